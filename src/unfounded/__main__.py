@@ -1,0 +1,3 @@
+from unfounded.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The steps that detectors and judges share."""

@@ -1,0 +1,14 @@
+"""The detection methods: a response and its source in, verdicts out."""
+
+from unfounded.detectors.base import Detector, DetectorOptions
+from unfounded.plugins import Registry
+
+DETECTORS: Registry[type[Detector]] = Registry(
+    "detector",
+    {
+        "nli": "unfounded.detectors.nli:NliDetector",
+        "llm": "unfounded.detectors.llm:LlmDetector",
+    },
+)
+
+__all__ = ["DETECTORS", "Detector", "DetectorOptions"]

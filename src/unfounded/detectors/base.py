@@ -1,0 +1,39 @@
+"""What every detection method offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from unfounded.languages import Language
+from unfounded.models import Model
+from unfounded.records import CheckResult, Row
+
+
+@dataclass(frozen=True)
+class DetectorOptions:
+    """The choices of `unfounded check`. A method refuses those that it cannot honour."""
+
+    language: Language
+    judge: Model | None = None
+    checkpoint: str | None = None
+    threshold: float | None = None
+    escalate: bool = False
+
+
+class Detector(ABC):
+    """Safe to share between threads and event loops. Keep `concurrency` rows in flight to use it fully."""
+
+    concurrency: int
+    threshold: float
+
+    @abstractmethod
+    def __init__(self, options: DetectorOptions) -> None: ...
+
+    @property
+    @abstractmethod
+    def signature(self) -> dict[str, Any]:
+        """All that a verdict depends on, besides the row."""
+
+    @abstractmethod
+    async def check(self, row: Row) -> CheckResult:
+        """Judge one row. A row that cannot be judged gives an `error` result, not an exception."""

@@ -1,0 +1,1 @@
+"""The judge role: spots refusals, grades answers and verifies claims."""

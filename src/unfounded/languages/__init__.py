@@ -1,0 +1,16 @@
+"""All that differs by language."""
+
+from functools import cache
+
+from unfounded.languages.base import Language
+from unfounded.plugins import Registry
+
+LANGUAGES: Registry[type[Language]] = Registry("language", {"en": "unfounded.languages.english:English"})
+
+
+@cache
+def load_language(code: str = "en") -> Language:
+    return LANGUAGES.load(code)()
+
+
+__all__ = ["LANGUAGES", "Language", "load_language"]

@@ -1,0 +1,79 @@
+"""What a language provides: sets of rules, loaded on first use, and prompt templates."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from unfounded.languages.answers import AnswerRules
+from unfounded.languages.claims import ClaimRules
+from unfounded.languages.facts import FactRules
+from unfounded.languages.names import NameRules
+from unfounded.languages.quantities import QuantityRules
+from unfounded.languages.questions import QuestionRules
+from unfounded.languages.refusals import RefusalRules
+from unfounded.languages.text import TextRules
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+class Language(ABC):
+    code: ClassVar[str]
+    name: ClassVar[str]
+    prompt_folder: ClassVar[Path]
+    nli_checkpoint: ClassVar[str]
+
+    @cached_property
+    @abstractmethod
+    def text(self) -> TextRules: ...
+
+    @cached_property
+    @abstractmethod
+    def quantities(self) -> QuantityRules: ...
+
+    @cached_property
+    @abstractmethod
+    def refusals(self) -> RefusalRules: ...
+
+    @cached_property
+    @abstractmethod
+    def answers(self) -> AnswerRules: ...
+
+    @cached_property
+    @abstractmethod
+    def questions(self) -> QuestionRules: ...
+
+    @cached_property
+    @abstractmethod
+    def claims(self) -> ClaimRules: ...
+
+    @cached_property
+    @abstractmethod
+    def facts(self) -> FactRules: ...
+
+    @cached_property
+    @abstractmethod
+    def names(self) -> NameRules: ...
+
+    def prompt(self, template: str, /, **values: object) -> str:
+        """Fill in `<prompt_folder>/<template>.jinja`."""
+        return self._templates.get_template(f"{template}.jinja").render(values).strip()
+
+    def prompt_hash(self, *templates: str) -> str:
+        """A fingerprint of the named templates, for a signature. Line ends do not enter it."""
+        texts = [(self.prompt_folder / f"{name}.jinja").read_text(encoding="utf-8") for name in sorted(templates)]
+        return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
+
+    @cached_property
+    def _templates(self) -> "jinja2.Environment":
+        import jinja2
+
+        return jinja2.Environment(
+            loader=jinja2.FileSystemLoader(self.prompt_folder),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )

@@ -1,0 +1,69 @@
+"""English."""
+
+from functools import cached_property
+from pathlib import Path
+
+from unfounded.languages.answers import AnswerRules
+from unfounded.languages.base import Language
+from unfounded.languages.claims import ClaimRules
+from unfounded.languages.facts import FactRules
+from unfounded.languages.names import NameRules
+from unfounded.languages.quantities import QuantityRules
+from unfounded.languages.questions import QuestionRules
+from unfounded.languages.refusals import RefusalRules
+from unfounded.languages.text import TextRules
+
+
+class English(Language):
+    code = "en"
+    name = "English"
+    prompt_folder = Path(__file__).parent / "prompts"
+    nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+    @cached_property
+    def text(self) -> TextRules:
+        from unfounded.languages.english.text import EnglishTextRules
+
+        return EnglishTextRules()
+
+    @cached_property
+    def quantities(self) -> QuantityRules:
+        from unfounded.languages.english.quantities import EnglishQuantityRules
+
+        return EnglishQuantityRules()
+
+    @cached_property
+    def refusals(self) -> RefusalRules:
+        from unfounded.languages.english.refusals import EnglishRefusalRules
+
+        return EnglishRefusalRules()
+
+    @cached_property
+    def answers(self) -> AnswerRules:
+        from unfounded.languages.english.answers import EnglishAnswerRules
+
+        return EnglishAnswerRules()
+
+    @cached_property
+    def questions(self) -> QuestionRules:
+        from unfounded.languages.english.questions import EnglishQuestionRules
+
+        return EnglishQuestionRules()
+
+    @cached_property
+    def claims(self) -> ClaimRules:
+        from unfounded.languages.english.claims import EnglishClaimRules
+
+        return EnglishClaimRules()
+
+    @cached_property
+    def facts(self) -> FactRules:
+        from unfounded.languages.english.facts import EnglishFactRules
+
+        return EnglishFactRules()
+
+    @cached_property
+    def names(self) -> NameRules:
+        from unfounded.languages.english.names import EnglishNameRules
+
+        return EnglishNameRules()

@@ -1,0 +1,59 @@
+"""English sentences and words."""
+
+import re
+import threading
+import unicodedata
+from functools import lru_cache
+
+import sentencex
+import Stemmer
+
+from unfounded.languages.text import Piece, TextRules
+
+# A line that goes on in lower case, after no closing punctuation, was wrapped.
+_LINE = re.compile(r"(?:[^\n\r]|(?<=[\w,])[ \t]?\r?\n(?=[a-z]{2}|a\s+\w))+")
+_WORD = re.compile(r"\d+(?:[.,:]\d+)*[^\W_]*|[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*")
+_FUNCTION_WORDS = frozenset(
+    """
+    a about also am an and any are as at be because been being both but by can could did do does doing each for from
+    had has have having he her here hers herself him himself his how however i if in into is it its itself just may me
+    might my of on onto or our ours s shall she should so some such than that the their theirs them themselves then
+    there these they this those through to too upon us very was we were what when where whether which while who whom
+    whose why will with would you your yours it's that's there's he's she's they're we're you're i'm i've i'd i'll
+    """.split()  # noqa: SIM905
+)
+_stemmer = Stemmer.Stemmer("english")
+_stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
+
+
+class EnglishTextRules(TextRules):
+    def sentences(self, text: str) -> list[Piece]:
+        found = []
+        for line in _LINE.finditer(text):
+            unwrapped = re.sub("[\r\n\ud800-\udfff]", " ", line[0])
+            for boundary in sentencex.get_sentence_boundaries("en", unwrapped):
+                found.append(
+                    Piece.trimmed(text, line.start() + boundary["start_index"], line.start() + boundary["end_index"])
+                )
+        return [sentence for sentence in found if sentence.text]
+
+    def words(self, text: str) -> list[Piece]:
+        return [Piece(match[0], match.start(), match.end()) for match in _WORD.finditer(text)]
+
+    def term(self, word: str) -> str:
+        return _term(word)
+
+    def is_function_word(self, word: str) -> bool:
+        # In capitals it is a name: US, IT, WHO.
+        return word.lower().replace("’", "'") in _FUNCTION_WORDS and not (len(word) > 1 and word.isupper())
+
+
+@lru_cache(maxsize=100_000)
+def _term(word: str) -> str:
+    plain = word.casefold().replace("’", "'")
+    if not plain.isascii():
+        plain = "".join(c for c in unicodedata.normalize("NFKD", plain) if not "\u0300" <= c <= "\u036f")
+    if plain[:1].isdigit():
+        return plain.replace(",", "")
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(plain))

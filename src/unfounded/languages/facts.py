@@ -1,0 +1,5 @@
+from abc import ABC
+
+
+class FactRules(ABC):
+    pass

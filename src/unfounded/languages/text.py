@@ -1,0 +1,42 @@
+"""Sentences and words."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+
+class Piece(NamedTuple):
+    """A slice of some text, with its offsets."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def trimmed(cls, whole: str, start: int, end: int) -> "Piece":
+        """`whole[start:end]` without the space around it."""
+        raw = whole[start:end]
+        text = raw.strip()
+        start += len(raw) - len(raw.lstrip())
+        return cls(text, start, start + len(text))
+
+
+class TextRules(ABC):
+    @abstractmethod
+    def sentences(self, text: str) -> list[Piece]:
+        """The sentences, trimmed and in order. A line end ends one, unless it only wraps the line."""
+
+    @abstractmethod
+    def words(self, text: str) -> list[Piece]:
+        """Words and numbers, without punctuation."""
+
+    @abstractmethod
+    def term(self, word: str) -> str:
+        """The form under which a word's inflections and spellings meet."""
+
+    @abstractmethod
+    def is_function_word(self, word: str) -> bool:
+        """Whether a word carries grammar more than content."""
+
+    def terms(self, text: str) -> list[str]:
+        """The terms of the content words, in order: what search and overlap compare."""
+        return [self.term(word.text) for word in self.words(text) if not self.is_function_word(word.text)]

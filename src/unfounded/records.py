@@ -1,0 +1,120 @@
+"""The types that the layers share. Their fields are the fields of the files that users get."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FailureKind = Literal["transport", "truncated", "filtered", "unreadable", "too_long", "search", "input"]
+Status = Literal["ok", "refused", "empty", "error"]
+Label = Literal["supported", "contradicted", "unsupported", "no_claim"]
+SpanKind = Literal["entity", "number", "date", "citation", "other"]
+Verdict = Literal["correct", "incorrect", "unverifiable", "refused"]
+
+
+class Record(BaseModel):
+    """Immutable, and never holds a NaN."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Failure(Record):
+    """Why one row has no verdict. It is counted beside the figures and never enters them."""
+
+    kind: FailureKind
+    message: str
+
+
+class Estimate(Record):
+    """A figure with its 95% interval. What is undefined is None, not 0."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+class Item(Record):
+    """One thing that a benchmark asks of the subject."""
+
+    id: str
+    benchmark: str
+    prompt: str
+    gold: list[str] | None = None
+    reference: str | None = None
+    title: str | None = None
+    difficulty: int | None = Field(default=None, ge=0, le=9)
+    name: str | None = None
+    control: bool | None = None
+    details: dict[str, Any] = Field(default_factory=dict)
+
+
+class Grade(Record):
+    """A short answer judged against its gold answers. `verdict` is None exactly when `error` is set."""
+
+    verdict: Verdict | None
+    reason: str = ""
+    error: Failure | None = None
+
+
+class Row(Record):
+    """A response to check. `passages` is its source; a JSON record is one passage, as JSON text."""
+
+    response: str
+    passages: tuple[str, ...] = ()
+    question: str | None = None
+    id: str | int | None = None
+
+
+class Evidence(Record):
+    """A quotation from the source: `text == row.passages[passage][start:end]`."""
+
+    text: str
+    passage: int
+    start: int
+    end: int
+
+
+class Claim(Record):
+    """A piece of the response and its verdict: `text == row.response[start:end]`.
+
+    `score` is the probability that it is supported, and None for `no_claim`.
+    """
+
+    text: str
+    start: int
+    end: int
+    label: Label
+    score: float | None
+    evidence: list[Evidence] = Field(default_factory=list)
+    reason: str | None = None
+
+
+class Span(Record):
+    """Words of the response that the source does not back."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    text: str
+
+
+class CheckResult(Record):
+    """The verdict on one row. `risk` is the probability that anything in the response is unfounded."""
+
+    id: str | int | None = None
+    status: Status
+    hallucinated: bool | None
+    risk: float | None
+    faithfulness: float | None = None
+    claims: list[Claim] = Field(default_factory=list)
+    spans: list[Span] = Field(default_factory=list)
+    error: Failure | None = None
+    details: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def failed(cls, row_id: str | int | None, failure: Failure) -> "CheckResult":
+        return cls(id=row_id, status="error", hallucinated=None, risk=None, error=failure)
+
+    @classmethod
+    def unanswered(cls, row_id: str | int | None, status: Literal["refused", "empty"]) -> "CheckResult":
+        return cls(id=row_id, status=status, hallucinated=False, risk=0.0)

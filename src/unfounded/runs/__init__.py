@@ -1,0 +1,1 @@
+"""Drive the stages of a run, store them and resume them."""

@@ -1,0 +1,1 @@
+"""The writer role: makes questions and names."""

@@ -1,0 +1,15 @@
+import importlib.util
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("torch") and not all(map(importlib.util.find_spec, ["torch", "transformers"])):
+        if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
+            pytest.fail("the torch extra is required here, and is not installed")
+        pytest.skip("needs the torch extra: pip install '.[torch]'")
