@@ -1,0 +1,50 @@
+"""What every question writer provides."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from unfounded.records import Failure, Record
+
+if TYPE_CHECKING:
+    from unfounded.corpus import Document, Section
+    from unfounded.models import Model
+
+
+class Question(Record):
+    """A question that stands alone. `gold[0]` is the answer as the source gives it; the rest are its aliases."""
+
+    text: str
+    gold: list[str]
+
+
+class Rejection(Record):
+    """This section gave no sound question with this seed. `reason` is a short code, fit for counting."""
+
+    reason: str
+
+
+Written = Question | Rejection | Failure
+
+
+class Writer(ABC):
+    """Turns a section of a document into a question. The result depends only on the arguments of the call."""
+
+    name: str
+    concurrency: int
+    model: "Model | None" = None
+
+    @property
+    @abstractmethod
+    def signature(self) -> dict[str, str]:
+        """All that decides which questions are written. Reading it loads no model."""
+
+    @abstractmethod
+    async def short_question(self, document: "Document", section: "Section", seed: int) -> Written:
+        """A question with one short answer, which the section gives."""
+
+    @abstractmethod
+    async def long_question(self, document: "Document", section: "Section", seed: int) -> Written:
+        """An essay question that the section answers in four sentences or more."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
