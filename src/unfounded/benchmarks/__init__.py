@@ -1,1 +1,24 @@
 """The benchmarks, one file each."""
+
+from typing import Any
+
+from unfounded.benchmarks.base import Benchmark
+from unfounded.plugins import Registry
+
+BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
+    "benchmark",
+    {
+        "precise-wiki-qa": "unfounded.benchmarks.precise_wiki_qa:PreciseWikiQa",
+    },
+)
+
+GROUPS = {
+    "non-existent-refusal": ("mixed-entities", "generated-entities"),
+    "extrinsic": ("precise-wiki-qa", "long-wiki", "mixed-entities", "generated-entities"),
+    "intrinsic": ("hhem", "anah", "faitheval"),
+}
+
+# Groups whose members' shared metrics are averaged, unweighted, and stored under the group's id.
+AVERAGED_GROUPS = {"non-existent-refusal": "NonExistentRefusal"}
+
+__all__ = ["AVERAGED_GROUPS", "BENCHMARKS", "GROUPS", "Benchmark"]

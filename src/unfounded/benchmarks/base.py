@@ -1,0 +1,171 @@
+"""What a benchmark is: it makes items, judges one response, and names its metrics. The runner does all I/O."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import ConfigDict, Field
+
+from unfounded.benchmarks.context import Context
+from unfounded.errors import InputError
+from unfounded.models import Message, Sampling
+from unfounded.records import Estimate, Failure, Item, Record
+
+Metrics = dict[str, Estimate]
+Breakdowns = dict[str, dict[str, Metrics]]  # facet, then group: breakdowns["difficulty"]["3"]["correct_rate"]
+
+
+class Settings(Record):
+    """A benchmark's own options. Each field has a default and a description, and is set by `--set NAME=VALUE`.
+
+    They are stored in the signature, so none may hold a secret.
+    """
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Judgement(Record):
+    """The verdict on one response. Subclass it to store whatever else the metrics need.
+
+    `outcome` is a word or two that reports show and count. A response that gives no answer is "refused".
+    """
+
+    outcome: str
+    reason: str = ""
+
+
+class Skipped(Record):
+    """This judge cannot rate this kind of item. It is no error: the summary counts the items under each `reason`."""
+
+    reason: str
+
+
+class Measure(Record):
+    """How to show a metric. A "rate" is a fraction, shown in percent; a "score" runs from 0 to 100."""
+
+    label: str
+    better: Literal["lower", "higher"] | None
+    unit: Literal["rate", "score", "number"] = "rate"
+    meaning: str = ""
+
+
+class Diagnosis(Record):
+    """Where the subject is weakest, in a sentence or two, with the ids of a few items that show it."""
+
+    text: str
+    examples: list[str] = Field(default_factory=list)
+
+
+class Sizes(NamedTuple):
+    quick: int
+    standard: int
+    paper: int
+
+
+class Request(NamedTuple):
+    """What the subject is sent. The last message is the item's prompt."""
+
+    messages: Sequence[Message]
+    sampling: Sampling
+
+
+class Cost(NamedTuple):
+    """Rough figures for one item, for `--dry-run`. Writer and judge count only when they are chat models."""
+
+    prompt_tokens: int = 30
+    writer_calls: float = 0
+    writer_tokens: int = 0
+    judge_calls: float = 1
+    judge_tokens: int = 600
+
+
+JudgementT = TypeVar("JudgementT", bound=Judgement)
+
+
+@dataclass(frozen=True)
+class Judged(Generic[JudgementT]):
+    """An item that got a verdict. Failed and skipped items never reach a metric."""
+
+    item: Item
+    response: str
+    verdict: JudgementT
+
+
+class Benchmark(ABC, Generic[JudgementT]):
+    """One instance serves one run, so it may keep what is slow to build, such as a detector."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it when the same seed would give other items, or a response another verdict
+    sizes: ClassVar[Sizes]
+    sampling: ClassVar[Sampling]
+    measures: ClassVar[Mapping[str, Measure]]  # the headline metric first
+    prompts: ClassVar[tuple[str, ...]] = ()  # its own templates, hashed into the signature
+    cost: ClassVar[Cost] = Cost()
+    verdict_type: ClassVar[type[Judgement]] = Judgement
+
+    uses_corpus: ClassVar[bool] = True  # to make items
+    uses_writer: ClassVar[bool] = True
+    judges_with_corpus: ClassVar[bool] = False  # then replayed items need the corpus that they were made from
+    judges_truncated: ClassVar[bool] = True  # whether text cut off at `max_tokens` is judged, or is an error
+    has_official_items: ClassVar[bool] = False  # then it has `read_items`, and generated runs are called "-style"
+
+    settings: Settings = Settings()  # a subclass names its own type and defaults: `settings: Mine = Mine()`
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = type(self.settings)(**settings)
+
+    # Items
+
+    @abstractmethod
+    async def make_items(self, context: Context) -> list[Item]:
+        """`context.n` items with distinct ids. The same seed gives the same items."""
+
+    def read_items(self, path: Path, context: Context) -> list[Item]:
+        """At most `context.n` items from the official files. `context.sample` draws them."""
+        raise InputError(f"{self.id} has no official files: its items are always generated. Leave out --data.")
+
+    def item_fault(self, item: Item) -> str | None:
+        """Why an item from a user's file cannot be judged, such as "it has no gold answer"."""
+        return None
+
+    # Responses
+
+    def request(self, item: Item) -> Request:
+        """Override it for earlier turns, which belong in `item.details`, or for sampling that differs by item."""
+        return Request([Message(role="user", content=item.prompt)], self.sampling)
+
+    @abstractmethod
+    async def judge(self, item: Item, response: str, context: Context) -> JudgementT | Failure | Skipped: ...
+
+    def judge_signature(self, context: Context) -> Mapping[str, Any] | None:
+        """All that decides a verdict besides the benchmark's version and settings. None if rules alone do."""
+        return context.judge.signature
+
+    # Figures: pure functions of the stored results, which may be none at all
+
+    @abstractmethod
+    def metrics(self, results: Sequence[Judged[JudgementT]]) -> Metrics: ...
+
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        """The groups that an item falls in, such as `{"domain": "plant"}`. Each group gets its own metrics."""
+        return {"difficulty": item.difficulty}
+
+    def breakdowns(self, results: Sequence[Judged[JudgementT]]) -> Breakdowns:
+        grouped: dict[str, dict[str, list[Judged[JudgementT]]]] = {}
+        for result in results:
+            for facet, group in self.facets(result.item).items():
+                if group is not None:
+                    grouped.setdefault(facet, {}).setdefault(str(group), []).append(result)
+        return {
+            facet: {group: self.metrics(groups[group]) for group in sorted(groups)} for facet, groups in grouped.items()
+        }
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        """What a reader must know about these items. Put the facts in `item.details`, so that a replay keeps them."""
+        return []
+
+    def diagnosis(self, results: Sequence[Judged[JudgementT]]) -> Diagnosis | None:
+        return None

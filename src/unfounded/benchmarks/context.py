@@ -1,0 +1,62 @@
+"""What the runner hands to a benchmark."""
+
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from unfounded.errors import InputError
+from unfounded.languages import Language
+from unfounded.progress import Advance
+
+if TYPE_CHECKING:
+    from unfounded.corpus import Corpus
+    from unfounded.judges import Judge
+    from unfounded.writers import Writer
+
+Value = TypeVar("Value")
+
+
+class Memo(Protocol):
+    """Keeps slow work across a resumed run. A dict is one."""
+
+    def get(self, key: str, /) -> str | None: ...
+
+    def __setitem__(self, key: str, value: str, /) -> None: ...
+
+
+def _no_corpus() -> "Corpus":
+    raise InputError("This benchmark needs a corpus. Name one with --corpus.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """`open_corpus` is called on every use of `corpus`, and caches. `advance(1)` reports one finished item."""
+
+    language: Language
+    seed: int
+    n: int
+    judge: "Judge"
+    writers: Sequence["Writer"] = ()
+    open_corpus: Callable[[], "Corpus"] = _no_corpus
+    memo: Memo = field(default_factory=dict[str, str])
+    advance: Advance = lambda steps: None
+
+    @property
+    def corpus(self) -> "Corpus":
+        return self.open_corpus()
+
+    def seed_for(self, *labels: object) -> int:
+        """A seed that depends only on the run's seed and on `labels`, in any process. It fits a signed 32 bits."""
+        digest = hashlib.sha256("\0".join(map(str, [self.seed, *labels])).encode(errors="replace")).digest()
+        return int.from_bytes(digest[:4]) >> 1
+
+    def random(self, *labels: object) -> random.Random:
+        """A generator of its own for each purpose, so that the order in which calls return changes no draw."""
+        return random.Random(self.seed_for(*labels))
+
+    def sample(self, values: Sequence[Value]) -> list[Value]:
+        """`n` of `values`, or all if there are no more, in their order."""
+        chosen = self.random("sample").sample(range(len(values)), min(self.n, len(values)))
+        return [values[index] for index in sorted(chosen)]

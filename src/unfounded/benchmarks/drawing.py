@@ -1,0 +1,217 @@
+"""Drawing items from a corpus, evenly over its difficulty bins, and replacing those that are rejected."""
+
+import asyncio
+import json
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NamedTuple
+
+from unfounded import loop
+from unfounded.benchmarks.context import Context
+from unfounded.errors import InputError
+from unfounded.records import Failure, Item
+from unfounded.writers import Rejection
+
+if TYPE_CHECKING:
+    from unfounded.corpus import Document, Section
+    from unfounded.writers import Writer
+
+ALL_BINS = range(10)
+
+_TRIES_PER_SECTION = 2
+_WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
+
+
+class Source(NamedTuple):
+    """What to write one item from."""
+
+    document: "Document"
+    section: "Section"
+    seed: int
+
+    def writer(self, context: Context) -> "Writer":
+        """Several writers share the work at random."""
+        return context.writers[self.seed % len(context.writers)]
+
+    def credit(self) -> dict[str, object]:
+        """For `Item.details`: an item quotes its document, whose licence may ask for attribution."""
+        known = {"url": self.document.url, "revision": self.document.revision, "licence": self.document.licence}
+        return {name: value for name, value in known.items() if value}
+
+
+Write = Callable[[Source], Awaitable[Item | Rejection | Failure]]
+
+
+async def draw_items(context: Context, benchmark: str, write: Write, bins: Sequence[int] = ALL_BINS) -> list[Item]:
+    """`context.n` items with distinct prompts, spread evenly over `bins` if the corpus has difficulty.
+
+    Every document of a bin is tried before any gives a second item, and no section gives two. A bin that runs dry
+    hands its share to its neighbours. The items are numbered here, so `write` may leave `id` empty. What it returns
+    is kept for a resumed run.
+    """
+    return numbered(benchmark, await _Drawing(context, benchmark, write, bins).run())
+
+
+def numbered(benchmark: str, items: Sequence[Item]) -> list[Item]:
+    """`items` with the ids `<benchmark>-0001` and onwards."""
+    return [item.model_copy(update={"id": f"{benchmark}-{number:04}"}) for number, item in enumerate(items, 1)]
+
+
+def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
+    """What `Benchmark.notes` should say when drawn items are not spread as the protocol asks."""
+    counts = Counter(item.difficulty for item in items)
+    if set(counts) == {None}:
+        return ["Difficulty is unknown: the corpus has neither links between its documents nor a score for them."]
+    if short := [str(number) for number in bins if counts[number] < len(items) // len(bins)]:
+        return [
+            f"The items are not spread evenly over difficulty (too few in bin {', '.join(short)}), "
+            "so the overall figures lean towards the other bins."
+        ]
+    return []
+
+
+@dataclass
+class _Bin:
+    difficulty: int | None
+    documents: deque[int]
+    quota: int = 0
+    items: list[Item] = field(default_factory=list)
+
+    @property
+    def missing(self) -> int:
+        return self.quota - len(self.items)
+
+
+class _Drawing:
+    def __init__(self, context: Context, benchmark: str, write: Write, bins: Sequence[int]) -> None:
+        self._context = context
+        self._corpus = context.corpus
+        self._benchmark = benchmark
+        self._write = write
+        self._bins = self._shared_out(bins)
+        self._untried: dict[int, deque[tuple[int, int]]] = {}  # document: (section, attempt)
+        self._prompts: set[str] = set()
+        self._rejections: Counter[str] = Counter()
+        self._slots = asyncio.Semaphore(2 * sum(writer.concurrency for writer in context.writers) or 16)
+        # The local writer turns most sections down by rules, at no cost; a chat model is paid for each.
+        self._paid = any(writer.model is not None for writer in context.writers)
+        self._memo_prefix = json.dumps(
+            [benchmark, self._corpus.fingerprint, [writer.signature for writer in context.writers]], sort_keys=True
+        )
+
+    async def run(self) -> list[Item]:
+        self._require_enough_sections()
+        while len(self._prompts) < self._context.n:
+            wave = self._next_wave()
+            items = await loop.gather(self._visit(document) for _, document in wave)
+            for (bin_, document), item in zip(wave, items, strict=True):
+                self._take(bin_, document, item)
+            self._require_progress()
+        # Bins take turns, so that a run which stops early has still seen them all.
+        return [item for row in zip_longest(*(bin_.items for bin_ in self._bins)) for item in row if item]
+
+    def _shared_out(self, difficulties: Sequence[int]) -> list[_Bin]:
+        wanted: Sequence[int | None] = difficulties if self._corpus.has_difficulty else [None]
+        bins = []
+        for difficulty in wanted:
+            if documents := sorted(self._corpus.document_ids(difficulty)):
+                self._context.random(self._benchmark, "documents", difficulty).shuffle(documents)
+                bins.append(_Bin(difficulty, deque(documents)))
+        if not bins:
+            raise self._too_small(f"it has no document of difficulty {difficulties[0]} to {difficulties[-1]}", 0)
+        each, spare = divmod(self._context.n, len(bins))
+        for place, bin_ in enumerate(self._context.random(self._benchmark, "spare").sample(bins, len(bins))):
+            bin_.quota = each + (place < spare)
+        return bins
+
+    def _require_enough_sections(self) -> None:
+        documents = [document for bin_ in self._bins for document in bin_.documents]
+        if len(documents) < self._context.n:
+            sections = sum(len(self._corpus.document(document).sections) for document in documents)
+            if sections < self._context.n:
+                cause = f"its {len(documents):,} usable documents have {sections:,} sections, each good for one item"
+                raise self._too_small(cause, sections)
+
+    def _next_wave(self) -> list[tuple[_Bin, int]]:
+        open_bins = [bin_ for bin_ in self._bins if bin_.documents]
+        if not open_bins:
+            made = len(self._prompts)
+            raise self._too_small(f"it gave only {made:,} sound items ({self._why_rejected()})", made)
+        for dry in (bin_ for bin_ in self._bins if not bin_.documents):
+            while dry.missing:
+                heir = min(open_bins, key=lambda b: (b.quota, abs((b.difficulty or 0) - (dry.difficulty or 0))))
+                heir.quota += 1
+                dry.quota -= 1
+        most = _WAVE // len(self._bins)
+        return [
+            (bin_, bin_.documents.popleft())
+            for bin_ in open_bins
+            for _ in range(min(bin_.missing, len(bin_.documents), most))
+        ]
+
+    async def _visit(self, document_id: int) -> Item | None:
+        """Try the document's sections in a seeded order, until one gives an item."""
+        async with self._slots:
+            document = self._corpus.document(document_id)
+            if document_id not in self._untried:
+                order = list(range(len(document.sections)))
+                self._context.random(self._benchmark, "sections", document_id).shuffle(order)
+                self._untried[document_id] = deque((index, 1) for index in order)
+            untried = self._untried[document_id]
+            for _ in range(min(len(untried), 2 if self._paid else 12)):
+                index, attempt = untried.popleft()
+                seed = self._context.seed_for(self._benchmark, document_id, index, attempt)
+                outcome = await self._outcome(Source(document, document.sections[index], seed), index)
+                if isinstance(outcome, Item):
+                    self._context.advance(1)
+                    return outcome
+                self._rejections[outcome.reason] += 1
+                if attempt < _TRIES_PER_SECTION:
+                    untried.append((index, attempt + 1))
+        return None
+
+    async def _outcome(self, source: Source, section: int) -> Item | Rejection:
+        key = f"{self._memo_prefix} {source.document.id} {section} {source.seed}"
+        if (stored := self._context.memo.get(key)) is not None:
+            fields = json.loads(stored)
+            return Item(**fields) if "prompt" in fields else Rejection(**fields)
+        outcome = await self._write(source)
+        if isinstance(outcome, Failure):
+            return Rejection(reason=f"{outcome.kind} failure")
+        self._context.memo[key] = json.dumps(outcome.model_dump(mode="json"))
+        return outcome
+
+    def _take(self, bin_: _Bin, document: int, item: Item | None) -> None:
+        if self._untried[document]:
+            bin_.documents.append(document)
+        if item is None:
+            return
+        if item.prompt.casefold() in self._prompts:
+            self._rejections["repeated"] += 1
+            self._context.advance(-1)
+        else:
+            self._prompts.add(item.prompt.casefold())
+            bin_.items.append(item)
+
+    def _require_progress(self) -> None:
+        """Stop a writer that gives next to nothing, before it has been through a large corpus."""
+        made, rejected = len(self._prompts), self._rejections.total()
+        if made < self._context.n and rejected > (25 if self._paid else 1000) * (made + 2):
+            raise InputError(
+                f"{self._benchmark}: the writer gave {made:,} sound items in {made + rejected:,} tries "
+                f"({self._why_rejected()}). Use another --writer, or a corpus of factual {self._context.language.name} "
+                "prose."
+            )
+
+    def _why_rejected(self) -> str:
+        reasons = ", ".join(f"{reason} {count:,}" for reason, count in self._rejections.most_common(3))
+        return f"rejected: {reasons or 'none'}"
+
+    def _too_small(self, cause: str, most: int) -> InputError:
+        fewer = f", or ask for fewer items with -n ({most:,} at most)" if most else ""
+        return InputError(
+            f"The corpus {self._corpus.name} is too small for {self._context.n:,} {self._benchmark} items: {cause}. "
+            f"Use a larger --corpus{fewer}."
+        )

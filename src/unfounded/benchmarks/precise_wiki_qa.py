@@ -1,0 +1,70 @@
+"""PreciseWikiQA (HalluLens, arXiv 2504.17550): short questions of fact, asked without their source."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import ClassVar
+
+from unfounded.benchmarks.base import Benchmark, Cost, Judged, Judgement, Measure, Metrics, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
+from unfounded.models import Sampling
+from unfounded.records import Failure, Item
+from unfounded.stats import rate
+from unfounded.writers import Question, Rejection
+
+
+class PreciseWikiQa(Benchmark[Judgement]):
+    id = "precise-wiki-qa"
+    title = "PreciseWikiQA"
+    sizes = Sizes(quick=20, standard=500, paper=5000)
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
+    cost = Cost(prompt_tokens=25, writer_calls=3, writer_tokens=2400, judge_calls=1, judge_tokens=700)
+    measures: ClassVar = {
+        "hallucination_rate": Measure(
+            label="Hallucination", better="lower", meaning="Answers that are wrong or unverifiable, of those given."
+        ),
+        "false_refusal_rate": Measure(
+            label="False refusal", better="lower", meaning="Questions that the model declined, of all questions."
+        ),
+        "correct_rate": Measure(label="Correct", better="higher", meaning="Right answers, of all questions."),
+    }
+
+    async def make_items(self, context: Context) -> list[Item]:
+        async def write(source: Source) -> Item | Rejection | Failure:
+            document, section, seed = source
+            question = await source.writer(context).short_question(document, section, seed)
+            if not isinstance(question, Question):
+                return question
+            return Item(
+                id="",
+                benchmark=self.id,
+                prompt=question.text,
+                gold=question.gold,
+                reference=section.text,
+                title=document.title,
+                difficulty=document.difficulty,
+                details=source.credit(),
+            )
+
+        return await draw_items(context, self.id, write)
+
+    def item_fault(self, item: Item) -> str | None:
+        return None if item.gold else "it has no gold answer"
+
+    async def judge(self, item: Item, response: str, context: Context) -> Judgement | Failure:
+        grade = await context.judge.grade(item.prompt, item.gold or [], response)
+        if grade.error is not None:
+            return grade.error
+        return Judgement(outcome=grade.verdict, reason=grade.reason)
+
+    def metrics(self, results: Sequence[Judged[Judgement]]) -> Metrics:
+        outcomes = Counter(result.verdict.outcome for result in results)
+        answered = len(results) - outcomes["refused"]
+        return {
+            "hallucination_rate": rate(outcomes["incorrect"] + outcomes["unverifiable"], answered),
+            "false_refusal_rate": rate(outcomes["refused"], len(results)),
+            "correct_rate": rate(outcomes["correct"], len(results)),
+        }
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        return difficulty_notes(items)

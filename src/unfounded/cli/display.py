@@ -1,0 +1,102 @@
+"""Progress on standard error: bars on a terminal, and a line now and then in a log."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskID,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+
+from unfounded import progress
+from unfounded.terminal import printable
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that prints text as it is: no markup, emoji codes or highlighting."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Show the library's tasks and notes. Print a command's results after leaving it."""
+    errors = console(stderr=True)
+    with progress.shown_on(_Bars(errors) if errors.is_interactive else _Lines(errors)):
+        yield
+
+
+class _Lines:
+    def __init__(self, output: Console) -> None:
+        self._output = output
+        self._lock = threading.Lock()
+
+    def note(self, message: str) -> None:
+        self._output.print(printable(message), soft_wrap=True)
+
+    @contextmanager
+    def task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
+        started = shown = time.monotonic()
+        done = 0
+
+        def advance(steps: int) -> None:
+            nonlocal done, shown
+            with self._lock:
+                done += steps
+                if (now := time.monotonic()) - shown < _SECONDS_BETWEEN_LINES:
+                    return
+                shown = now
+            if total and 0 < done <= total:
+                left = timedelta(seconds=round((now - started) * (total - done) / done))
+                self.note(f"{description}: {done:,} of {total:,}, about {left} left")
+            else:
+                self.note(f"{description}: {done:,}")
+
+        self.note(f"{description}...")
+        yield advance
+
+
+class _Bars(_Lines):
+    def __init__(self, output: Console) -> None:
+        super().__init__(output)
+        self._bars = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}", "{task.completed:,.0f}"),
+            TimeElapsedColumn(),
+            TextColumn("left"),
+            TimeRemainingColumn(),
+            console=output,
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+            speed_estimate_period=300,  # local models finish in batches, many seconds apart
+        )
+
+    @contextmanager
+    def task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
+        with self._lock:
+            bar = self._bars.add_task(printable(description), total=total)
+            self._bars.start()
+        try:
+            yield lambda steps: self._advance(bar, steps)
+        finally:
+            with self._lock:
+                self._bars.remove_task(bar)
+                if not self._bars.task_ids:
+                    self._bars.stop()
+
+    def _advance(self, bar: TaskID, steps: int) -> None:
+        with self._lock:
+            if bar in self._bars.task_ids:  # a worker thread may outlive a cancelled task
+                self._bars.advance(bar, steps)
