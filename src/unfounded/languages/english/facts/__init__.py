@@ -1,0 +1,94 @@
+"""English atomic facts, by rules over word lists: there is no parser in the core install."""
+
+import re
+from collections.abc import Sequence
+
+from unfounded.languages.english.facts import coordination, grammar, modifiers
+from unfounded.languages.english.facts import lexicon as lex
+from unfounded.languages.english.facts.pronouns import Referents
+from unfounded.languages.english.facts.tokens import Tokens, contains, fact_of, text_of, tokenize
+from unfounded.languages.facts import Fact, FactRules
+
+_RULES = (
+    coordination.clauses,
+    modifiers.life_dates,
+    modifiers.before_subject,
+    modifiers.after_subject,
+    modifiers.after_complement,
+    coordination.predicates,
+    modifiers.after_name,
+    coordination.items,
+    coordination.place_and_time,
+)
+_LONGEST_SENTENCE = 120  # tokens; past that it is a run-on or a table, and the rules would only guess
+_CONNECTIVE = re.compile(
+    r"(?:additionally|also|consequently|finally|first|firstly|for example|for instance|furthermore|however|in addition"
+    r"|in conclusion|in fact|in short|in summary|indeed|interestingly|lastly|meanwhile|moreover|nevertheless|nonetheless"
+    r"|notably|on the other hand|overall|second|secondly|similarly|sure|therefore|third|thus|ultimately|yes),"
+    r"|(?:and|but)(?= )",
+    re.IGNORECASE,
+)
+_NOT_VERIFIABLE = re.compile(
+    r"(?:i|i'm|i'd|i'll|i've|let's|let me|please|here is|here are|here's|note that you|if you|feel free|thank you"
+    r"|in my (?:opinion|view)|personally|you (?:should|might|may want|could)|we (?:will|can see|should)"
+    r"|(?:imagine|suppose|consider|remember|try) (?:a|an|the|that|to|you)|hope (?:this|that)"
+    r"|this (?:essay|answer|response|biography|overview|summary) )\b",
+    re.IGNORECASE,
+)
+
+
+class EnglishFactRules(FactRules):
+    def split(self, sentence: str) -> list[Fact]:
+        return [fact_of(tokens) for tokens in _split_sentence(sentence)]
+
+    def standalone(self, sentences: Sequence[str], topic: str | None = None) -> list[list[Fact]]:
+        referents = Referents(topic)
+        return [[fact_of(referents.resolved(part)) for part in _split_sentence(sentence)] for sentence in sentences]
+
+    def is_verifiable(self, fact: str) -> bool:
+        tokens = tokenize(fact)
+        if len(tokens) < 2 or tokens[-1].text in {"?", ":"}:
+            return False
+        return not _NOT_VERIFIABLE.match(text_of(tokens).replace("’", "'"))
+
+    def is_negative(self, fact: str) -> bool:
+        return any(token.word in lex.NEGATIONS or token.word.endswith("n't") for token in tokenize(fact))
+
+    def names(self, text: str) -> list[str]:
+        tokens = tokenize(re.sub('["“”()]', " , ", text))
+        found = []
+        start = 0
+        while start < len(tokens):
+            ends = [end for end in range(start + 1, start + 9) if grammar.is_name(tokens[start:end])]
+            if ends and tokens[start].word != "the":
+                found.append(re.sub("['’]s?$", "", text_of(tokens[start : ends[-1]])))
+                start = ends[-1]
+            else:
+                start += 1
+        return list(dict.fromkeys(found))
+
+
+def _split_sentence(sentence: str) -> list[Tokens]:
+    tokens = tokenize(sentence)
+    if not tokens:
+        return []
+    # A condition or a question governs every part, and a stray bracket or quotation mark hides where a part ends.
+    if len(tokens) > _LONGEST_SENTENCE or contains(tokens, {"if", "unless", "?", "(", ")", '"', "“", "”"}):
+        return [_without_connective(tokens)]
+    return _split(tokens)
+
+
+def _split(tokens: Tokens) -> list[Tokens]:
+    tokens = _without_connective(tokens)
+    for rule in _RULES:
+        parts = rule(tokens)
+        # Each part has words of its own, so there are never more facts than words.
+        if parts and all(any(token.span for token in part) for part in parts):
+            return [fact for part in parts for fact in _split(part)]
+    return [tokens]
+
+
+def _without_connective(tokens: Tokens) -> Tokens:
+    connective = _CONNECTIVE.match(text_of(tokens[:6]))
+    rest = tokens[len(tokenize(connective[0])) :] if connective else tokens
+    return rest if any(token.span for token in rest) else tokens

@@ -1,0 +1,120 @@
+"""The closed word classes, and the common verbs by which a clause is recognised."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = words("a an the")
+POSSESSIVES = words("his her its their our your my")
+DETERMINERS = ARTICLES | POSSESSIVES | words("this these those some many several most each every any no all both such")
+PRONOUNS = words("he she it they we you i there")
+PREPOSITIONS = words(
+    """about above across after against along alongside amid among around as at before behind below beneath beside
+    between beyond by despite during except for from in including inside into like near of off on onto outside over per
+    since than through throughout to toward towards under unlike until upon via with within without"""
+)
+CONJUNCTIONS = words("and but or nor yet")
+RELATIVES = words("which who whom whose that where")
+SUBORDINATORS = RELATIVES | words(
+    "although because how if once so though unless what when whenever whereas whether while whilst why"
+)
+NEGATIONS = words("not no never none neither nor nobody nothing without cannot hardly rarely seldom")
+ADVERBS = words(
+    """also later then now still often once again soon thus therefore first best well not never always sometimes long
+    already just even further perhaps almost today"""
+)
+MONTHS = words("january february march april may june july august september october november december")
+NUMBERS = words("one two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
+NAME_PARTICLES = words("of de del della der di du da van von la le al bin ibn upon")
+
+BE = words("is are was were")
+HAVE = words("has have had")
+MODALS = words("can cannot could may might must shall should will would do does did")
+AUXILIARIES = BE | HAVE | MODALS
+
+# Past tenses that are no participles, so that they cannot be the second half of "was born and raised".
+SIMPLE_PAST = words(
+    """arose ate became began blew bore broke came chose drank drew drove fell flew forbade forgot froze gave grew hid
+    knew overcame oversaw overthrew ran rode rose sang sank saw shook spoke sprang stole swam threw took tore undertook
+    underwent went withdrew wore wrote"""
+)
+PAST_OR_PARTICIPLE = words(
+    """bought bred brought built caught dealt dug fed felt fled fought found heard held hung kept laid led left lent
+    lost made meant met paid rebuilt said sat sent shot slept sold sought spent spun stood struck swept taught thought
+    told understood upheld won"""
+)
+PARTICIPLES = words(
+    """beaten begun born borne broken chosen done drawn driven eaten flown forgotten frozen given grown hidden known
+    overthrown seen shown spoken stolen sung sunk taken thrown torn withdrawn worn written"""
+)
+NOT_VERBS = words("bed breed creed deed feed greed hatred hundred indeed naked need red reed sacred seed speed weed")
+
+# After a passive, these begin an active clause ("was born here and died there") and those go on with the passive.
+INTRANSITIVE = words(
+    """appeared arrived belonged collapsed competed consisted continued contributed died emerged emigrated escaped
+    existed failed fled flourished fought graduated lasted lived moved occurred participated played reigned remained
+    resigned retired returned ruled sat served settled spent stayed stood studied survived traveled travelled worked"""
+)
+MOSTLY_PASSIVE = words(
+    """appointed awarded baptised baptized based buried built called completed considered convicted crowned dedicated
+    demolished designed educated elected executed exiled finished found held imprisoned inaugurated killed knighted
+    located named nominated ordained published raised rebuilt recognised recognized regarded released renamed replaced
+    sentenced situated used"""
+)
+# What happens once, so that its place and its time are facts apart.
+EVENTS = words(
+    """baptised baptized began born buried built completed constructed created crowned died discovered established
+    executed formed fought founded held inaugurated incorporated invented killed launched married opened premiered
+    published signed unveiled"""
+)
+# What follows these is not asserted, or not part by part.
+REPORTING = words(
+    """alleged alleges argue argued argues assume assumed believe believed believes claim claimed claims denied denies
+    deny doubt doubted feared hoped imagine said say says suggest suggested suggests suppose supposed think thinks
+    thought told"""
+)
+VERBS = words(
+    """absorb accept achieve act add affect aim allow appear apply arise attract become begin believe belong boast border
+    breed bring build carry cause celebrate change collect combine come comprise connect consider consist constitute
+    consume contain continue contribute control convert cover create cross depend depict derive describe determine
+    develop die differ divide dominate draw drive eat emit emphasize employ empty enable encompass encourage end enhance
+    enjoy ensure enter establish exhibit exist explain explore export express extend fall feature feed find flow fly
+    focus follow form generate get give go govern grow handle help highlight hold host house hunt illustrate improve
+    include increase indicate influence inhabit inspire involve join keep know lack last lay lead leave lie link live
+    look lose lower maintain make manage mark mean measure meet migrate move need occupy occur offer open operate orbit
+    originate own pass perform play possess prefer prevent produce promote protect provide raise range rank reach
+    receive reduce refer reflect regulate release rely remain remove represent require resemble result retain return
+    reveal rise run see seek seem sell send separate serve share show sit span speak specialize spend spread stand start
+    stay store stretch support surround survive symbolize take teach tell tend travel treat turn use vary weigh win work
+    write"""
+) | words("argue claim say suggest think")
+# Also common nouns: after "and" they count as verbs only before an object.
+ALSO_NOUNS = words(
+    """act aim border breed cause change control cover cross end exhibit export fall feature feed flow fly focus form
+    help highlight host house hunt increase influence lack last lead lie link live look lower mark mean measure move
+    need open orbit own pass play produce range rank release result return rise run separate share show span spread
+    stand start store stretch support travel treat turn use work claim"""
+)
+
+
+def _third_person(verb: str) -> str:
+    if verb.endswith("y") and verb[-2] not in "aeiou":
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "o")) else f"{verb}s"
+
+
+THIRD_PERSON = {_third_person(verb): verb for verb in VERBS}
+
+# A name with one of these in it is not a person's.
+THINGS = words(
+    """academy act age airport army association bank battle bay bridge canal castle cathedral church city college
+    company corporation council county day dynasty empire era games group inc. institute island islands kingdom lake
+    league ltd. mount mountains museum national ocean park party period railway republic revolution river school sea
+    society states station street theatre tower treaty union university valley war"""
+)
+ROLE_ENDINGS = (
+    *("er", "or", "ist", "ian", "man", "ess", "eur", "ant", "ent", "crat", "naut", "ary", "poet", "wright", "critic"),
+    *("architect", "diplomat", "scholar", "general", "polymath", "advocate", "nurse", "priest", "judge", "model"),
+)
+ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "ful", "ish", "ary", "ian", "ern", "able", "ed")
