@@ -1,0 +1,182 @@
+"""Writes an ONNX graph straight from a checkpoint's safetensors, so that nothing needs torch.
+
+A graph reads one sequence, as a matrix of a row per token. With no padding and no batch, an output never depends on
+what else is being run.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16, in which many checkpoints are saved)
+import numpy as np
+import onnx
+from numpy.typing import ArrayLike, NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import SafetensorError, safe_open
+
+from unfounded.errors import ModelError
+from unfounded.hub import Checkpoint
+
+Array = NDArray[Any]
+
+FLOAT = TensorProto.FLOAT
+_PAGE_BYTES = 65_536  # weights that start on a page boundary are mapped, not copied
+_MIXED_CHANNELS = 32
+
+
+class Weights:
+    """A checkpoint's tensors by name, with or without the prefix that a task head adds (`bert.`, `deberta.`)."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self._places: dict[str, tuple[Any, str]] = {}
+        for path in checkpoint.weight_files:
+            try:
+                file: Any = safe_open(path, "numpy")
+            except (SafetensorError, OSError) as error:
+                raise checkpoint.damaged(path.name, error) from error
+            for name in file.keys():  # noqa: SIM118  (not a dict)
+                self._places[name] = (file, name)
+                self._places.setdefault(name.partition(".")[2], (file, name))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
+    def __getitem__(self, name: str) -> Array:
+        return self.as_saved(name).astype(np.float32)
+
+    def as_saved(self, name: str) -> Array:
+        if name not in self._places:
+            raise ModelError(
+                f"{self._checkpoint.name} has no weights called {name}. Choose a checkpoint trained for this task."
+            )
+        file, stored_name = self._places[name]
+        return np.asarray(file.get_tensor(stored_name))
+
+
+class Graph:
+    """Each method adds nodes and returns the name of their result. Large constants go to disk as they come."""
+
+    def __init__(self, folder: Path, weights: Weights, *, int8: bool = False) -> None:
+        self.weights = weights
+        self._folder = folder
+        self._int8 = int8
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._quantised: dict[str, tuple[str, str]] = {}
+
+    def input(self, name: str) -> str:
+        """An integer per token."""
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, ["tokens"]))
+        return name
+
+    def op(self, kind: str, *inputs: str | ArrayLike, domain: str = "", **attributes: Any) -> str:
+        """Any operator with one output. An input that is not a name becomes a constant."""
+        result = f"{kind}_{len(self._nodes)}"
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        self._nodes.append(helper.make_node(kind, names, [result], domain=domain, **attributes))
+        return result
+
+    def constant(self, value: ArrayLike) -> str:
+        array = np.asarray(value)
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(
+            self._on_disk(name, array) if array.nbytes >= _PAGE_BYTES else numpy_helper.from_array(array, name)
+        )
+        return name
+
+    def embed(self, table: str, ids: str) -> str:
+        saved = self.weights.as_saved(f"{table}.weight")
+        stored = saved if saved.dtype == np.float16 else saved.astype(np.float32)
+        return self.op("Cast", self.op("Gather", stored, ids), to=FLOAT)
+
+    def slice(self, x: str, start: str | int, end: str | int, *, axis: int) -> str:
+        return self.op("Slice", x, *(edge if isinstance(edge, str) else [edge] for edge in (start, end)), [axis])
+
+    def reshape(self, x: str, *sizes: str | int) -> str:
+        parts: Sequence[Any] = [size if isinstance(size, str) else [size] for size in sizes]
+        return self.op("Reshape", x, self.op("Concat", *parts, axis=0))
+
+    def split_heads(self, x: str, heads: int, head_size: int) -> str:
+        """[tokens, width] to [heads, tokens, head_size]."""
+        return self.op("Transpose", self.reshape(x, -1, heads, head_size), perm=[1, 0, 2])
+
+    def join_heads(self, x: str, width: int) -> str:
+        return self.reshape(self.op("Transpose", x, perm=[1, 0, 2]), -1, width)
+
+    def dot(self, left: str, right: str, *, scale: float = 1.0) -> str:
+        """Each row of `left` with each row of `right`."""
+        return self.op("FusedMatMul", left, right, domain="com.microsoft", transB=1, alpha=scale)
+
+    def gelu(self, x: str) -> str:
+        return self.op("Gelu", x, domain="com.microsoft")
+
+    def layer_norm(self, x: str, name: str, epsilon: float) -> str:
+        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return self.op("LayerNormalization", x, scale, shift, axis=-1, epsilon=epsilon)
+
+    def linear(self, x: str, name: str, *, exact: bool = False) -> str:
+        """The layer `name`. `exact` keeps it in full precision in an 8-bit graph."""
+        weight, bias = self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"]
+        if exact or not self._int8 or len(weight) % _MIXED_CHANNELS:
+            return self.op("Add", self.op("MatMul", x, weight), bias)
+        return self.op("Add", self._int8_product(x, weight), bias)
+
+    def save(self, outputs: Mapping[str, str]) -> None:
+        """Write `model.onnx`, with `outputs` under the given names."""
+        self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        declared = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
+        graph = helper.make_graph(self._nodes, "encoder", self._inputs, declared, self._constants)
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        (self._folder / "model.onnx").write_bytes(model.SerializeToString())
+
+    def _int8_product(self, x: str, weight: Array) -> str:
+        """`x @ weight` in 8 bits, with a scale per token and per output.
+
+        One scale for the whole input, as stock quantisation has it, breaks DeBERTa: a few channels are a hundred times
+        the rest, which then round to nothing. Rotating the input and the weights by the same orthogonal matrix spreads
+        those channels over their neighbours and leaves the product unchanged.
+        """
+        weight = (_hadamard() @ weight.reshape(-1, _MIXED_CHANNELS, weight.shape[1])).reshape(weight.shape)
+        if x not in self._quantised:
+            self._quantised[x] = self._quantise(self._rotate(x, len(weight)))
+        codes, token_scales = self._quantised[x]
+        output_scales = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
+        weight_codes = np.rint(weight / output_scales).astype(np.int8)
+        product = self.op(
+            "MatMulIntegerToFloat", codes, weight_codes, 1.0, output_scales, np.uint8(128), domain="com.microsoft"
+        )
+        return self.op("Mul", product, token_scales)
+
+    def _rotate(self, x: str, width: int) -> str:
+        return self.reshape(self.op("MatMul", self.reshape(x, -1, _MIXED_CHANNELS), _hadamard()), -1, width)
+
+    def _quantise(self, x: str) -> tuple[str, str]:
+        peak = self.op("Max", self.op("ReduceMax", x, [1]), self.op("Neg", self.op("ReduceMin", x, [1])), 1e-12)
+        scales = self.op("Div", peak, 127.0)
+        flat_scales = self.reshape(scales, -1)
+        zeros = self.op("Expand", np.uint8(128), self.op("Shape", flat_scales))
+        return self.op("QuantizeLinear", x, flat_scales, zeros, axis=0), scales
+
+    def _on_disk(self, name: str, array: Array) -> TensorProto:
+        with (self._folder / "weights.bin").open("ab") as file:
+            file.write(bytes(-file.tell() % _PAGE_BYTES))
+            offset = file.tell()
+            file.write(np.ascontiguousarray(array).data)
+        tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
+        tensor.data_location = TensorProto.EXTERNAL
+        for key, value in {"location": "weights.bin", "offset": offset, "length": array.nbytes}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        return tensor
+
+
+def _hadamard() -> Array:
+    matrix = np.ones((1, 1), np.float32)
+    while len(matrix) < _MIXED_CHANNELS:
+        matrix = np.block([[matrix, matrix], [matrix, -matrix]])
+    return matrix / np.float32(math.sqrt(_MIXED_CHANNELS))

@@ -1,0 +1,139 @@
+"""Runs encoder graphs on onnxruntime: one thread per core, each on a sequence of its own.
+
+That keeps every core busy without spinning, so it also holds up when the cores are shared.
+"""
+
+import asyncio
+import os
+import re
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unfounded import progress
+from unfounded.cache import built_once
+from unfounded.errors import InputError, ModelError
+from unfounded.hub import Checkpoint
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+    from unfounded.encoders.graph import Graph
+
+Value = TypeVar("Value")
+Floats = NDArray[np.float32]
+Build = Callable[["Graph", dict[str, Any]], Mapping[str, str]]
+
+_GRAPH_FORMAT = 1  # raise it when a graph changes, so that cached ones are rebuilt
+_HALF_PAIRS = re.compile("[\ud800-\udfff]")
+_loading = threading.Lock()
+
+
+class Encoder:
+    """A checkpoint's graph, built by `build` on first use and cached under `kind`. Safe across threads."""
+
+    def __init__(self, checkpoint: Checkpoint, kind: str, build: Build, *, int8: bool = False) -> None:
+        def write(folder: Path) -> None:
+            from unfounded.encoders.graph import Graph, Weights
+
+            with progress.task(f"Preparing {checkpoint.name} (once)"):
+                graph = Graph(folder, Weights(checkpoint), int8=int8)
+                graph.save(build(graph, checkpoint.config))
+
+        name = f"encoders/{kind}-{checkpoint.fingerprint}-{'int8' if int8 else 'fp32'}-v{_GRAPH_FORMAT}"
+        folder = built_once(name, write)
+        try:
+            self._session = _open_session(str(folder / "model.onnx"))
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise ModelError(f"Cannot load {checkpoint.name}: {error}. Delete {folder} to have it rebuilt.") from error
+
+    def run(self, outputs: Sequence[str], **inputs: Sequence[int]) -> list[Floats]:
+        """Blocks; call it through `in_worker`."""
+        feed = {name: np.asarray(values, np.int64) for name, values in inputs.items()}
+        return list(self._session.run(list(outputs), feed))
+
+
+async def in_worker(work: Callable[..., Value], *arguments: Any) -> Value:
+    """Do `work` on one of the threads that all encoders share."""
+    with _loading:
+        workers = _workers(os.getpid())
+    return await asyncio.get_running_loop().run_in_executor(workers, work, *arguments)
+
+
+def thread_count() -> int:
+    """`UNFOUNDED_THREADS`, or else the cores that this process may use."""
+    if wanted := os.environ.get("UNFOUNDED_THREADS"):
+        if not wanted.isdecimal() or int(wanted) == 0:
+            raise InputError(f"UNFOUNDED_THREADS is {wanted!r}. Set it to a whole number above 0, or unset it.")
+        return int(wanted)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def load_tokenizer(checkpoint: Checkpoint) -> "Tokenizer":
+    """A tokenizer that neither cuts nor pads, and reads `[SEP]` in a text as text."""
+    from tokenizers import Tokenizer
+
+    try:
+        tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
+    except Exception as error:  # it raises the base class
+        raise checkpoint.damaged("tokenizer.json", error) from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+def encodable(text: str) -> str:
+    """`text` without the halves of surrogate pairs that a tokenizer refuses. Offsets hold."""
+    return _HALF_PAIRS.sub(" ", text)
+
+
+def use_int8() -> bool:
+    """Whether to compute in 8 bits: `UNFOUNDED_PRECISION`, or else wherever this CPU does it exactly."""
+    wanted = os.environ.get("UNFOUNDED_PRECISION") or "auto"
+    if wanted not in ("auto", "fp32"):
+        raise InputError(f"UNFOUNDED_PRECISION is {wanted!r}. Set it to auto or fp32.")
+    return wanted == "auto" and _multiplies_int8_exactly()
+
+
+@cache
+def _multiplies_int8_exactly() -> bool:
+    """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow and silently spoil the result."""
+
+    def write(folder: Path) -> None:
+        from onnx import TensorProto, helper, numpy_helper
+
+        codes = helper.make_tensor_value_info("codes", TensorProto.UINT8, [16, 64])
+        product = helper.make_tensor_value_info("product", TensorProto.INT32, [16, 16])
+        weights = numpy_helper.from_array(np.full((64, 16), 127, np.int8), "weights")
+        node = helper.make_node("MatMulInteger", ["codes", "weights"], ["product"])
+        graph = helper.make_graph([node], "probe", [codes], [product], [weights])
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
+        (folder / "model.onnx").write_bytes(model.SerializeToString())
+
+    session = _open_session(str(built_once("encoders/int8-probe", write) / "model.onnx"))
+    (product,) = session.run(None, {"codes": np.full((16, 64), 255, np.uint8)})
+    return bool((product == 64 * 255 * 127).all())
+
+
+@cache
+def _workers(process_id: int) -> ThreadPoolExecutor:
+    """Keyed by process, because threads do not survive a fork."""
+    return ThreadPoolExecutor(thread_count(), thread_name_prefix="unfounded-encoder")
+
+
+def _open_session(path: str) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; the API's switch comes too late
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every length seen
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
