@@ -1,0 +1,114 @@
+"""The value in a cell, whichever way a file had to spell it.
+
+Each function raises `ValueError` with a clause that follows the column's name, such as "is not a number".
+"""
+
+import ast
+import datetime
+import io
+import json
+import math
+import re
+import tokenize
+import unicodedata
+import warnings
+from typing import Any
+
+from unfounded.tables import limits
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PYTHON_LITERAL_CHARACTERS = 2_000_000  # Python's parser takes about a hundred times the text's size
+_TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0"}
+_FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0"}
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value)) or value == ""
+
+
+def as_text(value: Any) -> str:
+    """Half a surrogate pair, as a log that cut an emoji leaves, becomes one U+FFFD so that offsets hold."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, dict | list | tuple):
+        raise ValueError(f"holds {'a record' if isinstance(value, dict) else 'a list'}, not text")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(value)
+
+
+def as_structure(value: Any) -> Any:
+    """The list or record that a cell spells in JSON or as Python prints it. Any other value is left as it is."""
+    if not isinstance(value, str):
+        return value.tolist() if hasattr(value, "tolist") else value
+    text = value.strip()
+    if text[:1] + text[-1:] not in ("[]", "{}"):
+        return value
+    try:
+        parsed = json.loads(text, strict=False)
+    except RecursionError:
+        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels") from None
+    except ValueError:
+        parsed = _python_literal(text)
+    if limits.is_too_deep(parsed):
+        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels")
+    return parsed if isinstance(parsed, list | dict) else value
+
+
+def as_list(value: Any) -> list[Any]:
+    """A list as it is or as a cell spells it; nothing for an empty cell; any other value as a list of one."""
+    value = as_structure(value)
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if is_missing(value) else [value]
+
+
+def as_number(value: Any) -> float:
+    text = unicodedata.normalize("NFKC", as_text(value)).strip()
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"holds {text}, where the comma may mark thousands or decimals; write it with a point or none")
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError(f"holds {text[:40]!r}, which is not a number")
+    return number
+
+
+def as_keyword(value: Any) -> str:
+    return unicodedata.normalize("NFKC", as_text(value)).strip().rstrip(".").casefold()
+
+
+def as_bool(value: Any) -> bool:
+    word = as_keyword(value)
+    if word not in _TRUE | _FALSE:
+        raise ValueError(f"holds {word[:40]!r}, which is neither true nor false")
+    return word in _TRUE
+
+
+def _python_literal(text: str) -> Any:
+    if len(text) > _PYTHON_LITERAL_CHARACTERS or not re.match(r"""[\[{(\s]++(?:u?['"]|-?\d)""", text):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of unknown escapes
+            return ast.literal_eval(_with_commas(text))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, tokenize.TokenError):
+        return None
+
+
+def _with_commas(text: str) -> str:
+    """NumPy prints `['a' 'b']`, which Python would read as the one string 'ab'."""
+    parts: list[str] = []
+    previous = None
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.string.strip():
+            parts.append(f", {token.string}" if previous == token.type == tokenize.STRING else token.string)
+            previous = token.type
+    return " ".join(parts)

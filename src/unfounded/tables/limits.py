@@ -1,0 +1,19 @@
+"""How large a user's file may be. The number of rows has no limit, but in a workbook."""
+
+ROW_CHARACTERS = 32_000_000
+NESTING = 64
+WORKBOOK_BYTES = 256_000_000  # unpacked; a sheet is held in memory
+WORKBOOK_CELLS = 20_000_000
+
+TOO_LONG = f"The row is longer than the limit of {ROW_CHARACTERS:,} characters. Split it."
+TOO_DEEP = f"The row is nested deeper than the limit of {NESTING} levels. Flatten it."
+
+
+def is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(NESTING + 1):
+        containers = [each for each in level if isinstance(each, dict | list | tuple)]
+        if not containers:
+            return False
+        level = [child for each in containers for child in (each.values() if isinstance(each, dict) else each)]
+    return True

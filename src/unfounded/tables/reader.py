@@ -1,0 +1,50 @@
+"""The one reader of users' tables. The content tells the format; the file's name only breaks ties."""
+
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+from unfounded.errors import InputError
+from unfounded.tables.delimited import delimited_rows
+from unfounded.tables.files import UserFile, user_file
+from unfounded.tables.json_rows import json_rows, looks_like_json
+from unfounded.tables.rows import BadRow, TableRow, column_key
+from unfounded.tables.text import encoding_of, open_text
+
+_HEAD_CHARACTERS = 1 << 17
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_table(
+    source: str | Path | UserFile,
+    *,
+    expect: Iterable[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Generator[TableRow | BadRow, None, None]:
+    """Stream the rows of JSON Lines, JSON, CSV, Excel or Parquet, compressed or not; `-` is standard input.
+
+    `expect` holds column names that the caller knows. They help to find the header, the separator and the sheet.
+    A fault in one row gives a `BadRow`; a fault in the whole file raises `InputError`. An empty file has no rows.
+    """
+    expected = frozenset(map(column_key, expect))
+    with user_file(source) as file:
+        magic = file.head(8)
+        if magic.startswith(b"PAR1"):
+            from unfounded.tables.parquet import parquet_rows
+
+            with file.plain_path() as path:
+                yield from parquet_rows(path, file.name)
+        elif magic.startswith(_WORKBOOK_MARKS):
+            from unfounded.tables.workbook import workbook_rows
+
+            with file.plain_path() as path:
+                yield from workbook_rows(path, file.name, expected, sheet)
+        elif magic.startswith(b"%PDF-"):
+            raise InputError(f"{file.name} is a PDF, not a table. Give JSON Lines, JSON, CSV, Excel or Parquet.")
+        else:
+            encoding = encoding_of(file, encoding)
+            with open_text(file, encoding) as stream:
+                head = stream.read(_HEAD_CHARACTERS)
+            read_rows = json_rows if looks_like_json(head, file.suffix) else delimited_rows
+            with open_text(file, encoding) as stream:
+                yield from read_rows(stream, head, file.name, expected)

@@ -1,0 +1,44 @@
+"""What the reader yields, and how column names are compared."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """The form in which `actualOutput`, `actual_output` and ` Actual Output` meet."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(filter(str.isalnum, folded)) or folded.strip()
+
+
+def count_expected(names: Iterable[object], expected: frozenset[str]) -> int:
+    """How many of the `expected` column keys are among `names`."""
+    return len(expected & {column_key(name) for name in names if isinstance(name, str) and len(name) < 200})
+
+
+class TableRow(NamedTuple):
+    """One row, under its column names as they are written.
+
+    `line` is where it starts: a line of text, a row of a sheet, or a Parquet record, counted from 1.
+    """
+
+    line: int
+    values: dict[str, Any]
+
+    def get(self, *names: str) -> Any:
+        """The value in the first of these columns that has one, whatever its case and spacing; else None."""
+        by_key = {column_key(name): value for name, value in self.values.items()}
+        for name in names:
+            value = self.values.get(name, by_key.get(column_key(name)))
+            if value is not None and value != "":
+                return value
+        return None
+
+
+class BadRow(NamedTuple):
+    """A row that cannot be read. `message` says why, without the line number."""
+
+    line: int
+    message: str
