@@ -1,1 +1,22 @@
-"""Chat models."""
+"""Chat models: every provider behind one wrapper."""
+
+from unfounded.models.chat import Message, Reply, Sampling, Usage, estimate_tokens
+from unfounded.models.limits import CallLimit
+from unfounded.models.load import ModelSpec, load_model
+from unfounded.models.model import Model
+from unfounded.models.options import ModelOptions
+from unfounded.models.store import CallStore
+
+__all__ = [
+    "CallLimit",
+    "CallStore",
+    "Message",
+    "Model",
+    "ModelOptions",
+    "ModelSpec",
+    "Reply",
+    "Sampling",
+    "Usage",
+    "estimate_tokens",
+    "load_model",
+]

@@ -1,0 +1,108 @@
+"""A Python function as a model."""
+
+import hashlib
+import inspect
+import os
+import re
+from collections.abc import Callable, Iterator, Set
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from types import CodeType
+from typing import Any
+
+from unfounded.errors import InputError, ModelError, UnfoundedError
+from unfounded.models.chat import Reply, Sampling
+from unfounded.models.provider import Provider, Request
+from unfounded.models.threads import in_thread
+
+_SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+
+
+class FunctionProvider(Provider):
+    """Calls `function(prompt)`, or `function(messages)` if that is what its first parameter is called.
+
+    It is also given `temperature`, `top_p`, `max_tokens`, `seed` and `schema`, where it has parameters of those names.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        inner = function.func if isinstance(function, partial) else function
+        self.name = f"python:{getattr(inner, '__name__', type(inner).__name__)}"
+        self._function = function
+        self._is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(type(inner).__call__)
+        # A plain function may not be safe to call from several threads; --concurrency says that it is.
+        self.concurrency = 8 if self._is_async else 1
+        self._parameters = self._read_parameters()
+        self._identity = f"{self.name}#{hashlib.sha256(ascii(list(_traits(function))).encode()).hexdigest()[:16]}"
+
+    async def identity(self) -> str:
+        return self._identity
+
+    def sent(self, sampling: Sampling, dropped: Set[str]) -> dict[str, Any]:
+        return {name: value for name, value in sampling.settings().items() if name in self._parameters[1:]}
+
+    async def complete(self, request: Request) -> Reply:
+        settings = self.sent(request.sampling, request.dropped)
+        if "schema" in self._parameters[1:]:
+            settings["schema"] = request.schema
+        prompt: object = "\n\n".join(message.content for message in request.messages)
+        if self._parameters[:1] == ["messages"]:
+            prompt = [asdict(message) for message in request.messages]
+        call = partial(self._function, prompt, **settings)
+        try:
+            text = call() if self._is_async else await in_thread(call)
+            if inspect.isawaitable(text):
+                text = await text
+        except UnfoundedError:
+            raise
+        except Exception as error:
+            return Reply.failed("transport", f"{self.name} raised {type(error).__name__}: {_without_keys(str(error))}")
+        if text is None:  # as a client's `content` is when a reply is filtered
+            return Reply.failed("transport", f"{self.name} returned None, not text.")
+        if not isinstance(text, str):
+            raise ModelError(f"{self.name} returned {type(text).__name__}. It must return the reply's text, as a str.")
+        return Reply(text)
+
+    def _read_parameters(self) -> list[str]:
+        try:
+            signature = inspect.signature(self._function)
+        except ValueError:  # some built-in functions have none
+            return []
+        known = {"temperature", "top_p", "max_tokens", "seed", "schema"} & set(list(signature.parameters)[1:])
+        try:
+            signature.bind("", **dict.fromkeys(known))
+        except TypeError as error:
+            raise InputError(f"{self.name} must take the prompt as its only required argument: {error}.") from None
+        bound = self._function.keywords if isinstance(self._function, partial) else {}
+        return [name for name in signature.parameters if name not in bound]
+
+
+def _traits(value: object, depth: int = 0) -> Iterator[object]:
+    """What tells a function from its namesakes and from its edited self: its code, and the text bound into it."""
+    if depth > 6:
+        return
+    parts: list[object] = []
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names, [number for number in value.co_consts if isinstance(number, int | float)]
+        parts = [*value.co_consts]
+    elif isinstance(value, partial):
+        parts = [value.func, *value.args, *value.keywords.values()]
+        yield [number for number in parts if isinstance(number, int | float)]
+    elif inspect.ismethod(value):
+        parts = [value.__func__]
+    elif inspect.isfunction(value):
+        parts = [value.__code__, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        for cell in value.__closure__ or ():
+            with suppress(ValueError):  # not yet assigned
+                parts.append(cell.cell_contents)
+    for part in parts:
+        yield from _traits(part, depth + 1)
+
+
+def _without_keys(message: str) -> str:
+    for variable, value in os.environ.items():
+        if len(value.strip()) >= 8 and _SECRET_VARIABLE.search(variable):
+            message = message.replace(value.strip(), "[hidden]")
+    return message[:500].encode(errors="replace").decode()

@@ -1,0 +1,134 @@
+"""What a server's error means: try again, drop a parameter, fail one call, or end the run."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+from unfounded.errors import ModelError
+from unfounded.models.chat import Reply, well_formed
+from unfounded.models.endpoint import Endpoint
+from unfounded.models.provider import FILTERED, RefusedParameterError, TransientError
+
+_NO_CREDIT_CODES = {
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "organization_spend_limit_exceeded",
+    "project_spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+    "billing_error",
+}
+_BAD_KEY_CODES = {"invalid_api_key", "authentication_error"}
+_FILTER_CODES = {"content_filter", "content_policy_violation", "ResponsibleAIPolicyViolation", "invalid_prompt"}
+_TOO_LONG_CODES = {"context_length_exceeded", "exceed_context_size_error", "string_above_max_length"}
+
+# For servers that give these no code of their own.
+_NO_CREDIT = re.compile("credit balance is too low|reached your specified API usage limits", re.IGNORECASE)
+_BAD_KEY = re.compile("API key (not valid|expired)|pass a valid API key", re.IGNORECASE)
+_NO_MODEL = re.compile("invalid model|unknown model|not a valid model|model .{0,100}(not found|not exist)", re.I)
+_TOO_LONG = re.compile("context (length|size|window|limit)|prompt is too long|input token count", re.IGNORECASE)
+_OTHER_NAMES = {"response_format": "json_schema|schema|grammar", "output_config": "output format|schema"}
+
+
+class UnknownModelError(ModelError):
+    """The server has no such model, or no such path."""
+
+
+@dataclass(frozen=True)
+class ServerError:
+    """An error reply, with any credentials in its message hidden."""
+
+    status: int
+    headers: Mapping[str, str]
+    message: str
+    codes: frozenset[str]
+    parameter: str
+
+    @classmethod
+    def read(cls, endpoint: Endpoint, status: int, headers: Mapping[str, str], body: bytes) -> "ServerError":
+        text = body.decode(errors="replace")
+        try:
+            error = json.loads(text)
+        except (ValueError, RecursionError):
+            error = text
+        if isinstance(error, list) and error:  # Gemini
+            error = error[0]
+        if isinstance(error, dict):
+            error = error.get("error") or error
+        if not isinstance(error, dict):
+            error = {"message": error}
+        inner = error.get("innererror")
+        codes = [error.get("type"), error.get("code"), inner.get("code") if isinstance(inner, dict) else None]
+        message = endpoint.redact(well_formed(str(error.get("message") or error.get("detail") or text)))
+        if status == 200:  # a gateway's way to pass on an error that came after it had sent its headers
+            status = code if isinstance(code := error.get("code"), int) and code >= 400 else 502
+        named = str(error.get("param") or "")
+        return cls(status, headers, " ".join(message[:2000].split()), frozenset(map(str, codes)), named)
+
+    def __str__(self) -> str:
+        return f"HTTP {self.status}: {self.message[:300] or 'no message'}"
+
+
+def failed_reply(error: ServerError, endpoint: Endpoint, optional: Iterable[str]) -> Reply:
+    """The reply for an error that spoils this call only. Any other is raised. `optional` parameters can be dropped."""
+    name, status = endpoint.name, error.status
+    if 300 <= status < 400:
+        target = endpoint.redact(error.headers.get("Location", "").partition("?")[0].rpartition("@")[2])
+        raise ModelError(
+            f"The server of {name} redirects to {target[:200] or 'another address'}. Redirects are not followed, so "
+            "that keys and prompts go only where you send them. If you trust that address, give it after the @."
+        )
+    if status == 402 or error.codes & _NO_CREDIT_CODES or _NO_CREDIT.search(error.message):
+        raise ModelError(
+            f"The account for {name} has no credit left, or is at its spending limit. Add credit or raise the limit, "
+            f"and run the same command again. {error}"
+        )
+    if status == 401 or error.codes & _BAD_KEY_CODES or _BAD_KEY.search(error.message):
+        # The server's message is left out, because some quote a part of the key.
+        problem = "rejected the API key" if endpoint.key or endpoint.basic_login else "needs an API key"
+        raise ModelError(f"{name} {problem} (HTTP {status}). {endpoint.key_advice}")
+    if error.codes & _FILTER_CODES or (status == 403 and "moderation" in error.message):
+        return Reply("", FILTERED)
+    if status in (403, 407):
+        raise ModelError(f"You are not allowed to use {name}. {endpoint.key_advice} {error}")
+    is_rejection = status in (400, 422)
+    if status in (404, 405) or "model_not_found" in error.codes or (is_rejection and _NO_MODEL.search(error.message)):
+        raise UnknownModelError(f"There is no model {endpoint.model!r} at {endpoint.url} ({error}).")
+    if status == 413 or error.codes & _TOO_LONG_CODES or (is_rejection and _TOO_LONG.search(error.message)):
+        return Reply.failed("too_long", f"The prompt is too long for {name}. {error}")
+    if (is_rejection or status in (500, 501)) and (parameter := _blamed(error, optional)):
+        raise RefusedParameterError(parameter)
+    should_retry = error.headers.get("x-should-retry")
+    if should_retry == "true" or (should_retry != "false" and (status in (408, 409, 429) or status >= 500)):
+        raise TransientError("rate_limit" if status == 429 else "server", str(error), retry_after(error.headers))
+    return Reply.failed("transport", f"{name} rejected the request. {error}")
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a server asks for, as milliseconds, seconds or a date."""
+    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        try:
+            seconds = float(headers[header]) * unit
+        except (KeyError, ValueError):
+            continue
+        return max(seconds, 0) if math.isfinite(seconds) else None
+    try:
+        return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def _blamed(error: ServerError, optional: Iterable[str]) -> str | None:
+    """The parameter that the error names first."""
+    mentions = []
+    for name in optional:
+        if error.status >= 500 and name not in _OTHER_NAMES:  # llama.cpp reports a schema that it cannot use as a 500
+            continue
+        if error.parameter.partition(".")[0] == name:
+            return name
+        if found := re.search(rf"\b({name}|{_OTHER_NAMES.get(name, name)})\b", error.message, re.IGNORECASE):
+            mentions.append((found.start(), name))
+    return min(mentions)[1] if mentions else None

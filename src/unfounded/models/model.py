@@ -1,0 +1,256 @@
+"""The one wrapper around every provider: the store, the limits, retries and usage."""
+
+import asyncio
+import hashlib
+import json
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+from unfounded import progress
+from unfounded.errors import ModelError, UnfoundedError
+from unfounded.models.chat import Prompt, Reply, Sampling, Usage, as_messages, well_formed
+from unfounded.models.limits import Backoff, Pace
+from unfounded.models.options import ModelOptions
+from unfounded.models.per_loop import PerLoop
+from unfounded.models.provider import TRUNCATED, Provider, RefusedParameterError, Request, TransientError
+from unfounded.models.reasoning import without_reasoning
+
+_MODELS_OWN = Sampling()
+_LONGEST_WAIT = 300
+_FAILURES_TO_STOP = 100
+_FAILURES_TO_STOP_AT_FIRST = 20
+
+
+class _LoopState:
+    def __init__(self, concurrency: int) -> None:
+        self.slots = asyncio.Semaphore(concurrency)
+        self.in_flight: dict[str, asyncio.Event] = {}
+        self.fatal: UnfoundedError | None = None
+        self.asking = 0
+
+
+class Model:
+    """A chat model. Make one with `load_model`. It can be used from one event loop after another.
+
+    Attributes:
+        name: What to call it in reports. It holds no credentials.
+        usage: The calls that were answered, stored ones included.
+        new_calls: The calls that this object really made.
+        dropped: The parameters that the server refused, which are no longer sent.
+    """
+
+    def __init__(self, provider: Provider, options: ModelOptions) -> None:
+        self.provider = provider
+        self.options = options
+        self.name = provider.name
+        self.concurrency = options.concurrency or provider.concurrency
+        self.usage = Usage()
+        self.new_calls = 0
+        self.dropped = options.store.dropped(self.name) if options.store else frozenset()
+        self._pace = Pace(options.rpm) if options.rpm else None
+        self._loop_state = PerLoop(lambda: _LoopState(self.concurrency))
+        self._counted: set[str] = set()
+        self._failures_in_a_row = 0
+        self._has_answered = False
+        self._noted: set[str] = set()
+
+    def __repr__(self) -> str:
+        return f"Model({self.name!r})"
+
+    async def __aenter__(self) -> "Model":
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+    async def ask(
+        self,
+        prompt: Prompt,
+        sampling: Sampling = _MODELS_OWN,
+        *,
+        schema: dict[str, Any] | None = None,
+        repeat: int | str = 0,
+    ) -> Reply:
+        """Get a reply, from the store if it is there. What spoils only this call is the reply's `failure`.
+
+        Args:
+            prompt: One user message, or a conversation.
+            sampling: How to generate.
+            schema: A JSON schema for the reply. Not every model is held to it, so the prompt should ask too.
+            repeat: Tells apart calls that are otherwise the same, such as several samples.
+
+        Raises:
+            ModelError: No call can succeed: a wrong name, a bad key, an empty account or a dead server.
+            CallLimitError: The call limit is spent.
+        """
+        request = Request(as_messages(prompt), sampling, schema)
+        state = self._loop_state.get()
+        state.asking += 1
+        try:
+            return await self._answer(request, repeat, state)
+        finally:
+            state.asking -= 1
+            if not state.asking:  # the cause may be mended before the next call
+                state.fatal = None
+
+    async def stored(
+        self,
+        prompt: Prompt,
+        sampling: Sampling = _MODELS_OWN,
+        *,
+        schema: dict[str, Any] | None = None,
+        repeat: int | str = 0,
+    ) -> Reply | None:
+        """What `ask` would return without making a call, if anything. For dry runs."""
+        store = self.options.store
+        if not store or not store.has_answers(self.name):
+            return None
+        key, _ = await self._describe(Request(as_messages(prompt), sampling, schema), repeat)
+        return store.get(key)
+
+    def sent(self, sampling: Sampling) -> dict[str, Any]:
+        """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some."""
+        return self.provider.sent(sampling, self.dropped)
+
+    async def close(self) -> None:
+        """Let go of connections and threads. They come back if the model is asked again."""
+        await self.provider.close()
+
+    async def _answer(self, request: Request, repeat: int | str, state: _LoopState) -> Reply:
+        store = self.options.store
+        if not store:
+            reply = await self._call(request, state)
+            self.usage = self.usage.plus(reply) if _is_answer(reply) else self.usage
+            return reply
+        key, description = await self._describe(request, repeat)
+        # Twins share one call. Otherwise they could get two answers now, and the same one on a resume.
+        while twin := state.in_flight.get(key):
+            await twin.wait()
+        if (stored := store.get(key)) is not None:
+            return self._count(key, stored)
+        state.in_flight[key] = asyncio.Event()
+        try:
+            reply = await self._call(request, state)
+            if not _is_answer(reply):
+                return reply
+            store.put(key, self.name, description, reply)
+            return self._count(key, reply)
+        finally:
+            state.in_flight.pop(key).set()
+
+    async def _describe(self, request: Request, repeat: int | str) -> tuple[str, str]:
+        """A call's key and its description. Dropping a parameter changes neither."""
+        description = json.dumps(
+            {
+                "model": await self.provider.identity(),
+                "messages": [[message.role, message.content] for message in request.messages],
+                "sampling": self.provider.sent(request.sampling, frozenset()),
+                "seed": request.sampling.seed,  # two seeds are two samples, even for a model that takes none
+                "schema": request.schema,
+                "repeat": repeat,
+            }
+        )
+        return hashlib.sha256(description.encode()).hexdigest()[:32], description
+
+    def _count(self, key: str, reply: Reply) -> Reply:
+        if key not in self._counted:
+            self._counted.add(key)
+            self.usage = self.usage.plus(reply)
+        return reply
+
+    async def _call(self, request: Request, state: _LoopState) -> Reply:
+        limit = self.options.call_limit
+        async with state.slots, limit.spend() if limit else nullcontext():
+            try:
+                reply = self._clean(await self._try_until_answered(request, state))
+                self._stop_if_hopeless(reply)
+            except UnfoundedError as error:
+                state.fatal = error
+                raise
+        self.new_calls += 1
+        return reply
+
+    async def _try_until_answered(self, request: Request, state: _LoopState) -> Reply:
+        backoff = Backoff(self.options.retries, self.options.retry_delay, server_has_answered=self._has_answered)
+        refused: set[str] = set()
+        while True:
+            if self._pace and not state.fatal:
+                await self._pace.wait()
+            if state.fatal:
+                raise state.fatal
+            try:
+                reply = await self._attempt(replace(request, dropped=self.dropped | refused))
+            except RefusedParameterError as refusal:
+                if refusal.parameter in refused:
+                    return Reply.failed("transport", f"{self.name} refuses the parameter {refusal.parameter}.")
+                refused.add(refusal.parameter)
+            except TransientError as error:
+                if (delay := self._delay_after(error, backoff)) is None:
+                    return Reply.failed("transport", f"{self.name} kept failing: {error}")
+                await asyncio.sleep(delay)  # holding the slot, which eases the load on the server
+            else:
+                if _is_answer(reply):  # only now is it sure that those parameters were the trouble
+                    self._has_answered = True
+                    self._drop(refused)
+                return reply
+
+    async def _attempt(self, request: Request) -> Reply:
+        seconds = self.options.timeout or self.provider.default_timeout(request.sampling)
+        if seconds is None or self.provider.queues_requests:
+            return await self.provider.complete(request)
+        try:
+            async with asyncio.timeout(seconds):
+                return await self.provider.complete(request)
+        except TimeoutError:
+            raise TransientError("timeout", f"no reply in {seconds:g} s. If it is slow, raise --timeout.") from None
+
+    def _delay_after(self, error: TransientError, backoff: Backoff) -> float | None:
+        if error.wait and error.wait > _LONGEST_WAIT:
+            raise ModelError(
+                f"{self.name} asks for a pause of {error.wait / 60:,.0f} minutes. Run the same command again after it. "
+                f"The cause: {error}"
+            )
+        delay = backoff.after(error)
+        if delay is None and error.trouble == "unreachable":
+            raise ModelError(f"Cannot reach {self.name}: {error}")
+        if delay and delay > 10 and error.trouble == "rate_limit":
+            self._note_once(f"{self.name} is limiting the rate. Waiting; a lower --concurrency or --rpm avoids this.")
+        return delay
+
+    def _drop(self, refused: set[str]) -> None:
+        for parameter in sorted(refused - self.dropped):
+            if self.options.store:
+                self.options.store.drop(self.name, parameter)
+            self.dropped |= {parameter}
+            progress.note(f"{self.name} refuses the parameter {parameter}, so it is no longer sent.")
+
+    def _clean(self, reply: Reply) -> Reply:
+        text, unfinished = without_reasoning(well_formed(reply.text))
+        failure = reply.failure or (TRUNCATED if unfinished else None)
+        if failure == TRUNCATED and not text:
+            self._note_once(f"{self.name} used up its tokens on reasoning before it answered. Allow it more tokens.")
+        return replace(reply, text=text, failure=failure)
+
+    def _stop_if_hopeless(self, reply: Reply) -> None:
+        if not reply.failure or reply.failure.kind != "transport":
+            self._failures_in_a_row = 0
+            return
+        self._failures_in_a_row += 1
+        enough = _FAILURES_TO_STOP if self.usage.calls else _FAILURES_TO_STOP_AT_FIRST
+        if self._failures_in_a_row >= enough:
+            self._failures_in_a_row = 0
+            raise ModelError(
+                f"Stopped, because {enough} calls in a row failed. Mend the cause and run the same command again. "
+                f"The last failure: {reply.failure.message}"
+            )
+
+    def _note_once(self, message: str) -> None:
+        if message not in self._noted:
+            self._noted.add(message)
+            progress.note(message)
+
+
+def _is_answer(reply: Reply) -> bool:
+    """Whether the model had its say. Any other failure may be mended, so it is tried again on a resume."""
+    return reply.failure is None or reply.failure.kind in ("truncated", "filtered")

@@ -1,0 +1,23 @@
+"""Taking a model's inline reasoning out of its reply, so that a draft is never judged."""
+
+import re
+
+_TAG = re.compile(r"<(/?)(?:think|thinking|thought)>|\[(/?)THINK\]")
+
+
+def without_reasoning(text: str) -> tuple[str, bool]:
+    """The answer in `text`, and whether the reasoning was still going on when the text ended."""
+    text = text.strip()
+    if text.startswith(("{", "```")):  # the answer has begun, so any tag is quoted
+        return text, False
+    tags = list(_TAG.finditer(text))
+    closing = [tag for tag in tags if tag[1] or tag[2]]
+    if closing:
+        # Some chat templates write the opening tag themselves. Reasoning may quote a closing tag, so take the last.
+        before = "" if tags[0] is closing[0] else text[: tags[0].start()]
+        after = text[closing[-1].end() :]
+        unfinished = _TAG.match(after.lstrip()) is not None
+        return (before + ("" if unfinished else after)).strip(), unfinished
+    if tags and tags[0].start() == 0:
+        return "", True
+    return text, False

@@ -1,0 +1,97 @@
+"""Answers on disk, so that no call is paid for twice."""
+
+import json
+import sqlite3
+import threading
+from pathlib import Path
+from typing import Any
+
+from unfounded.errors import StorageError, writing
+from unfounded.models.chat import Reply
+from unfounded.records import Failure
+
+# In WAL mode, NORMAL loses nothing when the process is killed, and only the last calls when the power fails.
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS calls (
+    key TEXT PRIMARY KEY, model TEXT NOT NULL, request TEXT NOT NULL,
+    text TEXT NOT NULL, failure TEXT, input_tokens INTEGER, output_tokens INTEGER
+);
+CREATE TABLE IF NOT EXISTS dropped (model TEXT, parameter TEXT, PRIMARY KEY (model, parameter));
+"""
+
+
+class CallStore:
+    """An SQLite file with a row for each answered call. It is not created until there is something to keep."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return sum(count for (count,) in self._read("SELECT count(*) FROM calls"))
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __enter__(self) -> "CallStore":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def get(self, key: str) -> Reply | None:
+        query = "SELECT text, failure, input_tokens, output_tokens FROM calls WHERE key = ?"
+        for text, failure, input_tokens, output_tokens in self._read(query, key):
+            return Reply(text, Failure(**json.loads(failure)) if failure else None, input_tokens, output_tokens)
+        return None
+
+    def put(self, key: str, model: str, request: str, reply: Reply) -> None:
+        failure = reply.failure.model_dump_json() if reply.failure else None
+        row = (key, model, request, reply.text, failure, reply.input_tokens, reply.output_tokens)
+        self._execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def has_answers(self, model: str) -> bool:
+        return bool(self._read("SELECT 1 FROM calls WHERE model = ? LIMIT 1", model))
+
+    def dropped(self, model: str) -> frozenset[str]:
+        """The parameters that `model` has refused."""
+        return frozenset(name for (name,) in self._read("SELECT parameter FROM dropped WHERE model = ?", model))
+
+    def drop(self, model: str, parameter: str) -> None:
+        self._execute("INSERT OR IGNORE INTO dropped VALUES (?, ?)", model, parameter)
+
+    def close(self) -> None:
+        """Fold the log into the file. The store opens again when it is next used."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def _read(self, query: str, *values: object) -> list[Any]:
+        with writing(self.path):
+            if not self._connection and not self.path.exists():
+                return []
+        return self._execute(query, *values)
+
+    def _execute(self, query: str, *values: object) -> list[Any]:
+        try:
+            with self._lock, writing(self.path):
+                self._connection = self._connection or self._connect()
+                return self._connection.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise StorageError(
+                f"The call store {self.path} is damaged ({error}). Move it away, and its calls will be made again."
+            ) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        try:
+            connection.executescript(_SET_UP)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
