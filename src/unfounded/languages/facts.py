@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Fact(NamedTuple):
-    """`text` is a whole sentence. `start` and `end` mark the words of the original that this fact alone rests on."""
+    """`text` is a whole sentence. `start` and `end` mark the words of the original that this fact alone rests on.
+
+    Two facts overlap only where one interrupts the other: "In 1913, Swan, a scout, formed a troop".
+    """
 
     text: str
     start: int

@@ -16,23 +16,26 @@ _RULES = (
     modifiers.after_subject,
     modifiers.after_complement,
     coordination.predicates,
+    modifiers.after_place,
     modifiers.after_name,
+    coordination.roles,
     coordination.items,
     coordination.place_and_time,
 )
 _LONGEST_SENTENCE = 120  # tokens; past that it is a run-on or a table, and the rules would only guess
 _CONNECTIVE = re.compile(
     r"(?:additionally|also|consequently|finally|first|firstly|for example|for instance|furthermore|however|in addition"
-    r"|in conclusion|in fact|in short|in summary|indeed|interestingly|lastly|meanwhile|moreover|nevertheless|nonetheless"
-    r"|notably|on the other hand|overall|second|secondly|similarly|sure|therefore|third|thus|ultimately|yes),"
+    r"|in conclusion|in fact|in short|in summary|indeed|interestingly|lastly|meanwhile|moreover|nevertheless"
+    r"|nonetheless|notably|on the other hand|overall|second|secondly|similarly|sure|therefore|third|thus"
+    r"|ultimately|yes),"
     r"|(?:and|but)(?= )",
     re.IGNORECASE,
 )
 _NOT_VERIFIABLE = re.compile(
-    r"(?:i|i'm|i'd|i'll|i've|let's|let me|please|here is|here are|here's|note that you|if you|feel free|thank you"
+    r"(?:i(?= )|i'm|i'd|i'll|i've|let's|let me|please|here is|here are|here's|if you|feel free|thank you"
     r"|in my (?:opinion|view)|personally|you (?:should|might|may want|could)|we (?:will|can see|should)"
     r"|(?:imagine|suppose|consider|remember|try) (?:a|an|the|that|to|you)|hope (?:this|that)"
-    r"|this (?:essay|answer|response|biography|overview|summary) )\b",
+    r"|this (?:essay|answer|response|biography|overview|summary))\b",
     re.IGNORECASE,
 )
 

@@ -15,7 +15,7 @@ _COLLECTIVE = lex.NEGATIONS | lex.words(
     connected connects consist consisted consists divided divides equal equals from join joined joins link linked links
     made merged merges mix mixture only respectively separate separated separates split than together total unites"""
 )
-_LIST_OPENERS = lex.words("include includes included including for")
+_LIST_OPENERS = lex.words("include includes included including")
 _LONGEST_ITEM = 6
 
 
@@ -36,7 +36,7 @@ def clauses(tokens: Tokens) -> list[Tokens] | None:
         first, second = grammar.parse(left), grammar.parse(right)
         if not first or not second or grammar.starts_predicate(right):
             continue
-        if joint != ";" and contains(first.predicate, _EMBEDDING):
+        if joint != ";" and contains(first.predicate, _EMBEDDING | {";"}):
             return None
         # The last item of a list may look like a clause: "roads, canals, and railways built in the 1800s".
         ends_list = joint == "and" and contains(left[-6:], {","}) and not before_pronoun
@@ -127,8 +127,35 @@ def _auxiliaries_of_participle(first: Clause, verb: str, following: str, has_obj
     return [] if is_past and verb not in lex.PARTICIPLES and following != "by" else None
 
 
+def roles(tokens: Tokens) -> list[Tokens] | None:
+    """She was a physicist and chemist from Warsaw."""
+    clause = grammar.parse(tokens)
+    if not clause or clause.verb.text not in {"is", "was"} or contains(clause.predicate, _EMBEDDING | _COLLECTIVE):
+        return None
+    start = len(tokens) - len(clause.complement)
+    if contains(tokens[start : start + 1], {"also"}):
+        start += 1
+    last = find(tokens, {"and"}, start)
+    if last is None or tokens[start].text not in {"a", "an"}:
+        return None
+    end = find(tokens, lex.PREPOSITIONS | {","}, last) or len(tokens)
+    found = _listed(tokens[start:end])
+    # Anything but a person's role may be a mere adjective: "a large and busy port".
+    if len(found) < 2 or not all(_is_item(item) and item[-1].word.endswith(lex.ROLE_ENDINGS) for item in found):
+        return None
+    if len(found[-1]) > 1 and found[-2][-1].text.endswith(("ant", "ent", "ian", "ary")) and found[-1][0].text != "a":
+        return None  # "a prominent and influential writer"
+    found = [item if item[0].word in lex.ARTICLES else joined(_article(item), item) for item in found]
+    found[-1] = found[-1] + tokens[end:]
+    return _each_after(tokens[:start], found)
+
+
+def _article(item: Tokens) -> Tokens:
+    return supplied("an" if item[0].text[0].lower() in "aeio" else "a")
+
+
 def items(tokens: Tokens) -> list[Tokens] | None:
-    """She was a physicist and chemist. Its exports include tea, rice and jute."""
+    """Its exports include tea, rice and jute."""
     clause = grammar.parse(tokens)
     if not clause or contains(clause.subject + clause.predicate, _EMBEDDING | _COLLECTIVE | {"or", ";"}):
         return None
@@ -140,19 +167,21 @@ def items(tokens: Tokens) -> list[Tokens] | None:
     while comma is not None and contains(tokens[comma + 1 : comma + 2], {"including", "such"}):
         comma = find(tokens, {","}, comma + 1)
     first_end = last if comma is None else min(comma, last)
-    start = max(
-        (at + 1 for at in range(verb, first_end) if tokens[at].word in lex.PREPOSITIONS - {"of"}), default=verb + 1
-    )
-    cuts = [start - 1, *(at for at in range(start, last) if tokens[at].text == ","), last, len(tokens)]
-    found = [item for left, right in pairwise(cuts) if (item := tokens[left + 1 : right])]
+    openers = [at for at in range(verb, first_end) if tokens[at].word in lex.PREPOSITIONS - {"of"}]
+    start = max(openers, default=verb) + 1
+    found = _listed(tokens[start:])
     if len(found) < 2 or not all(map(_is_item, found)):
         return None
-    stem, opener = tokens[:start], tokens[start - 1].word
-    if opener in {"is", "was"} and found[0][0].text in {"a", "an"}:
-        found = _roles(found)
-    elif not _is_plain_list(stem, found, is_object=start == verb + 1):
-        return None
-    return [joined(borrowed(stem) if index else stem, item) for index, item in enumerate(found)] or None
+    return _each_after(tokens[:start], found) if _is_plain_list(tokens[:start], found, is_object=not openers) else None
+
+
+def _listed(tokens: Tokens) -> list[Tokens]:
+    cuts = [-1, *(at for at, token in enumerate(tokens) if token.text in {",", "and"}), len(tokens)]
+    return [item for left, right in pairwise(cuts) if (item := tokens[left + 1 : right])]
+
+
+def _each_after(stem: Tokens, found: list[Tokens]) -> list[Tokens]:
+    return [joined(borrowed(stem) if index else stem, item) for index, item in enumerate(found)]
 
 
 def _is_item(item: Tokens) -> bool:
@@ -163,20 +192,10 @@ def _is_item(item: Tokens) -> bool:
     return grammar.is_name(item) or not (contains(item, lex.PREPOSITIONS) or any(token.is_adverb for token in item))
 
 
-def _roles(found: list[Tokens]) -> list[Tokens]:
-    """Each role with its article. None at all if one is only an adjective: "a large and busy port"."""
-    if any(not item[-1].text.endswith(lex.ROLE_ENDINGS) or item[-1].is_capitalised for item in found):
-        return []
-    return [
-        item if item[0].word in lex.ARTICLES else joined(supplied("an" if item[0].word[0] in "aeio" else "a"), item)
-        for item in found
-    ]
-
-
 def _is_plain_list(stem: Tokens, found: list[Tokens], *, is_object: bool) -> bool:
     """Whether each item can follow the stem alone, with no word shared between items."""
     opener = stem[-1].word
-    announced = opener in _LIST_OPENERS - {"for"} or [token.word for token in stem[-2:]] in (
+    announced = opener in _LIST_OPENERS or [token.word for token in stem[-2:]] in (
         ["such", "as"],
         ["known", "for"],
         ["famous", "for"],
@@ -204,8 +223,7 @@ def place_and_time(tokens: Tokens) -> list[Tokens] | None:
     if (
         event is None
         or event > len(clause.subject) + 2
-        or (not grammar.is_name(clause.subject)
-        and len(clause.subject) > 4)
+        or (not grammar.is_name(clause.subject) and len(clause.subject) > 4)
     ):
         return None
     stem, rest = tokens[: event + 1], tokens[event + 1 :]

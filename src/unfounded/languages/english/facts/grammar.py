@@ -10,7 +10,7 @@ _OPENERS = (
     lex.PREPOSITIONS
     | lex.SUBORDINATORS
     | lex.ADVERBS
-    | lex.words("according due based prior thanks together instead yesterday last next")
+    | lex.words("according due based prior thanks together yesterday last next")
 ) - {"that"}
 _BEFORE_NOUN = (lex.DETERMINERS - {"this", "these", "both", "all", "each", "some", "many"}) | lex.PREPOSITIONS
 _CLOSED = lex.DETERMINERS | lex.PRONOUNS | _OPENERS | lex.CONJUNCTIONS | lex.AUXILIARIES | lex.NUMBERS | {"that"}
@@ -151,6 +151,8 @@ def is_noun_phrase(tokens: Tokens) -> bool:
     """Whether these words could be a subject with no clause inside."""
     if not 0 < len(tokens) <= _LONGEST_SUBJECT or tokens[0].word in _OPENERS - lex.ADVERBS | lex.CONJUNCTIONS:
         return False
+    if all(token.word in lex.ADVERBS for token in tokens):
+        return False
     if tokens[-1].word in lex.ARTICLES | lex.PREPOSITIONS | lex.CONJUNCTIONS or is_auxiliary(tokens[0]):
         return False
     if contains(tokens[1:], lex.SUBORDINATORS | lex.PRONOUNS - {"i"}) or contains(tokens, ',;:—–-"“”()'):
@@ -195,7 +197,9 @@ def be(subject: Tokens, verb: Token) -> str:
     if verb.text in lex.BE:
         return verb.text
     past = verb.text in lex.SIMPLE_PAST | {"had", "did"} or is_past_or_participle(verb.text)
-    plural = is_plural(subject) and not is_name(subject) and verb.text != "has" and verb.text not in lex.THIRD_PERSON
+    plural = (
+        is_plural(subject) and not is_name(head(subject)) and verb.text != "has" and verb.text not in lex.THIRD_PERSON
+    )
     return ("were" if plural else "was") if past else ("are" if plural else "is")
 
 

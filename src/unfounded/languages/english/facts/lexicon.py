@@ -22,7 +22,7 @@ SUBORDINATORS = RELATIVES | words(
 NEGATIONS = words("not no never none neither nor nobody nothing without cannot hardly rarely seldom")
 ADVERBS = words(
     """also later then now still often once again soon thus therefore first best well not never always sometimes long
-    already just even further perhaps almost today"""
+    already just even further perhaps almost today otherwise however instead thereafter afterwards hence"""
 )
 MONTHS = words("january february march april may june july august september october november december")
 NUMBERS = words("one two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
@@ -75,26 +75,32 @@ REPORTING = words(
     thought told"""
 )
 VERBS = words(
-    """absorb accept achieve act add affect aim allow appear apply arise attract become begin believe belong boast border
-    breed bring build carry cause celebrate change collect combine come comprise connect consider consist constitute
-    consume contain continue contribute control convert cover create cross depend depict derive describe determine
-    develop die differ divide dominate draw drive eat emit emphasize employ empty enable encompass encourage end enhance
-    enjoy ensure enter establish exhibit exist explain explore export express extend fall feature feed find flow fly
-    focus follow form generate get give go govern grow handle help highlight hold host house hunt illustrate improve
-    include increase indicate influence inhabit inspire involve join keep know lack last lay lead leave lie link live
-    look lose lower maintain make manage mark mean measure meet migrate move need occupy occur offer open operate orbit
-    originate own pass perform play possess prefer prevent produce promote protect provide raise range rank reach
-    receive reduce refer reflect regulate release rely remain remove represent require resemble result retain return
-    reveal rise run see seek seem sell send separate serve share show sit span speak specialize spend spread stand start
-    stay store stretch support surround survive symbolize take teach tell tend travel treat turn use vary weigh win work
-    write"""
-) | words("argue claim say suggest think")
+    """absorb accept accompany achieve act adapt add adopt affect aim allow appear apply argue arise arrive assist
+    attach attend attract avoid become begin believe belong block boast border breed bring build burn buy capture carry
+    catch cause celebrate change claim close collect combine come compete comprise connect consider consist constitute
+    consume contain continue contribute control convert cost cover create cross deliver depend depict derive describe
+    destroy detect determine develop die differ display distribute divide dominate draw drive earn eat emerge emit
+    emphasize employ empty enable encompass encourage end enhance enjoy ensure enter establish examine exhibit exist
+    expand expire explain explore export express extend face fall feature feed fill find flow fly focus follow form
+    gain gather generate get give go govern grant grow handle help highlight hold host house hunt identify illustrate
+    impose improve include increase indicate influence inhabit inspire introduce involve join keep kill know lack last
+    lay lead learn leave lie lift limit link list live load look lose lower maintain make manage mark mean measure meet
+    migrate monitor move need obtain occupy occur offer open operate orbit originate own participate pass pay perform
+    play possess prefer present preserve prevent process produce promote protect provide publish raise range rank reach
+    read receive recognize record reduce refer reflect regulate release rely remain remove replace report represent
+    require resemble resist respond rest restrict result retain return reveal rise run say see seek seem sell send
+    separate serve set shape share show sit span speak specialize spend spread stand start stay stimulate stop store
+    strengthen stretch study suffer suggest supply support surround survive sustain swim symbolize take teach tell tend
+    think transfer transform transmit transport travel treat trigger turn use vary visit weigh win work write yield"""
+)
 # Also common nouns: after "and" they count as verbs only before an object.
 ALSO_NOUNS = words(
-    """act aim border breed cause change control cover cross end exhibit export fall feature feed flow fly focus form
-    help highlight host house hunt increase influence lack last lead lie link live look lower mark mean measure move
-    need open orbit own pass play produce range rank release result return rise run separate share show span spread
-    stand start store stretch support travel treat turn use work claim"""
+    """act aim block border breed burn capture catch cause change claim close control cost cover cross display end
+    exhibit export face fall feature feed flow fly focus form gain grant help highlight host house hunt increase
+    influence lack last lead lie lift limit link list live load look lower mark mean measure monitor move need open
+    orbit own pass pay play present process produce range rank record release report rest result return rise run
+    separate set shape share show span spread stand start stop store stretch study supply support transfer transport
+    travel treat trigger turn use visit work yield"""
 )
 
 
@@ -118,3 +124,4 @@ ROLE_ENDINGS = (
     *("architect", "diplomat", "scholar", "general", "polymath", "advocate", "nurse", "priest", "judge", "model"),
 )
 ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "ful", "ish", "ary", "ian", "ern", "able", "ed")
+INSTITUTIONS = words("academy college conservatory hospital institute laboratory observatory school university")

@@ -55,6 +55,9 @@ def after_subject(tokens: Tokens) -> list[Tokens] | None:
     subject = tokens[start:opening]
     if not grammar.is_noun_phrase(subject) or grammar.find_verb(subject) is not None:
         return None
+    # In "parts of the mill, which ..." the aside may be about the nearer noun.
+    if contains(subject, lex.PREPOSITIONS) and not grammar.is_name(subject):
+        return None
     for closing in range(opening + 3, len(tokens) - 2):
         predicate = tokens[closing + 1 :]
         if tokens[closing].text != "," or not _is_main_predicate(predicate):
@@ -95,6 +98,8 @@ def _predicate_of(aside: Tokens, noun: Tokens, verb: Token) -> Tokens | None:
     if grammar.is_participle(word) and following in lex.PREPOSITIONS and word not in lex.INTRANSITIVE:
         if word in _ONCE:
             be = {"is": "was", "are": "were"}.get(be, be)
+        elif aside[0].word in {"now", "today"}:
+            be = {"was": "is", "were": "are"}.get(be, be)
         return joined(supplied(be), lowered(aside))
     is_apposition = word in lex.ARTICLES or (word, following) == ("one", "of")
     if is_apposition and first == 0 and not grammar.is_name(aside) and not contains(aside, {","}):
@@ -109,6 +114,8 @@ def before_subject(tokens: Tokens) -> list[Tokens] | None:
         return None
     if clause.subject[0].word in lex.POSSESSIVES | {"there"} or any(token.is_possessive for token in clause.subject):
         return None  # a dangling participle: "Born in Warsaw, her work ..."
+    if contains(clause.subject, {"as"}):
+        return None
     lead = clause.lead[:-1]
     if lead[grammar.skip_adverbs(lowered(lead))].word not in _ONCE | _ABOUT_SUBJECT | lex.MOSTLY_PASSIVE:
         return None
@@ -139,7 +146,7 @@ def after_complement(tokens: Tokens) -> list[Tokens] | None:
         ):
             if tail[at + 1].word not in lex.PREPOSITIONS or not (nearest or _ends_with_place(before)):
                 return None
-            if tail[at + 1].word == "as" and not nearest:
+            if (tail[at + 1].word == "as" and not nearest) or contains(tail, {"that", "which", "who"}):
                 return None
             once = tail[at].text in _ONCE
             predicate = joined(supplied("was" if once else clause.verb.text), tail)
@@ -181,3 +188,20 @@ def after_name(tokens: Tokens) -> list[Tokens] | None:
         return None
     aside = _predicate_of(tail, name, clause.verb if clause.verb.text not in lex.BE else Token("is"))
     return None if aside is None else [tokens[:comma], joined(borrowed(name), aside)]
+
+
+def after_place(tokens: Tokens) -> list[Tokens] | None:
+    """She moved to Paris, where she studied physics."""
+    where = find(tokens, {"where"})
+    if where is None or where < 4 or tokens[where - 1].text != ",":
+        return None
+    main, there = tokens[: where - 1], tokens[where + 1 :]
+    start, first, second = grammar.name_start(main), grammar.parse(main), grammar.parse(there)
+    if not start or not first or not second or second.lead or second.subject[0].word not in {"he", "she"}:
+        return None
+    if main[start - 1].text not in {"to", "in", "at"} or contains(
+        first.predicate + there, lex.SUBORDINATORS | {",", ";"}
+    ):
+        return None
+    preposition = "at" if main[start - 1].text == "at" or contains(main[start:], lex.INSTITUTIONS) else "in"
+    return [main, joined(supplied(preposition), [*borrowed(main[start:]), Token(",", spaced=False)], there)]

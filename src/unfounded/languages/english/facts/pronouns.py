@@ -1,4 +1,4 @@
-"""Putting names in the place of the pronouns that open a fact."""
+"""Putting names in the place of the pronouns that open a fact. A pronoun with two candidates stays."""
 
 from dataclasses import replace
 
@@ -8,14 +8,12 @@ from unfounded.languages.english.facts.grammar import Clause
 from unfounded.languages.english.facts.tokens import Tokens, borrowed, contains, joined, lowered, text_of, tokenize
 
 _LONGEST_ANTECEDENT = 7
-_PERSONAL = lex.words("he she his her")
+_NOMINATIVE = {"he": "he", "his": "he", "she": "she", "her": "she", "it": "it", "its": "it"}
+_NOMINATIVE |= {"they": "they", "their": "they"}
 _VAGUE = (lex.DETERMINERS - {"the"}) | lex.PRONOUNS | lex.NUMBERS | lex.words("that other others another much few")
-# "It is said that ...", "it took years to ...": this "it" stands for nothing.
-_IMPERSONAL = lex.REPORTING | lex.words(
-    """appears clear common customary difficult easy essential estimated expected hard important impossible likely
-    necessary noted possible probable rained rains reported seemed seems snows takes time took true unclear unknown
-    unlikely until worth"""
-)
+_IMPERSONAL = lex.words("appears follows rained rains seemed seems snowed snows takes taking took until worth")
+# "It is used to ..." is about something, and "it is hard to ..." about nothing.
+_TAKE_TO = lex.words("able close due home native next open similar subject")
 
 
 class Referents:
@@ -23,55 +21,61 @@ class Referents:
 
     def __init__(self, topic: str | None) -> None:
         self._topic = borrowed(tokenize(topic or ""))
-        self._person = self._topic if self._topic and grammar.is_personal_name(self._topic) else None
         self._subject = self._topic or None
-        self._people: set[str] = set()
+        self._person = self._topic if grammar.is_personal_name(self._topic) else None
+        self._pronouns: dict[str, str] = {}  # the pronoun that each name has gone by
+        self._last: dict[str, Tokens] = {}  # and who last went by "he" or "she"
 
     def resolved(self, tokens: Tokens) -> Tokens:
         clause = grammar.parse(tokens)
         if clause is None:
-            self._subject = None
+            if not self._means_topic(tokens[:1]):
+                self._subject = None
             return tokens
-        pronoun = clause.subject[0]
-        if pronoun.word not in _PERSONAL | {"it", "its", "they", "their"}:
-            self._remember(clause)
+        first = clause.subject[0]
+        pronoun = _NOMINATIVE.get(first.word)
+        if pronoun is None:
+            self._remember(borrowed(clause.subject))
             return tokens
-        referent = self._referent(clause)
-        if len(clause.subject) > 1:
-            self._subject = self._subject if pronoun.word in {"its", "their"} else None
-        elif pronoun.word in _PERSONAL:
+        referent = self._referent(clause, pronoun)
+        if pronoun in {"he", "she"}:
             self._subject = None
         if not referent:
             return tokens
+        self._pronouns[text_of(referent)] = pronoun
+        self._last[pronoun] = referent
         if clause.lead and referent[0].word == "the":
             referent = lowered(referent)
-        if pronoun.word in lex.POSSESSIVES:
-            mark = "'" if referent[-1].text.endswith("s") else "'s"
+        if first.word in lex.POSSESSIVES:
+            mark = "'" if pronoun == "they" and referent[-1].text.endswith("s") else "'s"
             referent = [*referent[:-1], replace(referent[-1], text=referent[-1].text + mark)]
-        referent = [replace(referent[0], span=pronoun.span), *referent[1:]]
+        referent = [replace(referent[0], span=first.span), *referent[1:]]
         return joined(clause.lead, referent) + clause.subject[1:] + clause.predicate
 
-    def _referent(self, clause: Clause) -> Tokens | None:
-        word = clause.subject[0].word
-        if grammar.parse(clause.lead[1:]):
+    def _referent(self, clause: Clause, pronoun: str) -> Tokens | None:
+        opening = grammar.parse(clause.lead[1:])
+        if opening and opening.subject[0].word not in _NOMINATIVE:
             return None  # "When Ada left, she ..." explains itself
-        if word in _PERSONAL:
-            if self._person:
-                self._people.add(text_of(self._person))
-            return self._person
+        if pronoun in {"he", "she"}:
+            return self._who(pronoun)
         subject = self._subject
-        if not subject or text_of(subject) in self._people:
+        if not subject or self._pronouns.get(text_of(subject), pronoun) != pronoun:
             return None
-        if word == "it" and (
-            contains(clause.predicate[:4], _IMPERSONAL) or contains(clause.predicate[:6], {"that", "who"})
-        ):
-            return None
-        if word in {"they", "their"}:
+        if pronoun == "they":
             return subject if grammar.is_plural(subject) else None
-        return subject if not grammar.is_plural(subject) or grammar.is_name(subject) else None
+        if clause.subject[0].word == "it" and _is_impersonal(clause):
+            return None
+        is_one_name = grammar.is_name(subject) and (len(subject) > 1 or subject == self._topic)
+        return subject if is_one_name or not grammar.is_plural(subject) else None
 
-    def _remember(self, clause: Clause) -> None:
-        subject = borrowed(clause.subject)
+    def _who(self, pronoun: str) -> Tokens | None:
+        last = self._last.get(pronoun)
+        known = self._pronouns.get(text_of(self._person)) if self._person else None
+        if known is not None:
+            return self._person if known == pronoun else last
+        return None if last and self._person else self._person or last
+
+    def _remember(self, subject: Tokens) -> None:
         if not subject or subject[0].word in {"this", "there"}:
             self._subject = self._subject if self._subject == self._topic else None
             return
@@ -79,8 +83,12 @@ class Referents:
             subject = self._topic
         usable = len(subject) <= _LONGEST_ANTECEDENT and subject[0].word not in _VAGUE
         self._subject = subject if usable else None
+        if not grammar.is_personal_name(subject) or any(token.is_possessive for token in subject):
+            return
+        if self._person and {token.text for token in subject} <= {token.text for token in self._person}:
+            self._subject = self._person
         # One capitalised word may be a place, or any noun at the start of a sentence.
-        if grammar.is_personal_name(subject) and (len(subject) > 1 or self._person is None or subject == self._topic):
+        elif len(subject) > 1 or subject == self._topic or not ({"he", "she"} & self._last.keys()):
             self._person = subject
 
     def _means_topic(self, subject: Tokens) -> bool:
@@ -89,3 +97,16 @@ class Referents:
             return False
         own, topic = {token.text for token in subject}, {token.text for token in self._topic}
         return own <= topic or (len(topic) > 1 and topic <= own)
+
+
+def _is_impersonal(clause: Clause) -> bool:
+    """Whether "it" stands for nothing: it is said that, it is hard for them to, it took years."""
+    if contains(clause.predicate[:4], _IMPERSONAL):
+        return True
+    rest = [token for token in clause.complement if not token.is_adverb and token.text not in {"be", "been", "very"}]
+    if not grammar.is_auxiliary(clause.verb) or len(rest) < 2 or rest[0].word in lex.DETERMINERS:
+        return False
+    if contains(rest[:5], {"that", "whether", "how", "who", "why"}):
+        return True
+    infinitive = rest[1].text == "to" or (rest[1].text == "for" and contains(rest, {"to"}))
+    return infinitive and not (grammar.is_participle(rest[0].text) or rest[0].text in _TAKE_TO)

@@ -9,7 +9,7 @@ from unfounded.languages.facts import Fact
 
 # A bracket or a quotation is one token, so that nothing is split inside it.
 _TOKEN = re.compile(
-    r"""\([^()]{0,300}\) | "[^"]{0,400}" | “[^“”]{0,400}” | (?:[A-Za-z]\.){2,5} | [A-Z]\.(?=\s)
+    r"""\([^()]{0,300}\) | \[[^][]{1,100}\] | "[^"]{0,400}" | “[^“”]{0,400}” | (?:[A-Za-z]\.){2,5} | [A-Z]\.(?=\s)
     | (?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Inc|Ltd|Co|Prof|Gen|Rev|No|etc|vs|c)\.
     | \w(?:[\w\u0300-\u036f]|[-'’&/.](?=\w)|(?<=\d)[,:–](?=\d))*(?:(?<=s)['’](?=\s))? | \S""",
     re.VERBOSE,
@@ -35,7 +35,7 @@ class Token:
 
     @property
     def is_bracket(self) -> bool:
-        return self.text[0] == "(" and len(self.text) > 1
+        return self.text[0] in "([" and len(self.text) > 1
 
     @property
     def is_possessive(self) -> bool:
