@@ -1,0 +1,77 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from unfounded.encoders.nli import DebertaNli, load_nli
+from unfounded.encoders.runtime import thread_count, use_int8
+from unfounded.errors import InputError, ModelError
+from unfounded.hub import fetch
+
+REFERENCE = json.loads(Path(__file__).with_name("nli_reference.json").read_text(encoding="utf-8"))
+BASE, SMALL = REFERENCE["logits"]
+BRIDGE = REFERENCE["pairs"][0][0]
+
+
+def logits_of(model):
+    return np.array([model.logits(*pair) for pair in REFERENCE["pairs"]])
+
+
+@pytest.mark.parametrize("name", [BASE, SMALL])
+def test_full_precision_matches_transformers(name):
+    np.testing.assert_allclose(logits_of(DebertaNli(fetch(name), int8=False)), REFERENCE["logits"][name], atol=2e-3)
+
+
+@pytest.mark.parametrize("name", [BASE, SMALL])
+def test_the_precision_chosen_for_this_cpu_stays_close_to_transformers(name):
+    logits, expected = logits_of(load_nli(name)), np.array(REFERENCE["logits"][name])
+    assert np.abs(logits - expected).max() < 0.3
+    assert np.abs(logits - expected).mean() < 0.08
+
+
+@pytest.mark.parametrize("name", [BASE, SMALL])
+async def test_labels_are_read_from_the_config(name):
+    entailed, contradicted = await load_nli(name).classify(
+        [(BRIDGE, "The bridge opened in 1890."), (BRIDGE, "The bridge opened in 1980.")]
+    )
+    assert entailed.entailment > 0.9
+    assert contradicted.contradiction > 0.9
+
+
+def test_the_end_of_a_long_premise_and_of_a_long_hypothesis_is_read():
+    model = load_nli(BASE)
+    assert model.infer("The weather was mild all week. " * 90 + BRIDGE, "The bridge opened in 1890.").entailment > 0.8
+    reading = model.read(BRIDGE, "The bridge opened in 1890. " * 60 + "It carries no trains.", token_layers=[3])
+    assert len(reading.token_states) == len(reading.token_offsets) > 320
+    assert reading.inference.entailment < 0.5
+
+
+def test_text_that_looks_like_a_separator_or_is_half_an_emoji_is_text():
+    model = load_nli(BASE)
+    assert len(model.read("a", "[SEP] \ud83d", token_layers=[1]).token_offsets) > 1
+
+
+def test_two_first_runs_at_once_both_work(tmp_path):
+    program = f"from unfounded.encoders.nli import load_nli; print(load_nli({SMALL!r}).infer('It rains.', 'It rains.'))"
+    environment = os.environ | {"UNFOUNDED_CACHE": str(tmp_path)}
+    runs = [subprocess.Popen([sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE) for _ in "ab"]
+    first, second = (run.communicate()[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0]
+    assert first == second != b""
+    assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_checkpoint_for_another_task_is_refused():
+    with pytest.raises(ModelError, match="NLI classifier"):
+        load_nli("sentence-transformers/all-MiniLM-L6-v2")
+
+
+@pytest.mark.parametrize(("variable", "read"), [("UNFOUNDED_THREADS", thread_count), ("UNFOUNDED_PRECISION", use_int8)])
+def test_a_bad_setting_is_named(monkeypatch, variable, read):
+    monkeypatch.setenv(variable, "many")
+    with pytest.raises(InputError, match=variable):
+        read()
