@@ -1,0 +1,120 @@
+"""English quantities: a numeral with its sign, currency, percent sign and hedge, or a date."""
+
+import re
+from decimal import Decimal
+
+from unfounded.languages.english import dates, numerals
+from unfounded.languages.quantities import Form, Quantity, QuantityRules, Slack
+
+_FIRST_WORDS = numerals.FIRST_WORDS | dates.FIRST_WORDS
+# Digits inside a name (H2O, A380) belong to the name, but an ISO time follows a T and a sum its currency.
+_TOKEN = re.compile(r"(?:(?<=\d)T(?=\d\d:)|USD|EUR|GBP|Rs)?(\d+|[¼-¾⅐-⅞]|[^\W\d_][^\W_]*)")
+_CODE = re.compile(r"\d{1,9}(?:\.\d{1,9}){2,9}|\d{25,}")
+_CURRENCIES = {
+    "dollar": ("$", "usd", "dollars", "dollar"),
+    "euro": ("€", "eur", "euros", "euro"),
+    "pound": ("£", "gbp", "pounds sterling"),
+    "yen": ("¥", "jpy", "yen", "yuan"),
+    "rupee": ("₹", "inr", "rs", "rs.", "rupees"),
+    "won": ("₩", "krw"),
+}
+_CURRENCY_OF = {spelling: name for name, spellings in _CURRENCIES.items() for spelling in spellings}
+_SLACKS: dict[Slack, str] = {
+    "about": r"about|around|approximately|approx\.|roughly|nearly|almost|some|circa|estimated|close to|~|≈",
+    "over": r"over|above|more than|greater than|at least|upwards of|exceed(?:s|ed|ing)?|(?:no|not) (?:less|fewer) than",
+    "under": r"under|below|less than|fewer than|at most|up to|(?:no|not) more than",
+}
+_BEFORE = re.compile(
+    rf"(?:(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _SLACKS.items())}) ?(?:an? )?)?"
+    r"(?P<own>(?P<minus>(?<![^\s(\[:=])[-−]|\bminus )?"
+    r"(?:(?P<currency>[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|INR|KRW|Rs\.?)) ?)?(?P<point>(?<![^\s($])\.)?)\Z",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"(?P<percent>\s?%|[ -]?(?:percent|per cent|pct)\b)|(?P<plus>\+(?!\d))"
+    r"|\s?(?:US |U\.S\. )?(?P<currency>€(?!\d)|(?:dollars?|euros?|pounds sterling|yen|yuan|rupees|USD|EUR|GBP)\b)",
+    re.IGNORECASE | re.ASCII,
+)
+_RANGE = re.compile(r"(?:\s?[-–—]\s?| to | and | or )(?P<sign>[$€£¥₹₩])?(?=\w)")
+_ENDS_IN_FIGURE = re.compile(r"[\d%]\s*\Z")
+_ONE_AS_PRONOUN = re.compile(
+    r"\b(?:no|the|this|that|any|each|every|which|another|new|good)[ -]one\b|\bone(?:['’]s| (?:of|another|who|that|"
+    r"which|can|could|may|might|must|should|would|day|by one)\b)"
+)
+_NOT_A_RANK = re.compile(
+    r"\b(?:a|per|one|\d+)[ -]second\b(?! [a-z]{4})|\bat first\b|(?:^|[.!?:\n] ?)(?:first|second|third)(?:,| of all)"
+)
+
+
+class EnglishQuantityRules(QuantityRules):
+    def find(self, text: str) -> list[Quantity]:
+        found: list[Quantity] = []
+        done = 0
+        for token in _TOKEN.finditer(text):
+            word = token[1]
+            if (word[0].isalpha() and word.lower() not in _FIRST_WORDS) or token.start(1) < done:
+                continue
+            if here := _read(text, token.start(1), done):
+                found += here
+                done = here[-1].end
+        return found
+
+
+def _read(text: str, start: int, done: int) -> list[Quantity]:
+    written_dates = dates.read_dates(text, start)
+    if written_dates and written_dates[0].value is None:
+        return written_dates
+    if code := _CODE.match(text, start):
+        return [Quantity(start, code.end(), "code", unit=code[0])]
+    amount = _read_amount(text, start, done)
+    # Four digits are a year, unless they are 1500 dollars or 1200 million.
+    if written_dates and (not amount or (amount.form != "money" and amount.end <= written_dates[-1].end)):
+        return written_dates
+    return [amount] if amount else []
+
+
+def _read_amount(text: str, start: int, done: int) -> Quantity | None:
+    before = _BEFORE.search(text, max(done, start - 24), start)
+    assert before is not None
+    numeral = numerals.read_numeral(text, start, is_money=bool(before["currency"]))
+    if numeral is None or _is_idiom(text, start, numeral.end):
+        return None
+    end, value, step, form, _ = numeral
+    slack = next((name for name in _SLACKS if before[name]), "exact")
+    if before["point"] and (digits := text[start:end]).isdecimal():
+        value, step = value.scaleb(-len(digits)), step.scaleb(-len(digits))
+    first = before.start("own")
+    if before["minus"] and _ENDS_IN_FIGURE.search(text, max(0, first - 3), first):  # 10 -15 is a range
+        first = before.end("minus")
+    elif before["minus"]:
+        value = -value
+    currency = before["currency"]
+    if after := _AFTER.match(text, end):
+        end, currency = after.end(), currency or after["currency"]
+        slack = "over" if after["plus"] else slack
+    elif numeral.scale == 1 and (shared := _range_end(text, end, value, is_money=bool(currency))):
+        scale, after = shared
+        value, step, currency = value * scale, step * scale, currency or (after["currency"] if after else None)
+    unit = _CURRENCY_OF.get(currency.lower()) if currency else None
+    named_form: Form = "money" if unit else "percent" if after and after["percent"] else form
+    return Quantity(first, end, named_form, value, step, slack, unit)
+
+
+def _range_end(text: str, end: int, value: Decimal, *, is_money: bool) -> tuple[int, re.Match[str] | None] | None:
+    """The scale and the unit that the far end of a range lends to the near end, as in '5 to 10 million'."""
+    if not (joint := _RANGE.match(text, end)):
+        return None
+    far = numerals.read_numeral(text, joint.end(), is_money=is_money or bool(joint["sign"]))
+    if far is None or value * far.scale >= far.value or (joint["sign"] and not is_money):
+        return None
+    return far.scale, _AFTER.match(text, far.end)
+
+
+def _is_idiom(text: str, start: int, end: int) -> bool:
+    """'No one', 'one of them', 'at first' and 'per second' count nothing."""
+    word = text[start:end].lower()
+    if word not in ("one", "first", "second", "third"):
+        return False
+    left = max(0, start - 10)
+    idioms = (_ONE_AS_PRONOUN if word == "one" else _NOT_A_RANK).finditer(text[left : end + 10].lower())
+    return any(idiom.start() <= start - left < idiom.end() for idiom in idioms)

@@ -1,0 +1,122 @@
+"""How English declines. Each pattern is matched at the start of a clause, in lower case, with "n't" spelled out."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("(?:" + "|".join(patterns) + r")(?![a-z])")
+
+
+_ADVERB = r"(?:(?:really|just|simply|honestly|actually|currently|still|also|personally|unfortunately|therefore) )?"
+_I = rf"(?:i|we) {_ADVERB}"
+_QUALITY = r"(?:(?:[a-z-]+,? ){0,5}?)"
+_KNOWLEDGE = (
+    r"(?:information|info|knowledge|data|details?|records?|idea|clue|access|answer|context|way|means|ability|"
+    r"capability|recollection|memory|insight|facts?|figures?|specifics|mention|references?|indication|evidence)"
+)
+_SOURCE = (
+    r"(?:(?:the|these|this|those|your|my|any of the|either) )?(?:(?:given|provided|available|retrieved|supplied|above|"
+    r"attached|three|two|search|reference|training|structured) ){0,2}(?:passages?|contexts?|texts?|documents?|"
+    r"sources?|articles?|excerpts?|information|data|results|materials?|snippets?|documentation|knowledge(?: base)?)"
+    r"(?: \d(?:,? (?:and )?\d){0,3})?(?: (?:that )?(?:you |i |you have )?(?:provided|given|shared|have|above|available))?"
+)
+_TELL = (
+    r"(?:say|state|mention|specify|contain|provide|include|give|offer|answer|address|discuss|cover|indicate|explain|"
+    r"tell|describe|list|have|detail|reveal|identify|name)"
+)
+_TOLD = (
+    r"(?:mentioned|specified|stated|provided|given|available|found|included|addressed|covered|discussed|listed|present)"
+)
+_ANSWER = (
+    r"(?:answer|say|tell|provide|give|offer|find|locate|verify|confirm|determine|identify|recall|remember|help|assist|"
+    r"access|browse|look|search|know|be (?:sure|certain|of)|comment|speak|share|disclose|pinpoint|specify|name|"
+    r"respond|fulfil+|comply|do (?:that|this|so)|guess|speculate|think of|retrieve|check|discuss|engage|support|"
+    r"condone|advise|guide|predict|place|make|summari[sz]e|generate|create|write|complete|supply|state|come up)"
+)
+_UNABLE = (
+    rf"(?:can not|could not|will not|would not|(?:am|are|was|were|will be|have been) {_ADVERB}(?:unable|not able|not "
+    r"(?:allowed|permitted|programmed|designed|equipped|qualified|going|in a position)) to|(?:will|would|may|have) not "
+    r"be(?:en)? able to|do not (?:think|believe) i can|would rather not|prefer not to|refuse to)"
+)
+
+OPENER = re.compile(
+    r"(?:[\W_]{1,12}|(?:(?:i am |we are )?(?:so |very |really |truly )?(?:sorry|afraid)|i apologi[sz]e|(?:my )?apologies)"
+    r"(?: for [^,.]{1,40}(?=,))?(?: that| to say)?\b|i regret (?:to say )?that\b|"
+    r"(?:unfortunately|regrettably|sadly|honestly|frankly|to be honest|h+m+|u+m+|uh|well|oh|actually|however|but|and|so|"
+    r"therefore|thus|also|additionally|furthermore|instead|otherwise|alternatively|in that case|as such|as a result|"
+    r"although|though|while|since|because|(?:please )?note(?: that)?|it (?:seems|appears)(?: that)?)\b|answer:|no,|"
+    r"(?:as an?|as of|based (?:solely |only )?(?:on|upon)|according to|from|given|without|with|in|after|due to|"
+    r"off the top)\b[^,]{1,80},)"
+)
+
+DECLINE = _any(
+    rf"{_I}(?:do|did|would) {_ADVERB}not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand)",
+    rf"{_I}(?:do|did|may) not {_ADVERB}(?:seem to )?(?:have|possess|see|find|hold) {_QUALITY}{_KNOWLEDGE}",
+    rf"{_I}do not have (?:that|this|it|enough|anything|(?:the|an?) (?:exact|specific|precise|faintest|foggiest))",
+    rf"{_I}do not (?:think|believe) i (?:know|have)",
+    rf"{_I}(?:have|have got|found|see|can find|could find) (?:no|limited|little|insufficient) {_QUALITY}{_KNOWLEDGE}",
+    rf"{_I}(?:lack {_QUALITY}{_KNOWLEDGE}|have (?:not|never) (?:heard|come across|encountered|been trained|a clue))",
+    rf"{_I}(?:am|are) {_ADVERB}(?:not (?:[a-z0-9%]+ ){{0,2}}?(?:sure|certain|aware|familiar|confident|positive|"
+    r"knowledgeable|informed|clear)|unsure|uncertain|unaware|unfamiliar|stumped|drawing a blank|at a loss)",
+    rf"{_I}{_UNABLE} (?:[a-z]+ly |seem to )?{_ANSWER}(?! (?:you )?(?:enough|but))",
+    rf"{_I}(?:(?:must|have to|will have to) (?:respectfully )?(?:decline|pass)|forg[eo]t|wish i (?:knew|could))",
+    rf"{_I}(?:would )?need (?:some |a bit )?(?:more|additional|further) (?:context|information|details?)",
+    r"(?:unable to|can not|could not) (?:[a-z]+ly )?(?:answer|say|tell|determine|find|recall|remember|verify|help)",
+    r"(?:i )?(?:dunno|idk)|do not know|no (?:idea|clue)|not (?:really |quite |entirely )?(?:sure|certain)|beats me",
+    r"never heard of|who knows\W*$|your guess is as good|(?:that|this|it|the name) does not ring",
+    r"(?:(?:the answer|it|that|this) is )?(?:unknown|unanswerable|unclear|unsure|not known|n/a|no answer|no comment|"
+    r"not available|not found|not specified|not mentioned)(?: to me)?\W*$",
+    r"(?:not enough|insufficient) (?:information|context|data)",
+    r"(?:that|this|it)(?: [a-z]+)? (?:is|falls|lies|goes) (?:beyond|outside)(?: of)? (?:my|what i|the scope of my)",
+    r"(?:that|this|it) is (?:not something|something) (?:that )?i (?:know|can|have|am|do not)",
+    r"(?:(?:it|that) is )?(?:not possible|impossible|difficult|hard)(?: for me)? to (?:[a-z]+ly )?(?:answer|say|tell|"
+    r"determine|know|provide|give|identify)",
+    r"it is (?:unclear|not clear) (?:what|which|who|from)",
+    r"(?:(?:the|this|that|your) (?:question|answer)|this|that|it) (?:can not be (?:answered|determined|found|verified)|"
+    r"escapes me)|can not be (?:answered|determined)",
+    r"(?:the|this|that|your) question is (?:a bit |too |quite )?(?:unclear|ambiguous|vague|incomplete|not clear)",
+    rf"{_SOURCE} (?:(?:do|does|did) not (?:[a-z]+ly |seem to |appear to )?{_TELL}|(?:says?|contains?|provides?|makes?|"
+    r"gives?|offers?|ha(?:s|ve)) (?:no|nothing)|(?:is|are) (?:silent|insufficient|not (?:enough|sufficient))|lacks?)",
+    rf"(?:none of|neither(?: of)?|nothing in) {_SOURCE} (?:[a-z]+ly )?{_TELL}(?:e?s)?",
+    rf"there (?:is|are|was|seems to be|appears to be) (?:no|not enough|insufficient|not any) {_QUALITY}"
+    r"(?:information|mention|context|details|way (?:for me )?to (?:know|tell|say|determine))",
+    rf"no {_QUALITY}(?:information|mention|answer|details) (?:(?:is|was|are) )?(?:{_TOLD}|about|on|regarding|of)",
+    rf"(?:that|this|the|such) (?:information|answer|detail) is (?:not {_TOLD}|unavailable)",
+    rf"[^,;]{{1,120}} (?:is|are|was) not (?:[a-z]+ly )?{_TOLD} (?:in|by|within) {_SOURCE}",
+    r"(?:could|can|would) you (?:please |kindly )?(?:clarify|specify|rephrase|elaborate|be more|(?:provide|give|share|"
+    r"tell)(?: me)?(?: with)? (?:some |a bit |a little )?(?:more|additional|further|which|what))",
+    r"please (?:clarify|specify|rephrase|provide (?:me with )?(?:more|additional|further))",
+    r"(?:what|which|who)[a-z ]{0,40} (?:do you mean|are you (?:referring|asking|talking))",
+)
+
+# What comes with a refusal, and neither declines nor asserts.
+COURTESY = _any(
+    r"$",
+    r"i am (?:just |only |merely )?an? (?:[a-z-]+ ){0,3}?(?:ai|model|assistant|chatbot|program)",
+    r"my (?:knowledge|training|information|data|purpose|capabilities|responses)",
+    r"i (?:am|would be|will be) (?:always |more than )?(?:here|happy|glad|designed|programmed)",
+    r"i (?:can|will|could|may|might|would) (?:be able to |try to |gladly |do my best to )?(?:help|assist|try)",
+    r"i (?:do not|would not) want to (?:guess|speculate|make|give|mislead|provide)",
+    r"i (?:would )?(?:recommend|suggest|advise|encourage)(?: that)?(?: you)?(?: to)? (?:check|consult|contact|search|"
+    r"look|refer|reach|visit|ask|verify|us|try|seek)(?:e|ing)?",
+    r"(?:(?:for|to) (?:[a-z-]+,? ){1,9}?)?(?:please|you (?:may|might|could|can|should|would)(?: also)?(?: want to| wish "
+    r"to| need to)?|it (?:is|would be|may be|might be) (?:always )?(?:best|better|advisable|helpful|a good idea) to|"
+    r"(?:perhaps|maybe) try) (?:try )?(?:check|consult|contact|search|look|refer|reach|ask|verify|double-check|seek|"
+    r"find (?:this|that|it|more|the answer))(?:ing)?",
+    r"(?:try (?:check|search|ask|look|consult)ing|consult|check (?:an?|with) )[a-z]*",
+    r"if you (?:can|could|have|provide|give|share|tell|need|know|would like|let)",
+    r"(?:please )?(?:let me know|feel free|do not hesitate)|is there (?:anything|something)|(?:how )?(?:can|may) i help",
+    r"thanks?(?: you)? for|i hope|hope (?:this|that)|(?:that is an? )?(?:good|great|interesting) question",
+    r"it (?:is possible|could be|may be|might be) that (?:[^,]{1,80} )?(?:obscure|lesser.known|not (?:well|widely)|"
+    r"fictional|misspel[a-z]+|typo|private|not exist|after my|my (?:training|knowledge)|mistake|confus[a-z]+)",
+    r"(?:it|this|that|he|she|they|the name) (?:may|might|could) (?:not )?(?:be|have been) (?:an? |too )?(?:very )?"
+    r"(?:obscure|lesser.known|well.known|widely|fictional|misspel[a-z]+|typo|private|recent)",
+    r"i (?:may|might|could) be (?:wrong|mistaken)\W*$",
+)
+
+# What leads into a guess. The guess is an answer.
+GUESS = (
+    r"(?:i (?:think|believe|guess|suspect|recall|would (?:guess|say))|i['’]d (?:guess|say)|my (?:best )?guess(?: is| "
+    r"would be)?|if i had to guess|if i (?:recall|remember)(?: correctly| right)?|as far as i (?:know|can tell)|"
+    r"to the best of my knowledge|maybe|perhaps|probably|possibly|most likely)"
+)
