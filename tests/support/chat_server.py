@@ -93,6 +93,7 @@ class ChatServer:
         self.calls = []
         self.most_in_flight = 0
         self._in_flight = 0
+        self._names_given = set()
         self._planted = deque()
         self._shares = {}
         self._random = random.Random(0)
@@ -102,6 +103,7 @@ class ChatServer:
         self.url = f"http://127.0.0.1:{self.port}/v1"
 
     def model(self, name="scripted", provider="openai"):
+        self._names_given.add(name)  # listed, so that Model.check() adds nothing to the calls
         return f"{provider}:{name}@{self.url}"
 
     @property
@@ -152,7 +154,13 @@ class ChatServer:
         await web.SockSite(self._runner, self._socket, backlog=1024).start()
 
     async def _list_models(self, request):
-        return web.json_response({"data": [{"id": name} for name in self.models or ()]})
+        if self.key and self._key_in(request.headers) != self.key:
+            return web.json_response({"error": {"code": "invalid_api_key"}}, status=401)
+        return web.json_response({"data": [{"id": name} for name in self.models or self._names_given]})
+
+    @staticmethod
+    def _key_in(headers):
+        return headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
 
     async def _handle(self, request):
         headers = {name.lower(): value for name, value in request.headers.items()}
@@ -166,7 +174,7 @@ class ChatServer:
             self._in_flight -= 1
 
     def _choose(self, call):
-        given = call.headers.get("x-api-key") or call.headers.get("authorization", "").removeprefix("Bearer ")
+        given = self._key_in(call.headers)
         if self.key and given != self.key:
             return error(401, f"Incorrect API key provided: {given}", code="invalid_api_key")
         if self.models and call.model not in self.models:

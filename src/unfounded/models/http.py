@@ -16,12 +16,12 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 
 from unfounded.errors import ModelError
-from unfounded.models.chat import Reply, Sampling
+from unfounded.models.chat import Message, Reply, Sampling
 from unfounded.models.endpoint import Service, find_endpoint
 from unfounded.models.http_errors import ServerError, UnknownModelError, failed_reply
 from unfounded.models.options import ModelOptions
 from unfounded.models.per_loop import PerLoop
-from unfounded.models.provider import Provider, Request, TransientError
+from unfounded.models.provider import Provider, RefusedParameterError, Request, TransientError
 from unfounded.version import __version__
 
 _LARGEST_REPLY = 64 * 2**20
@@ -41,6 +41,7 @@ class HttpProvider(Provider):
         self.endpoint = find_endpoint(self.service, target, send_key=options.send_key)
         self.name = self.endpoint.name
         self._proxy = _proxy_for(self.endpoint.url)
+        self._check_seconds = min(options.timeout or _CONNECT_SECONDS + 1, _CONNECT_SECONDS + 1)
         self._connections = PerLoop(_Connections)
 
     @abstractmethod
@@ -67,6 +68,19 @@ class HttpProvider(Provider):
             return failed_reply(error, self.endpoint, [name for name in self.optional_parameters if name in body])
         except UnknownModelError as unknown:
             raise ModelError(f"{unknown} {self.unknown_model_advice}{await self._models_on_offer(request)}") from None
+
+    async def check(self) -> None:
+        """Look for the model in the server's list. If it is not there, which some servers allow, ask for a token."""
+        request = Request((Message("user", "1"),), Sampling(max_tokens=1))
+        try:
+            if self.endpoint.model not in await self._listed_models(request):
+                async with asyncio.timeout(self._check_seconds):
+                    await self.complete(request)
+        except TransientError as error:
+            if error.trouble == "unreachable":
+                raise ModelError(f"Cannot reach {self.name}: {error}") from None
+        except (RefusedParameterError, TimeoutError):
+            pass  # the real calls deal with these
 
     async def close(self) -> None:
         if connections := self._connections.pop():
@@ -120,13 +134,16 @@ class HttpProvider(Provider):
         reason = os.strerror(cause.errno).lower() if cause and cause.errno else "no connection"
         return f"{reason}. {self.unreachable_advice}"
 
-    async def _models_on_offer(self, request: Request) -> str:
+    async def _listed_models(self, request: Request) -> list[str]:
         try:
             async with asyncio.timeout(3):
                 _, _, raw = await self._send("GET", "/models", request)
-            names = [str(model["id"]) for model in json.loads(raw)["data"]][:2000]
+            return [str(model["id"]) for model in json.loads(raw)["data"]][:2000]
         except (TransientError, TimeoutError, ValueError, LookupError, TypeError):
-            return ""
+            return []
+
+    async def _models_on_offer(self, request: Request) -> str:
+        names = await self._listed_models(request)
         nearest = difflib.get_close_matches(self.endpoint.model, names, n=5, cutoff=0)
         return self.endpoint.redact(f" The nearest names on the server: {', '.join(nearest)}.") if nearest else ""
 

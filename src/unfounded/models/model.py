@@ -94,6 +94,10 @@ class Model:
             if not state.asking:  # the cause may be mended before the next call
                 state.fatal = None
 
+    async def check(self) -> None:
+        """Raise now for a wrong name, a bad key or a dead server, before other work is spent. It is not a call."""
+        await self.provider.check()
+
     async def stored(
         self,
         prompt: Prompt,

@@ -53,6 +53,10 @@ class Provider(ABC):
     async def complete(self, request: Request) -> Reply:
         """Try once. Raise `TransientError` to be tried again, or `ModelError` to end the run."""
 
+    async def check(self) -> None:
+        """Raise now what would make every call fail, if that is cheap to find out."""
+        return
+
     async def identity(self) -> str:
         """What stored answers are filed under. It must change when the model does."""
         return self.name

@@ -1,0 +1,149 @@
+"""Gathers the prompts that are waiting into batches, and runs them on worker threads."""
+
+import asyncio
+import atexit
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from unfounded.errors import ModelError
+
+_LULL_SECONDS = 0.02
+_LONGEST_GATHERING_SECONDS = 0.5
+_SECONDS_TO_WIND_DOWN = 1.0
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """Prompts can share a batch only if this is the same for them."""
+
+    max_tokens: int
+    temperature: float = 0.0
+    top_p: float = 1.0
+
+
+@dataclass(eq=False)
+class Job:
+    """One prompt, and the tokens that its reply must begin with. The outcome holds the end token, if one came."""
+
+    tokens: list[int]
+    decoding: Decoding
+    prefix: list[int] = field(default_factory=list)
+    outcome: Future[list[int]] = field(default_factory=Future)
+
+    def finish(self, tokens: list[int]) -> None:
+        with suppress(InvalidStateError):  # cancelled, or finished before the rest of its batch
+            self.outcome.set_result(tokens)
+
+
+class Engine(Protocol):
+    name: str
+    workers: int
+    batch_size: int
+
+    def fits(self, batch: Sequence[Job]) -> bool:
+        """Whether these jobs are small and alike enough to be run together."""
+
+    def run(self, batch: Sequence[Job]) -> None:
+        """Finish each job as soon as it ends, and stop working on one that is cancelled."""
+
+
+class Batcher:
+    """Belongs to no event loop. Its threads end when there is nothing to do."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._lock = threading.Lock()
+        self._loose: list[Job] = []
+        self._whole: list[list[Job]] = []
+        self._last_arrival = 0.0
+        self._threads = 0
+        self._busy = 0
+
+    async def generate(self, job: Job) -> list[int]:
+        """Run `job` beside whichever others are waiting."""
+        with self._lock:
+            self._loose.append(job)
+            self._last_arrival = time.monotonic()
+            self._wake()
+        return await asyncio.wrap_future(job.outcome)
+
+    async def generate_batch(self, batch: list[Job]) -> list[list[int]]:
+        """Run exactly this batch, so that the last bit of the arithmetic does not depend on other callers."""
+        with self._lock:
+            self._whole.append(batch)
+            self._wake()
+        return await asyncio.gather(*(asyncio.wrap_future(job.outcome) for job in batch))
+
+    def _wake(self) -> None:
+        if self._threads < self.engine.workers:
+            self._threads += 1
+            threading.Thread(target=self._work, name="unfounded-generator", daemon=True).start()
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            _running[threading.current_thread()] = batch
+            try:
+                self.engine.run(batch)
+            except Exception as error:
+                failure = _explained(self.engine.name, error)
+                for job in batch:
+                    with suppress(InvalidStateError):
+                        job.outcome.set_exception(failure)
+            finally:
+                del _running[threading.current_thread()]
+                with self._lock:
+                    self._busy -= 1
+
+    def _next_batch(self) -> list[Job]:
+        deadline = time.monotonic() + _LONGEST_GATHERING_SECONDS
+        while not self._whole and time.monotonic() < min(self._last_arrival + _LULL_SECONDS, deadline):
+            time.sleep(_LULL_SECONDS / 2)
+        with self._lock:
+            self._whole = [batch for batch in self._whole if not all(job.outcome.done() for job in batch)]
+            self._loose = [job for job in self._loose if not job.outcome.done()]
+            if not self._whole and not self._loose:
+                self._threads -= 1
+                return []
+            batch = self._whole.pop(0) if self._whole else self._take_loose()
+            self._busy += 1
+            return batch
+
+    def _take_loose(self) -> list[Job]:
+        """The oldest job, and the nearest to it in length. Idle workers are left their share."""
+        oldest = self._loose[0]
+        alike = [job for job in self._loose[1:] if job.decoding == oldest.decoding]
+        alike.sort(key=lambda job: abs(len(job.tokens) - len(oldest.tokens)))
+        share = -(-len(self._loose) // (self.engine.workers - self._busy))
+        batch = [oldest]
+        for job in alike[: min(share, self.engine.batch_size) - 1]:
+            if not self.engine.fits([*batch, job]):
+                break
+            batch.append(job)
+        self._loose = [job for job in self._loose if job not in batch]
+        return batch
+
+
+def _explained(name: str, error: Exception) -> ModelError:
+    if isinstance(error, MemoryError) or "out of memory" in str(error):
+        return ModelError(f"{name} ran out of memory. Lower --concurrency, or choose a smaller model.")
+    return ModelError(f"{name} failed while generating: {type(error).__name__}: {error}")
+
+
+_running: dict[threading.Thread, list[Job]] = {}
+
+
+@atexit.register
+def _wind_down() -> None:
+    """Native code that calls back into an interpreter that is ending would crash it."""
+    deadline = time.monotonic() + _SECONDS_TO_WIND_DOWN
+    running = dict(_running)
+    for batch in running.values():
+        for job in batch:
+            job.outcome.cancel()
+    for thread in running:
+        thread.join(max(deadline - time.monotonic(), 0))

@@ -1,0 +1,198 @@
+"""From a checkpoint's safetensors to ctranslate2's format, without torch.
+
+Each token is named by its id, so that any tokenizer will do.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from unfounded import progress
+from unfounded.cache import built_once
+from unfounded.encoders.graph import Weights
+from unfounded.errors import ModelError
+from unfounded.hub import Checkpoint
+
+_FORMAT = 1  # raise it when a conversion changes, so that cached ones are made again
+_LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
+_T5_ACTIVATIONS = {"relu": "RELU", "gated-gelu": "GELUTanh"}
+
+
+def can_convert(config: dict[str, Any]) -> bool:
+    """Whether ctranslate2 would compute this very model. In doubt it is left to transformers."""
+    if config.get("quantization_config"):
+        return False
+    if config.get("model_type") in ("t5", "mt5"):
+        return _t5_feed_forward(config) in _T5_ACTIVATIONS
+    return (
+        config.get("model_type") in _LLAMA_FAMILY
+        and config.get("hidden_act", "silu") == "silu"
+        and _rope(config)["rope_type"] in ("default", "llama3")
+        and _rope(config).get("partial_rotary_factor", 1) == 1
+        and not (config.get("sliding_window") and config.get("use_sliding_window", True))
+    )
+
+
+def converted(checkpoint: Checkpoint, *, int8: bool) -> Path:
+    """The folder of the converted model, made on first use."""
+
+    def write(folder: Path) -> None:
+        with progress.task(f"Preparing {checkpoint.name} (once)"):
+            converter = _Converter(checkpoint, int8=int8)
+            try:
+                spec = converter.t5() if checkpoint.config["model_type"] in ("t5", "mt5") else converter.llama()
+            except (KeyError, TypeError, ValueError) as error:
+                raise checkpoint.damaged("config.json", f"a setting is missing or wrong ({error})") from error
+            spec.validate()
+            spec.optimize()  # stores tied weights once
+            spec.save(str(folder))
+
+    return built_once(f"generators/{checkpoint.fingerprint}-{'int8' if int8 else 'fp32'}-v{_FORMAT}", write)
+
+
+class _Converter:
+    def __init__(self, checkpoint: Checkpoint, *, int8: bool) -> None:
+        self._checkpoint = checkpoint
+        self._config = checkpoint.config
+        self._weights = Weights(checkpoint)
+        self._int8 = int8
+
+    def llama(self) -> Any:
+        from ctranslate2 import specs
+
+        config, rope = self._config, _rope(self._config)
+        heads = config["num_attention_heads"]
+        key_heads = config.get("num_key_value_heads") or heads
+        head_width = config.get("head_dim") or config["hidden_size"] // heads
+        is_llama3 = rope["rope_type"] == "llama3"
+        has_head_norms = config["model_type"] == "qwen3"
+        spec = specs.TransformerDecoderModelSpec.from_config(
+            config["num_hidden_layers"],
+            heads,
+            activation=specs.Activation.SWISH,
+            ffn_glu=True,
+            rms_norm=True,
+            rotary_dim=head_width,
+            rotary_interleave=False,
+            rotary_base=rope["rope_theta"],
+            rotary_scaling_type=specs.RotaryScalingType.Llama3 if is_llama3 else None,
+            rotary_scaling_factor=rope["factor"] if is_llama3 else 1,
+            original_max_position_embeddings=rope["original_max_position_embeddings"] if is_llama3 else 0,
+            num_heads_kv=None if key_heads == heads else key_heads,
+            head_dim=head_width,
+            qk_norm=has_head_norms,
+        )
+        decoder = spec.decoder
+        decoder.scale_embeddings = False
+        self._matrix(decoder.embeddings, "model.embed_tokens")
+        self._matrix(decoder.projection, self._head("model.embed_tokens", tied=config.get("tie_word_embeddings")))
+        self._norm(decoder.layer_norm, "model.norm")
+        for number, layer in enumerate(decoder.layer):
+            at, attention = f"model.layers.{number}", layer.self_attention
+            self._norm(attention.layer_norm, f"{at}.input_layernorm")
+            self._matrix(attention.linear[0], *(f"{at}.self_attn.{part}_proj" for part in "qkv"))
+            self._matrix(attention.linear[1], f"{at}.self_attn.o_proj")
+            if has_head_norms:
+                self._norm(attention.q_norm, f"{at}.self_attn.q_norm")
+                self._norm(attention.k_norm, f"{at}.self_attn.k_norm")
+            if is_llama3:
+                attention.rotary_low_freq_factor = float(rope["low_freq_factor"])
+                attention.rotary_high_freq_factor = float(rope["high_freq_factor"])
+            self._norm(layer.ffn.layer_norm, f"{at}.post_attention_layernorm")
+            self._matrix(layer.ffn.linear_0, f"{at}.mlp.gate_proj")
+            self._matrix(layer.ffn.linear_0_noact, f"{at}.mlp.up_proj")
+            self._matrix(layer.ffn.linear_1, f"{at}.mlp.down_proj")
+        spec.register_vocabulary(_token_names(decoder))
+        spec.config.bos_token = spec.config.eos_token = spec.config.unk_token = "0"  # each call names its end tokens
+        spec.config.layer_norm_epsilon = config.get("rms_norm_eps", 1e-6)
+        return spec
+
+    def t5(self) -> Any:
+        from ctranslate2 import specs
+
+        config, feed_forward = self._config, _t5_feed_forward(self._config)
+        spec = specs.TransformerSpec.from_config(
+            (config["num_layers"], config.get("num_decoder_layers") or config["num_layers"]),
+            config["num_heads"],
+            activation=getattr(specs.Activation, _T5_ACTIVATIONS[feed_forward]),
+            ffn_glu=feed_forward.startswith("gated"),
+            relative_attention_bias=True,
+            rms_norm=True,
+        )
+        self._matrix(spec.encoder.embeddings[0], "shared")
+        self._matrix(spec.decoder.embeddings, "shared")
+        is_tied = config.get("tie_word_embeddings", config["model_type"] == "t5")
+        self._matrix(spec.decoder.projection, self._head("shared", tied=is_tied))
+        if config.get("scale_decoder_outputs", is_tied and config["model_type"] == "t5"):
+            spec.decoder.scale_outputs = config["d_model"] ** -0.5
+        self._t5_stack(spec.encoder, "encoder")
+        self._t5_stack(spec.decoder, "decoder")
+        spec.register_source_vocabulary(_token_names(spec.decoder))
+        spec.register_target_vocabulary(_token_names(spec.decoder))
+        spec.config.bos_token = spec.config.decoder_start_token = str(config.get("decoder_start_token_id") or 0)
+        spec.config.unk_token = spec.config.bos_token
+        spec.config.eos_token = str(config.get("eos_token_id", 1))
+        spec.config.layer_norm_epsilon = config.get("layer_norm_epsilon", 1e-6)
+        return spec
+
+    def _t5_stack(self, stack: Any, side: str) -> None:
+        stack.scale_embeddings = False
+        self._norm(stack.layer_norm, f"{side}.final_layer_norm")
+        position_bias = self._weights[f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
+        for number, layer in enumerate(stack.layer):
+            at, attention = f"{side}.block.{number}.layer", layer.self_attention
+            attention.queries_scale = 1.0
+            attention.relative_attention_bias = position_bias
+            attention.relative_attention_max_distance = np.int32(
+                self._config.get("relative_attention_max_distance", 128)
+            )
+            self._norm(attention.layer_norm, f"{at}.0.layer_norm")
+            self._matrix(attention.linear[0], *(f"{at}.0.SelfAttention.{part}" for part in "qkv"))
+            self._matrix(attention.linear[1], f"{at}.0.SelfAttention.o")
+            if side == "decoder":
+                layer.attention.queries_scale = 1.0
+                self._norm(layer.attention.layer_norm, f"{at}.1.layer_norm")
+                for linear, parts in zip(layer.attention.linear, ("q", "kv", "o"), strict=True):
+                    self._matrix(linear, *(f"{at}.1.EncDecAttention.{part}" for part in parts))
+            at += ".2" if side == "decoder" else ".1"
+            self._norm(layer.ffn.layer_norm, f"{at}.layer_norm")
+            if hasattr(layer.ffn, "linear_0_noact"):
+                self._matrix(layer.ffn.linear_0, f"{at}.DenseReluDense.wi_0")
+                self._matrix(layer.ffn.linear_0_noact, f"{at}.DenseReluDense.wi_1")
+            else:
+                self._matrix(layer.ffn.linear_0, f"{at}.DenseReluDense.wi")
+            self._matrix(layer.ffn.linear_1, f"{at}.DenseReluDense.wo")
+
+    def _head(self, embeddings: str, *, tied: object) -> str:
+        if "lm_head.weight" in self._weights:
+            return "lm_head"
+        if not tied:
+            raise ModelError(f"{self._checkpoint.name} has no output layer, so it cannot write. Choose a chat model.")
+        return embeddings
+
+    def _norm(self, spec: Any, name: str) -> None:
+        spec.gamma = self._weights[f"{name}.weight"]
+
+    def _matrix(self, spec: Any, *names: str) -> None:
+        """Stack the layers `names` into one. Each is quantised at once, so the model is never whole in 32 bits."""
+        spec.weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])
+        if f"{names[0]}.bias" in self._weights:
+            spec.bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
+        if self._int8:
+            spec.weight_scale = 127 / np.maximum(np.abs(spec.weight).max(axis=1), np.float32(1e-12))
+            spec.weight = np.rint(spec.weight * spec.weight_scale[:, None]).astype(np.int8)
+
+
+def _token_names(decoder: Any) -> list[str]:
+    return [str(token_id) for token_id in range(len(decoder.embeddings.weight))]
+
+
+def _t5_feed_forward(config: dict[str, Any]) -> str:
+    return str(config.get("feed_forward_proj", "relu" if config["model_type"] == "t5" else "gated-gelu"))
+
+
+def _rope(config: dict[str, Any]) -> dict[str, Any]:
+    """The rotary settings, from either the old layout of config.json or the new."""
+    given = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    return {"rope_theta": config.get("rope_theta", 10_000), "rope_type": given.get("type", "default"), **given}

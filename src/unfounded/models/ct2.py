@@ -1,0 +1,122 @@
+"""Generation on a CPU with ctranslate2."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from unfounded.encoders.runtime import thread_count
+from unfounded.errors import ModelError
+from unfounded.hub import Checkpoint
+from unfounded.models.batching import Job
+from unfounded.models.convert import converted
+from unfounded.models.prompting import Prompter
+
+_MOST_WORKERS = 4
+_PROMPT_TOKENS_A_BATCH = 2048
+_CACHE_BYTES_A_BATCH = 400e6
+
+
+def import_ctranslate2() -> Any:
+    # Threads that spin while they wait slow to a crawl when another process wants the cores. Read at import.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    import ctranslate2
+
+    return ctranslate2
+
+
+class Ct2Engine:
+    """Each worker runs a batch of its own on its share of the cores. They share the weights."""
+
+    batch_size = 32
+
+    def __init__(self, checkpoint: Checkpoint, prompter: Prompter, *, int8: bool) -> None:
+        ctranslate2 = import_ctranslate2()
+        self.name = checkpoint.name
+        self.workers = min(thread_count(), _MOST_WORKERS)
+        self._prompter = prompter
+        self._cache_bytes_a_token = _cache_bytes_a_token(checkpoint.config)
+        folder = converted(checkpoint, int8=int8)
+        try:
+            self._model = (ctranslate2.Translator if prompter.is_seq2seq else ctranslate2.Generator)(
+                str(folder),
+                compute_type="int8" if int8 else "float32",
+                inter_threads=self.workers,
+                intra_threads=thread_count() // self.workers,
+            )
+        except (RuntimeError, ValueError) as error:
+            raise ModelError(f"Cannot load {self.name}: {error}. Delete {folder} to have it rebuilt.") from error
+
+    def fits(self, batch: Sequence[Job]) -> bool:
+        lengths = [len(job.tokens) for job in batch]
+        cached = len(batch) * (max(lengths) + batch[0].decoding.max_tokens)
+        return (
+            sum(lengths) <= _PROMPT_TOKENS_A_BATCH
+            and cached * self._cache_bytes_a_token <= _CACHE_BYTES_A_BATCH
+            # What a prompt has beyond the shortest is fed in a token at a time.
+            and max(lengths) - min(lengths) <= 64
+        )
+
+    def run(self, batch: Sequence[Job]) -> None:
+        decoding = batch[0].decoding
+        options: dict[str, Any] = {
+            "end_token": sorted(self._prompter.end_tokens),
+            "return_end_token": True,
+            "callback": self._watcher(batch),
+        }
+        if decoding.temperature:
+            options |= {"sampling_topk": 0, "sampling_temperature": decoding.temperature}
+            options["sampling_topp"] = decoding.top_p
+        outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
+        for job, tokens in zip(batch, outputs, strict=True):
+            job.finish(tokens)
+
+    def _continue(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
+        # The template's opening, often longer than a question, is computed once and kept.
+        opening = self._prompter.opening
+        if not all(job.tokens[: len(opening)] == opening and len(job.tokens) > len(opening) for job in batch):
+            opening = []
+        results = self._model.generate_batch(
+            [_names(job.tokens[len(opening) :]) for job in batch],
+            static_prompt=_names(opening) or None,
+            include_prompt_in_result=False,
+            max_length=batch[0].decoding.max_tokens,
+            **options,
+        )
+        return [result.sequences_ids[0] for result in results]
+
+    def _translate(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
+        results = self._model.translate_batch(
+            [_names(job.tokens) for job in batch],
+            target_prefix=[_names(job.prefix) or None for job in batch],
+            beam_size=1,
+            max_input_length=0,  # never cut a prompt
+            max_decoding_length=batch[0].decoding.max_tokens,
+            **options,
+        )
+        return [[int(name) for name in result.hypotheses[0]] for result in results]
+
+    @staticmethod
+    def _watcher(batch: Sequence[Job]) -> Callable[[Any], bool]:
+        written: list[list[int]] = [[] for _ in batch]
+
+        def on_token(step: Any) -> bool:
+            job, tokens = batch[step.batch_id], written[step.batch_id]
+            tokens.append(step.token_id)
+            if step.is_last and not job.prefix:
+                job.finish(tokens)
+            return job.outcome.cancelled()
+
+        return on_token
+
+
+def _names(tokens: Sequence[int]) -> list[str]:
+    return [str(token) for token in tokens]
+
+
+def _cache_bytes_a_token(config: dict[str, Any]) -> float:
+    """A key and a value in each layer, in 32 bits."""
+    if "d_model" in config:
+        return float(8 * config["num_layers"] * config["d_model"])
+    heads = config["num_attention_heads"]
+    head_width = config.get("head_dim") or config["hidden_size"] / heads
+    return float(8 * config["num_hidden_layers"] * (config.get("num_key_value_heads") or heads) * head_width)

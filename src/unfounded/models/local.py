@@ -1,0 +1,113 @@
+"""`local:`, a checkpoint that runs in this process."""
+
+import os
+from collections.abc import Set
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any
+
+from unfounded import hub
+from unfounded.encoders.runtime import use_int8
+from unfounded.errors import InputError, ModelError, import_extra
+from unfounded.models.batching import Batcher, Decoding, Engine, Job
+from unfounded.models.chat import Reply, Sampling
+from unfounded.models.convert import can_convert
+from unfounded.models.ct2 import Ct2Engine, import_ctranslate2
+from unfounded.models.options import ModelOptions
+from unfounded.models.prompting import Prompter
+from unfounded.models.provider import TRUNCATED, Provider, Request
+from unfounded.models.threads import SharedWork
+from unfounded.models.torch_engine import TorchEngine, best_device
+
+_DEFAULT_MAX_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """How a checkpoint will be run. Making one reads no weights."""
+
+    checkpoint: hub.Checkpoint
+    prompter: Prompter
+    device: str | None  # None for ctranslate2
+    precision: str
+
+
+class LocalProvider(Provider):
+    concurrency = 128  # enough waiting prompts to choose full batches of like length from
+    queues_requests = True
+
+    def __init__(self, target: str, options: ModelOptions) -> None:
+        if "://" in target:
+            raise InputError("local: takes a hub id or a folder, not a URL. For a server, write openai:NAME@URL.")
+        self.name = f"local:{target}"
+        self._plan = SharedWork(lambda: _make_plan(target))
+        self._batcher = SharedWork(lambda: Batcher(_start_engine(self._plan.wait())))
+
+    async def check(self) -> None:
+        await self._plan.result()
+
+    async def identity(self) -> str:
+        plan = await self._plan.result()
+        return f"{self.name}#{plan.checkpoint.fingerprint}-{plan.prompter.fingerprint}-{plan.precision}"
+
+    def sent(self, sampling: Sampling, dropped: Set[str]) -> dict[str, Any]:
+        """There is no seed, because the prompts of a batch draw from one stream of random numbers."""
+        settings: dict[str, Any] = {"temperature": float(sampling.temperature or 0)}
+        if sampling.temperature:
+            settings["top_p"] = float(sampling.top_p or 1)
+        settings["max_tokens"] = sampling.max_tokens or _DEFAULT_MAX_TOKENS
+        if plan := self._plan.peek():
+            settings["precision"] = plan.precision
+        return settings
+
+    async def complete(self, request: Request) -> Reply:
+        prompter = (await self._plan.result()).prompter
+        tokens = prompter.encode(request.messages)
+        room = prompter.context - (0 if prompter.is_seq2seq else len(tokens))
+        if len(tokens) > prompter.context or room < 1:
+            limit = f"{self.name} reads at most {prompter.context:,}"
+            return Reply.failed("too_long", f"The prompt has {len(tokens):,} tokens, and {limit}.")
+        if not tokens:
+            return Reply.failed("input", "The prompt is empty.")
+        sent = self.sent(request.sampling, request.dropped)
+        decoding = Decoding(min(sent["max_tokens"], room), sent["temperature"], sent.get("top_p", 1.0))
+        written = await (await self._batcher.result()).generate(Job(tokens, decoding))
+        has_ended = bool(written) and written[-1] in prompter.end_tokens
+        return Reply(prompter.decode(written), None if has_ended else TRUNCATED, len(tokens), len(written))
+
+    async def close(self) -> None:
+        self._batcher.forget()
+
+
+def _make_plan(target: str) -> _Plan:
+    checkpoint = hub.fetch(target)
+    architectures = [str(name) for name in checkpoint.config.get("architectures") or ()]
+    if architectures and not any(name.endswith(("CausalLM", "Generation", "LMHeadModel")) for name in architectures):
+        raise ModelError(f"{target} is a {architectures[0]}, which does not write text. Choose a chat model.")
+    int8 = use_int8()
+    if not _wants_transformers(checkpoint):
+        return _Plan(checkpoint, Prompter(checkpoint), None, "int8" if int8 else "float32")
+    for module in ("torch", "transformers"):
+        import_extra(module, extra="torch", purpose=f"{target} (of type {checkpoint.config.get('model_type')})")
+    device = best_device()
+    is_full = device == "cpu" or os.environ.get("UNFOUNDED_PRECISION") == "fp32"
+    stored = checkpoint.config.get("dtype") or checkpoint.config.get("torch_dtype")
+    precision = stored if stored in ("bfloat16", "float16") and not is_full else "float32"
+    return _Plan(checkpoint, Prompter(checkpoint), device, precision)
+
+
+def _wants_transformers(checkpoint: hub.Checkpoint) -> bool:
+    wanted = os.environ.get("UNFOUNDED_ENGINE") or "auto"
+    if wanted not in ("auto", "transformers"):
+        raise InputError(f"UNFOUNDED_ENGINE is {wanted!r}. Set it to auto or transformers.")
+    if wanted == "transformers" or not can_convert(checkpoint.config):
+        return True
+    # Importing torch takes seconds, so ask it about a GPU only if there is one.
+    has_extra = bool(find_spec("torch") and find_spec("transformers"))
+    return has_extra and import_ctranslate2().get_cuda_device_count() > 0 and best_device() == "cuda"
+
+
+def _start_engine(plan: _Plan) -> Engine:
+    if plan.device:
+        return TorchEngine(plan.checkpoint, plan.prompter, device=plan.device, dtype=plan.precision)
+    return Ct2Engine(plan.checkpoint, plan.prompter, int8=plan.precision == "int8")

@@ -1,0 +1,136 @@
+"""From messages to a local model's tokens, and back."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, NoReturn
+
+from jinja2 import Template, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+
+from unfounded.encoders.runtime import load_tokenizer
+from unfounded.errors import ModelError
+from unfounded.hub import Checkpoint
+from unfounded.models.chat import Message
+
+# T5's positions are relative, so it has no limit of its own. It was tuned on prompts up to this length.
+_CONTEXT_IF_UNSTATED = 2048
+_TRAINING_TAG = re.compile(r"(\{%-?\s*)(end)?generation(\s*-?%\})")
+
+
+class Prompter:
+    """A checkpoint's tokenizer and chat template. The template is someone else's code, so it runs in a sandbox.
+
+    Attributes:
+        context: The most tokens that the model can read. Unless it is seq2seq, they include its reply.
+        fingerprint: A hash of the template.
+        opening: The tokens that the template puts before any lone user message.
+    """
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        config = {**checkpoint.config, **(checkpoint.config.get("text_config") or {})}
+        settings = _optional_json(checkpoint, "tokenizer_config.json")
+        self._name = checkpoint.name
+        self._tokenizer = load_tokenizer(checkpoint)
+        source = _template_source(checkpoint, settings)
+        self.fingerprint = hashlib.sha256(ascii(source).encode()).hexdigest()[:8]
+        self._template = _compile(checkpoint.name, source) if source else None
+        self._tokenizer.encode_special_tokens = self._template is None  # a template writes them as text
+        named = {**_optional_json(checkpoint, "special_tokens_map.json"), **settings}
+        self._named_tokens = {
+            name: value.get("content") if isinstance(value, dict) else value
+            for name, value in named.items()
+            if name.endswith("_token") and isinstance(value, str | dict)
+        }
+        self._special = [
+            token.content for token in self._tokenizer.get_added_tokens_decoder().values() if token.special
+        ]
+        self.is_seq2seq = bool(config.get("is_encoder_decoder")) or config.get("model_type") in ("t5", "mt5")
+        stated = config.get("max_position_embeddings") or (None if self.is_seq2seq else config.get("n_positions"))
+        self.context = int(stated or _CONTEXT_IF_UNSTATED)
+        self.end_tokens = self._find_end_tokens(config, _optional_json(checkpoint, "generation_config.json"))
+        probes = [self.encode([Message("user", text)]) for text in ("a", "B", "\n1")] if self._template else [[]]
+        self.opening: list[int] = list(os.path.commonprefix(probes))  # noqa: RUF071 - of lists, not of paths
+        self._opens_reasoning = bool(self._template) and self.render([Message("user", "a")]).rstrip().endswith(
+            "<think>"
+        )
+
+    def encode(self, messages: Sequence[Message]) -> list[int]:
+        return list(self._tokenizer.encode(self.render(messages), add_special_tokens=not self._template).ids)
+
+    def encode_reply(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        return ("<think>" if self._opens_reasoning else "") + str(
+            self._tokenizer.decode([token for token in tokens if token not in self.end_tokens])
+        )
+
+    def render(self, messages: Sequence[Message]) -> str:
+        if not self._template:
+            return "\n\n".join(message.content for message in messages)
+        turns = [asdict(Message(message.role, self._defused(message.content))) for message in messages]
+        try:
+            return self._template.render(messages=turns, add_generation_prompt=True, **self._named_tokens)
+        except Exception as error:  # a template can raise anything
+            if len(messages) > 1 and messages[0].role == "system" and not isinstance(error, SecurityError):
+                first = Message("user", f"{messages[0].content}\n\n{messages[1].content}")  # some know no system role
+                return self.render([first, *messages[2:]])
+            raise _bad_template(self._name, error) from error
+
+    def _defused(self, text: str) -> str:
+        """Break up control tokens, so that a message cannot end its own turn and begin another."""
+        for token in self._special:
+            if len(token) > 1 and token in text:
+                text = text.replace(token, f"{token[0]}\N{ZERO WIDTH SPACE}{token[1:]}")
+        return text
+
+    def _find_end_tokens(self, *configs: dict[str, Any]) -> frozenset[int]:
+        found = [self._tokenizer.token_to_id(self._named_tokens.get("eos_token") or "")]
+        for config in configs:
+            stated = config.get("eos_token_id")
+            found += stated if isinstance(stated, list) else [stated]
+        return frozenset(token for token in found if isinstance(token, int))
+
+
+def _optional_json(checkpoint: Checkpoint, file_name: str) -> dict[str, Any]:
+    return checkpoint.read_json(file_name) if (checkpoint.folder / file_name).is_file() else {}
+
+
+def _template_source(checkpoint: Checkpoint, settings: dict[str, Any]) -> str:
+    path = checkpoint.folder / "chat_template.jinja"
+    source = settings.get("chat_template") or _optional_json(checkpoint, "chat_template.json").get("chat_template")
+    if path.is_file():
+        source = path.read_text(encoding="utf-8-sig", errors="replace")
+    if isinstance(source, list):
+        source = next((entry["template"] for entry in source if entry.get("name") == "default"), None)
+    return str(source or "")
+
+
+def _compile(name: str, source: str) -> Template:
+    sandbox = ImmutableSandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+    )
+    sandbox.filters["tojson"] = lambda value, **options: json.dumps(value, **{"ensure_ascii": False, **options})
+    helpers = {"raise_exception": _raise, "strftime_now": lambda pattern: datetime.now().strftime(pattern)}
+    # {% generation %} only marks text for training, and prints what it holds.
+    source = _TRAINING_TAG.sub(lambda tag: f"{tag[1]}{'endif' if tag[2] else 'if true'}{tag[3]}", source)
+    try:
+        return sandbox.from_string(source, globals=helpers)
+    except TemplateError as error:
+        raise _bad_template(name, error) from error
+
+
+def _raise(message: str) -> NoReturn:
+    raise TemplateError(message)
+
+
+def _bad_template(name: str, error: Exception) -> ModelError:
+    return ModelError(
+        f"The chat template of {name} cannot be used: {error}. Put a sound one in the model's folder, as "
+        "chat_template.jinja, or serve the model and use openai:NAME@URL."
+    )

@@ -1,0 +1,89 @@
+"""Generation with transformers: any architecture that it knows, and GPUs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from unfounded.errors import ModelError, import_extra
+from unfounded.hub import Checkpoint
+from unfounded.models.batching import Job
+from unfounded.models.prompting import Prompter
+
+_TOKENS_A_BATCH = {"cpu": 4096, "mps": 8192, "cuda": 32_768}
+
+
+def best_device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+class TorchEngine:
+    workers = 1
+    batch_size = 64
+
+    def __init__(self, checkpoint: Checkpoint, prompter: Prompter, *, device: str, dtype: str) -> None:
+        transformers = import_extra("transformers", extra="torch", purpose=checkpoint.name)
+        self.name = checkpoint.name
+        self._prompter = prompter
+        self._device = device
+        self._padding = min(prompter.end_tokens, default=0)
+        kind = transformers.AutoModelForSeq2SeqLM if prompter.is_seq2seq else transformers.AutoModelForCausalLM
+        transformers.utils.logging.disable_progress_bar()
+        try:
+            model, report = kind.from_pretrained(
+                checkpoint.folder,
+                dtype=dtype,
+                trust_remote_code=False,
+                use_safetensors=True,
+                local_files_only=True,
+                output_loading_info=True,
+            )
+            self._model = model.to(device).eval()
+        except Exception as error:  # it raises many kinds
+            raise ModelError(
+                f"transformers cannot load {self.name}: {str(error).partition(chr(10))[0]} A model's own code is "
+                "never run. Update transformers, or serve the model and use openai:NAME@URL."
+            ) from error
+        if report["missing_keys"]:  # they would be filled in at random
+            raise ModelError(f"{self.name} lacks weights such as {min(report['missing_keys'])}. Choose a chat model.")
+        # The checkpoint's own penalties and top-k would be settings that no signature shows.
+        start = self._model.generation_config.decoder_start_token_id
+        self._model.generation_config = transformers.GenerationConfig(decoder_start_token_id=start)
+
+    def fits(self, batch: Sequence[Job]) -> bool:
+        longest = max(len(job.tokens) for job in batch) + batch[0].decoding.max_tokens
+        return len(batch) * longest <= _TOKENS_A_BATCH[self._device]
+
+    def run(self, batch: Sequence[Job]) -> None:
+        import torch
+
+        decoding, is_seq2seq = batch[0].decoding, self._prompter.is_seq2seq
+        width = max(len(job.tokens) for job in batch)
+        tokens = torch.full((len(batch), width), self._padding)
+        mask = torch.zeros_like(tokens)
+        for row, job in enumerate(batch):
+            place = slice(len(job.tokens)) if is_seq2seq else slice(width - len(job.tokens), width)
+            tokens[row, place] = torch.tensor(job.tokens)
+            mask[row, place] = 1
+        start = 1 if is_seq2seq else width
+
+        def have_ended(sequences: Any, scores: Any, **_: Any) -> Any:
+            is_full = sequences.shape[1] - start >= decoding.max_tokens
+            for job, sequence, last in zip(batch, sequences, sequences[:, -1].tolist(), strict=True):
+                if not job.outcome.done() and (is_full or last in self._prompter.end_tokens):
+                    job.finish(sequence[start:].tolist())
+            return torch.tensor([job.outcome.done() for job in batch], device=sequences.device)
+
+        sampling = {"do_sample": True, "temperature": decoding.temperature, "top_p": decoding.top_p, "top_k": 0}
+        with torch.inference_mode():
+            sequences = self._model.generate(
+                input_ids=tokens.to(self._device),
+                attention_mask=mask.to(self._device),
+                max_new_tokens=decoding.max_tokens,
+                pad_token_id=self._padding,
+                eos_token_id=sorted(self._prompter.end_tokens) or None,
+                stopping_criteria=[have_ended],
+                **(sampling if decoding.temperature else {}),
+            )
+        for job, sequence in zip(batch, sequences, strict=True):
+            job.finish(sequence[start:].tolist())
