@@ -1,0 +1,38 @@
+"""What a reader gives to the index."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# The longest Wikipedia page has 2 million characters, and War and Peace has 3 million.
+LONGEST_DOCUMENT = 20_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document as it was read. A link names another entry's title, or one of its `link_names`."""
+
+    title: str
+    text: str
+    links: Sequence[str] = ()
+    link_names: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    score: float | None = None
+    revision: str | None = None
+    licence: str | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Redirect:
+    title: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something that was left out. The message says where, why and what to do."""
+
+    message: str
+
+
+Read = Entry | Redirect | Skipped

@@ -1,0 +1,132 @@
+"""From files and folders to entries. A file that cannot be read is reported, and the others are kept."""
+
+import os
+import pickle
+import pkgutil
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from unfounded import progress
+from unfounded.corpus.entries import Entry, Read, Skipped
+from unfounded.corpus.readers.archives import members
+from unfounded.corpus.readers.files import File, ReadOptions
+from unfounded.errors import InputError
+
+__all__ = ["ReadOptions", "files_under", "read_paths"]
+
+# Named, not imported: each brings a library that most corpora do not need.
+_ROWS = "rows:read_rows"
+_READERS = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), "pages:read_markdown"),
+    **dict.fromkeys((".txt", ".text", ".rst"), "pages:read_plain_text"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "pages:read_html"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx"), _ROWS),
+    ".pdf": "pdf:read_pdf",
+}
+_ARCHIVES = (".zip", ".tar", ".tgz")
+_NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__")
+_MAY_BE_WIKI = re.compile(r"|\.txt|\.xml(?:-p\d+p\d+)?")
+_FORMATS = "Markdown, text, HTML, PDF, JSON Lines, CSV, Excel, Parquet, MediaWiki XML or WikiExtractor output"
+_SPOOLED_IN_MEMORY = 32_000_000
+
+
+def files_under(path: Path) -> Iterator[Path]:
+    """The files in a folder and below, in the same order everywhere. A folder that cannot be listed stands for itself."""
+    visited = set()
+
+    def walk(place: Path) -> Iterator[Path]:
+        if not place.is_dir():
+            yield place
+        elif place.resolve() not in visited:  # links may form a circle
+            visited.add(place.resolve())
+            try:
+                children = sorted(child for child in place.iterdir() if not _is_hidden(child.name))
+            except OSError:
+                yield place
+            else:
+                for child in children:
+                    yield from walk(child)
+
+    return walk(path)
+
+
+def read_paths(
+    paths: Sequence[Path], options: ReadOptions, scratch: Path, *, all_needed: bool = False
+) -> Iterator[Read]:
+    """Read files and folders. A fault in a file is raised if it is the only one, or if `all_needed`."""
+    reader = _Reader(options, scratch)
+    for path in paths:
+        if path.is_dir():
+            for found in files_under(path):
+                yield from reader.whole_or_skipped(File(found, _name(found)), is_named=False)
+        elif all_needed or len(paths) == 1:
+            yield from reader.read(File(path, _name(path)), is_named=True)
+        else:
+            yield from reader.whole_or_skipped(File(path, _name(path)), is_named=True)
+    if reader.other_types:
+        kinds = ", ".join(suffix or "no suffix" for suffix, _ in reader.other_types.most_common(8))
+        progress.note(f"Files of other types were passed over: {reader.other_types.total():,} ({kinds}).")
+
+
+class _Reader:
+    def __init__(self, options: ReadOptions, scratch: Path) -> None:
+        self._options = options
+        self._scratch = scratch
+        self.other_types: Counter[str] = Counter()
+
+    def whole_or_skipped(self, file: File, *, is_named: bool, in_archive: bool = False) -> Iterator[Read]:
+        """Hold a file's entries back until it has been read to its end: what precedes damage may be damaged too."""
+        with tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY, dir=self._scratch) as spool:
+            count = 0
+            try:
+                for read in self.read(file, is_named=is_named, in_archive=in_archive):
+                    pickle.dump(read, spool)
+                    count += 1
+            except InputError as error:
+                yield Skipped(str(error))
+                return
+            spool.seek(0)
+            for _ in range(count):
+                yield pickle.load(spool)
+
+    def read(self, file: File, *, is_named: bool, in_archive: bool = False) -> Iterator[Read]:
+        if file.path.is_dir():
+            raise InputError(f"The folder {file.name} cannot be listed. Check its permissions.")
+        if file.path.exists() and not file.path.is_file():
+            raise InputError(f"{file.name} is a pipe or a device. Save its content to a file, and give that.")
+        if file.suffix in _ARCHIVES and not in_archive:
+            for member in members(file, self._scratch):
+                if not any(map(_is_hidden, PurePosixPath(member.name.removeprefix(file.name)).parts)):
+                    yield from self.whole_or_skipped(member, is_named=False, in_archive=True)
+        elif reader := _choose_reader(file, is_named=is_named):
+            for read in pkgutil.resolve_name(f"{__name__}.{reader}")(file, self._options):
+                is_empty = isinstance(read, Entry) and not read.text.strip()
+                yield Skipped(f"{file.name} has no text.") if is_empty else read
+        elif is_named:
+            raise InputError(f"{file.name} is of a type that cannot be read. Give {_FORMATS}.")
+        else:
+            self.other_types[file.suffix] += 1
+
+
+def _choose_reader(file: File, *, is_named: bool) -> str | None:
+    if _MAY_BE_WIKI.fullmatch(file.suffix) or (is_named and file.suffix not in _READERS):
+        # Without NULs, UTF-16 reads as ASCII.
+        head = file.head(1024).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        if head.startswith(b"<") and b"<mediawiki" in head:
+            return "mediawiki_dump:read_dump"
+        if head.startswith(b"<doc id="):
+            return "wiki_exports:read_extractor_docs"
+        if head.startswith((b'{"', b"PAR1")):
+            return _ROWS
+    return _READERS.get(file.suffix)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _NEVER_DOCUMENTS
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="replace")

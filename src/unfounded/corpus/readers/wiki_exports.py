@@ -1,0 +1,89 @@
+"""Wikipedia as others have already turned it into text: WikiExtractor, GoodWiki and `wikimedia/wikipedia`."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
+
+from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read
+from unfounded.corpus.readers import plain
+from unfounded.corpus.readers.files import File, ReadOptions
+from unfounded.tables import read_lines
+
+# Which version of the licence applies depends on the revision's date.
+WIKIPEDIA_LICENCE = "CC BY-SA"
+
+_OPENING = re.compile(r'<doc id="[^"]*" (?:revid="(?P<revision>\d*)" )?url="(?P<url>[^"]*)" title="(?P<title>.*)">')
+_LINK = re.compile(r'<a href="([^"<>]*)">([^<>]*)</a>')
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_HEADING_WORDS = 8
+
+
+def licence_of(url: str | None) -> str | None:
+    return WIKIPEDIA_LICENCE if re.match(r"https?://[\w-]+\.wikipedia\.org/", url or "") else None
+
+
+def is_extractor_address(url: str | None) -> bool:
+    return url is not None and "?curid=" in url
+
+
+def read_extractor_docs(file: File, options: ReadOptions) -> Iterator[Read]:
+    """WikiExtractor's `<doc>` form, which looks like XML and is not."""
+    file.verify()
+    opening = None
+    lines: list[str] = []
+    size = 0
+    for line in read_lines(file):
+        if opening is None:
+            opening, lines, size = _OPENING.fullmatch(line.strip()), [], 0
+        elif line.strip() == "</doc>":
+            title, text = html.unescape(opening["title"]), "\n".join(lines)
+            yield from from_extractor(Entry(title, text, revision=opening["revision"], url=opening["url"]))
+            opening = None
+        elif size <= 2 * LONGEST_DOCUMENT:  # enough for the index to refuse it
+            lines.append(line)
+            size += len(line) + 1
+    if opening is not None:
+        raise file.damaged(f"the article {opening['title']!r} does not end")
+
+
+def from_extractor(entry: Entry) -> Iterator[Entry]:
+    """Each line is a paragraph, or a heading with a full stop added. A redirect has no text, and is left out."""
+    text = html.unescape(entry.text)
+    links = [unquote(link[1]).partition("#")[0] for link in _LINK.finditer(text)]
+    lines = [line.strip() for line in _LINK.sub(r"\2", text).split("\n") if line.strip()]
+    lines = lines[1:] if lines[:1] == [entry.title] else lines
+    paragraphs: list[str] = []
+    for number, line in enumerate(lines):
+        if line.startswith("Section::::"):
+            paragraphs.append(f"## {line.removeprefix('Section::::').removesuffix('.')}")
+        elif 0 < number < len(lines) - 1 and _is_extracted_heading(line):
+            paragraphs.append(f"## {line[:-1]}")
+        else:
+            paragraphs.append(line.replace("BULLET::::", ""))
+    if paragraphs:
+        yield replace(entry, text="\n\n".join(paragraphs), links=links, licence=licence_of(entry.url))
+
+
+def from_goodwiki(entry: Entry) -> Entry:
+    return replace(
+        entry,
+        text=_ESCAPE.sub(r"\1", entry.text),
+        licence=WIKIPEDIA_LICENCE,
+        url=entry.revision and f"https://en.wikipedia.org/w/index.php?oldid={entry.revision}",
+    )
+
+
+def from_wikimedia(entry: Entry) -> Entry:
+    """A heading is a bare short line that opens a block. Items of lists begin with a space."""
+    blocks = []
+    for block in entry.text.split("\n\n"):
+        first, _, rest = block.strip("\n").partition("\n")
+        is_heading = blocks and plain.is_heading(first.rstrip()) and len(first.split()) <= _HEADING_WORDS
+        blocks.append(f"## {first.rstrip()}\n\n{rest}".rstrip() if is_heading else block)
+    return replace(entry, text="\n\n".join(blocks), licence=WIKIPEDIA_LICENCE)
+
+
+def _is_extracted_heading(line: str) -> bool:
+    return line.endswith(".") and plain.is_heading(line[:-1]) and len(line.split()) <= _HEADING_WORDS
