@@ -1,0 +1,65 @@
+"""What every judge offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from unfounded.models import Model
+from unfounded.records import Failure, Grade
+
+MAX_CHARACTERS = 200_000
+MAX_GOLD_ANSWERS = 2_000
+
+
+class Judge(ABC):
+    """Keep `concurrency` verdicts in flight to use it fully. `model` is None for the local judge."""
+
+    name: str
+    concurrency: int
+    model: Model | None
+
+    @property
+    @abstractmethod
+    def signature(self) -> dict[str, str]:
+        """All that a verdict depends on, besides the texts."""
+
+    async def grade(self, question: str, gold: Sequence[str], response: str) -> Grade:
+        """Judge a short answer. Matching any one of `gold` is enough. An empty response counts as refused."""
+        answers = list(dict.fromkeys(filter(None, map(str.strip, [gold] if isinstance(gold, str) else gold))))
+        if not answers:
+            return failed(Failure(kind="input", message="There is no gold answer to grade against."))
+        if len(answers) > MAX_GOLD_ANSWERS:
+            message = f"There are {len(answers):,} gold answers, and the limit is {MAX_GOLD_ANSWERS:,}."
+            return failed(Failure(kind="too_long", message=message))
+        if failure := _too_long(question, response, *answers):
+            return failed(failure)
+        if not response.strip():
+            return Grade(verdict="refused", reason="The response is empty.")
+        return await self._grade(question.strip(), answers, response.strip())
+
+    async def refuses(self, question: str, response: str) -> bool | Failure:
+        """Whether a response of any length gives no answer. An empty one does not give any."""
+        if failure := _too_long(question, response):
+            return failure
+        return await self._refuses(question.strip(), response.strip()) if response.strip() else True
+
+    async def close(self) -> None:
+        if self.model:
+            await self.model.close()
+
+    @abstractmethod
+    async def _grade(self, question: str, gold: list[str], response: str) -> Grade: ...
+
+    @abstractmethod
+    async def _refuses(self, question: str, response: str) -> bool | Failure: ...
+
+
+def failed(failure: Failure) -> Grade:
+    return Grade(verdict=None, error=failure)
+
+
+def _too_long(*texts: str) -> Failure | None:
+    if (size := sum(map(len, texts))) <= MAX_CHARACTERS:
+        return None
+    return Failure(
+        kind="too_long", message=f"There are {size:,} characters to judge, and the limit is {MAX_CHARACTERS:,}."
+    )
