@@ -1,5 +1,53 @@
-from abc import ABC
+"""What a sentence of a response asserts, apart from the talk around it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from unfounded.languages.text import Piece
+
+
+class Frame(NamedTuple):
+    """The words to put around a bare answer so that it states something."""
+
+    before: str
+    after: str
+    keeps_answer: bool = True
 
 
 class ClaimRules(ABC):
-    pass
+    @abstractmethod
+    def asides(self, sentence: str) -> list[Piece]:
+        """The parts that assert nothing about the world: "According to the passage,", "In short,", "I think"."""
+
+    @abstractmethod
+    def passage_mentions(self, sentence: str) -> list[Piece]:
+        """Citations in words, such as "(Passage 2)". The digits in one are the passages that it cites."""
+
+    @abstractmethod
+    def references(self, sentence: str) -> list[Piece]:
+        """Citations of outside works, such as "(Okoro et al., 2019)"."""
+
+    @abstractmethod
+    def is_small_talk(self, sentence: str) -> bool:
+        """Whether a sentence, without its asides, is a greeting, a preamble, a sign-off or a question."""
+
+    @abstractmethod
+    def is_fragment(self, text: str) -> bool:
+        """Whether a text is a few words that are no sentence by themselves."""
+
+    @abstractmethod
+    def frame_answer(self, question: str, answer: str) -> Frame:
+        """What turns a fragment, or a bare yes or no, into the statement that it makes in reply to `question`."""
+
+    @abstractmethod
+    def leans_on_previous(self, sentence: str) -> bool:
+        """Whether a sentence opens with a word that only the sentence before it explains."""
+
+    @abstractmethod
+    def denied(self, words: Sequence[str]) -> list[bool]:
+        """For each word of a sentence, whether a negation governs it. A negation governs itself."""
+
+    @abstractmethod
+    def field(self, key: str, value: str | bool | None) -> str:
+        """A record's field as a sentence."""

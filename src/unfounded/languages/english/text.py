@@ -12,6 +12,8 @@ from unfounded.languages.text import Piece, TextRules
 
 # A line that goes on in lower case, after no closing punctuation, was wrapped.
 _LINE = re.compile(r"(?:[^\n\r]|(?<=[\w,])[ \t]?\r?\n(?=[a-z]{2}|a\s+\w))+")
+_ABBREVIATED = re.compile(r"\b(?:lbs?|oz|ft|sq|mi|min|hrs?|tb?sp|approx|etc|vs|[ap]\.m|Inc|Ltd|Co|Corp|Jr|Sr)\.$")
+_GOES_ON = re.compile(r"\s{0,3}[a-z]")
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*[^\W_]*|[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*")
 _FUNCTION_WORDS = frozenset(
     """
@@ -32,9 +34,10 @@ class EnglishTextRules(TextRules):
         for line in _LINE.finditer(text):
             unwrapped = re.sub("[\r\n\ud800-\udfff]", " ", line[0])
             for boundary in sentencex.get_sentence_boundaries("en", unwrapped):
-                found.append(
-                    Piece.trimmed(text, line.start() + boundary["start_index"], line.start() + boundary["end_index"])
-                )
+                start, end = line.start() + boundary["start_index"], line.start() + boundary["end_index"]
+                if start > line.start() and _GOES_ON.match(text, start) and _ABBREVIATED.search(found[-1].text[-8:]):
+                    start = found.pop().start
+                found.append(Piece.trimmed(text, start, end))
         return [sentence for sentence in found if sentence.text]
 
     def words(self, text: str) -> list[Piece]:

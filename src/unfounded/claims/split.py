@@ -1,0 +1,200 @@
+"""Split a response into statements that can be checked one at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from unfounded.claims import markdown
+from unfounded.languages import Language
+from unfounded.languages.text import Piece
+
+_MARKUP = re.compile(r"\*{1,3}|(?<!\w)_{1,2}|_{1,2}(?!\w)|`+|~~|^(?:>\s?)+|</?(?:b|i|em|strong|p|li|ul|ol|br ?/?)>")
+_LINK = re.compile(r"(!?\[)[^\[\]]{1,200}(\]\([^()\s]{1,400}\))")
+_URL = re.compile(r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]|\b10\.\d{4,9}/[^\s<>()\[\]]*\w")
+_NUMBERED_CITATION = re.compile(
+    r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)"
+)
+_LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])")
+_LONGEST_LEAD_IN = 160
+_LONGEST_TITLE_WORDS = 7
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence, list item or table row: `text == response[start:end]`.
+
+    Attributes:
+        hypothesis: What it asserts, in words that stand alone: no markup, citations or preamble.
+        origins: For each character of `hypothesis`, its offset in the response, or None if it was supplied.
+        checkable: False for what asserts nothing, such as code, a heading or a sign-off.
+        cited: Markers that point at a passage by its number.
+        references: Links and citations of outside works.
+    """
+
+    text: str
+    start: int
+    end: int
+    hypothesis: str = ""
+    origins: tuple[int | None, ...] = ()
+    checkable: bool = False
+    cited: tuple[Piece, ...] = ()
+    references: tuple[Piece, ...] = ()
+
+    @classmethod
+    def standalone(cls, claim: str) -> "Statement":
+        return cls(claim, 0, len(claim), claim, tuple(range(len(claim))), checkable=True)
+
+    def framed(self, before: str, after: str = "", *, keep: slice = slice(None)) -> "Statement":
+        """With supplied words around the part of the hypothesis that is kept."""
+        origins = (None,) * len(before) + self.origins[keep] + (None,) * len(after)
+        return replace(self, hypothesis=before + self.hypothesis[keep] + after, origins=origins)
+
+
+def split_response(response: str, question: str | None, language: Language) -> list[Statement]:
+    """The statements of a response, in order and without overlap."""
+    statements: list[Statement] = []
+    lead_in = ""
+    blocks = markdown.blocks(response)
+    for block in blocks:
+        whole = Piece.trimmed(response, block.start, block.end)
+        if not any(map(str.isalnum, whole.text)):
+            continue
+        if block.kind in ("code", "layout"):
+            statements.append(Statement(*whole))
+        elif block.kind == "row":
+            statements.append(_table_row(whole, block, language))
+        else:
+            for sentence in _with_trailing_citations(response, markdown.sentences(response, *whole[1:], language)):
+                statement = _read(sentence, language)
+                if block.kind == "item" and lead_in and language.claims.is_fragment(statement.hypothesis):
+                    statement = statement.framed(f"{lead_in} ")
+                elif block.kind != "item":
+                    lead_in = _as_lead_in(statement)
+                is_title = (block.kind == "heading" and len(blocks) > 1) or statement.hypothesis.endswith(":")
+                if is_title and not _title_asserts(statement, language):
+                    statement = replace(statement, checkable=False)
+                statements.append(statement)
+    return _with_referents(_with_question(statements, question, language), language)
+
+
+def _with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Iterator[Piece]:
+    """In "It closed.[1] It reopened.", the marker belongs to the first sentence."""
+    held = None
+    for sentence in sentences:
+        if held and (markers := _LEADING_CITATIONS.match(sentence.text)):
+            cut = sentence.start + markers.end()
+            held, sentence = Piece.trimmed(response, held.start, cut), Piece.trimmed(response, cut, sentence.end)
+        if any(map(str.isalnum, sentence.text)):
+            if held:
+                yield held
+            held = sentence
+    if held:
+        yield held
+
+
+def _read(sentence: Piece, language: Language) -> Statement:
+    text, rules = sentence.text, language.claims
+    cited = [*_found(_NUMBERED_CITATION, text), *rules.passage_mentions(text)]
+    references = [*_found(_URL, text), *rules.references(text)]
+    dropped = [(piece.start, piece.end) for piece in (*cited, *_found(_MARKUP, text))]
+    dropped += [link.span(part) for link in _LINK.finditer(text) for part in (1, 2)]
+    origins = _without(text, range(len(text)), dropped)
+    plain = _spell(text, origins)
+    origins = _without(plain, origins, [(piece.start, piece.end) for piece in rules.asides(plain)])
+    hypothesis = _spell(text, origins)
+    # "Did you know that it closed?" asserts what is left once its opening has gone.
+    asks = hypothesis.endswith(("?", "？")) and hypothesis == plain
+    asserts = any(map(str.isalnum, hypothesis)) and not asks and not rules.is_small_talk(hypothesis)
+    return Statement(
+        *sentence,
+        hypothesis=hypothesis if plain.startswith(hypothesis[:20]) else hypothesis[:1].upper()[:1] + hypothesis[1:],
+        origins=tuple(sentence.start + origin for origin in origins),
+        checkable=asserts and not language.refusals.declines(hypothesis),
+        cited=_placed(cited, sentence),
+        references=_placed(references, sentence),
+    )
+
+
+def _table_row(row: Piece, block: markdown.Block, language: Language) -> Statement:
+    cells = [(column, _read(cell, language)) for column, cell in block.cells if any(map(str.isalnum, cell.text))]
+    parts = [
+        cell.framed(f"{column}: " if column else "", "." if number == len(cells) else "; ")
+        for number, (column, cell) in enumerate(cells, 1)
+    ]
+    return Statement(
+        *row,
+        hypothesis="".join(part.hypothesis for part in parts),
+        origins=tuple(origin for part in parts for origin in part.origins),
+        checkable=True,
+        cited=tuple(marker for part in parts for marker in part.cited),
+        references=tuple(reference for part in parts for reference in part.references),
+    )
+
+
+def _as_lead_in(statement: Statement) -> str:
+    introduces = statement.checkable and statement.hypothesis.endswith(":")
+    return statement.hypothesis if introduces and len(statement.hypothesis) <= _LONGEST_LEAD_IN else ""
+
+
+def _title_asserts(title: Statement, language: Language) -> bool:
+    """ "Opening hours" names a topic, where "The mill closed in 1988" states a fact."""
+    text = title.hypothesis.rstrip(":")
+    has_figure = any(map(str.isdigit, text)) and not language.claims.is_fragment(text)
+    return has_figure or (len(text.split()) > _LONGEST_TITLE_WORDS and text == title.hypothesis)
+
+
+def _with_question(statements: list[Statement], question: str | None, language: Language) -> list[Statement]:
+    """A response that opens with "1988." or "Yes." says something only together with its question."""
+    first = next((index for index, statement in enumerate(statements) if statement.checkable), None)
+    asked = language.text.sentences(question[-2000:]) if question else []
+    if first is None or not asked or not language.claims.is_fragment(answer := statements[first].hypothesis):
+        return statements
+    last_question = next((piece for piece in reversed(asked) if piece.text.endswith(("?", "？"))), asked[-1])
+    frame = language.claims.frame_answer(last_question.text, answer)
+    kept = slice(len(answer.rstrip(".! ")) if frame.keeps_answer else 0)
+    return [
+        *statements[:first],
+        statements[first].framed(frame.before, frame.after, keep=kept),
+        *statements[first + 1 :],
+    ]
+
+
+def _with_referents(statements: list[Statement], language: Language) -> list[Statement]:
+    """Put a name in the place of an opening pronoun, where the sentences before leave no doubt."""
+    checkable = [index for index, statement in enumerate(statements) if statement.checkable]
+    texts = [statements[index].hypothesis for index in checkable]
+    if not any(map(language.claims.leans_on_previous, texts[1:])):
+        return statements
+    resolved = list(statements)
+    for index, text, facts in zip(checkable, texts, language.facts.standalone(texts), strict=True):
+        if facts and language.claims.leans_on_previous(text):
+            pronoun, _, rest = language.facts.split(text)[0].text.partition(" ")
+            referent = facts[0].text.removesuffix(f" {rest}")
+            if referent not in (pronoun, facts[0].text) and text.startswith(f"{pronoun} "):
+                resolved[index] = statements[index].framed(referent, keep=slice(len(pronoun), None))
+    return resolved
+
+
+def _found(pattern: re.Pattern[str], text: str) -> list[Piece]:
+    return [Piece(match[0], *match.span()) for match in pattern.finditer(text)]
+
+
+def _placed(pieces: list[Piece], sentence: Piece) -> tuple[Piece, ...]:
+    trimmed = (Piece.trimmed(sentence.text, piece.start, piece.end) for piece in pieces)
+    return tuple(Piece(text, sentence.start + start, sentence.start + end) for text, start, end in trimmed)
+
+
+def _without(text: str, origins: Iterable[int], spans: list[tuple[int, int]]) -> list[int]:
+    """The origins of the characters of `text` that lie outside `spans`, with no doubled or outer space."""
+    dropped = {position for start, end in spans for position in range(start, end)}
+    kept: list[int] = []
+    after_space = True
+    for position, (character, origin) in enumerate(zip(text, origins, strict=True)):
+        if position not in dropped and not (after_space and character.isspace()):
+            kept.append(origin)
+            after_space = character.isspace()
+    return kept[:-1] if after_space else kept
+
+
+def _spell(text: str, origins: list[int]) -> str:
+    return "".join(" " if text[origin].isspace() else text[origin] for origin in origins)

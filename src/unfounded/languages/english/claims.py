@@ -1,0 +1,191 @@
+"""English preambles, attributions, short answers and negation."""
+
+import re
+from collections.abc import Sequence
+
+from unfounded.languages.claims import ClaimRules, Frame
+from unfounded.languages.text import Piece
+
+_GIVEN = r"(?:given|provided|above|available|supplied|retrieved|attached|following|structured|news|json|search)"
+_NUMBERS = r"\[?\d{1,3}\]?(?:(?:,? and |, ?| ?& ?| ?- ?)(?:passage )?\d{1,3}){0,8}"
+_PART = r"(?:passages?|documents?|sources?|contexts?|excerpts?|docs?|snippets?)"
+_MATERIAL = (
+    rf"(?:(?:the|this|these|those|your|their|both|all) )?(?:{_GIVEN} ){{0,3}}"
+    rf"(?:{_PART}(?: {_NUMBERS})?|articles?|text|data|information|results)"
+    rf"(?: (?:that )?(?:you |i was )?{_GIVEN})?(?: in json format)?"
+)
+_IN_MATERIAL = rf"{_MATERIAL}(?: (?:in|from|by) {_MATERIAL})?"
+_SAYS = (
+    r"(?:(?:also|further|specifically|clearly|explicitly|then) )?"
+    r"(?:(?:state|mention|note|suggest|indicate|explain|report|say|emphasi[sz]e|highlight|argue|conclude|add|confirm"
+    r"|show|reveal|claim)s?|points? out|tells? us)"
+)
+_OPENING = re.compile(
+    r"(?:(?:additionally|also|alternatively|besides|certainly|consequently|finally|first(?:ly)?|for example"
+    r"|for instance|furthermore|hence|however|in addition|in conclusion|in fact|in short|in summary|indeed|lastly"
+    r"|meanwhile|moreover|nevertheless|next|nonetheless|of course|okay|on the other hand|overall|second(?:ly)?"
+    r"|similarly|so|sure|therefore|third(?:ly)?|thus|to sum(?:mari[sz]e| up)|well|yes|yeah|yep|no)\s?,"
+    r"|(?:final answer|answer|summary|note|tl;dr|step \d{1,2})\s?:"
+    r"|(?:it(?:['’]s| is) (?:also )?(?:important to note|worth (?:noting|mentioning))|it should be noted|please note"
+    r"|note|keep in mind|it (?:appears|seems)|did you know) that\b"
+    r"|(?:i(?:['’]m| am) not (?:entirely |quite |completely )?(?:sure|certain)|i (?:don['’]t|do not) know"
+    r"(?: for sure)?),? but\b|i (?:think|believe|guess)(?: that)?\b|but\b|and\b"
+    rf"|(?:from|in|per) {_IN_MATERIAL},"
+    rf"|{_MATERIAL} {_SAYS}(?: that\b|:))\s*",
+    re.IGNORECASE,
+)
+_ATTRIBUTION = re.compile(
+    r"(?:, )?\b(?:based (?:solely |only )?on|according to|as per|(?:as )?(?:mentioned|stated|noted|described|seen"
+    rf"|explained|indicated|shown|outlined|suggested) (?:in|by)) {_IN_MATERIAL}(?:,|(?=\s?(?:[.:;!)]|$)))"
+    rf"|(?<=: ){_MATERIAL} {_SAYS} that ",
+    re.IGNORECASE,
+)
+_PASSAGE_MENTION = re.compile(
+    rf" ?[(\[](?:(?:see|from|per|in|ref|refer to|reference|source)[.:]? )?{_PART} ?#?{_NUMBERS}[)\]]", re.IGNORECASE
+)
+_REFERENCE = re.compile(
+    r"\([A-Z][\w'’-]{1,30}(?:,? et al\.?|(?: and| &) [A-Z][\w'’-]{1,30}|,),? (?:1[5-9]|20)\d\d[a-z]?\)"
+    r"|\b[A-Z][\w'’-]{1,30} et al\.?,? \(?(?:1[5-9]|20)\d\d[a-z]?\)?"
+)
+_WRITING = r"(?:answer|summary|overview|response|information|breakdown|explanation|list|details|steps|guide)"
+_PLEASANTRY = re.compile(
+    r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi(?: there)?|hey|enjoy|good luck|cheers|sorry"
+    r"|(?:that(?:['’]s| is) a )?(?:great|good|excellent|interesting) question|you(?:['’]re| are) welcome"
+    r"|(?:best|kind) regards|have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all))\W*",
+    re.IGNORECASE,
+)
+_TALK = re.compile(
+    rf"(?:i )?hope (?:this|that|it|these)(?: {_WRITING})? (?:helps?|helped|answers|clarifies|(?:is|was) (?:help|use)ful)"
+    r"|(?:please |just )?(?:let me know|feel free to|(?:do not|don['’]t) hesitate)"
+    r"|if you (?:have|need|want|would like|['’]d like) (?:any|more|further|additional)\b.{0,80}"
+    r"(?:let me know|feel free|just ask|hesitate)"
+    r"|thanks?(?: you)?(?: for (?:asking|your|the question|reaching|contacting)|\W*$)"
+    r"|(?:i(?:['’]d| would|['’]m| am|['’]ll| will)(?: be)? )?(?:happy|glad) to (?:help|assist|answer|explain|provide)"
+    r"|i can (?:\w+ly )?(?:help|answer|assist)\b"
+    r"|(?:let me|let['’]s|i(?:['’]ll| will)) (?:explain|summari[sz]e|help|answer|break|look|take a look|walk|provide)"
+    rf"|(?:here|below)(?:['’]s| is| are) (?:[\w-]+ ){{0,4}}(?:{_WRITING}|what i found)\b(?!.*: \w)"
+    r"|(?:here|below)(?:['’]s| is| are)\b.*:$|word count\b|\(?\d{1,4} words\)?\W*$",
+    re.IGNORECASE,
+)
+_AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)"
+_VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}ed)\b(?!\W*$)|['’](?:re|m|ve|ll)\b|^(?i:it|he|she|they|i|we)\b")
+_LONGEST_FRAGMENT = 6
+_YES_OR_NO = re.compile(
+    r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false)"
+    rf"(?:,? (?:it|he|she|they|there) {_AUXILIARY}(?:n['’]t| not)?)?\W*",
+    re.IGNORECASE,
+)
+_SUBJECT = r"(?:(?:the|an?|this|that|my|our|your) )?(?-i:[A-Z][\w'’.-]*(?: (?:of )?[A-Z][\w'’.-]*)*|\S+)"
+_POLAR_QUESTION = re.compile(rf"(?P<auxiliary>{_AUXILIARY}) (?P<subject>{_SUBJECT}) (?P<rest>.+)", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(
+    r"(?:(?P<preposition>in|on|at|to|for|from|by|with|of) )?"
+    r"(?P<word>who|whom|what|which|when|where|how many|how much|how \w+) "
+    rf"(?P<noun>(?:(?!{_AUXILIARY}\b)[\w-]+ ){{0,3}}?)(?P<inverted>{_AUXILIARY} .+)",
+    re.IGNORECASE,
+)
+_SUBJECT_QUESTION = re.compile(r"(?:who|what)(?= \w+(?:ed|s)\b)|who\b|which \w+|how many", re.IGNORECASE)
+_STARTS_WITH_PREPOSITION = re.compile(r"(?:in|on|at|near|since|during|after|before|around|about|from)\b", re.IGNORECASE)
+_LEANS = re.compile(r"\W{0,3}(?:he|she|it|they|his|her|its|their|this|these|that|those|both|such)\b", re.IGNORECASE)
+_NEGATIONS = frozenset(
+    ["no", "not", "never", "none", "nor", "neither", "without", "cannot", "lack", "lacks", "lacking", "unavailable"]
+)
+_ENDS_NEGATION = frozenset(["but", "however", "although", "though", "while", "yet", "it", "they", "only"])
+_CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]?\d)(?![\d:])")
+_CLOCK_RANGE = re.compile(rf"{_CLOCK.pattern} ?[-–] ?{_CLOCK.pattern}")
+
+
+class EnglishClaimRules(ClaimRules):
+    def asides(self, sentence: str) -> list[Piece]:
+        if _YES_OR_NO.fullmatch(sentence):
+            return []
+        found = [_piece(match) for match in _ATTRIBUTION.finditer(sentence)]
+        attributions = {piece.start: piece.end for piece in found}
+        position = 0
+        while True:
+            if position in attributions:
+                position = attributions[position] + sentence.startswith(" ", attributions[position])
+            elif (opening := _OPENING.match(sentence, position)) and opening.end() < len(sentence):
+                found.append(_piece(opening))
+                position = opening.end()
+            else:
+                return found
+
+    def passage_mentions(self, sentence: str) -> list[Piece]:
+        return [_piece(match) for match in _PASSAGE_MENTION.finditer(sentence)]
+
+    def references(self, sentence: str) -> list[Piece]:
+        return [_piece(match) for match in _REFERENCE.finditer(sentence)]
+
+    def is_small_talk(self, sentence: str) -> bool:
+        return bool(_PLEASANTRY.fullmatch(sentence) or _TALK.match(sentence))
+
+    def is_fragment(self, text: str) -> bool:
+        return bool(_YES_OR_NO.fullmatch(text)) or (len(text.split()) <= _LONGEST_FRAGMENT and not _VERB.search(text))
+
+    def frame_answer(self, question: str, answer: str) -> Frame:
+        asked = question.rstrip("?. ")
+        if (reply := _YES_OR_NO.fullmatch(answer)) and (polar := _POLAR_QUESTION.fullmatch(asked)):
+            return Frame(f"{_uninverted(polar, negated=not reply['yes'])}.", "", keeps_answer=False)
+        if opened := _OPEN_QUESTION.fullmatch(asked):
+            return _frame_open(opened, answer)
+        if asker := _SUBJECT_QUESTION.match(asked):
+            return Frame("", f"{asked[asker.end() :]}.")
+        return Frame(f"{question} ", ".")
+
+    def leans_on_previous(self, sentence: str) -> bool:
+        return bool(_LEANS.match(sentence))
+
+    def denied(self, words: Sequence[str]) -> list[bool]:
+        governed, within = [], False
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            plain = word.lower()
+            if plain in _NEGATIONS or plain.endswith(("n't", "n’t")):
+                within = following.lower() not in ("only", "just")
+            elif plain in _ENDS_NEGATION:
+                within = False
+            governed.append(within)
+        return governed
+
+    def field(self, key: str, value: str | bool | None) -> str:
+        if isinstance(value, str):
+            value = _CLOCK_RANGE.sub(
+                lambda times: f"{_clock(*times.groups()[:2])} to {_clock(*times.groups()[2:])}", value
+            )
+        else:
+            value = {True: "yes", False: "no", None: "unknown"}[value]
+        said = f"{key[:1].upper()}{key[1:]}: {value}" if key else value
+        return said if said.endswith((".", "!", "?")) else f"{said}."
+
+
+def _piece(match: re.Match[str]) -> Piece:
+    return Piece(match[0], match.start(), match.end())
+
+
+def _uninverted(question: re.Match[str], *, negated: bool = False) -> str:
+    return f"{question['subject']} {question['auxiliary'].lower()}{' not' * negated} {question['rest']}"
+
+
+def _frame_open(question: re.Match[str], answer: str) -> Frame:
+    """ "When did the mill close?" frames "1988" as "the mill did close in 1988"."""
+    word, noun = question["word"].lower(), question["noun"].strip()
+    auxiliary, _, rest = question["inverted"].partition(" ")
+    inverted = _POLAR_QUESTION.fullmatch(question["inverted"])
+    asks_subject = word in ("who", "what", "which") and not question["preposition"]
+    has_own_subject = auxiliary.lower().startswith("d") or rest.endswith("ed") or not asks_subject
+    has_own_subject |= bool(noun) and rest.startswith("the ")
+    if not has_own_subject:
+        return Frame("", f" {question['inverted']}.")
+    if auxiliary.lower() in ("is", "are", "was", "were") and not re.search(r"(?:ed|born|built|made|held)\b", rest):
+        stated, noun = f"{rest} {auxiliary.lower()}", noun if word == "how many" else ""
+    else:
+        stated = _uninverted(inverted) if inverted else f"{rest} {auxiliary.lower()}"
+    place_or_time = word in ("when", "where") or noun in ("year", "month", "city", "country")
+    preposition = question["preposition"] or ("in" if place_or_time else "")
+    preposition = "" if _STARTS_WITH_PREPOSITION.match(answer) else preposition.lower()
+    counted = f" {noun}" if word == "how many" and noun and noun not in answer else ""
+    return Frame(f"{stated} {preposition}".rstrip() + " ", f"{counted}.")
+
+
+def _clock(hour: str, minute: str) -> str:
+    """As answers usually give it: the encoder cannot convert from the 24-hour clock."""
+    return f"{(int(hour) - 1) % 12 + 1}:{int(minute):02} {'AM' if int(hour) < 12 else 'PM'}"
