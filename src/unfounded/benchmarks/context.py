@@ -4,7 +4,7 @@ import hashlib
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from unfounded.errors import InputError
 from unfounded.languages import Language
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from unfounded.judges import Judge
     from unfounded.writers import Writer
 
+Size = Literal["quick", "standard", "paper"]
 Value = TypeVar("Value")
 
 
@@ -32,12 +33,20 @@ def _no_corpus() -> "Corpus":
 
 @dataclass(frozen=True, kw_only=True)
 class Context:
-    """`open_corpus` is called on every use of `corpus`, and caches. `advance(1)` reports one finished item."""
+    """One benchmark's view of a run.
+
+    Attributes:
+        n: How many items to make.
+        advance: Reports finished items to the progress bar.
+        truncated: In `Benchmark.judge`, whether this response was cut off at the token limit.
+    """
 
     language: Language
     seed: int
     n: int
     judge: "Judge"
+    size: Size = "quick"
+    truncated: bool = False
     writers: Sequence["Writer"] = ()
     open_corpus: Callable[[], "Corpus"] = _no_corpus
     memo: Memo = field(default_factory=dict[str, str])

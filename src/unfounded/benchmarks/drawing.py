@@ -42,16 +42,23 @@ class Source(NamedTuple):
 
 
 Write = Callable[[Source], Awaitable[Item | Rejection | Failure]]
+Cut = Callable[["Document"], Sequence["Section"]]
 
 
-async def draw_items(context: Context, benchmark: str, write: Write, bins: Sequence[int] = ALL_BINS) -> list[Item]:
+async def draw_items(
+    context: Context,
+    benchmark: str,
+    write: Write,
+    bins: Sequence[int] = ALL_BINS,
+    sections: Cut = lambda document: document.sections,
+) -> list[Item]:
     """`context.n` items with distinct prompts, spread evenly over `bins` if the corpus has difficulty.
 
     Every document of a bin is tried before any gives a second item, and no section gives two. A bin that runs dry
     hands its share to its neighbours. The items are numbered here, so `write` may leave `id` empty. What it returns
-    is kept for a resumed run.
+    is kept for a resumed run. `sections` cuts a document into the pieces that items are written from.
     """
-    return numbered(benchmark, await _Drawing(context, benchmark, write, bins).run())
+    return numbered(benchmark, await _Drawing(context, benchmark, write, bins, sections).run())
 
 
 def numbered(benchmark: str, items: Sequence[Item]) -> list[Item]:
@@ -85,8 +92,9 @@ class _Bin:
 
 
 class _Drawing:
-    def __init__(self, context: Context, benchmark: str, write: Write, bins: Sequence[int]) -> None:
+    def __init__(self, context: Context, benchmark: str, write: Write, bins: Sequence[int], sections: Cut) -> None:
         self._context = context
+        self._sections = sections
         self._corpus = context.corpus
         self._benchmark = benchmark
         self._write = write
@@ -129,7 +137,7 @@ class _Drawing:
     def _require_enough_sections(self) -> None:
         documents = [document for bin_ in self._bins for document in bin_.documents]
         if len(documents) < self._context.n:
-            sections = sum(len(self._corpus.document(document).sections) for document in documents)
+            sections = sum(len(self._sections(self._corpus.document(document))) for document in documents)
             if sections < self._context.n:
                 cause = f"its {len(documents):,} usable documents have {sections:,} sections, each good for one item"
                 raise self._too_small(cause, sections)
@@ -155,15 +163,16 @@ class _Drawing:
         """Try the document's sections in a seeded order, until one gives an item."""
         async with self._slots:
             document = self._corpus.document(document_id)
+            sections = self._sections(document)
             if document_id not in self._untried:
-                order = list(range(len(document.sections)))
+                order = list(range(len(sections)))
                 self._context.random(self._benchmark, "sections", document_id).shuffle(order)
                 self._untried[document_id] = deque((index, 1) for index in order)
             untried = self._untried[document_id]
             for _ in range(min(len(untried), 2 if self._paid else 12)):
                 index, attempt = untried.popleft()
                 seed = self._context.seed_for(self._benchmark, document_id, index, attempt)
-                outcome = await self._outcome(Source(document, document.sections[index], seed), index)
+                outcome = await self._outcome(Source(document, sections[index], seed), index)
                 if isinstance(outcome, Item):
                     self._context.advance(1)
                     return outcome
