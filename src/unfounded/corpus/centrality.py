@@ -1,4 +1,4 @@
-"""Harmonic centrality: the sum, over all other documents, of 1 / the number of links that lead from them to this one."""
+"""Harmonic centrality: the sum, over all other documents, of 1 / the number of links from there to this one."""
 
 from array import array
 from collections.abc import Iterable, Iterator

@@ -4,21 +4,22 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 from platformdirs import user_data_path
 
 from unfounded import progress
 from unfounded.cache import built_once, cache_folder
-from unfounded.corpus.build import Source, build_corpus
+from unfounded.corpus.build import build_corpus
 from unfounded.corpus.download import file_name, is_url
 from unfounded.corpus.presets import preset_language
 from unfounded.corpus.readers import ReadOptions, files_under
-from unfounded.corpus.sources import Place, as_preset, opened_source
+from unfounded.corpus.readers.mediawiki_api import WikiPages
+from unfounded.corpus.sources import Place, Recipe, existing_path, preset_of
 from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
 from unfounded.languages import Language, load_language
@@ -27,8 +28,6 @@ from unfounded.version import __version__
 STARTER = "starter"
 SUFFIX = ".corpus"
 _NAME = re.compile(r"\w[\w.-]{0,79}")
-
-SourceOpener = Callable[[Path], AbstractContextManager[Source]]
 
 
 def corpus_folder() -> Path:
@@ -42,19 +41,18 @@ def open_corpus(name_or_path: Place | None = None, language: Language | None = N
     """
     if name_or_path is None or str(name_or_path) == STARTER:
         return _open_starter(language or load_language())
-    name, path = str(name_or_path), Path(name_or_path).expanduser()
-    is_there = bool(name) and os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a name that is too long)
-    if _is_stored(name) and not (is_there and isinstance(name_or_path, Path)):
-        if is_there:
+    name, path = str(name_or_path), existing_path(name_or_path)
+    if _is_stored(name) and not (path and isinstance(name_or_path, Path)):
+        if path:
             progress.note(f"Using the corpus that was added as {name}. To read the path instead, write ./{name}")
         corpus = Corpus(_file(name), name)
-    elif is_there and path.suffix == SUFFIX and path.is_file():
+    elif path and path.suffix == SUFFIX and path.is_file():
         corpus = Corpus(path, path.stem)
-    elif is_there:
+    elif path:
         corpus = _open_path(path, language or load_language())
     elif code := preset_language(name):
         _require_language(name, code, language)
-        corpus = _store(name, load_language(code), _opener([name], ReadOptions(load_language(code))), if_exists="keep")
+        corpus = _store(name, Recipe([name], ReadOptions(load_language(code))), if_exists="keep")
     else:
         raise InputError(
             f"There is no corpus, file or folder called {name!r}. Check the path, or build it with: "
@@ -71,25 +69,39 @@ def add_corpus(
     text_column: str | None = None,
     title_column: str | None = None,
     score_column: str | None = None,
+    wiki: WikiPages | None = None,
     wikirank: tuple[Place, Place] | None = None,
     licence: str | None = None,
     replace: bool = False,
 ) -> Corpus:
-    """Build a named corpus from files, folders, addresses or one preset. It appears whole or not at all."""
-    if not places:
-        raise InputError("Name a file, a folder, an address or a preset such as goodwiki.")
-    preset = as_preset(places[0])
+    """Build a named corpus from files, folders, addresses, a preset or a wiki. It appears whole or not at all."""
+    if not places and not wiki:
+        raise InputError(
+            "Name a file, a folder, an address or a preset such as goodwiki, or give --title or --category."
+        )
+    preset = preset_of(places)
     code = preset and preset_language(preset)
     if preset and code:
         _require_language(preset, code, language)
     options = ReadOptions(language or load_language(code or "en"), text_column, title_column, score_column)
-    opener = _opener(places, options, wikirank, licence)
-    name = _default_name(places[0]) if name is None else name
-    return _store(name, options.language, opener, if_exists="replace" if replace else "refuse")
+    if name is None:
+        if not places:
+            raise InputError("A corpus of a wiki's pages needs a name. Give --name NAME.")
+        name = _default_name(places[0])
+    return _store(name, Recipe(places, options, wiki, wikirank, licence), if_exists="replace" if replace else "refuse")
 
 
 def corpus_names() -> list[str]:
     return sorted(file.stem for file in corpus_folder().glob(f"*{SUFFIX}"))
+
+
+def stored_corpora() -> Iterator[Corpus | InputError]:
+    """Each named corpus, or why it cannot be opened."""
+    for name in corpus_names():
+        try:
+            yield Corpus(_file(name), name)
+        except InputError as error:
+            yield error
 
 
 def remove_corpus(name: str) -> None:
@@ -100,21 +112,7 @@ def remove_corpus(name: str) -> None:
         _file(name).unlink()
 
 
-def _opener(
-    places: Sequence[Place],
-    options: ReadOptions,
-    wikirank: tuple[Place, Place] | None = None,
-    licence: str | None = None,
-) -> SourceOpener:
-    @contextmanager
-    def opener(scratch: Path) -> Iterator[Source]:
-        with opened_source(places, options, scratch, wikirank) as source:
-            yield replace(source, licence=licence)
-
-    return opener
-
-
-def _store(name: str, language: Language, opener: SourceOpener, *, if_exists: str) -> Corpus:
+def _store(name: str, recipe: Recipe, *, if_exists: Literal["refuse", "keep", "replace"]) -> Corpus:
     if not _NAME.fullmatch(name) or name == STARTER:
         raise InputError(
             f"A corpus cannot be called {name!r}. Give --name up to 80 letters, digits, dots and hyphens, "
@@ -128,16 +126,16 @@ def _store(name: str, language: Language, opener: SourceOpener, *, if_exists: st
             if target.exists() and if_exists == "refuse":
                 raise InputError(f"There is already a corpus called {name}. Add --replace, or choose another --name.")
             if not target.exists() or if_exists == "replace":
-                _build(opener, language, target, drafts / f"{name}.partial")
+                _build(recipe, target, drafts / f"{name}.partial")
     return Corpus(target, name)
 
 
-def _build(opener: SourceOpener, language: Language, target: Path, scratch: Path) -> None:
+def _build(recipe: Recipe, target: Path, scratch: Path) -> None:
     shutil.rmtree(scratch, ignore_errors=True)  # left by a killed process
     scratch.mkdir()
     try:
-        with opener(scratch) as source:
-            build_corpus(source, language, scratch / "draft", scratch)
+        with recipe.opened(scratch) as source:
+            build_corpus(source, recipe.options.language, scratch / "draft", scratch)
             (scratch / "draft").replace(target)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -164,7 +162,7 @@ def _indexed(path: Path, language: Language) -> Path:
     state = _digest([f"{FORMAT} {__version__}".encode(), *(_stamp(file, path) for file in files_under(path))])
 
     def build(folder: Path) -> None:
-        _build(_opener([path], ReadOptions(language)), language, folder / "index", folder / "scratch")
+        _build(Recipe([path], ReadOptions(language)), folder / "index", folder / "scratch")
         for stale in (cache_folder() / "corpora" / place).glob("?" * len(state)):
             shutil.rmtree(stale, ignore_errors=True)
 

@@ -35,7 +35,11 @@ CREATE TABLE postings (term TEXT NOT NULL, segment INTEGER NOT NULL, places_then
 
 def search_terms(text: str, rules: TextRules) -> list[str]:
     """Each run of non-space is analysed alone, here and when indexing, which can therefore remember the result."""
-    return [term for word in text.split() for term in rules.terms(word[:_LONGEST_WORD])]
+    return [term for word in text.split() for term in rules.terms(_bare(word))]
+
+
+def _bare(word: str) -> str:
+    return word[:_LONGEST_WORD].strip('.,;:!?()[]"')
 
 
 class _Vocabulary(dict[str, tuple[int, ...]]):
@@ -48,8 +52,12 @@ class _Vocabulary(dict[str, tuple[int, ...]]):
     def __missing__(self, word: str) -> tuple[int, ...]:
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
-        terms = self._rules.terms(word[:_LONGEST_WORD])
-        numbers = self[word] = tuple([self.numbers.setdefault(term, len(self.numbers)) for term in terms])
+        bare = _bare(word)
+        numbers = self.get(bare)
+        if numbers is None:
+            terms = self._rules.terms(bare)
+            numbers = self[bare] = tuple([self.numbers.setdefault(term, len(self.numbers)) for term in terms])
+        self[word] = numbers
         return numbers
 
 

@@ -34,7 +34,7 @@ _SPOOLED_IN_MEMORY = 32_000_000
 
 
 def files_under(path: Path) -> Iterator[Path]:
-    """The files in a folder and below, in the same order everywhere. A folder that cannot be listed stands for itself."""
+    """The files in a folder and below, in a fixed order. A folder that cannot be listed stands for itself."""
     visited = set()
 
     def walk(place: Path) -> Iterator[Path]:

@@ -1,6 +1,5 @@
 """Tables with a document in each row: JSON Lines, CSV, Excel and Parquet, GoodWiki and Wikipedia's among them."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -71,7 +70,6 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
         yield Skipped(f"{place}: {error}.")
         return
     url = _lenient(row.get("url"))
-    from_wikipedia = re.match(r"https?://[\w-]+\.wikipedia\.org/", url or "")
     is_extracted = wiki_exports.is_extractor_address(url) and row.values.keys() <= _WIKIMEDIA | {"revid"}
     if not text.strip():
         if not is_extracted:  # WikiExtractor writes an empty row for each redirect
@@ -96,7 +94,7 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
         yield wiki_exports.from_goodwiki(entry)
     elif is_extracted:
         yield from wiki_exports.from_extractor(entry)
-    elif from_wikipedia and row.values.keys() == _WIKIMEDIA:
+    elif wiki_exports.licence_of(url) and row.values.keys() == _WIKIMEDIA:
         yield wiki_exports.from_wikimedia(entry)
     else:
         yield replace(entry, text=entry.text.removeprefix(f"# {entry.title}\n"))

@@ -61,7 +61,7 @@ def _read_ranking(titles: Path, scores: Path) -> tuple[NDArray[np.int64], NDArra
                 values.append(float(score))
             except ValueError:
                 raise InputError(
-                    f"{scores}, line {number:,}: {score[:40]!r} is not a number. Give the titles first, then the scores."
+                    f"{scores}, line {number:,}: {score[:40]!r} is not a number. Give the titles, then the scores."
                 ) from None
             codes.append(_code(title))
     if not codes:
