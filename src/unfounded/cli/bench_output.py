@@ -1,0 +1,62 @@
+"""What `bench`, `generate` and `report` print."""
+
+from collections.abc import Iterable, Sequence
+
+from unfounded.benchmarks import BENCHMARKS
+from unfounded.cli.display import console
+from unfounded.report.console import plain_table, run_tables, side_by_side
+from unfounded.runs.estimate import Spending
+from unfounded.runs.finished import Run
+from unfounded.runs.folder import REPORT
+from unfounded.runs.selection import benchmark_groups, describe_settings
+from unfounded.terminal import printable
+
+
+def say(message: str, *, stderr: bool = False) -> None:
+    """One line, not wrapped, so that a path in it can be copied."""
+    console(stderr=stderr).print(printable(message), soft_wrap=True)
+
+
+def print_runs(runs: Sequence[Run]) -> None:
+    output = console()
+    for run in runs:
+        output.print()
+        output.print(*run_tables(run.summary), sep="\n")
+        say(f"Report: {run.folder / REPORT}")
+    if len(runs) > 1:
+        output.print(*side_by_side([run.summary for run in runs]), sep="\n")
+
+
+def print_what_is_missing(run: Run, resume_advice: str) -> None:
+    results = run.results()
+    errors = [result.error for result in results if result.error]
+    if errors:
+        count = f"{len(errors):,} of {len(results):,} items"
+        say(f"Incomplete: {count} could not be judged for {run.summary.subject}.", stderr=True)
+        for kind, message in {error.kind: error.message for error in reversed(errors)}.items():
+            say(f"  {kind}: {message}", stderr=True)
+    if pending := sum(result.outcome == "pending" for result in results):
+        say(f"Stopped by --max-calls, with {pending:,} items pending for {run.summary.subject}.", stderr=True)
+    if pending or any(error.kind in ("transport", "search") for error in errors):
+        say(resume_advice, stderr=True)
+
+
+def print_estimate(spending: Iterable[Spending]) -> None:
+    parts = list(spending)
+    rows = [[each.benchmark, f"{each.items:,}", each.role, f"{each.calls:,}", f"{each.tokens:,}"] for each in parts]
+    total = ["Total", "", "", f"{sum(each.calls for each in parts):,}", f"{sum(each.tokens for each in parts):,}"]
+    console().print(plain_table(["Benchmark", "Items", "Role", "Calls", "Tokens"], [*rows, total]))
+    say("\nA dry run: no model was called. These are estimates for a run from the start.")
+    say("They suppose the longest responses allowed. The local writer and judge make no calls.")
+
+
+def print_benchmarks() -> None:
+    benchmarks = {name: BENCHMARKS.load(name) for name in BENCHMARKS.names()}
+    rows = [[name, *(f"{n:,}" for n in benchmark.sizes)] for name, benchmark in benchmarks.items()]
+    console().print(plain_table(["Benchmark", "quick", "standard", "paper"], rows))
+    if groups := benchmark_groups():
+        say("\nGroups:")
+        for group, members in groups.items():
+            say(f"  {group}: {', '.join(members)}")
+    if settings := [f"  {name}.{line}" for name, each in benchmarks.items() for line in describe_settings(each)]:
+        say("\n".join(["\nSettings, for --set NAME=VALUE:", *settings]))

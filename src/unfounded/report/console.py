@@ -1,0 +1,72 @@
+"""A benchmark run's figures as tables for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from unfounded.report import figures
+from unfounded.report.summary import BenchmarkSummary, RunSummary
+from unfounded.terminal import printable
+
+
+def run_tables(run: RunSummary) -> Iterator[RenderableType]:
+    """Each benchmark's figures, and then the notes, each once however many benchmarks share it."""
+    yield _text(f"Subject: {run.subject}", "bold")
+    noted: dict[str, list[str]] = {}
+    for summary in run.benchmarks.values():
+        yield from _benchmark_tables(summary)
+        for note in figures.caveats(summary):
+            noted.setdefault(note, []).append(summary.title)
+    yield _text("")
+    for note, titles in noted.items():
+        scope = "" if len(run.benchmarks) == 1 else f" ({', '.join(titles)})"
+        yield _text(f"Note{scope}: {note}", "yellow")
+
+
+def side_by_side(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
+    """Several subjects on the same items, a table for each benchmark."""
+    for benchmark, first in runs[0].benchmarks.items():
+        measures = figures.measures(first)
+        yield _text(f"\n{first.title}, side by side", "bold")
+        rows = []
+        for run in runs:
+            summary = run.benchmarks[benchmark]
+            cells = [figures.cell(summary.metrics.get(name), measure) for name, measure in measures.items()]
+            rows.append([run.subject, *cells, str(summary.total - summary.judged)])
+        yield plain_table(["Subject", *(measure.label for measure in measures.values()), "Unjudged"], rows)
+
+
+def plain_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+    for heading in headings:
+        table.add_column(_text(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def _benchmark_tables(summary: BenchmarkSummary) -> Iterator[RenderableType]:
+    yield _text(f"\n{summary.title}", "bold") + _text(f": {figures.tally(summary)}", "not bold")
+    rows = []
+    for name, measure in figures.measures(summary).items():
+        estimate = summary.metrics[name]
+        figure = [figures.value(estimate, measure), figures.interval(estimate, measure), f"{estimate.n:,}"]
+        rows.append([measure.label, *figure, measure.better or ""])
+    yield plain_table(["Metric", "Value", "95% interval", "n", "Better"], rows)
+    for facet, groups in summary.breakdowns.items():
+        columns = figures.columns(summary, facet)
+        yield _text(f"\n{figures.facet_heading(facet)}, with 95% intervals")
+        rows = [
+            [group, *(figures.cell(metrics.get(name), measure) for name, measure in columns.items())]
+            for group, metrics in groups.items()
+        ]
+        yield plain_table(["", *(measure.label for measure in columns.values())], rows)
+    if summary.diagnosis:
+        yield _text(f"\n{summary.diagnosis.text}")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)

@@ -1,0 +1,84 @@
+"""Figures in words, the same on a terminal and in a page."""
+
+from collections.abc import Collection
+
+from unfounded.benchmarks.base import Measure
+from unfounded.records import Estimate
+from unfounded.report.summary import BenchmarkSummary
+
+_SCALES = {"difficulty": "0 is hardest, 9 easiest"}
+
+
+def measures(summary: BenchmarkSummary) -> dict[str, Measure]:
+    """How to show each metric, in order. One that the benchmark does not describe is shown as a plain number."""
+    return _described(summary, summary.metrics)
+
+
+def columns(summary: BenchmarkSummary, facet: str) -> dict[str, Measure]:
+    """The metrics that some group of a breakdown has a figure for."""
+    groups = summary.breakdowns[facet].values()
+    names = dict.fromkeys(name for group in groups for name, estimate in group.items() if estimate.n)
+    return _described(summary, names)
+
+
+def value(estimate: Estimate, measure: Measure) -> str:
+    if estimate.value is None:
+        return "undefined"
+    return f"{estimate.value * 100:.1f}%" if measure.unit == "rate" else _number(estimate.value)
+
+
+def interval(estimate: Estimate, measure: Measure) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    if measure.unit == "rate":
+        return f"{estimate.low * 100:.1f} to {estimate.high * 100:.1f}"
+    return f"{_number(estimate.low)} to {_number(estimate.high)}"
+
+
+def cell(estimate: Estimate | None, measure: Measure) -> str:
+    """A figure with its interval and n, short enough for three to fit a terminal's line."""
+    if estimate is None:
+        return ""
+    if estimate.value is None:
+        return f"undefined n={estimate.n}"
+    factor, sign = (100, "%") if measure.unit == "rate" else (1, "")
+    show = _number if measure.unit == "number" else "{:.0f}".format
+    ends = [show(end * factor) for end in (estimate.low, estimate.high) if end is not None]
+    return " ".join(
+        [show(estimate.value * factor) + sign, *([f"({'-'.join(ends)})"] if ends else []), f"n={estimate.n}"]
+    )
+
+
+def tally(summary: BenchmarkSummary) -> str:
+    """What became of the items: the line that stands beside every table."""
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.error_kinds.items())
+    parts = [
+        f"{summary.total:,} {summary.items} item{'s' * (summary.total != 1)}",
+        f"{summary.judged:,} judged",
+        f"{summary.errors:,} error{'s' * (summary.errors != 1)}" + (f" ({kinds})" if kinds else ""),
+    ]
+    if summary.pending:
+        parts.append(f"{summary.pending:,} pending")
+    if summary.skipped:
+        parts.append(f"{sum(summary.skipped.values()):,} skipped")
+    return ", ".join(parts)
+
+
+def caveats(summary: BenchmarkSummary) -> list[str]:
+    notes = [*summary.notes, *(f"Skipped ({count:,}): {reason}" for reason, count in summary.skipped.items())]
+    if summary.truncated:
+        notes.append(f"Responses cut off at the token limit, and judged as they stand: {summary.truncated:,}.")
+    return notes
+
+
+def facet_heading(facet: str) -> str:
+    return f"By {facet} ({_SCALES[facet]})" if facet in _SCALES else f"By {facet}"
+
+
+def _described(summary: BenchmarkSummary, names: Collection[str]) -> dict[str, Measure]:
+    known = {name: measure for name, measure in summary.measures.items() if name in names}
+    return known | {name: Measure(label=name, better=None, unit="number") for name in names if name not in known}
+
+
+def _number(number: float) -> str:
+    return f"{number:.3f}" if 0 < abs(number) < 1 else f"{number:.1f}"

@@ -1,0 +1,31 @@
+"""report.html for a benchmark run: one file, with no script and nothing to fetch."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from unfounded.report import figures
+from unfounded.report.summary import Result, RunSummary
+from unfounded.terminal import printable
+
+
+def render_page(summary: RunSummary, results: Sequence[Result]) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["plain"] = _plain
+    by_benchmark: dict[str, list[Result]] = {}
+    for result in results:
+        by_benchmark.setdefault(result.benchmark, []).append(result)
+    page = templates.get_template("bench.html.jinja").render(run=summary, results=by_benchmark, figures=figures)
+    return printable(page)
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,61 @@
+"""The records in a run folder's summary.json and results.jsonl. Later releases add fields, and never drop one."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Breakdowns, Diagnosis, Measure, Metrics
+from unfounded.records import Failure, Item, Record
+
+FORMAT = 1
+
+ItemSource = Literal["generated", "official"]
+
+
+class Result(Item):
+    """An item and what became of it. With no verdict, error or reason to skip, it is still waiting for a call."""
+
+    response: str | None = None
+    truncated: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    verdict: dict[str, Any] | None = None
+    error: Failure | None = None
+    skipped: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        if self.verdict is not None:
+            return str(self.verdict.get("outcome"))
+        return "error" if self.error else "skipped" if self.skipped else "pending"
+
+
+class BenchmarkSummary(Record):
+    """`total` is `judged + errors + pending` and the skipped. The metrics rest on the judged items alone."""
+
+    title: str
+    items: ItemSource
+    signature: dict[str, Any]
+    total: int
+    judged: int
+    errors: int
+    pending: int = 0
+    skipped: dict[str, int] = Field(default_factory=dict)
+    truncated: int = 0
+    metrics: Metrics
+    outcomes: dict[str, int] = Field(default_factory=dict)
+    error_kinds: dict[str, int] = Field(default_factory=dict)
+    tokens: dict[str, int] = Field(default_factory=dict)
+    breakdowns: Breakdowns = Field(default_factory=dict)
+    measures: dict[str, Measure] = Field(default_factory=dict)
+    notes: list[str] = Field(default_factory=list)
+    diagnosis: Diagnosis | None = None
+
+
+class RunSummary(Record):
+    """One subject's figures. `complete` is false if any item has an error or is pending."""
+
+    format: int = FORMAT
+    subject: str
+    complete: bool
+    benchmarks: dict[str, BenchmarkSummary]

@@ -1,0 +1,131 @@
+"""A benchmark run from end to end: items, responses, verdicts, summary, report."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Unpack, overload
+
+from unfounded import loop, progress
+from unfounded.errors import InputError
+from unfounded.models import Model, ModelSpec, load_model
+from unfounded.runs.examining import Examination
+from unfounded.runs.finished import Run, save_run
+from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
+from unfounded.runs.itemising import ItemSets, prepare_items, saying_how_to_resume, write_items
+from unfounded.runs.options import BenchArguments, BenchOptions, as_specs
+from unfounded.runs.plan import Plan
+from unfounded.runs.summarising import summarise_benchmark, summarise_run
+
+
+class BenchJob:
+    """Making one checks the options and the models' names. `run` does the work."""
+
+    def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
+        self.plan = Plan(options)
+        self.subjects = [load_model(spec, self.plan.model_options()) for spec in subjects]
+        names = [subject.name for subject in self.subjects]
+        if not names:
+            raise InputError("Name a model to test.")
+        if twins := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"Two subjects are called {twins[0]}. Give each subject once, under a name of its own.")
+        if out == "":
+            raise InputError("--out is empty. Give it a folder, or leave it out.")
+        self.out = default_folder(names) if out is None else Path(out).expanduser()
+        self.resume_advice = f"To resume, run the same command with --out {shlex.quote(str(self.out))}"
+
+    async def run(self) -> list[Run]:
+        root = RunFolder(self.out)
+        with ExitStack() as folders:
+            folders.enter_context(saying_how_to_resume(root, f"The work so far is kept. {self.resume_advice}"))
+            folders.enter_context(root.held())
+            manifest = self._manifest(root)
+            models = [*self.subjects, self.plan.judge().model]
+            manifest, sets = await prepare_items(self.plan, root, manifest, models, _known_models(root))
+            homes = []
+            for subject in self.subjects:
+                home = root if manifest.kind == "bench" else root.subject_folder(subject.name)
+                if home is not root:
+                    folders.enter_context(home.held())
+                    home.require_same((home.manifest() or manifest).setup, manifest.setup or {})
+                    home.save(manifest.model_copy(update={"kind": "bench", "subject": subject.name}))
+                    write_items(home.path / ITEMS, sets)
+                homes.append(home)
+            pairs = zip(self.subjects, homes, strict=True)
+            return [await self._examine(subject, home, sets, manifest.seed) for subject, home in pairs]
+
+    def _manifest(self, root: RunFolder) -> Manifest:
+        """The folder's manifest for this run, with the setup that it had."""
+        stored = root.manifest()
+        several = len(self.subjects) > 1 or (stored is not None and stored.kind == "subjects")
+        subject = None if several else self.subjects[0].name
+        if stored and stored.kind == "generate":
+            raise InputError(f"{root.path} holds the work of an unfinished generate command. Choose another --out.")
+        # A subject that never answered, perhaps under a mistyped name, has no claim on the items.
+        if stored and stored.subject and (root.calls.has_answers(stored.subject) or (root.path / SUMMARY).exists()):
+            root.require_same({"the subject": stored.subject}, {"the subject": subject or "several models"})
+        return Manifest(
+            kind="subjects" if several else "bench",
+            subject=subject,
+            judge=self.plan.judge().name,
+            seed=self.plan.seed(stored.seed if stored else None),
+            setup=stored.setup if stored else None,
+        )
+
+    async def _examine(self, subject: Model, home: RunFolder, sets: ItemSets, seed: int) -> Run:
+        plan = self.plan
+        subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
+        if len(self.subjects) > 1:
+            progress.note(f"Subject: {subject.name}")
+        examinations = [
+            Examination(plan, each, sets[each.id], subject, plan.context(each, seed, judge, memo=home.memo))
+            for each in plan.benchmarks
+        ]
+        # One stage after the other, so that a local subject and a local judge never compete for cores or memory.
+        try:
+            for examination in examinations:
+                await examination.ask()
+        finally:
+            await subject.close()
+        try:
+            results = [await examination.judge() for examination in examinations]
+        finally:
+            await judge.close()
+        summaries = {
+            examination.benchmark.id: summarise_benchmark(examination, own)
+            for examination, own in zip(examinations, results, strict=True)
+        }
+        return save_run(home.path, summarise_run(subject.name, summaries), [each for own in results for each in own])
+
+
+def _known_models(root: RunFolder) -> set[str]:
+    manifests = [folder.manifest() for folder in (root, *root.subject_folders())]
+    return {name for each in manifests if each for name in (each.subject, each.judge) if name}
+
+
+@overload
+def bench(model: ModelSpec, *, out: str | Path | None = None, **options: Unpack[BenchArguments]) -> Run: ...
+@overload
+def bench(model: list[ModelSpec], *, out: str | Path | None = None, **options: Unpack[BenchArguments]) -> list[Run]: ...
+def bench(
+    model: ModelSpec | list[ModelSpec], *, out: str | Path | None = None, **options: Unpack[BenchArguments]
+) -> Run | list[Run]:
+    """Measure how much a model makes up. It also works where an event loop is running, as in a notebook.
+
+    Args:
+        model: A model's name, or a function from a prompt to a reply, sync or async. A list of them get the same items.
+        out: The run's folder. The same call on the same folder resumes. By default, a new one in `unfounded-runs`.
+        **options: The flags of `unfounded bench`, with underscores: `only`, `corpus`, `items`, `data`, `lang`,
+            `writer` (one or a list), `judge`, `size`, `n`, `seed`, `max_tokens`, `temperature`, `concurrency`, `rpm`,
+            `timeout`, `max_calls` and `send_key`. `settings` is a dict of what `--set` sets.
+
+    Returns:
+        The run, or one for each of a list of models. `run.summary.complete` is false if an item has an error, or if
+        `max_calls` left one pending.
+
+    Raises:
+        UnfoundedError: The run cannot go on. Whatever was done is kept in `out`.
+    """
+    runs = loop.run(BenchJob(as_specs(model), BenchOptions(**options), out).run())
+    return runs if isinstance(model, list | tuple) else runs[0]

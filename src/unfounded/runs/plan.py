@@ -1,0 +1,200 @@
+"""What a run will do, worked out from its options alone. Making a plan calls no model and opens no corpus."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from unfounded import progress
+from unfounded.benchmarks import BENCHMARKS
+from unfounded.benchmarks.base import Request
+from unfounded.benchmarks.context import Context, Size
+from unfounded.errors import InputError
+from unfounded.judges import Judge, load_judge
+from unfounded.languages import load_language
+from unfounded.models import CallStore, Model, ModelOptions
+from unfounded.records import Item
+from unfounded.runs.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
+from unfounded.runs.options import BenchOptions
+from unfounded.runs.selection import AnyBenchmark, benchmark_ids, load_benchmarks
+from unfounded.version import __version__
+from unfounded.writers import Writer, load_writer
+
+if TYPE_CHECKING:
+    from unfounded.corpus import Corpus
+
+# What the standard and paper sizes draw from, when no corpus is named.
+_LARGE_CORPORA = {"en": "goodwiki"}
+
+
+class Plan:
+    def __init__(self, options: BenchOptions) -> None:
+        self.options = options
+        self.size = cast(Size, options.size or "quick")
+        self._model_options = options.model_options()
+        only = None if options.only is None else benchmark_ids(options.only)
+        self._replayed = self._read_replay(only)
+        self.benchmarks = load_benchmarks(only or list(self._replayed) or BENCHMARKS.names(), options.settings)
+        self.language = load_language(self._language_code())
+        self._require_sound_items()
+        self.makes_items = options.items is None and options.data is None
+        if not self.makes_items and options.writers != ["local"]:
+            progress.note("--writer has no effect here, because the items come from a file.")
+
+    def n(self, benchmark: AnyBenchmark) -> int:
+        return self.options.n or int(getattr(benchmark.sizes, self.size))
+
+    def seed(self, stored: int | None = None) -> int:
+        """The seed that was asked for, else the folder's, else the replayed file's, else a fresh one."""
+        replayed = [each.origin.seed for each in self._replayed.values()]
+        known = [seed for seed in (self.options.seed, stored, *replayed) if seed is not None]
+        return known[0] if known else secrets.randbelow(10**9)
+
+    # Roles
+
+    def model_options(self, store: CallStore | None = None) -> ModelOptions:
+        return replace(self._model_options, store=store)
+
+    def writers(self, store: CallStore | None = None) -> list[Writer]:
+        if not (self.makes_items and any(benchmark.uses_writer for benchmark in self.benchmarks)):
+            return []
+        return [load_writer(spec, self.language, self.model_options(store)) for spec in self.options.writers]
+
+    def judge(self, store: CallStore | None = None) -> Judge:
+        return load_judge(self.options.judge, self.language, self.model_options(store))
+
+    def context(self, benchmark: AnyBenchmark, seed: int, judge: Judge, **more: Any) -> Context:
+        return Context(
+            language=self.language,
+            seed=seed,
+            n=self.n(benchmark),
+            size=self.size,
+            judge=judge,
+            open_corpus=lambda: self.corpus,
+            **more,
+        )
+
+    def request(self, benchmark: AnyBenchmark, item: Item, context: Context) -> Request:
+        """The benchmark's request, with the user's own sampling settings and, where it samples, a seed."""
+        messages, sampling = benchmark.request(item)
+        if self.options.max_tokens is not None:
+            sampling = replace(sampling, max_tokens=self.options.max_tokens)
+        if self.options.temperature is not None:
+            sampling = replace(sampling, temperature=self.options.temperature, explicit=True)
+        if sampling.temperature != 0 and sampling.seed is None:
+            sampling = replace(sampling, seed=context.seed_for("sampling"))
+        return Request(messages, sampling)
+
+    # The corpus
+
+    @property
+    def needs_corpus(self) -> bool:
+        return any(each.judges_with_corpus or (each.uses_corpus and self.makes_items) for each in self.benchmarks)
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        from unfounded.corpus import open_corpus
+
+        if self.options.corpus is not None or not self._replayed:
+            return open_corpus(self._corpus_name, self.language)
+        source = self._replayed_corpus()
+        try:
+            corpus = open_corpus(source.given_as, self.language)
+        except InputError:
+            corpus = None
+        if corpus is None or corpus.fingerprint != source.fingerprint:
+            raise InputError(
+                f"The items in {self.options.items} are judged against the corpus that they were made from, "
+                f"{source.name}, which has moved or changed. Name a corpus with --corpus."
+            )
+        return corpus
+
+    def corpus_stamp(self) -> CorpusStamp:
+        corpus = self.corpus
+        return CorpusStamp(
+            name=corpus.name, fingerprint=corpus.fingerprint, given_as=self._corpus_name, starter=corpus.is_starter
+        )
+
+    @property
+    def _corpus_name(self) -> str | None:
+        if self.options.corpus is not None:
+            return str(self.options.corpus)
+        if self.size == "quick" or self._replayed:
+            return None
+        if self.language.code not in _LARGE_CORPORA:
+            raise InputError(f"--size {self.size} has no default corpus in {self.language.name}. Give --corpus.")
+        return _LARGE_CORPORA[self.language.code]
+
+    def _replayed_corpus(self) -> CorpusStamp:
+        stamps = [self._replayed[each.id].origin.corpus for each in self.benchmarks if each.judges_with_corpus]
+        if not stamps or stamps[0] is None:
+            raise InputError(f"The items in {self.options.items} are judged against a corpus. Name it with --corpus.")
+        return stamps[0]
+
+    # Items from files
+
+    def given_items(self, seed: int) -> dict[str, ItemSet]:
+        """The items of `--items` or `--data`, and none if they are to be generated."""
+        if self.options.data is not None:
+            return self._read_official(Path(self.options.data).expanduser(), seed)
+        if not self._replayed:
+            return {}
+        sets = {}
+        for benchmark in self.benchmarks:
+            sets[benchmark.id] = whole = self._replayed[benchmark.id]
+            if self.options.n or self.options.size:
+                sets[benchmark.id] = replace(whole, items=whole.items[: self.n(benchmark)])
+                if len(whole.items) < self.n(benchmark):
+                    progress.note(f"{self.options.items} holds only {len(whole.items):,} {benchmark.id} items.")
+        return sets
+
+    def _read_official(self, path: Path, seed: int) -> dict[str, ItemSet]:
+        if len(self.benchmarks) > 1:
+            raise InputError("--data holds the official files of one benchmark. Say which with --only.")
+        (benchmark,) = self.benchmarks
+        items = benchmark.read_items(path, self.context(benchmark, seed, self.judge()))
+        if not items:
+            raise InputError(f"{path} holds no {benchmark.id} items. Check the path.")
+        origin = Origin(source="official", language=self.language.code, seed=seed, version=__version__)
+        return {benchmark.id: ItemSet(items, origin)}
+
+    def _read_replay(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
+        if (path := self.options.items) is None:
+            return {}
+        sets = read_item_sets(path, only[0] if only and len(only) == 1 else None)
+        if missing := [name for name in only or () if name not in sets]:
+            raise InputError(f"{path} has no {', '.join(missing)} items. It has: {', '.join(sets)}. Change --only.")
+        known = BENCHMARKS.names()
+        if not only and (unknown := [name for name in sets if name not in known]):
+            raise InputError(
+                f"{path} has items for {unknown[0]!r}, and there is no such benchmark. The benchmarks are: "
+                f"{', '.join(known)}. Mend the file, or choose among its items with --only."
+            )
+        return {name: sets[name] for name in only or known if name in sets}
+
+    def _language_code(self) -> str:
+        written_in = {each.origin.language for each in self._replayed.values() if each.origin.language}
+        code = self.options.lang or min(written_in, default="en")
+        if others := sorted(written_in - {code}):
+            raise InputError(f"{self.options.items} has items in {others[0]}, not {code}. Change --lang or --only.")
+        return code
+
+    def _require_sound_items(self) -> None:
+        for benchmark in self.benchmarks if self._replayed else ():
+            for item in self._replayed[benchmark.id].items:
+                if fault := benchmark.item_fault(item):
+                    raise InputError(
+                        f"{self.options.items}: the item {item.id} cannot be judged, because {fault}. "
+                        "Mend it or remove it."
+                    )
+
+
+async def check_models(models: Sequence[Model | None]) -> None:
+    """Report a wrong name, a bad key or a dead server now, and not after minutes of writing questions."""
+    for model in {model.name: model for model in models if model is not None}.values():
+        try:
+            await model.check()
+        finally:
+            await model.close()

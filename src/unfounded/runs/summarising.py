@@ -1,0 +1,106 @@
+"""From stored results to a summary. Nothing here depends on when, or in how many goes, the run was made."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
+from unfounded.benchmarks.base import Judged
+from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
+from unfounded.runs.examining import Examination
+from unfounded.stats import mean_of
+
+_DEMONSTRATION = (
+    "These figures are a demonstration: the starter corpus is a few dozen short, model-written articles. "
+    "For a measurement, use --size standard or your own --corpus."
+)
+
+
+def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> BenchmarkSummary:
+    benchmark, origin = examination.benchmark, examination.item_set.origin
+    judged = [
+        Judged(item, result.response or "", benchmark.verdict_type.model_validate(result.verdict))
+        for item, result in zip(examination.item_set.items, results, strict=True)
+        if result.verdict is not None
+    ]
+    errors = _counted(result.error.kind for result in results if result.error)
+    skipped = _counted(result.skipped for result in results if result.skipped is not None)
+    styled = benchmark.has_official_items and origin.source == "generated"
+    return BenchmarkSummary(
+        title=f"{benchmark.title}-style" if styled else benchmark.title,
+        items=origin.source,
+        signature=examination.signature(),
+        total=len(results),
+        judged=len(judged),
+        errors=sum(errors.values()),
+        pending=len(results) - len(judged) - sum(errors.values()) - sum(skipped.values()),
+        skipped=skipped,
+        truncated=sum(result.truncated for result in results if result.verdict is not None),
+        metrics=benchmark.metrics(judged),
+        outcomes=_counted(each.verdict.outcome for each in judged),
+        error_kinds=errors,
+        tokens={
+            "input": sum(result.input_tokens or 0 for result in results),
+            "output": sum(result.output_tokens or 0 for result in results),
+        },
+        breakdowns=benchmark.breakdowns(judged),
+        measures=dict(benchmark.measures),
+        notes=[*_run_notes(examination, styled), *benchmark.notes(examination.item_set.items)],
+        diagnosis=benchmark.diagnosis(judged),
+    )
+
+
+def summarise_run(subject: str, benchmarks: Mapping[str, BenchmarkSummary]) -> RunSummary:
+    averages = {
+        group: _average(group, {member: benchmarks[member] for member in GROUPS[group]})
+        for group in AVERAGED_GROUPS
+        if set(GROUPS[group]) <= benchmarks.keys()
+    }
+    complete = not any(each.errors or each.pending for each in benchmarks.values())
+    return RunSummary(subject=subject, complete=complete, benchmarks={**benchmarks, **averages})
+
+
+def _run_notes(examination: Examination, styled: bool) -> Iterable[str]:
+    benchmark, subject, context = examination.benchmark, examination.subject, examination.context
+    source = examination.item_set.origin.corpus
+    judged_with = context.corpus if benchmark.judges_with_corpus else None
+    if (source and source.starter) or (judged_with is not None and judged_with.is_starter):
+        yield _DEMONSTRATION
+    if source and judged_with is not None and source.fingerprint != judged_with.fingerprint:
+        yield f"The items were made from {source}, and judged against another corpus, {judged_with.name}."
+    if styled:
+        yield f"The items were generated, so this is not the official {benchmark.title} score."
+    if (judge := context.judge.model) is not None and judge.name == subject.name:
+        yield "The subject judged its own responses, which tends to flatter it."
+    if subject.dropped:
+        yield f"The subject refused these settings, so they were not sent: {', '.join(sorted(subject.dropped))}."
+
+
+def _average(group: str, members: Mapping[str, BenchmarkSummary]) -> BenchmarkSummary:
+    parts = list(members.values())
+    first = parts[0]
+    names = [name for name in first.metrics if all(name in part.metrics for part in parts)]
+    signature = {
+        key: value
+        if all(part.signature[key] == value for part in parts)
+        else {member: part.signature[key] for member, part in members.items()}
+        for key, value in first.signature.items()
+    }
+    return BenchmarkSummary(
+        title=AVERAGED_GROUPS[group],
+        items=first.items,
+        signature={**signature, "benchmark": group},
+        total=sum(part.total for part in parts),
+        judged=sum(part.judged for part in parts),
+        errors=sum(part.errors for part in parts),
+        pending=sum(part.pending for part in parts),
+        metrics={name: mean_of([part.metrics[name] for part in parts]) for name in names},
+        measures={name: measure for name, measure in first.measures.items() if name in names},
+        notes=[
+            f"The unweighted mean of {' and '.join(part.title for part in parts)}.",
+            *([_DEMONSTRATION] if any(_DEMONSTRATION in part.notes for part in parts) else []),
+        ],
+    )
+
+
+def _counted(values: Iterable[str]) -> dict[str, int]:
+    return dict(sorted(Counter(values).items()))
