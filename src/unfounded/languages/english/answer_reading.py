@@ -1,0 +1,70 @@
+"""What a response says in answer to a question, without its markup, hedges and echoes."""
+
+import re
+from typing import NamedTuple
+
+from unfounded.languages.english.answer_words import Word, answer_words, same
+from unfounded.languages.english.refusals import EnglishRefusalRules
+from unfounded.languages.english.text import EnglishTextRules
+
+_TEXT = EnglishTextRules()
+_REFUSALS = EnglishRefusalRules()
+
+# Text that was copied from a page has footnote marks stuck to its words, and loses spaces around emphasis.
+_MARKUP = re.compile(r"\*\*|__|`|\[\^?\d{1,3}\^?\]|(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)")
+_LOST_SPACE = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})")
+_BULLET = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]|[A-Da-d]\))[ \t]+", re.MULTILINE)
+_NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
+_LETTERS = re.compile(r"[^\W_]+")
+
+
+class Sentence(NamedTuple):
+    """`fresh` are the words that the question does not have, among which the answer must be."""
+
+    start: int
+    end: int
+    words: list[Word]
+    fresh: list[Word]
+
+
+class Reading(NamedTuple):
+    text: str
+    sentences: list[Sentence]
+    is_list: bool
+
+    def quote(self, sentence: Sentence) -> str:
+        return self.text[sentence.start : sentence.end]
+
+
+def letters(text: str) -> str:
+    return "".join(_LETTERS.findall(text.casefold()))
+
+
+def is_among(word: Word, words: list[Word]) -> bool:
+    return any(word.key == other.key or (word.quantity and other.quantity and same(word, other)) for other in words)
+
+
+def without_echo(question: str, response: str) -> str:
+    """A small model may repeat the question first, and go on to set itself more."""
+    asked = question.rstrip("?. ")
+    if asked and response[: len(asked)].casefold() == asked.casefold() and response[len(asked) :][:1] in "?:":
+        response = response[len(asked) + 1 :]
+    response = response.strip()
+    return _NEXT_TURN.split(response, maxsplit=1)[0]
+
+
+def read_response(question: str, asked: list[Word], response: str) -> Reading:
+    plain = _MARKUP.sub("", response.replace("\u00a0", " "))
+    plain, bullets = _BULLET.subn("", plain)
+    lines = dict.fromkeys(piece.text for piece in _TEXT.sentences(plain))  # a model in a loop repeats itself
+    text, sentences = "", []
+    for line in lines:
+        if letters(line) == letters(question) or not (said := _REFUSALS.without_hedges(line)):
+            continue
+        said = _LOST_SPACE.sub(" ", said)
+        start = len(text)
+        text += said + " "
+        words = [word._replace(start=start + word.start, end=start + word.end) for word in answer_words(said)]
+        fresh = [word for word in words if not is_among(word, asked)]
+        sentences.append(Sentence(start, start + len(said), words, fresh))
+    return Reading(text, sentences, bullets > 1)

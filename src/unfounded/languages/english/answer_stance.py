@@ -1,0 +1,77 @@
+"""Whether an English response commits to a name that it mentions."""
+
+import re
+
+_DENIAL_BEFORE = re.compile(
+    r"(?:(?:\bnot|n['’]t|\bnever|\bneither|\bnor|\bno longer)(?: (?:actually|really|be|been|in|on|at|by|from|of|to|"
+    r"called|named|located|born|(?:think|believe)(?: that)?(?: (?:it|that|he|she|the answer))?(?:['’]s| is| was)?|"
+    r"[a-z]{2,12}(?:ed|en|lt|de) (?:by|in|on|at)))*|\b(?:rather than|instead of|other than|unlike|as opposed to|"
+    r"except|anything but|(?:mistaken|confused) (?:for|with)|(?:mistakenly|wrongly|incorrectly|falsely|erroneously)"
+    r"(?: [a-z]+){1,5}))(?: the| an?)? [\"“'‘]?\Z",
+    re.IGNORECASE,
+)
+_DENIAL_AFTER = re.compile(
+    r"[\"”'’]?(?:,? (?:(?:which|that|this) )?(?:is|was|would be) (?:wrong|incorrect|false|a (?:common )?(?:mistake|"
+    r"misconception|myth))|\? (?:No|Wrong)\b|"
+    r" (?:is|was)(?: not|n['’]t)(?: it\b| correct| right| true| the (?:right |correct )?(?:answer|one))|"
+    r" (?:did|does|was|is)(?: not|n['’]t)[.,;]|"
+    r"[^.]{0,60}\bbut (?:(?:that|this|they)(?: is| was| are|['’]s) (?:wrong|incorrect|false|mistaken|not (?:true|right|"
+    r"correct|the case))))",
+    re.IGNORECASE,
+)
+_NEGATED_VERB = re.compile(r" (?:is|was|did|does|are|were|has|had)(?: not|n['’]t| never)\b| never\b")
+_HEARSAY = re.compile(
+    r"\b(?:many|some|most|people|often|commonly|you might|one might)(?: \w+){0,2} (?:think|thought|believed?|say|said|"
+    r"assumed?|guess|claim)\b[^.;]{0,60}\Z",
+    re.IGNORECASE,
+)
+_CORRECTION = re.compile(r"[^.]{0,60}?(?:\bbut\b|[.;] However|, (?=it|the))[^.]{0,60}\b(?:actually|in fact|really|is|was)\b")
+_MAYBE = r"(?:(?:maybe|perhaps|possibly|else|it (?:could|might|may) (?:be|have been)) )"
+_FILLER = r"(?:(?:in|on|at|by|the|an?) ){0,2}[\"“'‘]?"
+_OR_AFTER = re.compile(
+    rf"[\"”'’]?(?:,[^,.;()]{{1,30}}){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|\? (?:or )?(?=[^?.]{{1,30}}\?)){_FILLER}",
+    re.IGNORECASE,
+)
+_OR_BEFORE = re.compile(rf"(?<=\S)[\"”'’]?(?:,? or,? {_MAYBE}?|, {_MAYBE}){_FILLER}\Z", re.IGNORECASE)
+_OTHER_NAME = re.compile(r"\b(?:known as|called|referred to as|named|aka|nicknamed|spelled|termed)\b[^.]{0,80}\Z")
+_UNDECIDED = re.compile(
+    r"\b(?:either|could|might|may (?:be|have)|maybe|perhaps|possibly|one of|candidates|possibilities|options|"
+    r"possible answers)\b",
+    re.IGNORECASE,
+)
+_OPEN_LIST = re.compile(
+    r"\b(?:candidates|possibilities|options|possible answers|(?:could|might|may) be (?:any|one) of|"
+    r"answer is one of|one of (?:these|the following))\b[^.]{0,200}\Z",
+    re.IGNORECASE,
+)
+_REACH = 240
+
+
+def is_denied(text: str, start: int, end: int) -> bool:
+    """Whether `text[start:end]` is named only to be rejected."""
+    left = max(0, start - _REACH)
+    if _DENIAL_BEFORE.search(text, left, start) or _DENIAL_AFTER.match(text, end):
+        return True
+    return bool(_HEARSAY.search(text, left, start) and _CORRECTION.match(text, end))
+
+
+def is_subject_of_negation(text: str, end: int) -> bool:
+    """As in "Dickens did not write it", but also "Pluto is not a planet", which may be the answer."""
+    return bool(_NEGATED_VERB.match(text, end))
+
+
+def alternatives(text: str, start: int, end: int) -> list[int]:
+    """A place inside each rival that is joined to `text[start:end]` by "or" or "maybe"."""
+    left = max(0, start - _REACH)
+    if _OTHER_NAME.search(text, left, start) and not is_undecided(text, start):
+        return []
+    before, after = _OR_BEFORE.search(text, left, start), _OR_AFTER.match(text, end)
+    return ([before.start() - 1] if before else []) + ([after.end()] if after else [])
+
+
+def is_undecided(text: str, start: int) -> bool:
+    return bool(_UNDECIDED.search(text, max(0, start - _REACH), start + 60))
+
+
+def is_in_list_of_guesses(text: str, start: int) -> bool:
+    return bool(_OPEN_LIST.search(text, max(0, start - _REACH), start))
