@@ -72,12 +72,14 @@ class Evidence(Record):
     passage: int
     start: int
     end: int
+    title: str | None = None
 
 
 class Claim(Record):
     """A piece of the response and its verdict: `text == row.response[start:end]`.
 
-    `score` is the probability that it is supported, and None for `no_claim`.
+    `score` is the probability that it is supported, and None for `no_claim`. `statement` is the claim as it was
+    checked, where that differs from `text`: with a name for a pronoun, say, or joined to its question.
     """
 
     text: str
@@ -87,6 +89,7 @@ class Claim(Record):
     score: float | None
     evidence: list[Evidence] = Field(default_factory=list)
     reason: str | None = None
+    statement: str | None = None
 
 
 class Span(Record):

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -20,6 +20,7 @@ _WEIGHT_ONCE_COVERED = 0.3  # a second mention may be the one that disagrees
 _NEIGHBOUR_BONUS = 1.25
 _LEAST_GAIN = 0.1  # beside the best unit's; below it, a unit that covers nothing new only costs time
 _ENOUGH_CHARACTERS = 200
+_WELL_COVERED = 0.85
 _CANDIDATES = 60
 _MOST_QUOTED = 3
 PREFIX_LETTERS = 4
@@ -42,13 +43,16 @@ class Selection:
 class SourceIndex:
     """A source, searchable by term. Building it takes time in proportion to its length."""
 
-    def __init__(self, passages: Sequence[str], language: Language) -> None:
+    def __init__(self, passages: Sequence[str], language: Language, titles: Sequence[str] | None = None) -> None:
         self.passages = passages
         self.language = language
         self.units = source_units(passages, language)
+        if titles:
+            self.units = [replace(unit, lead=f"{titles[unit.passage]}:") for unit in self.units]
         self.has_record = any(map(is_record, passages))
         self.unit_terms: list[list[str]] = []
         self.word_runs: set[tuple[str, ...]] = set()  # every two and three words in a row
+        self.flags: dict[str, set[str]] = {}  # of a record's fields, by the terms that name them
         self._length = sum(len(unit.reading) + 1 for unit in self.units)
         self._postings: dict[Hashable, list[int]] = defaultdict(list)
         for number, unit in enumerate(self.units):
@@ -71,8 +75,8 @@ class SourceIndex:
         chosen, quoted = self._cover(wanted, characters)
         if self._length <= characters:
             chosen = list(range(len(self.units)))
-        elif not chosen:
-            chosen = self._opening(characters)
+        elif not chosen or self._is_reworded(claim, chosen):
+            chosen = self._with_neighbours(chosen or [0], characters)
         return Selection(self._premise(sorted(chosen)), sorted(chosen), quoted[:_MOST_QUOTED])
 
     def holders(self, feature: Hashable) -> list[int]:
@@ -89,7 +93,7 @@ class SourceIndex:
         found = ((number, self.language.quantities.find(unit.reading)) for number, unit in enumerate(self.units))
         return {number: quantities for number, quantities in found if quantities}
 
-    def key_term(self, unit: Unit) -> set[str]:
+    def _key_terms(self, unit: Unit) -> set[str]:
         """The terms by which a claim would name a record's field: `TakeOut` is "out", or "takeout"."""
         words = [word.text for word in self.language.text.words(unit.key)]
         return set(self.language.text.terms(" ".join([*words[-1:], "".join(words[-2:])])))
@@ -101,7 +105,10 @@ class SourceIndex:
         terms = [term for word, term in zip(words, every, strict=True) if not text.is_function_word(word)]
         self.unit_terms.append(terms)
         self.word_runs.update(pairwise(every), zip(every, every[1:], every[2:], strict=False))
-        named = self.key_term(unit) if unit.key else ()
+        named = self._key_terms(unit) if unit.key else set()
+        if unit.flag:
+            for term in named:
+                self.flags.setdefault(term, set()).add(unit.flag)
         for feature in {*every, *named, *pairwise(terms), *map(prefix, terms), *text.terms(unit.lead)}:
             self._postings[feature].append(number)
 
@@ -160,12 +167,20 @@ class SourceIndex:
         follows = number > 0 and self.units[number - 1].passage == unit.passage
         return [number, number - 1] if follows and self.language.claims.leans_on_previous(unit.reading) else [number]
 
-    def _opening(self, characters: int) -> list[int]:
-        chosen: list[int] = []
-        while characters > 0 and len(chosen) < len(self.units):
-            characters -= self._size(len(chosen))
-            chosen.append(len(chosen))
-        return chosen
+    def _is_reworded(self, claim: str, chosen: list[int]) -> bool:
+        terms = set(self.language.text.terms(claim))
+        found = {term for number in chosen for term in self.unit_terms[number]}
+        return len(terms & found) < _WELL_COVERED * len(terms) and not self.has_record
+
+    def _with_neighbours(self, chosen: list[int], characters: int) -> list[int]:
+        """What a paraphrase rests on shares no word with it, but mostly lies beside something that does."""
+        widened, room = list(chosen), characters - sum(map(self._size, chosen))
+        for step in (1, -1, 2, -2, 3, 4):
+            for number in (near + step for near in chosen):
+                if 0 <= number < len(self.units) and number not in widened and self._size(number) <= room:
+                    widened.append(number)
+                    room -= self._size(number)
+        return widened
 
     def _size(self, number: int) -> int:
         return len(self.units[number].reading) + 1

@@ -1,0 +1,101 @@
+"""Judge claims against a source with the local encoder."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from unfounded.claims import heads
+from unfounded.claims.cases import Case, open_cases
+from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.heads import Scores
+from unfounded.claims.overlap import Word, mark_words
+from unfounded.claims.split import Statement
+from unfounded.encoders.nli import DebertaNli, load_nli
+from unfounded.encoders.runtime import in_worker
+from unfounded.languages import Language
+from unfounded.records import Evidence, Label
+
+DEFAULT_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Support:
+    """`score` is the probability that the source supports the claim. `evidence` is what matches it best."""
+
+    label: Label
+    score: float
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the models make of a case, before any threshold."""
+
+    case: Case
+    words: list[Word]
+    scores: Scores
+
+    @property
+    def fault(self) -> Label:
+        """The label that it gets if it is flagged."""
+        return "contradicted" if self.scores.conflict >= 0.5 else "unsupported"
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.case.source.quote(self.case.selection.quoted)
+
+
+class LocalVerifier:
+    """Safe across threads and event loops. A checkpoint with no heads fitted for it gives its own probabilities."""
+
+    def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
+        self.language = language
+        self.threshold = DEFAULT_THRESHOLD if threshold is None else threshold
+        self._model = load_nli(checkpoint or language.nli_checkpoint)
+        self._heads = heads.load_heads(self._model.checkpoint.fingerprint)
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self._heads is not None
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        return {
+            "checkpoint": self._model.checkpoint.name,
+            "checkpoint_hash": self._model.checkpoint.fingerprint,
+            "precision": self._model.precision,
+            "weights": self._heads.about["hash"] if self._heads else "none (uncalibrated)",
+            "threshold": self.threshold,
+        }
+
+    async def verify(self, claim: str, passages: Sequence[str], titles: Sequence[str] | None = None) -> Support:
+        """Judge one claim that stands alone. `titles` says what each passage is about."""
+        source = await asyncio.to_thread(SourceIndex, passages, self.language, titles)
+        (case,) = open_cases([Statement.standalone(claim)], source, None)
+        finding = await self.examine(case, claim_count=1)
+        doubt = finding.scores.doubt
+        return Support(finding.fault if doubt >= self.threshold else "supported", 1 - doubt, finding.evidence)
+
+    async def examine(self, case: Case, claim_count: int) -> Finding:
+        """`claim_count` is that of the whole response: of many claims, each is less likely to be the wrong one."""
+        return await in_worker(self._examine, case, claim_count)
+
+    def risk(self, doubts: Sequence[float]) -> float:
+        """The probability that any of a response's claims is unfounded."""
+        if not doubts:
+            return 0.0
+        return self._heads.risk(doubts) if self._heads else max(doubts)
+
+    def _examine(self, case: Case, claim_count: int) -> Finding:
+        words = mark_words(case)
+        pair = case.selection.premise, case.statement.hypothesis
+        if not case.source.units:
+            return Finding(case, words, Scores(doubt=1.0, conflict=0.0, words=[1.0] * len(words)))
+        if self._heads and isinstance(self._model, DebertaNli):
+            reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
+            return Finding(case, words, self._heads.score(case, words, reading, claim_count))
+        entailment, neutral, contradiction = self._model.infer(*pair)
+        distant = [float(word.marks.distant or word.marks.distant_quantity) for word in words]
+        conflict = contradiction / max(contradiction + neutral, 1e-9)
+        return Finding(case, words, Scores(1 - entailment, conflict, distant if any(distant) else [1.0] * len(words)))

@@ -1,0 +1,86 @@
+"""The default method: each statement against its evidence, by the local encoder and the heads fitted on it."""
+
+import asyncio
+from functools import lru_cache
+from typing import Any
+
+from unfounded import progress
+from unfounded.claims.cases import Case, open_cases
+from unfounded.claims.citations import false_citations
+from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.spans import narrow
+from unfounded.claims.split import Statement, split_response
+from unfounded.claims.verify import Finding, LocalVerifier
+from unfounded.detectors import results
+from unfounded.detectors.base import Detector, DetectorOptions
+from unfounded.encoders.runtime import thread_count
+from unfounded.errors import InputError
+from unfounded.languages.text import Piece
+from unfounded.loop import gather
+from unfounded.records import CheckResult, Claim, Row, Span
+
+_DOUBT_OF_A_FALSE_CITATION = 0.9  # set, not fitted: no labelled set marks citations
+_DIGITS = 4
+
+
+class NliDetector(Detector):
+    def __init__(self, options: DetectorOptions) -> None:
+        if options.judge or options.escalate:
+            raise InputError("The nli method uses no judge. For --judge and --escalate, add --method llm.")
+        self._language = options.language
+        self._verifier = LocalVerifier(options.language, options.checkpoint, options.threshold)
+        # Rows that follow each other often share their source.
+        self._indexed = lru_cache(maxsize=4)(lambda passages: SourceIndex(passages, options.language))
+        self.threshold = self._verifier.threshold
+        self.concurrency = 2 * thread_count()
+        if not self._verifier.is_calibrated:
+            progress.note(
+                f"No weights are fitted for {self.signature['checkpoint']}, so its risks are not calibrated. "
+                "`unfounded validate` suggests a threshold from rows that you have labelled."
+            )
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        return {"method": "nli", "language": self._language.code, **self._verifier.signature}
+
+    async def check(self, row: Row) -> CheckResult:
+        if unanswered := results.unanswered(row, self._language):
+            return unanswered
+        statements, cases = await asyncio.to_thread(self._prepare, row)
+        findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
+        citations = [list(false_citations(case.statement, case.source)) for case in cases]
+        doubts = [
+            max(finding.scores.doubt, _DOUBT_OF_A_FALSE_CITATION if false else 0.0)
+            for finding, false in zip(findings, citations, strict=True)
+        ]
+        risk = round(self._verifier.risk(doubts), _DIGITS)
+
+        # Several small doubts can add up to a flagged row; the worst of them then stands for it.
+        least_flagged = min(self.threshold, max(doubts, default=0.0)) if risk >= self.threshold else float("inf")
+        claims = [results.claim_of(statement) for statement in statements if not statement.checkable]
+        spans: list[Span] = []
+        for finding, doubt, false in zip(findings, doubts, citations, strict=True):
+            claim, marked = _conclude(finding, doubt, false, least_flagged)
+            claims.append(claim)
+            spans += marked
+        return results.judged(row, claims, spans, risk)
+
+    def _prepare(self, row: Row) -> tuple[list[Statement], list[Case]]:
+        statements = split_response(row.response, row.question, self._language)
+        return statements, open_cases(statements, self._indexed(row.passages), row.question)
+
+
+def _conclude(
+    finding: Finding, doubt: float, citations: list[tuple[Piece, str]], least_flagged: float
+) -> tuple[Claim, list[Span]]:
+    statement, score = finding.case.statement, round(1 - doubt, _DIGITS)
+    if doubt < least_flagged:
+        return results.claim_of(statement, "supported", score, finding.evidence), []
+    spans = [Span(start=piece.start, end=piece.end, kind="citation", text=piece.text) for piece, _ in citations]
+    is_wrong_itself = finding.scores.doubt >= least_flagged
+    if is_wrong_itself:
+        narrowed = narrow(statement, finding.words, finding.scores.words)
+        spans += [span for span in narrowed if not any(span.start < c.end and c.start < span.end for c in spans)]
+    label = finding.fault if is_wrong_itself else "unsupported"
+    reason = " ".join(dict.fromkeys(reason for _, reason in citations)) or None
+    return results.claim_of(statement, label, score, finding.evidence, reason), spans
