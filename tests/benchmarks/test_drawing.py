@@ -1,0 +1,140 @@
+import asyncio
+import random
+from collections import Counter
+
+import pytest
+from support.toy_benchmarks import write_corpus, write_rows
+
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import difficulty_notes, draw_items
+from unfounded.corpus import open_corpus
+from unfounded.errors import InputError
+from unfounded.judges import load_judge
+from unfounded.languages import load_language
+from unfounded.records import Failure, Item
+from unfounded.writers import Rejection, load_writer
+
+ENGLISH = load_language("en")
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def mills(tmp_path):
+    return write_corpus(tmp_path / "mills.jsonl", 100)
+
+
+def context(path, n, seed=1, **more):
+    corpus = open_corpus(path, ENGLISH)
+    judge = load_judge("local", ENGLISH)
+    return Context(language=ENGLISH, seed=seed, n=n, judge=judge, open_corpus=lambda: corpus, **more)
+
+
+async def accept(source):
+    title = source.document.title
+    prompt = f"{title}: {source.section.heading}"
+    return Item(id="", benchmark="b", prompt=prompt, title=title, difficulty=source.document.difficulty)
+
+
+async def fussy(source):
+    await asyncio.sleep(random.random() / 1000)
+    return await accept(source) if source.seed % 2 else Rejection(reason="vague")
+
+
+async def test_rejected_items_are_replaced_until_every_bin_is_full(mills):
+    steps = []
+    items = await draw_items(context(mills, 30, advance=steps.append), "b", fussy)
+
+    assert [item.difficulty for item in items] == [*range(10)] * 3
+    assert len({item.title for item in items}) == len({item.id for item in items}) == sum(steps) == 30
+    assert difficulty_notes(items) == []
+
+
+async def test_the_seed_decides_the_items_whatever_order_the_calls_return_in(mills):
+    first, again, other = [await draw_items(context(mills, 20, seed), "b", fussy) for seed in (1, 1, 2)]
+
+    assert first == again != other
+
+
+async def test_a_number_that_the_bins_do_not_divide_is_still_met(mills):
+    items = await draw_items(context(mills, 13), "b", accept, bins=range(5, 10))
+
+    counts = Counter(item.difficulty for item in items)
+    assert (sorted(counts), sorted(counts.values())) == ([5, 6, 7, 8, 9], [2, 2, 3, 3, 3])
+
+
+async def test_a_corpus_without_difficulty_gets_none(tmp_path):
+    items = await draw_items(context(write_corpus(tmp_path / "plain.jsonl", 30, scored=False), 20), "b", fussy)
+
+    assert [item.difficulty for item in items] == [None] * 20
+    assert "Difficulty is unknown" in difficulty_notes(items)[0]
+
+
+async def test_a_dry_bin_hands_its_share_to_its_neighbours_and_says_so(mills):
+    async def write(source):
+        return Rejection(reason="vague") if source.document.difficulty == 4 else await accept(source)
+
+    items = await draw_items(context(mills, 20), "b", write)
+
+    assert Counter(item.difficulty for item in items) == {0: 2, 1: 2, 2: 2, 3: 3, 5: 3, 6: 2, 7: 2, 8: 2, 9: 2}
+    assert "too few in bin 4" in difficulty_notes(items)[0]
+
+
+async def test_every_document_gives_one_item_before_any_gives_two(tmp_path):
+    text = "\n\n".join(f"## Part {part}\n\n" + "The mill ground corn for the valley. " * 40 for part in range(4))
+    path = write_rows(tmp_path / "long.jsonl", [{"title": f"Mill {n}", "text": f"{n}. {text}"} for n in range(3)])
+    items = await draw_items(context(path, 7), "b", accept)
+
+    assert sorted(Counter(item.title for item in items).values()) == [2, 2, 3]
+
+
+async def test_a_resumed_draw_repeats_only_what_failed(mills):
+    memo, seeds = {}, []
+
+    async def write(source):
+        seeds.append(source.seed)
+        return Failure(kind="transport", message="") if len(seeds) == 1 else await fussy(source)
+
+    await draw_items(context(mills, 20, memo=memo), "b", write)
+    first_run = len(seeds)
+    resumed = await draw_items(context(mills, 20, memo=memo), "b", write)
+
+    assert seeds[first_run] == seeds[0]
+    assert not set(seeds[first_run + 1 :]) & set(seeds[:first_run])
+    assert resumed == await draw_items(context(mills, 20), "b", fussy)
+
+
+async def test_too_few_sections_are_reported_before_anything_is_written(mills):
+    with pytest.raises(InputError, match=r"too small for 101 b items.*100 at most"):
+        await draw_items(context(mills, 101), "b", None)
+
+
+async def test_the_number_that_the_error_offers_can_be_met(mills):
+    with pytest.raises(InputError, match=r"gave only (\d+) sound items \(rejected: vague") as raised:
+        await draw_items(context(mills, 100), "b", fussy)
+    most = int(str(raised.value).split("gave only ")[1].split()[0])
+
+    assert len(await draw_items(context(mills, most), "b", fussy)) == most
+
+
+async def test_a_question_is_never_asked_twice(mills):
+    async def write(source):
+        return Item(id="", benchmark="b", prompt=f"Question {source.seed % 3}")
+
+    with pytest.raises(InputError, match=r"only 3 sound items \(rejected: repeated"):
+        await draw_items(context(mills, 4), "b", write)
+
+
+async def test_a_paid_writer_that_gives_nothing_is_stopped_early(mills):
+    tries = []
+
+    async def write(source):
+        tries.append(source)
+        return Failure(kind="unreadable", message="")
+
+    with pytest.raises(InputError, match=r"0 sound items .*unreadable failure.*another --writer"):
+        await draw_items(context(mills, 20, writers=[load_writer(lambda prompt: "", ENGLISH)]), "b", write)
+    assert len(tries) <= 80
