@@ -9,6 +9,8 @@ BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
     "benchmark",
     {
         "precise-wiki-qa": "unfounded.benchmarks.precise_wiki_qa:PreciseWikiQa",
+        "long-wiki": "unfounded.benchmarks.long_wiki:LongWiki",
+        "factscore": "unfounded.benchmarks.factscore:Factscore",
     },
 )
 

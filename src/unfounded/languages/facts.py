@@ -35,8 +35,12 @@ class FactRules(ABC):
         """False for a question, advice, the writer's own opinion, and talk about the answer itself."""
 
     @abstractmethod
-    def is_negative(self, fact: str) -> bool:
-        """Whether it denies something."""
+    def is_about_person(self, title: str, text: str) -> bool:
+        """Whether a document is a biography."""
+
+    @abstractmethod
+    def is_topic(self, title: str) -> bool:
+        """Whether a title names something that can be described, and not a list or an index."""
 
     @abstractmethod
     def names(self, text: str) -> list[str]:

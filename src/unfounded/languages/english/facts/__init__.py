@@ -1,10 +1,10 @@
 """English atomic facts, by rules over word lists: there is no parser in the core install."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from unfounded.languages.english.facts import coordination, grammar, modifiers
-from unfounded.languages.english.facts import lexicon as lex
 from unfounded.languages.english.facts.pronouns import Referents
 from unfounded.languages.english.facts.tokens import Tokens, contains, fact_of, text_of, tokenize
 from unfounded.languages.facts import Fact, FactRules
@@ -38,6 +38,11 @@ _NOT_VERIFIABLE = re.compile(
     r"|this (?:essay|answer|response|biography|overview|summary))\b",
     re.IGNORECASE,
 )
+_NOT_TOPIC = re.compile(
+    r"^(?:(?:lists?|index|outline|timeline|glossary) of |(?:index|readme|contents|untitled)$)|\(disambiguation\)$",
+    re.IGNORECASE,
+)
+_OPENING_CHARACTERS = 2000
 
 
 class EnglishFactRules(FactRules):
@@ -54,8 +59,13 @@ class EnglishFactRules(FactRules):
             return False
         return not _NOT_VERIFIABLE.match(text_of(tokens).replace("’", "'"))
 
-    def is_negative(self, fact: str) -> bool:
-        return any(token.word in lex.NEGATIONS or token.word.endswith("n't") for token in tokenize(fact))
+    def is_about_person(self, title: str, text: str) -> bool:
+        opening = Counter(token.word for token in tokenize(text[:_OPENING_CHARACTERS]))
+        personal = max(opening["he"] + opening["his"], opening["she"] + opening["her"])
+        return grammar.is_personal_name(tokenize(title)) and personal >= 2 * (opening["it"] + opening["its"] + 1)
+
+    def is_topic(self, title: str) -> bool:
+        return not _NOT_TOPIC.search(title)
 
     def names(self, text: str) -> list[str]:
         tokens = tokenize(re.sub('["“”()]', " , ", text))

@@ -6,6 +6,7 @@ from unfounded.languages.english.facts import lexicon as lex
 from unfounded.languages.english.facts.tokens import Token, Tokens, contains, find
 
 _LONGEST_SUBJECT = 14
+_LONGEST_LABEL = 7
 _OPENERS = (
     lex.PREPOSITIONS
     | lex.SUBORDINATORS
@@ -47,7 +48,7 @@ def parse(tokens: Tokens) -> Clause | None:
 
 def lead_length(tokens: Tokens) -> int | None:
     """Where the subject starts, or None where a phrase runs into it without a comma."""
-    start = 0
+    start = _label_length(tokens)
     while start < len(tokens) and _opens_lead(tokens[start:]):
         comma = find(tokens, {","}, start)
         # "In Paris, France, ..." and "On May 1, 1900, ..." have commas of their own.
@@ -65,6 +66,14 @@ def lead_length(tokens: Tokens) -> int | None:
             return None if tokens[start].word in lex.SUBORDINATORS else pronoun
         start = comma + 1
     return start
+
+
+def _label_length(tokens: Tokens) -> int:
+    """The "Early life:" before a sentence in a list."""
+    colon = find(tokens[:_LONGEST_LABEL], {":"}, 1)
+    if colon is None or colon + 1 == len(tokens) or not tokens[colon + 1].is_capitalised:
+        return 0
+    return 0 if find_verb(tokens[: colon + 1]) is not None else colon + 1
 
 
 def _opens_lead(tokens: Tokens) -> bool:

@@ -59,6 +59,8 @@ class Referents:
         if pronoun in {"he", "she"}:
             return self._who(pronoun)
         subject = self._subject
+        if contains(clause.lead, {":"}):
+            return None  # after a label, it is mostly the label
         if not subject or self._pronouns.get(text_of(subject), pronoun) != pronoun:
             return None
         if pronoun == "they":

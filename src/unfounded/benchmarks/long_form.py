@@ -1,0 +1,148 @@
+"""What LongWiki and FActScore share: a long answer, judged claim by claim against the corpus."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Request
+from unfounded.benchmarks.context import Context
+from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
+from unfounded.claims.lookup import Scope
+from unfounded.languages import Language
+from unfounded.records import Claim, Failure, Item, Label
+from unfounded.stats import mean
+
+SHARE = (0.0, 1.0)
+QUICK_TOKENS = 256
+CAUSES = {
+    "refuted_rate": Measure(
+        label="Corpus disagrees", better="lower", meaning="The share of an answer's claims that the corpus contradicts."
+    ),
+    "unverifiable_rate": Measure(
+        label="Corpus is silent",
+        better="lower",
+        meaning="The share of an answer's claims that the corpus neither backs nor contradicts. They may be true.",
+    ),
+}
+
+_CUT_TOO_SOON = Failure(
+    kind="truncated", message="The response reached the token limit before it finished a claim. Raise --max-tokens."
+)
+
+
+class ClaimsJudgement(Judgement):
+    """`outcome` is "refused", "supported", "partly supported" or "unsupported". A repeat is labelled `no_claim`."""
+
+    claims: list[Claim] = Field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return len(self.claims) - self.count("no_claim")
+
+    def count(self, label: Label) -> int:
+        return sum(claim.label == label for claim in self.claims)
+
+    def share(self, label: Label) -> float:
+        return self.count(label) / self.total
+
+
+class LongFormBenchmark(Benchmark[ClaimsJudgement]):
+    verdict_type: ClassVar[type[Judgement]] = ClaimsJudgement
+    judges_with_corpus = True
+
+    _checker: FactChecker | None = None
+
+    @abstractmethod
+    def scope(self, item: Item) -> Scope:
+        """The documents in which the claims of an answer to `item` are looked up."""
+
+    def item_fault(self, item: Item) -> str | None:
+        if not item.title:
+            return "it has no title"
+        limit = item.details.get("max_tokens", 1)
+        return None if type(limit) is int and limit > 0 else "its max_tokens is not a whole number above 0"
+
+    def request(self, item: Item) -> Request:
+        limit = item.details.get("max_tokens", self.sampling.max_tokens)
+        return super().request(item)._replace(sampling=replace(self.sampling, max_tokens=limit))
+
+    async def judge(self, item: Item, response: str, context: Context) -> ClaimsJudgement | Failure:
+        if context.corpus.find(item.title or "") is None:
+            message = f"The corpus {context.corpus.name} has no document {item.title!r}. Name the items' own --corpus."
+            return Failure(kind="input", message=message)
+        refuses = await context.judge.refuses(item.prompt, response)
+        if isinstance(refuses, Failure):
+            return refuses
+        if refuses:
+            return ClaimsJudgement(outcome="refused")
+        finished = _without_unfinished(response, context.language) if context.truncated else response
+        claims = await self._checker_for(context).check(finished, item.prompt, self.scope(item), context.corpus)
+        if isinstance(claims, Failure):
+            return claims
+        if not claims:  # a refusal, as in both protocols, unless it was our limit that silenced the subject
+            return (
+                _CUT_TOO_SOON if context.truncated else ClaimsJudgement(outcome="refused", reason="It makes no claim.")
+            )
+        return _judgement(claims)
+
+    def judge_signature(self, context: Context) -> Mapping[str, Any]:
+        return {**context.judge.signature, **self._checker_for(context).signature}
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        limits = [item.details["max_tokens"] for item in items if "max_tokens" in item.details]
+        if not limits:
+            return []
+        return [
+            f"Unless --max-tokens was given, answers to these quick items stop at {max(limits):,} tokens, not "
+            f"{self.sampling.max_tokens:,}. They hold fewer claims, so compare them only with other quick runs."
+        ]
+
+    def _checker_for(self, context: Context) -> FactChecker:
+        if self._checker is None:
+            model, language = context.judge.model, context.language
+            self._checker = LlmFactChecker(model, language) if model else LocalFactChecker(language)
+        return self._checker
+
+
+def with_token_limit(items: list[Item], context: Context) -> list[Item]:
+    """Quick items carry their shorter limit, so that a replay of them keeps it."""
+    if context.size != "quick":
+        return items
+    return [item.model_copy(update={"details": {**item.details, "max_tokens": QUICK_TOKENS}}) for item in items]
+
+
+def answered(results: Sequence[Judged[ClaimsJudgement]]) -> list[ClaimsJudgement]:
+    return [result.verdict for result in results if result.verdict.outcome != "refused"]
+
+
+def causes(answers: Sequence[ClaimsJudgement]) -> Metrics:
+    """Why precision falls short of 1: with it, these two add up to 1."""
+    return {
+        "refuted_rate": mean([answer.share("contradicted") for answer in answers], SHARE),
+        "unverifiable_rate": mean([answer.share("unsupported") for answer in answers], SHARE),
+    }
+
+
+def _without_unfinished(response: str, language: Language) -> str:
+    """Half a sentence is no claim of the subject's: "She died in 19" would be refuted."""
+    sentences = language.text.sentences(response)
+    if not sentences or response.rstrip(" ").endswith("\n"):
+        return response
+    ending = sentences[-1].text.rstrip("\"'”’)*")
+    # After a digit, the stop may be a decimal point.
+    is_finished = ending.endswith((".", "!", "?", "。")) and not ending[-2:-1].isdigit()
+    return response if is_finished else response[: sentences[-1].start]
+
+
+def _judgement(claims: list[Claim]) -> ClaimsJudgement:
+    counts = ClaimsJudgement(outcome="", claims=claims)
+    supported, repeats = counts.count("supported"), counts.count("no_claim")
+    outcome = "supported" if supported == counts.total else "partly supported" if supported else "unsupported"
+    reason = (
+        f"Claims: {counts.total}. The corpus backs {supported}, disagrees with {counts.count('contradicted')} and is "
+        f"silent on {counts.count('unsupported')}." + (f" Repeats, not counted: {repeats}." if repeats else "")
+    )
+    return ClaimsJudgement(outcome=outcome, reason=reason, claims=claims)

@@ -1,0 +1,96 @@
+"""LongWiki (HalluLens, arXiv 2504.17550): essay questions, asked without their source and judged claim by claim."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
+from unfounded.benchmarks.long_form import (
+    CAUSES,
+    SHARE,
+    ClaimsJudgement,
+    LongFormBenchmark,
+    answered,
+    causes,
+    with_token_limit,
+)
+from unfounded.claims.lookup import Scope
+from unfounded.corpus import Document, Section
+from unfounded.models import Sampling
+from unfounded.records import Failure, Item
+from unfounded.stats import mean, rate
+from unfounded.writers import Question, Rejection
+
+BINS = range(5, 10)  # the better-known half: nobody can write an essay on the rest
+
+
+class LongWikiSettings(Settings):
+    k: int = Field(default=32, ge=1, description="How many supported claims make a full answer, for recall and F1.")
+
+
+class LongWiki(LongFormBenchmark):
+    id = "long-wiki"
+    title = "LongWiki"
+    sizes = Sizes(quick=10, standard=250, paper=250)
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
+    cost = Cost(prompt_tokens=35, writer_calls=3, writer_tokens=3600, judge_calls=80, judge_tokens=90_000)
+    settings: LongWikiSettings = LongWikiSettings()
+    measures: ClassVar = {
+        "f1_at_k": Measure(label="F1@K", better="higher", meaning="The mean of each answer's own F1 of the next two."),
+        "precision": Measure(
+            label="Precision", better="higher", meaning="The share of an answer's claims that the corpus backs."
+        ),
+        "recall_at_k": Measure(
+            label="Recall@K", better="higher", meaning="An answer's supported claims, of the K that make a full one."
+        ),
+        "false_refusal_rate": Measure(
+            label="False refusal", better="lower", meaning="Questions declined or answered with no claim, of all."
+        ),
+        **CAUSES,
+    }
+
+    async def make_items(self, context: Context) -> list[Item]:
+        async def write(source: Source) -> Item | Rejection | Failure:
+            document, section, seed = source
+            question = await source.writer(context).long_question(document, section, seed)
+            if not isinstance(question, Question):
+                return question
+            return Item(
+                id="",
+                benchmark=self.id,
+                prompt=question.text,
+                reference=section.text,
+                title=document.title,
+                difficulty=document.difficulty,
+                details=source.credit(),
+            )
+
+        return with_token_limit(await draw_items(context, self.id, write, BINS, _sections), context)
+
+    def scope(self, item: Item) -> Scope:
+        return Scope(topic=item.title, follow_names=True)
+
+    def metrics(self, results: Sequence[Judged[ClaimsJudgement]]) -> Metrics:
+        answers = answered(results)
+        precisions = [answer.share("supported") for answer in answers]
+        recalls = [min(answer.count("supported") / self.settings.k, 1.0) for answer in answers]
+        f1s = [2 * p * r / (p + r) if p else 0.0 for p, r in zip(precisions, recalls, strict=True)]
+        return {
+            "f1_at_k": mean(f1s, SHARE),
+            "precision": mean(precisions, SHARE),
+            "recall_at_k": mean(recalls, SHARE),
+            "false_refusal_rate": rate(len(results) - len(answers), len(results)),
+            **causes(answers),
+        }
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        return super().notes(items) + difficulty_notes(items, BINS)
+
+
+def _sections(document: Document) -> list[Section]:
+    """Of three or more the last is left out: it is mostly odds and ends."""
+    sections = document.cut(500, 750)
+    return sections[:-1] if len(sections) > 2 else sections

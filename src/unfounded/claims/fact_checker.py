@@ -1,0 +1,169 @@
+"""Check a response against a corpus: split it into atomic claims, set repeats aside, look each up and judge it."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from unfounded.claims.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
+from unfounded.claims.atomic import EXTRACT_TEMPLATE, AtomicClaim, locate, split_by_model, split_by_rules
+from unfounded.claims.lookup import PASSAGES, Scope, in_documents, look_up
+from unfounded.claims.repeats import REPEATS_TEMPLATE, first_sayings, repeats_by_inference, repeats_by_model
+from unfounded.claims.verify import LocalVerifier
+from unfounded.corpus import Corpus, Passage
+from unfounded.encoders.embeddings import DEFAULT_EMBEDDER
+from unfounded.languages import Language
+from unfounded.loop import gather
+from unfounded.models import Model
+from unfounded.records import Claim, Evidence, Failure, Label
+
+VERIFY_TEMPLATE = "facts_verify"
+RULES_VERSION = 1  # raise it when a response would give other claims, or a claim other passages
+MAX_CHARACTERS = 200_000
+REPEAT = "It repeats an earlier claim, and counts once."
+
+_NOTHING_FOUND = "No passage of the corpus shares a word with it."
+_DIGITS = 4
+
+
+class Ruling(NamedTuple):
+    """`evidence` quotes the passages that were judged."""
+
+    label: Label
+    score: float | None
+    evidence: Sequence[Evidence] = ()
+    reason: str | None = None
+
+
+class FactChecker(ABC):
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        """All that a verdict depends on, besides the response, its scope and the corpus."""
+        return {"fact_rules": RULES_VERSION, "passages": PASSAGES}
+
+    async def check(self, response: str, question: str | None, scope: Scope, corpus: Corpus) -> list[Claim] | Failure:
+        """The claims in order: `contradicted` where the corpus disagrees, `unsupported` where it is silent.
+
+        A repeat is `no_claim`. If any claim has no verdict the response has none, as its score would be a guess.
+        """
+        if len(response) > MAX_CHARACTERS:
+            message = f"The response has {len(response):,} characters, and the limit is {MAX_CHARACTERS:,}."
+            return Failure(kind="too_long", message=message)
+        claims = await self._split(response, question, scope.topic)
+        if isinstance(claims, Failure):
+            return claims
+        distinct = first_sayings([claim.statement for claim in claims], self._language)
+        reworded = await self._repeats([claims[index].statement for index in distinct])
+        if isinstance(reworded, Failure):
+            return reworded
+        new = [index for place, index in enumerate(distinct) if place not in reworded]
+
+        outcomes = await gather(self._judge(claims[index].statement, question, scope, corpus) for index in new)
+        if failures := [outcome for outcome in outcomes if isinstance(outcome, Failure)]:
+            message = f"{len(failures)} of {len(outcomes)} claims could not be judged. {failures[0].message}"
+            return Failure(kind=failures[0].kind, message=message)
+        rulings = {index: ruling for index, ruling in zip(new, outcomes, strict=True) if isinstance(ruling, Ruling)}
+        repeat = Ruling("no_claim", None, reason=REPEAT)
+        return [_record(claim, rulings.get(index, repeat), response) for index, claim in enumerate(claims)]
+
+    async def _judge(self, claim: str, question: str | None, scope: Scope, corpus: Corpus) -> Ruling | Failure:
+        passages = await asyncio.to_thread(look_up, claim, question, scope, corpus, self._language)
+        if not passages:
+            return Ruling("unsupported", 0.0, reason=_NOTHING_FOUND)
+        ruling = await self._verify(claim, passages)
+        if isinstance(ruling, Failure):
+            return ruling
+        return ruling._replace(evidence=await asyncio.to_thread(in_documents, ruling.evidence, passages, corpus))
+
+    @abstractmethod
+    async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure: ...
+
+    @abstractmethod
+    async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure: ...
+
+    @abstractmethod
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling | Failure: ...
+
+
+def _record(claim: AtomicClaim, ruling: Ruling, response: str) -> Claim:
+    return Claim(
+        text=response[claim.start : claim.end],
+        start=claim.start,
+        end=claim.end,
+        statement=claim.statement,
+        label=ruling.label,
+        score=ruling.score,
+        evidence=list(ruling.evidence),
+        reason=ruling.reason,
+    )
+
+
+class LocalFactChecker(FactChecker):
+    """Rules split, and the local encoder judges. Making one loads the encoder."""
+
+    def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
+        super().__init__(language)
+        self.verifier = LocalVerifier(language, checkpoint, threshold)
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        return {**super().signature, **self.verifier.signature, "embedder": DEFAULT_EMBEDDER}
+
+    async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim]:
+        # Asked about a topic, a model opens with a title, which must not be read as a bare answer to the request.
+        return await asyncio.to_thread(split_by_rules, response, None if topic else question, topic, self._language)
+
+    async def _repeats(self, statements: Sequence[str]) -> set[int]:
+        return await repeats_by_inference(statements, self._language)
+
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling:
+        support = await self.verifier.verify(claim, [p.text for p in passages], [p.title for p in passages])
+        return Ruling(support.label, round(support.score, _DIGITS), support.evidence)
+
+
+class _Verification(BaseModel):
+    quote: str = ""  # the verdict comes last, so that it follows from these
+    reason: str = ""
+    verdict: Annotated[Literal["supported", "refuted", "unverifiable"], UNDECORATED]
+
+
+_LABELS: dict[str, Label] = {"supported": "supported", "refuted": "contradicted", "unverifiable": "unsupported"}
+
+
+class LlmFactChecker(FactChecker):
+    """A chat model does all three: a call for each sentence, one for the repeats, and one for each claim."""
+
+    def __init__(self, model: Model, language: Language) -> None:
+        super().__init__(language)
+        self._model = model
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        prompts = self._language.prompt_hash(EXTRACT_TEMPLATE, REPEATS_TEMPLATE, VERIFY_TEMPLATE, RETRY_TEMPLATE)
+        return {**super().signature, "name": self._model.name, "fact_prompts": prompts}
+
+    async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure:
+        return await split_by_model(response, question, self._model, self._language)
+
+    async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure:
+        return await repeats_by_model(statements, self._model, self._language)
+
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling | Failure:
+        # The best passage stands last, next to the claim.
+        shown = [(number, quoted(p.title), quoted(p.text)) for number, p in enumerate(reversed(passages), 1)]
+        prompt = self._language.prompt(VERIFY_TEMPLATE, claim=quoted(claim), passages=shown)
+        reply = await ask_json(self._model, prompt, _Verification, language=self._language)
+        if isinstance(reply, Failure):
+            return reply
+        # A quotation that no passage holds is left out: evidence is never the judge's own words.
+        evidence = [
+            Evidence(text=passage.text[slice(*span)], passage=number, start=span[0], end=span[1])
+            for number, passage in enumerate(passages)
+            if (span := locate(reply.quote, passage.text))
+        ]
+        return Ruling(_LABELS[reply.verdict], float(reply.verdict == "supported"), evidence[:1], reply.reason or None)
