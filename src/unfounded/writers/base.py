@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from unfounded.corpus import Document, Section
     from unfounded.models import Model
 
+ESSAY_SENTENCES = 4
+
 
 class Question(Record):
     """A question that stands alone. `gold[0]` is the answer as the source gives it; the rest are its aliases."""

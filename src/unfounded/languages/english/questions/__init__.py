@@ -1,0 +1,82 @@
+"""English questions."""
+
+import re
+from collections.abc import Sequence
+
+from unfounded.languages.english.questions import aliases, drift, essays, flaws, grammar, spans
+from unfounded.languages.english.questions.statements import statements
+from unfounded.languages.english.questions.topic import mentions, read_topic
+from unfounded.languages.questions import Candidate, QuestionRules, Topic
+from unfounded.languages.text import Piece
+
+_MARKS = '*`"“” '
+_ENDS_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]|Jr|Sr|Inc|Ltd|Co)\.$")
+_NO_ANSWER = re.compile(
+    r"\bunanswerable\b|^\W*(?:unfortunately|sorry)\b|^\W*(?:n/a|none|null|unknown|no (?:question|answer))\W*$"
+    r"|^\W*(?:it is |this is )?not (?:stated|specified|mentioned|given|provided|answerable)\b"
+    r"|\b(?:cannot|can['’]t) be (?:answered|determined)\b"
+    r"|\b(?:text|passage|section|source) does(?: not|n['’]t) (?:say|state|specify|mention|give|provide|contain)\b",
+    re.IGNORECASE,
+)
+
+
+class EnglishQuestionRules(QuestionRules):
+    writer_checkpoint = "google/flan-t5-base"
+    reader_checkpoint = "distilbert/distilbert-base-cased-distilled-squad"
+
+    def names(self, text: str) -> list[Piece]:
+        return grammar.names(text)
+
+    def topic(self, title: str, paragraphs: Sequence[str]) -> Topic:
+        return read_topic(title, paragraphs)
+
+    def candidates(self, topic: Topic, paragraphs: Sequence[str]) -> list[Candidate]:
+        return [
+            candidate
+            for paragraph in paragraphs
+            for statement in statements(paragraph, topic)
+            for candidate in spans.candidates(statement, topic)
+        ]
+
+    def for_writer(self, text: str) -> str:
+        return grammar.unaccented(text)
+
+    def restored(self, draft: str, candidate: Candidate) -> str:
+        return drift.restored(draft, candidate)
+
+    def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
+        return drift.drift(question, candidate, topic)
+
+    def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
+        return drift.has_rival(question, candidate, topic, paragraphs)
+
+    def placed(self, question: str, topic: Topic, heading: str) -> str:
+        if topic.is_manual:
+            place = f'"{topic.title}" ({heading})' if heading and heading != topic.title else f'"{topic.title}"'
+            return f"According to {place.replace('?', '')}, {question[0].lower()}{question[1:]}"
+        found = mentions(question, topic)
+        if not found or grammar.lemmas(topic.qualifier) <= grammar.lemmas(question):
+            return question
+        return f"{question[: found[0].end()]} ({topic.qualifier}){question[found[0].end() :]}"
+
+    def dependence(self, question: str, topic: Topic) -> str | None:
+        return flaws.dependence(question, topic)
+
+    def flaw(self, question: str, answer: str, topic: Topic) -> str | None:
+        return flaws.flaw(question, answer, topic)
+
+    def is_no_answer(self, reply: str) -> bool:
+        return not reply.strip() or bool(_NO_ANSWER.search(reply))
+
+    def bare_answer(self, reply: str) -> str:
+        answer = " ".join(reply.split()).strip(_MARKS)
+        return answer if _ENDS_ABBREVIATED.search(answer) else answer.removesuffix(".").rstrip(_MARKS)
+
+    def gold(self, question: str, answer: str, paragraphs: Sequence[str]) -> list[str]:
+        return aliases.gold(question, answer, paragraphs)
+
+    def is_prose(self, paragraph: str) -> bool:
+        return paragraph.rstrip(_MARKS + ")").endswith((".", "!", "?")) and bool(grammar.verbs(paragraph))
+
+    def essay_questions(self, topic: Topic, heading: str, is_opening: bool) -> list[str]:
+        return essays.essay_questions(topic, heading, is_opening)

@@ -1,0 +1,109 @@
+"""How a document refers to what it is about."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from unfounded.languages.english.questions import grammar
+from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
+from unfounded.languages.questions import Topic
+
+_READ_CHARACTERS = 20_000  # enough to show a document's habits
+_QUALIFIER = re.compile(r"(.+) \(([^()]+)\)")
+_ASPECT = re.compile(r"(?:History|Economy|Geography|Politics|Culture|Climate|Demographics) of (?:the )?([A-Z].*)")
+_INSTRUCTION = re.compile(r"\b(?:[Yy]ou|[Yy]our|[Pp]lease|by default|must)\b")
+_QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
+_WORDS_PER_INSTRUCTION = 100
+_SHORT_DOCUMENT_WORDS = 1_000
+_LIFE = re.compile(r"\((?:[^()]{0,120}\b(?:born|died)\b|[^()]{0,160}\d{2}[^()]{0,20}[-–—][^()]{0,40}\d{2})")
+_DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the) ([^,.;:]+)")
+_RANKS = word_set("Great Elder Younger Jr Sr Saint")
+
+
+def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
+    title = " ".join(title.split())
+    text = "\n".join(paragraphs)[:_READ_CHARACTERS]
+    qualified = _QUALIFIER.fullmatch(title)
+    name, qualifier = qualified.groups() if qualified else (title, "")
+    if aspect := _ASPECT.fullmatch(name):
+        return Topic(title, aspect[1])
+    opening = next((sentence.text for sentence in TEXT.sentences(text[:1_000])), "")
+    if _is_manual(name, text):
+        return Topic(title, name, is_manual=True)
+    if pronouns := _personal_pronouns(name, opening, text):
+        return Topic(title, name, qualifier, _short_names(name, text), pronouns=pronouns)
+    name = _as_written(name, text)
+    takes_article = bool(re.match(rf"The {re.escape(name)}", opening, re.IGNORECASE))
+    return Topic(title, name, qualifier, noun=_noun(opening), pronouns=("it", "its"), takes_article=takes_article)
+
+
+def _is_manual(name: str, text: str) -> bool:
+    length = len(text.split())
+    instructions = len(_INSTRUCTION.findall(_QUOTATION.sub("", text)))
+    if instructions >= 2 and instructions * _WORDS_PER_INSTRUCTION >= length:
+        return True
+    # A headline or a page name, which the text never uses. A long text under one is about too many things.
+    return length < _SHORT_DOCUMENT_WORDS and not grammar.lemmas(name) <= grammar.lemmas(text[:600])
+
+
+def _personal_pronouns(name: str, opening: str, text: str) -> tuple[str, ...]:
+    """Those of the person that the document is about, or none."""
+    counts = Counter(word.lower() for word in grammar.words(text))
+    male, female, neuter = counts["he"] + counts["his"], counts["she"] + counts["her"], counts["it"] + counts["its"]
+    has_life = _LIFE.search(opening) or re.search(r"\b(?:[Hh]e|[Ss]he) was born\b|\bBorn (?:in|on)\b", text)
+    is_event = re.search(r"\b(?:War|Battle|Revolution|Empire|Crusade|Dynasty|Siege|Expedition)\b", name)
+    is_phrase = any(word.islower() and not grammar.is_particle(word) for word in name.split())
+    if is_event or is_phrase or max(male, female) <= (neuter / 2 if has_life else 3 * neuter + 3):
+        return ()
+    return ("he", "his") if male > female else ("she", "her")
+
+
+def _short_names(name: str, text: str) -> tuple[str, ...]:
+    """The part of a person's name that the text mostly uses alone: a surname, or a monarch's first name."""
+    parts = [word for word in name.split(",")[0].split() if word[0].isupper() and len(word) > 2]
+    if " of " in name or " the " in name:
+        parts = parts[:1]
+    alone = Counter(found.text for found in grammar.names(text))
+    used = [part for part in parts if alone[part] and part not in _RANKS and part != name]
+    return (max(used, key=alone.__getitem__),) if used else ()
+
+
+def _as_written(name: str, text: str) -> str:
+    """A title starts with a capital whatever it is; inside a sentence the text shows its real case."""
+    forms = Counter(re.findall(rf"(?<=[\w,] ){re.escape(name)}(?=e?s?\b)", text, re.IGNORECASE))
+    return name if not forms or name.startswith("The ") else forms.most_common(1)[0][0]
+
+
+def _noun(opening: str) -> str:
+    """The head of the definition: "bridge" in "... is a cantilever railway bridge across the Firth of Forth"."""
+    definition = _DEFINITION.search(grammar.without_brackets(opening))
+    head = ""
+    for word in definition[1].split() if definition else []:
+        if grammar.is_grammar(word) or (
+            head and (grammar.is_past(word) or (word.endswith("ing") and word != "painting"))
+        ):
+            break
+        head = word
+    return head if head.isalpha() and head.islower() else ""
+
+
+def mentions(text: str, topic: Topic) -> list[re.Match[str]]:
+    """Where `text` calls the topic by its full name, and not as a part of some longer name."""
+    pattern = phrase_pattern(topic.name)
+    if topic.name.islower():
+        pattern = rf"(?i:(?<![\w-]){re.escape(topic.name)}(?:e?s)?(?![\w-]))"
+    elif topic.name.startswith("The "):
+        pattern = rf"[Tt]he {phrase_pattern(topic.name[4:])}"
+    longer = grammar.names(text)
+    return [
+        match
+        for match in re.finditer(pattern, text)
+        if not any(_swallows(name.start, name.end, match) for name in longer)
+    ]
+
+
+def _swallows(start: int, end: int, mention: re.Match[str]) -> bool:
+    if start >= mention.end() or end <= mention.start():
+        return False
+    before, after = mention.string[start : mention.start()], mention.string[mention.end() : end]
+    return bool(before and not before.endswith((" of ", " of the ", " the "))) or bool(after and after[0] not in "'’")

@@ -1,0 +1,137 @@
+"""A chat model as the writer, after HalluLens (arXiv 2504.17550): ask, answer from the section, filter by length."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted
+from unfounded.corpus import Document, Section
+from unfounded.languages import Language
+from unfounded.models import Model, Sampling
+from unfounded.records import Failure
+from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
+from unfounded.writers.source import read_source
+
+_Reply = TypeVar("_Reply", bound=BaseModel)
+
+_VERSION = "1"  # raise it when a change in the filters changes the questions
+_TEMPLATES = ("writer_question", "writer_answer", "writer_essay_question", "writer_essay_answer", RETRY_TEMPLATE)
+_ASKING = Sampling(temperature=0.7, top_p=0.9, max_tokens=1024)
+_ANSWERING = Sampling(temperature=0, top_p=1, max_tokens=1024)
+_LONGEST_ANSWER_WORDS = 10
+_SEEDS = 2**31  # what every provider accepts
+
+
+class _Asked(BaseModel):
+    question: str | None
+
+
+class _Answered(BaseModel):
+    answer: str | int | float | None
+
+
+class _AnsweredShortly(_Answered):
+    only_answer: bool = True
+
+
+class LlmWriter(Writer):
+    model: Model
+
+    def __init__(self, model: Model, language: Language) -> None:
+        self.model = model
+        self.name = model.name
+        self.concurrency = model.concurrency
+        self._language = language
+        self._rules = language.questions
+
+    @property
+    def signature(self) -> dict[str, str]:
+        return {"name": self.name, "version": _VERSION, "prompts": self._language.prompt_hash(*_TEMPLATES)}
+
+    async def short_question(self, document: Document, section: Section, seed: int) -> Written:
+        source = read_source(document, section, self._language)
+        question = await self._question("writer_question", document, section, seed)
+        if not isinstance(question, str):
+            return question
+        if reason := self._rules.dependence(question, source.topic):  # found now, it saves the second call
+            return Rejection(reason=reason)
+
+        reply = await self._ask("writer_answer", _AnsweredShortly, _ANSWERING, document, section, question)
+        if isinstance(reply, Failure):
+            return reply
+        answer = self._rules.bare_answer(_text(reply.answer))
+        if self._rules.is_no_answer(answer):
+            return Rejection(reason="unanswerable")
+        if len(answer.split()) > _LONGEST_ANSWER_WORDS:
+            return Rejection(reason="answer_too_long")
+        if not reply.only_answer:
+            return Rejection(reason="no_single_answer")
+        if reason := self._rules.flaw(question, answer, source.topic):
+            return Rejection(reason=reason)
+        if not self._is_in_source(answer, f"{document.title}\n{section.heading}\n{section.text}"):
+            return Rejection(reason="answer_not_found")
+        return Question(text=question, gold=self._rules.gold(question, answer, source.document_paragraphs))
+
+    async def long_question(self, document: Document, section: Section, seed: int) -> Written:
+        topic = read_source(document, section, self._language).topic
+        question = await self._question("writer_essay_question", document, section, seed)
+        if not isinstance(question, str):
+            return question
+        if reason := self._rules.dependence(question, topic):
+            return Rejection(reason=reason)
+
+        reply = await self._ask("writer_essay_answer", _Answered, _ANSWERING, document, section, question)
+        if isinstance(reply, Failure):
+            return reply
+        answer = _text(reply.answer)
+        sentences = self._language.text.sentences(answer)
+        if not sentences or self._rules.is_no_answer(sentences[0].text):
+            return Rejection(reason="unanswerable")
+        # As in the protocol, a semicolon also ends a sentence.
+        if sum(bool(part.strip()) for sentence in sentences for part in sentence.text.split(";")) < ESSAY_SENTENCES:
+            return Rejection(reason="answer_too_short")
+        return Question(text=question, gold=[answer])
+
+    async def close(self) -> None:
+        await self.model.close()
+
+    async def _question(
+        self, template: str, document: Document, section: Section, seed: int
+    ) -> str | Rejection | Failure:
+        reply = await self._ask(template, _Asked, replace(_ASKING, seed=seed % _SEEDS), document, section)
+        if isinstance(reply, Failure):
+            return reply
+        question = " ".join(_text(reply.question).split())
+        return Rejection(reason="nothing_to_ask") if self._rules.is_no_answer(question) else question
+
+    async def _ask(
+        self,
+        template: str,
+        reply_type: type[_Reply],
+        sampling: Sampling,
+        document: Document,
+        section: Section,
+        question: str = "",
+    ) -> _Reply | Failure:
+        texts = {"title": document.title, "heading": section.heading, "section": section.text, "question": question}
+        prompt = self._language.prompt(template, **{name: quoted(text) for name, text in texts.items()})
+        # A provider may ignore or refuse the seed; `repeat` still keeps the stored calls of two seeds apart.
+        return await ask_json(
+            self.model, prompt, reply_type, sampling=sampling, language=self._language, repeat=sampling.seed or 0
+        )
+
+    def _is_in_source(self, answer: str, source: str) -> bool:
+        """Whether the answer comes from the section, not from the model's memory: every figure, and half the words."""
+        quantities, text = self._language.quantities, self._language.text
+        stated, known = quantities.find(answer), quantities.find(source)
+        if not all(quantities.is_backed(quantity, known) for quantity in stated):
+            return False
+        for quantity in reversed(stated):
+            answer = f"{answer[: quantity.start]} {answer[quantity.end :]}"
+        terms = set(text.terms(answer))
+        return bool(stated) or 2 * len(terms & set(text.terms(source))) >= len(terms)
+
+
+def _text(value: str | float | None) -> str:
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,102 @@
+"""The local writer: rules pick an answer, a small model asks for it, and a second model must find it again."""
+
+import random
+from collections.abc import Sequence
+
+from unfounded.corpus import Document, Section
+from unfounded.encoders.qa import load_reader
+from unfounded.encoders.runtime import in_worker, thread_count
+from unfounded.languages import Language
+from unfounded.languages.questions import Candidate
+from unfounded.models.seq2seq import load_seq2seq
+from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
+from unfounded.writers.source import Source, read_source
+
+_VERSION = "1"  # raise it when a change in the rules changes the questions
+_TEMPLATE = "writer_local"
+_BATCH = 4  # costs about twice as much as one question
+_BATCHES = 2
+_LEAST_READER_SCORE = 0.3
+_SPARE_WORDS = 2  # the reader may give "3 March 1961" for "1961", or "five campuses" for "five"
+
+
+class LocalWriter(Writer):
+    name = "local"
+
+    def __init__(self, language: Language) -> None:
+        self.concurrency = thread_count()
+        self._language = language
+        self._rules = language.questions
+
+    @property
+    def signature(self) -> dict[str, str]:
+        return {
+            "name": self.name,
+            "version": _VERSION,
+            "generator": self._rules.writer_checkpoint,
+            "reader": self._rules.reader_checkpoint,
+            "prompts": self._language.prompt_hash(_TEMPLATE),
+        }
+
+    async def short_question(self, document: Document, section: Section, seed: int) -> Written:
+        source = read_source(document, section, self._language)
+        untried = _drawn(self._rules.candidates(source.topic, source.section_paragraphs), random.Random(seed))
+        reason = "nothing_to_ask"
+        # A batch holds only this call's candidates, so that no other call can change its arithmetic.
+        for start in range(0, min(len(untried), _BATCH * _BATCHES), _BATCH):
+            batch = untried[start : start + _BATCH]
+            for candidate, draft in zip(batch, await self._drafts(batch), strict=True):
+                outcome = await self._checked(draft, candidate, source)
+                if isinstance(outcome, Question):
+                    return outcome
+                reason = outcome.reason
+        return Rejection(reason=reason)
+
+    async def long_question(self, document: Document, section: Section, seed: int) -> Written:
+        """A small model cannot write an essay question, so it is made from the title and the heading."""
+        source = read_source(document, section, self._language)
+        wordings = self._rules.essay_questions(source.topic, section.heading, source.is_opening)
+        if not wordings:
+            return Rejection(reason="nothing_to_ask")
+        prose = [paragraph for paragraph in source.section_paragraphs if self._rules.is_prose(paragraph)]
+        if sum(len(self._language.text.sentences(paragraph)) for paragraph in prose) < ESSAY_SENTENCES:
+            return Rejection(reason="answer_too_short")
+        return Question(text=random.Random(seed).choice(wordings), gold=["\n\n".join(source.section_paragraphs)])
+
+    async def close(self) -> None:
+        """The models belong to the process, and stay loaded for the next run."""
+
+    async def _drafts(self, batch: Sequence[Candidate]) -> list[str]:
+        plain = self._rules.for_writer
+        prompts = [
+            self._language.prompt(_TEMPLATE, statement=plain(candidate.statement), answer=plain(candidate.answer.text))
+            for candidate in batch
+        ]
+        openings = [plain(candidate.opening) for candidate in batch]
+        return await load_seq2seq(self._rules.writer_checkpoint).generate(prompts, prefixes=openings)
+
+    async def _checked(self, draft: str, candidate: Candidate, source: Source) -> Question | Rejection:
+        """The checks run from the cheapest to the dearest."""
+        rules, topic, answer = self._rules, source.topic, candidate.answer.text
+        asked = rules.restored(draft, candidate)
+        if reason := rules.drift(asked, candidate, topic):
+            return Rejection(reason=reason)
+        question = rules.placed(asked, topic, source.heading_over(candidate.sentence))
+        if reason := rules.flaw(question, answer, topic):
+            return Rejection(reason=reason)
+        if rules.has_rival(asked, candidate, topic, source.document_paragraphs):
+            return Rejection(reason="no_single_answer")
+        if not await in_worker(self._gives_back, asked, answer, source):
+            return Rejection(reason="answer_not_found")
+        return Question(text=question, gold=rules.gold(question, answer, source.document_paragraphs))
+
+    def _gives_back(self, question: str, answer: str, source: Source) -> bool:
+        passage = "\n".join([source.topic.title, *source.section_paragraphs])
+        found = load_reader(self._rules.reader_checkpoint).answer_now(question, passage)
+        wanted, given = (set(self._language.text.terms(text)) for text in (answer, found.text))
+        return found.score >= _LEAST_READER_SCORE and wanted <= given and len(given - wanted) <= _SPARE_WORDS
+
+
+def _drawn(candidates: Sequence[Candidate], chance: random.Random) -> list[Candidate]:
+    """A random order in which the promising ones tend to come first."""
+    return sorted(candidates, key=lambda candidate: chance.expovariate(candidate.promise))

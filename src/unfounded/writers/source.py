@@ -1,0 +1,79 @@
+"""A document and one of its sections, as the writers read them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from unfounded.corpus import Document, Section
+from unfounded.languages import Language
+from unfounded.languages.questions import Topic
+
+_CONTEXT_CHARACTERS = 200_000  # of a book, only so much is searched for rival answers and aliases
+_NARROWEST_WRAP = 50
+
+_HEADING = re.compile(r"#{1,6} +")
+_ITEM = re.compile(r"(?:[-*+•>]|\d{1,3}[.)]) +")
+# The readers of files take markup out, but a row of a table may hold any Markdown as its text.
+_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\([^()]*\)")
+_MARKS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=\w)\*(?![\w*])|\\(?=[$*_#\[\]])")
+
+
+@dataclass(frozen=True)
+class Source:
+    topic: Topic
+    document_paragraphs: tuple[str, ...]
+    section_paragraphs: tuple[str, ...]
+    headings: tuple[str, ...]  # the one over each of the section's paragraphs
+    is_opening: bool
+
+    def heading_over(self, sentence: str) -> str:
+        places = zip(self.headings, self.section_paragraphs, strict=True)
+        return next((heading for heading, paragraph in places if sentence in paragraph), "")
+
+
+def read_source(document: Document, section: Section, language: Language) -> Source:
+    topic, document_paragraphs = _read_document(document.title, document.text[:_CONTEXT_CHARACTERS], language)
+    found = _paragraphs(section.text, section.heading)
+    headings, paragraphs = tuple(heading for heading, _ in found), tuple(paragraph for _, paragraph in found)
+    is_opening = document.text.lstrip().startswith(section.text[:100])
+    if len(document.text) > _CONTEXT_CHARACTERS:
+        document_paragraphs += paragraphs
+    return Source(topic, document_paragraphs, paragraphs, headings, is_opening)
+
+
+@lru_cache(maxsize=32)  # a document's sections are tried one after another
+def _read_document(title: str, text: str, language: Language) -> tuple[Topic, tuple[str, ...]]:
+    paragraphs = tuple(paragraph for _, paragraph in _paragraphs(text, ""))
+    return language.questions.topic(title, paragraphs), paragraphs
+
+
+def _paragraphs(text: str, heading: str) -> list[tuple[str, str]]:
+    """Paragraphs and list items without markup, each with the heading over it."""
+    found: list[tuple[str, list[str]]] = []
+    previous = ""
+    for line in _prose_lines(text):
+        if marks := _HEADING.match(line):
+            heading, line = _plain(line[marks.end() :]), ""
+        elif item := _ITEM.match(line):
+            found.append((heading, [line[item.end() :]]))
+        elif line and previous and (len(previous) >= _NARROWEST_WRAP or line[0].islower()):
+            found[-1][1].append(line)
+        elif line:
+            found.append((heading, [line]))
+        previous = line
+    return [(over, paragraph) for over, lines in found if (paragraph := _plain(" ".join(lines)))]
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """The lines, trimmed. Those of code blocks and tables come out empty."""
+    fence = ""
+    for line in map(str.strip, text.splitlines()):
+        is_fence = line.startswith(fence or ("```", "~~~"))
+        yield "" if fence or is_fence or line.startswith("|") or " | " in line else line
+        if is_fence:
+            fence = "" if fence else line[:3]
+
+
+def _plain(text: str) -> str:
+    return " ".join(_MARKS.sub("", _LINK.sub(lambda link: "" if link[1] else link[2], text)).split())
