@@ -1,7 +1,14 @@
 """Checkpoints: from a folder, the Hugging Face cache, or the hub."""
 
+import errno
 import hashlib
 import json
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -9,10 +16,16 @@ from pathlib import Path
 from typing import Any
 
 from unfounded import progress
-from unfounded.errors import DownloadError, ModelError, writing
+from unfounded.errors import DownloadError, ModelError, StorageError, UnfoundedError, writing
 
 # Data only: pickled weights and a repository's Python files could run code.
-_WANTED = ("*.safetensors", "*.json", "*.jinja", "*.model", "vocab.txt", "merges.txt")
+_SMALL_FILES = ("*.json", "*.jinja", "*.model", "vocab.txt", "merges.txt")
+_WEIGHTS = re.compile(r"model(-\d+-of-(?P<shards>\d+))?\.safetensors")
+_NO_PICKLES = (
+    "Pickled weights (.bin) are never loaded, because they can run code: save the model with save_pretrained(), and "
+    "give that folder. For GGUF, serve it with llama.cpp or Ollama."
+)
+_ABANDONED_AFTER_SECONDS = 900
 _SAMPLED_BLOCKS = 64
 _BLOCK_BYTES = 16_384
 
@@ -30,7 +43,7 @@ class Checkpoint:
 
     @property
     def weight_files(self) -> list[Path]:
-        return _weight_files(self.folder)
+        return [self.folder / name for name in _weights_among(_file_names(self.folder))]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -64,88 +77,158 @@ class Checkpoint:
 
 def fetch(name: str) -> Checkpoint:
     """Find a checkpoint by folder or hub id. One that is already here opens no connection."""
-    folder = Path(name).expanduser()
-    if not folder.is_dir():
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises for an unknown user
+    if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        if os.path.lexists(folder):
+            raise ModelError(f"{name} is a file. Give the folder that holds config.json and model.safetensors.")
         if name.startswith((".", "/", "~")) or name.count("/") > 1 or "\\" in name:
             raise ModelError(f"There is no folder {name}. Give a model's folder, or its id on the hub (OWNER/NAME).")
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
         folder = _cached(name) or _download(name)
     if not _is_whole(folder):
-        raise ModelError(
-            f"{name} lacks config.json or its .safetensors weights. Pickled weights (.bin) are never loaded, because "
-            "they can run code: save the model with save_pretrained(), and give that folder."
-        )
+        raise ModelError(f"{name} lacks config.json, or some or all of its .safetensors weights. {_NO_PICKLES}")
     return Checkpoint(name, folder)
 
 
-def _weight_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("model*.safetensors"))
+def _file_names(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob("*") if path.is_file()]
+
+
+def _weights_among(names: Iterable[str]) -> list[str]:
+    """One copy of the weights. Some repositories hold several, in other precisions or layouts."""
+    found = sorted(name for name in names if _WEIGHTS.fullmatch(name))
+    return ["model.safetensors"] if "model.safetensors" in found else found
 
 
 def _is_whole(folder: Path) -> bool:
-    shards = _weight_files(folder)
-    if not shards or not (folder / "config.json").is_file():
-        return False
-    _, sharded, count = shards[-1].stem.rpartition("-of-")
-    return not (sharded and count.isdigit()) or len(shards) >= int(count)
+    names = _file_names(folder)
+    weights = _weights_among(names)
+    last = _WEIGHTS.fullmatch(weights[-1]) if weights else None
+    return last is not None and "config.json" in names and len(weights) >= int(last["shards"] or 1)
+
+
+def _repository_folder(name: str) -> Path:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
 
 
 def _cached(name: str) -> Path | None:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    repository = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
+    repository = _repository_folder(name)
     try:
         folder = repository / "snapshots" / (repository / "refs" / "main").read_text(encoding="utf-8").strip()
     except (OSError, ValueError):
         return None
-    return folder if _is_whole(folder) and (folder / "tokenizer_config.json").is_file() else None
+    has_tokenizer = any((folder / file_name).is_file() for file_name in ("tokenizer.json", "vocab.txt"))
+    return folder if has_tokenizer and _is_whole(folder) else None
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import HfApi, hf_hub_download
-    from huggingface_hub.constants import HF_HUB_CACHE
+    from huggingface_hub import hf_hub_download
 
+    repository = _repository_folder(name)
+    has_begun = False
     try:
-        listed = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
-        files = [file for file in listed if _is_wanted(file.rfilename)]
-        if not any(file.rfilename.endswith(".safetensors") for file in files):
-            raise ModelError(
-                f"{name} has no .safetensors weights on the hub. Pickled weights (.bin) are never loaded, because "
-                "they can run code: save the model with save_pretrained(), and give that folder."
-            )
-        size = sum(file.size or 0 for file in files)
-        progress.note(f"Downloading {name}{f' ({size / 1e6:,.0f} MB)' if size else ''}. This happens once.")
-        # The weights come last, so that their presence shows a download to be whole.
-        files.sort(key=lambda file: file.rfilename.endswith(".safetensors"))
-        return [Path(hf_hub_download(name, file.rfilename)) for file in files][-1].parent
-    except ModelError:
+        commit, sizes = _list_files(name)
+        folder = repository / "snapshots" / commit
+        missing = sum(size for file_name, size in sizes.items() if not (folder / file_name).is_file())
+        _make_room(name, repository, missing)
+        if missing:
+            progress.note(f"Downloading {name} ({_megabytes(missing)}) to {repository.parent}. This happens once.")
+        has_begun = True
+        with progress.task(f"Downloading {name} (MB)", round(missing / 1e6) or None) as advance:
+            bar = _progress_bar(advance)
+            return [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in sizes][-1].parent
+    except UnfoundedError:
         raise
     except Exception as error:  # the hub client lets the errors of its HTTP library through
-        if isinstance(error, OSError) and error.filename or _is_out_of_space(error):
-            with writing(Path(HF_HUB_CACHE)):
+        if "No space left" in str(error):  # from the Xet client, it is not an OSError
+            raise _no_room(name, repository) from error
+        if isinstance(error, OSError) and (error.filename or error.errno in (errno.EDQUOT, errno.EFBIG)):
+            with writing(repository):
                 raise
-        raise _explain(name, error) from error
+        raise _explain(name, error, has_begun=has_begun) from error
 
 
-def _is_wanted(file_name: str) -> bool:
-    return "/" not in file_name and any(fnmatch(file_name, pattern) for pattern in _WANTED)
+def _list_files(name: str) -> tuple[str, dict[str, int]]:
+    """The newest commit, and the size of each file to fetch. The weights are last, so they mark a whole download."""
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
+
+    info = HfApi().model_info(name, files_metadata=True, timeout=30)
+    listed = {file.rfilename: file.size for file in info.siblings or () if "/" not in file.rfilename}
+    if not (weights := _weights_among(listed)):
+        raise ModelError(f"{name} has no .safetensors weights on the hub. {_NO_PICKLES}")
+    small = [file_name for file_name in listed if any(fnmatch(file_name, pattern) for pattern in _SMALL_FILES)]
+    sizes = {  # a mirror may list no sizes
+        file_name: listed[file_name] or get_hf_file_metadata(hf_hub_url(name, file_name), timeout=30).size or 0
+        for file_name in small + weights
+    }
+    return info.sha or "", sizes
 
 
-def _is_out_of_space(error: Exception) -> bool:
-    return "No space left" in str(error)
+def _make_room(name: str, repository: Path, size: int) -> None:
+    for leftover in repository.glob("blobs/*.incomplete"):  # of a killed download, which the client never resumes
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                leftover.unlink()
+    repository.parent.mkdir(parents=True, exist_ok=True)
+    if shutil.disk_usage(repository.parent).free < size:
+        raise _no_room(f"{name} ({_megabytes(size)})", repository)
 
 
-def _explain(name: str, error: Exception) -> ModelError | DownloadError:
-    from huggingface_hub.errors import GatedRepoError, HFValidationError
+def _no_room(what: str, repository: Path) -> StorageError:
+    return StorageError(
+        f"The disk is full: {what} does not fit in {repository.parent}. Free some space, or set HF_HOME to a folder "
+        "on a larger disk, and run the same command again."
+    )
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB" if size >= 1e6 else "under 1 MB"
+
+
+def _progress_bar(advance: progress.Advance) -> Any:
+    """A class for the hub client to use in place of its own bars, which would draw over ours."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    done = 0.0
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **{**options, "disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal done
+            before, done = done, done + (n or 0) / 1e6
+            advance(round(done) - round(before))
+
+    return Bar
+
+
+def _explain(name: str, error: Exception, *, has_begun: bool) -> ModelError | DownloadError:
+    from huggingface_hub.errors import GatedRepoError, HFValidationError, OfflineModeIsEnabled
 
     if isinstance(error, GatedRepoError):
         return ModelError(f"{name} is gated. Accept its terms on the hub, and set HF_TOKEN.")
+    if isinstance(error, OfflineModeIsEnabled):
+        return DownloadError(
+            f"{name} is not on this machine, and HF_HUB_OFFLINE forbids downloading it. Unset that for the first "
+            "use, or give the model's folder."
+        )
     status = getattr(getattr(error, "response", None), "status_code", None)
+    if has_begun:
+        return DownloadError(
+            f"The download of {name} broke off ({f'HTTP {status}' if status else type(error).__name__}). Check the "
+            "network and run the same command again. The files that came whole are kept."
+        )
     if isinstance(error, HFValidationError) or status in (401, 403, 404):
         return ModelError(
             f"The hub has no model called {name!r} that you can read, and there is no such folder. "
             "Check the spelling (OWNER/NAME); for a private model, set HF_TOKEN."
         )
+    if status:
+        return DownloadError(f"Cannot download {name}: the hub answers HTTP {status}. Try again in a few minutes.")
     return DownloadError(
         f"Cannot download {name}: the hub cannot be reached ({type(error).__name__}). The first use needs the network: "
-        "connect, unset HF_HUB_OFFLINE if it is set, and run the same command again; or give the model's folder."
+        "connect and run the same command again, or give the model's folder."
     )
