@@ -1,6 +1,8 @@
 """Generation on a CPU with ctranslate2."""
 
 import os
+import threading
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,8 +14,9 @@ from unfounded.models.convert import converted
 from unfounded.models.prompting import Prompter
 
 _MOST_WORKERS = 4
-_PROMPT_TOKENS_A_BATCH = 2048
-_CACHE_BYTES_A_BATCH = 400e6
+_PROMPT_TOKENS_A_BATCH = 1024  # reading them cannot be interrupted
+_WIDEST_SPREAD = 64  # what a prompt has beyond the shortest in its batch is fed in a token at a time
+_CACHE_BYTES_A_BATCH = 640e6
 
 
 def import_ctranslate2() -> Any:
@@ -34,8 +37,9 @@ class Ct2Engine:
         self.name = checkpoint.name
         self.workers = min(thread_count(), _MOST_WORKERS)
         self._prompter = prompter
-        self._cache_bytes_a_token = _cache_bytes_a_token(checkpoint.config)
         folder = converted(checkpoint, int8=int8)
+        cache_bytes = max(_CACHE_BYTES_A_BATCH, sum(path.stat().st_size for path in checkpoint.weight_files) / 8)
+        self._cached_tokens_a_batch = cache_bytes / _cache_bytes_a_token(checkpoint.config)
         try:
             self._model = (ctranslate2.Translator if prompter.is_seq2seq else ctranslate2.Generator)(
                 str(folder),
@@ -48,27 +52,30 @@ class Ct2Engine:
 
     def fits(self, batch: Sequence[Job]) -> bool:
         lengths = [len(job.tokens) for job in batch]
-        cached = len(batch) * (max(lengths) + batch[0].decoding.max_tokens)
         return (
-            sum(lengths) <= _PROMPT_TOKENS_A_BATCH
-            and cached * self._cache_bytes_a_token <= _CACHE_BYTES_A_BATCH
-            # What a prompt has beyond the shortest is fed in a token at a time.
-            and max(lengths) - min(lengths) <= 64
+            sum(lengths) - len(batch) * len(self._prompter.opening) <= _PROMPT_TOKENS_A_BATCH
+            and len(batch) * (max(lengths) + batch[0].decoding.max_tokens) <= self._cached_tokens_a_batch
+            and max(lengths) - min(lengths) <= _WIDEST_SPREAD
         )
 
     def run(self, batch: Sequence[Job]) -> None:
         decoding = batch[0].decoding
         options: dict[str, Any] = {
-            "end_token": sorted(self._prompter.end_tokens),
+            "end_token": sorted(self._prompter.end_tokens) or None,
             "return_end_token": True,
             "callback": self._watcher(batch),
         }
         if decoding.temperature:
             options |= {"sampling_topk": 0, "sampling_temperature": decoding.temperature}
             options["sampling_topp"] = decoding.top_p
+        released = threading.Event()
+        weakref.finalize(options["callback"], released.set)
         outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
         for job, tokens in zip(batch, outputs, strict=True):
             job.finish(tokens)
+        # A native thread lets go of the callback after it returns. If Python is ending by then, the process aborts.
+        options.clear()
+        released.wait(1)
 
     def _continue(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
         # The template's opening, often longer than a question, is computed once and kept.

@@ -32,7 +32,7 @@ class FunctionProvider(Provider):
         self._is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(type(inner).__call__)
         # A plain function may not be safe to call from several threads; --concurrency says that it is.
         self.concurrency = 8 if self._is_async else 1
-        self._parameters = self._read_parameters()
+        self._parameters, self._required = self._read_parameters()
         self._identity = f"{self.name}#{hashlib.sha256(ascii(list(_traits(function))).encode()).hexdigest()[:16]}"
 
     async def identity(self) -> str:
@@ -43,7 +43,8 @@ class FunctionProvider(Provider):
 
     async def complete(self, request: Request) -> Reply:
         settings = self.sent(request.sampling, request.dropped)
-        if "schema" in self._parameters[1:]:
+        settings = dict.fromkeys(self._required) | settings
+        if request.schema and "schema" in self._parameters[1:]:
             settings["schema"] = request.schema
         prompt: object = "\n\n".join(message.content for message in request.messages)
         if self._parameters[:1] == ["messages"]:
@@ -63,18 +64,20 @@ class FunctionProvider(Provider):
             raise ModelError(f"{self.name} returned {type(text).__name__}. It must return the reply's text, as a str.")
         return Reply(text)
 
-    def _read_parameters(self) -> list[str]:
+    def _read_parameters(self) -> tuple[list[str], list[str]]:
+        """The names that are ours to fill, and the settings among them that have no default."""
         try:
             signature = inspect.signature(self._function)
         except ValueError:  # some built-in functions have none
-            return []
+            return [], []
         known = {"temperature", "top_p", "max_tokens", "seed", "schema"} & set(list(signature.parameters)[1:])
         try:
             signature.bind("", **dict.fromkeys(known))
         except TypeError as error:
             raise InputError(f"{self.name} must take the prompt as its only required argument: {error}.") from None
         bound = self._function.keywords if isinstance(self._function, partial) else {}
-        return [name for name in signature.parameters if name not in bound]
+        required = [name for name in known if signature.parameters[name].default is inspect.Parameter.empty]
+        return [name for name in signature.parameters if name not in bound], required
 
 
 def _traits(value: object, depth: int = 0) -> Iterator[object]:

@@ -1,0 +1,66 @@
+import asyncio
+import threading
+from functools import partial
+
+import pytest
+
+from unfounded.errors import InputError, ModelError
+from unfounded.models import CallStore, Message, ModelOptions, Sampling, load_model
+
+
+async def shout(prompt):
+    return prompt.upper()
+
+
+class Shouter:
+    async def __call__(self, prompt):
+        return prompt.upper()
+
+
+@pytest.mark.parametrize("function", [shout, str.upper, Shouter(), partial(shout), lambda prompt: shout(prompt)])
+async def test_any_kind_of_function_is_a_model(function):
+    assert (await load_model(function).ask("paris")).text == "PARIS"
+
+
+async def test_a_function_gets_the_messages_and_settings_that_it_names():
+    def chat(messages, temperature, schema=None):
+        return f"{messages} {temperature} {schema}"
+
+    model, sampling = load_model(chat), Sampling(temperature=0.5, max_tokens=9)
+    reply = await model.ask([Message("user", "a")], sampling, schema={"type": "string"})
+    assert reply.text == "[{'role': 'user', 'content': 'a'}] 0.5 {'type': 'string'}"
+    assert (model.name, model.sent(sampling)) == ("python:chat", {"temperature": 0.5})
+    assert (await model.ask("a")).text.endswith("None None")
+
+
+async def test_plain_functions_run_side_by_side_when_asked():
+    meeting = threading.Barrier(40, timeout=30)
+    model = load_model(lambda prompt: str(meeting.wait()), ModelOptions(concurrency=40))
+    assert len({reply.text for reply in await asyncio.gather(*(model.ask("a") for _ in range(40)))}) == 40
+
+
+async def test_an_exception_fails_one_call_and_shows_no_key(monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "made-up-0123456789")
+
+    def broken(prompt):
+        raise ValueError("bad key made-up-0123456789")
+
+    assert (await load_model(broken).ask("a")).failure.message == "python:broken raised ValueError: bad key [hidden]"
+
+
+async def test_a_function_of_the_wrong_shape_is_explained():
+    with pytest.raises(ModelError, match="returned dict"):
+        await load_model(lambda prompt: {"text": prompt}).ask("a")
+    with pytest.raises(InputError, match="only required argument"):
+        load_model(lambda prompt, client: prompt)
+
+
+async def test_namesakes_do_not_share_stored_answers(tmp_path):
+    def saying(word):
+        return lambda prompt: word
+
+    with CallStore(tmp_path / "calls.sqlite") as store:
+        functions = [lambda prompt: "a", lambda prompt: "b", saying("c"), saying("d"), saying("d")]
+        models = [load_model(function, ModelOptions(store=store)) for function in functions]
+        assert [(await model.ask("?")).text for model in models] == ["a", "b", "c", "d", "d"]
+        assert len(store) == 4
