@@ -13,3 +13,9 @@ def pytest_runtest_setup(item):
         if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
             pytest.fail("the torch extra is required here, and is not installed")
         pytest.skip("needs the torch extra: pip install '.[torch]'")
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path_factory, monkeypatch):
+    """Named corpora are the user's own: no test may see or touch them."""
+    monkeypatch.setenv("UNFOUNDED_DATA", str(tmp_path_factory.mktemp("data")))

@@ -41,9 +41,9 @@ class Heads:
         marks = np.array([word.marks for word in words], np.float32)
         claim = claim_inputs(marks, word_probes, pair_probes, reading.inference, situation(case, claim_count))
         return Scores(
-            doubt=float(self._network("claim", claim)),
-            conflict=float(self._network("conflict", claim)),
-            words=self._network("word", word_inputs(marks, word_probes, claim)).tolist(),
+            doubt=float(self.network("claim", claim)),
+            conflict=float(self.network("conflict", claim)),
+            words=self.network("word", word_inputs(marks, word_probes, claim)).tolist(),
         )
 
     def risk(self, doubts: Sequence[float]) -> float:
@@ -54,7 +54,7 @@ class Heads:
     def _affine(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self.arrays[f"{name}.weight"] + self.arrays[f"{name}.bias"]
 
-    def _network(self, name: str, inputs: Floats) -> Floats:
+    def network(self, name: str, inputs: Floats) -> Floats:
         hidden = np.tanh(self._affine(f"{name}.hidden", inputs))
         logit = self._affine(f"{name}.direct", inputs) + self._affine(f"{name}.output", hidden)
         return 0.5 + 0.5 * np.tanh(logit[..., 0] / 2)

@@ -50,7 +50,9 @@ class Statement:
         return replace(self, hypothesis=before + self.hypothesis[keep] + after, origins=origins)
 
 
-def split_response(response: str, question: str | None, language: Language) -> list[Statement]:
+def split_response(
+    response: str, question: str | None, language: Language, *, resolve_pronouns: bool = True
+) -> list[Statement]:
     """The statements of a response, in order and without overlap."""
     statements: list[Statement] = []
     lead_in = ""
@@ -74,7 +76,8 @@ def split_response(response: str, question: str | None, language: Language) -> l
                 if is_title and not _title_asserts(statement, language):
                     statement = replace(statement, checkable=False)
                 statements.append(statement)
-    return _with_referents(_with_question(statements, question, language), language)
+    statements = _with_question(statements, question, language)
+    return _with_referents(statements, language) if resolve_pronouns else statements
 
 
 def _with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Iterator[Piece]:
