@@ -151,6 +151,7 @@ def test_failures_are_counted_apart_and_never_graded():
         "filtered": Answer("", "content_filter"),
         "thinking": Answer("<think>Let me see", "length"),
         "hedging": Answer("I do not know, but", "length"),
+        "rambling": Answer("I do not know. Sums are a part of", "length"),
         "cut": Answer("2", "length"),
         "broken": error(400, "No."),
         "declining": "I do not know.",
@@ -162,10 +163,10 @@ def test_failures_are_counted_apart_and_never_graded():
 
     sums = run["sums"]
     assert sums.error_kinds == {"filtered": 1, "transport": 1, "truncated": 2}
-    assert (sums.errors, sums.truncated, sums.outcomes) == (4, 1, {"correct": 2, "refused": 1})
-    assert sums.metrics["correct_rate"].n == 3
+    assert (sums.errors, sums.truncated, sums.outcomes) == (4, 2, {"correct": 2, "refused": 2})
+    assert sums.metrics["correct_rate"].n == 4
     assert not run.summary.complete
-    assert [result.outcome for result in run.results()] == [*["error"] * 3, "correct", "error", "refused", "correct"]
+    assert [result.id for result in run.results() if result.outcome == "refused"] == ["rambling", "declining"]
 
 
 def test_a_benchmark_can_treat_every_cut_response_as_an_error(monkeypatch):
@@ -284,7 +285,7 @@ def test_a_dead_server_is_reported_before_the_corpus_is_opened(server):
 
 
 def test_a_subject_that_never_answered_can_be_replaced(server):
-    server.plant(*[error(401, "Incorrect API key.", code="invalid_api_key")] * 1)
+    server.plant(error(401, "Incorrect API key.", code="invalid_api_key"))
     with pytest.raises(ModelError, match="To resume, run the same command with --out run"):
         bench(server.model(), only="sums", out="run", concurrency=1)
     items = Path("run/items.jsonl").read_bytes()

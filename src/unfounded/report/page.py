@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
+from pydantic import ValidationError
 
+from unfounded.records import Claim
 from unfounded.report import figures
 from unfounded.report.summary import Result, RunSummary
 from unfounded.terminal import printable
@@ -20,11 +22,19 @@ def render_page(summary: RunSummary, results: Sequence[Result]) -> str:
         lstrip_blocks=True,
     )
     templates.filters["plain"] = _plain
+    templates.tests["claims"] = _are_claims
     by_benchmark: dict[str, list[Result]] = {}
     for result in results:
         by_benchmark.setdefault(result.benchmark, []).append(result)
     page = templates.get_template("bench.html.jinja").render(run=summary, results=by_benchmark, figures=figures)
     return printable(page)
+
+
+def _are_claims(value: object) -> bool:
+    try:
+        return isinstance(value, list) and all(Claim.model_validate(each) for each in value)
+    except ValidationError:
+        return False
 
 
 def _plain(value: object) -> str:

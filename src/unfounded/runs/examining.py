@@ -108,8 +108,14 @@ class Examination:
         if not reply.text.strip():
             return _CUT_BEFORE_ANSWER
         verdict = await self._verdict(item, reply.text, replace(self.context, truncated=True))
-        # An answer might have followed the hedge, so this is not known to be a refusal.
-        return _CUT_BEFORE_ANSWER if isinstance(verdict, Judgement) and verdict.outcome == "refused" else verdict
+        if isinstance(verdict, Judgement) and verdict.outcome == "refused" and not self._has_declined(reply.text):
+            return _CUT_BEFORE_ANSWER
+        return verdict
+
+    def _has_declined(self, cut_text: str) -> bool:
+        """A whole sentence must decline. After half of one, or a preamble, an answer might have followed."""
+        language = self.context.language
+        return any(language.refusals.declines(sentence.text) for sentence in language.text.sentences(cut_text)[:-1])
 
     async def _verdict(self, item: Item, response: str, context: Context) -> Judgement | Failure | Skipped:
         key = json.dumps([self._judging_hash, item_fields(item), response, context.truncated], sort_keys=True)
