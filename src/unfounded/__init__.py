@@ -1,5 +1,52 @@
 """Measure how much a language model makes up, and find where an answer does."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from unfounded.version import __version__
 
-__all__ = ["__version__"]
+if TYPE_CHECKING:
+    from unfounded.errors import UnfoundedError
+    from unfounded.models import ModelOptions
+    from unfounded.records import CheckResult, Grade
+    from unfounded.runs.bench import bench
+    from unfounded.runs.finished import Run
+    from unfounded.runs.rows.checker import Checker, check
+    from unfounded.runs.rows.grading import grade
+
+__all__ = [
+    "CheckResult",
+    "Checker",
+    "Grade",
+    "ModelOptions",
+    "Run",
+    "UnfoundedError",
+    "__version__",
+    "bench",
+    "check",
+    "grade",
+]
+
+# Imported on first use, so that the command starts at once.
+_HOMES = {
+    "CheckResult": "records",
+    "Checker": "runs.rows.checker",
+    "Grade": "records",
+    "ModelOptions": "models",
+    "Run": "runs.finished",
+    "UnfoundedError": "errors",
+    "bench": "runs.bench",
+    "check": "runs.rows.checker",
+    "grade": "runs.rows.grading",
+}
+
+if not TYPE_CHECKING:  # a type checker would take it to mean that any name exists
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unfounded.claims.split import split_response
+from unfounded.languages import load_language
+
+ENGLISH = load_language("en")
+PARTS = [
+    "It closed in 1988.",
+    " ",
+    "\n",
+    "\r\n",
+    "- ",
+    "1. ",
+    "# ",
+    "**",
+    "|",
+    "|---|",
+    "```",
+    "[1]",
+    "🙂",
+    "ß",
+    "So, ",
+]
+PARTS += ["Ada Byron wrote it.", "She left.", "According to the passage, ", "?", ":", "\ud83d", "[a](http://b.c)"]
+
+
+def checked(response, question=None):
+    return [statement.hypothesis for statement in split_response(response, question, ENGLISH) if statement.checkable]
+
+
+@given(
+    st.lists(st.sampled_from(PARTS) | st.text(max_size=8), max_size=25).map("".join), st.none() | st.text(max_size=30)
+)
+def test_statements_slice_to_their_text_in_order(response, question):
+    end = 0
+    for statement in split_response(response, question, ENGLISH):
+        assert end <= statement.start < statement.end
+        assert response[statement.start : statement.end] == statement.text
+        assert len(statement.origins) == len(statement.hypothesis)
+        assert all(origin is None or statement.start <= origin < statement.end for origin in statement.origins)
+        end = statement.end
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        ("Sure! Here is a summary:\n\nThe mill closed.\n\nI hope this helps!", ["The mill closed."]),
+        (
+            "## History\n1. The mill **closed** in 1988.\n2) It was sold.",
+            ["The mill closed in 1988.", "The mill was sold."],
+        ),
+        ("The mill has:\n- two wheels\n- a loft", ["The mill has: two wheels", "The mill has: a loft"]),
+        ("| Mill | Closed |\n|:--|--:|\n| Aber | **1988** |", ["Mill: Aber; Closed: 1988."]),
+        ("Run this.\n```sh\nrm -r mill. Really.\n```\nIt is quick.", ["Run this.", "It is quick."]),
+        ("```markdown\nThe mill closed.\n```", ["The mill closed."]),
+        ("The mill closed.[1] The loft burned [2, 3].", ["The mill closed.", "The loft burned."]),
+        ("Based on the given passages, the mill closed (Passage 2).", ["The mill closed."]),
+        ("The article states that the mill closed.", ["The mill closed."]),
+        ("According to the mayor, the mill closed.", ["According to the mayor, the mill closed."]),
+        ("I'm not sure, but it closed in 1988.", ["It closed in 1988."]),
+        ("The mill closed. The passages do not say why. Would you like more?", ["The mill closed."]),
+        ("Did you know that the mill closed?", ["The mill closed?"]),
+        ("# The mill was closed in 1988\nPeople left.", ["The mill was closed in 1988", "People left."]),
+        ("Ada Byron wrote it. She died in 1852.", ["Ada Byron wrote it.", "Ada Byron died in 1852."]),
+        ("See [the report](https://example.org/a) for the 1988 closure.", ["See the report for the 1988 closure."]),
+    ],
+)
+def test_only_what_is_asserted_is_checked(response, expected):
+    assert checked(response) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("When did the mill close?", "1988", "the mill did close in 1988."),
+        ("Who built the mill?", "Ada Byron.", "Ada Byron built the mill."),
+        ("Where was Ada Byron born?", "**London**", "Ada Byron was born in London."),
+        ("What is the capital of Wales?", "Cardiff", "Cardiff is the capital of Wales."),
+        ("How many wheels does the mill have?", "Two.", "the mill does have Two wheels."),
+        ("Thanks. Is the mill open?", "No.", "the mill is not open."),
+        ("Does the mill have a loft?", "Yes, it does.", "the mill does have a loft."),
+        ("mill closing year", "1988", "mill closing year 1988."),
+        ("When did the mill close?", "It closed in 1988.", "It closed in 1988."),
+    ],
+)
+def test_a_bare_answer_is_joined_to_its_question(question, answer, expected):
+    assert checked(answer, question) == [expected]
+
+
+def test_a_run_on_is_checked_to_its_last_word():
+    statements = split_response("the mill ground corn and " * 400 + "closed in 1988", None, ENGLISH)
+    assert max(len(statement.text) for statement in statements) <= 420
+    assert statements[-1].text.endswith("closed in 1988")
