@@ -17,7 +17,7 @@ ROW = {"id": "a", "benchmark": "precise-wiki-qa", "prompt": "When was Tarn Mill 
 TEXT = st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip)
 
 
-@given(prompt=TEXT, gold=st.lists(TEXT, min_size=1), control=st.none() | st.booleans())
+@given(prompt=TEXT, gold=st.lists(TEXT.map(str.strip), min_size=1), control=st.none() | st.booleans())
 def test_items_come_back_exactly_as_they_were_written(tmp_path_factory, prompt, gold, control):
     path = tmp_path_factory.getbasetemp() / "items.jsonl"
     item = Item(id="a", benchmark="b", prompt=prompt, gold=gold, difficulty=0, control=control, details={"x": gold})
@@ -33,9 +33,9 @@ def test_a_spreadsheet_of_the_same_items_has_the_same_fingerprint(tmp_path):
     with (tmp_path / "items.csv").open("w", newline="", encoding="utf-8-sig") as file:
         csv.writer(file, delimiter=";").writerows(
             [
-                ["ID", "Prompt", "Gold", "Difficulty", "Comment"],
-                ["b", ROW["prompt"], json.dumps(["1790"]), "0", ""],
-                ["a", ROW["prompt"], "1790", "3.0", "checked"],
+                ["ID", "Prompt", "Gold", "Difficulty", "Comment", "Benchmark"],
+                ["b", ROW["prompt"], json.dumps(["1790"]), "0", "", ""],
+                ["a", ROW["prompt"], " 1790 ", "3.0", "checked", "Precise-Wiki-QA "],
             ]
         )
     (typed,) = read_item_sets(tmp_path / "items.csv", "precise-wiki-qa").values()

@@ -67,7 +67,7 @@ def tally(summary: BenchmarkSummary) -> str:
 def caveats(summary: BenchmarkSummary) -> list[str]:
     notes = [*summary.notes, *(f"Skipped ({count:,}): {reason}" for reason, count in summary.skipped.items())]
     if summary.truncated:
-        notes.append(f"Responses cut off at the token limit, and judged as they stand: {summary.truncated:,}.")
+        notes.append(f"Responses that were cut off at the token limit, and judged all the same: {summary.truncated:,}.")
     return notes
 
 

@@ -1,19 +1,20 @@
 """ITEMS.jsonl: items, each with a record of where it came from, so that a replay is labelled as its source was."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field, ValidationError
 
+from unfounded.benchmarks import BENCHMARKS
 from unfounded.errors import InputError
 from unfounded.records import Item, Record
 from unfounded.report.summary import ItemSource
 from unfounded.runs.storage import fingerprint
 from unfounded.tables import BadRow, TableRow, as_bool, as_list, as_number, as_text, read_table
-from unfounded.tables.cells import as_structure, is_missing
+from unfounded.tables.cells import as_keyword, as_structure, is_missing
 
 
 class CorpusStamp(Record):
@@ -65,11 +66,12 @@ def read_item_sets(path: str | Path, default_benchmark: str | None = None) -> di
     """The items of each benchmark in the file. One bad row stops it: a replay without that row is another test."""
     items: dict[str, dict[str, Item]] = {}
     origins: dict[str, list[Origin]] = {}
+    registered = {as_keyword(name): name for name in BENCHMARKS.names()}
     for row in read_table(path, expect=Item.model_fields):
         try:
             if isinstance(row, BadRow):
                 raise ValueError(row.message.rstrip("."))
-            item, origin = _item(row, default_benchmark), _origin(row)
+            item, origin = _item(row, default_benchmark, registered), _origin(row)
             siblings = items.setdefault(item.benchmark, {})
             item = item if item.id else item.model_copy(update={"id": f"{item.benchmark}-{len(siblings) + 1:04}"})
             if item.id in siblings:
@@ -83,16 +85,16 @@ def read_item_sets(path: str | Path, default_benchmark: str | None = None) -> di
     return {name: ItemSet(list(found.values()), _shared(origins[name])) for name, found in items.items()}
 
 
-def _item(row: TableRow, default_benchmark: str | None) -> Item:
+def _item(row: TableRow, default_benchmark: str | None, registered: Mapping[str, str]) -> Item:
     readers: dict[str, Callable[[Any], Any]] = {
-        "id": _name,
-        "benchmark": _name,
+        "id": _trimmed,
+        "benchmark": lambda cell: registered.get(as_keyword(cell), _trimmed(cell)),
         "prompt": as_text,
-        "gold": lambda cell: [text for text in map(as_text, as_list(cell)) if text.strip()],
+        "gold": lambda cell: [text for text in map(_trimmed, as_list(cell)) if text],
         "reference": as_text,
-        "title": as_text,
+        "title": _trimmed,
         "difficulty": as_number,
-        "name": as_text,
+        "name": _trimmed,
         "control": as_bool,
         "details": as_structure,
     }
@@ -113,7 +115,7 @@ def _item(row: TableRow, default_benchmark: str | None) -> Item:
         raise ValueError(_first_fault(error)) from error
 
 
-def _name(cell: Any) -> str:
+def _trimmed(cell: Any) -> str:
     return as_text(cell).strip()
 
 
