@@ -61,7 +61,7 @@ def _oddity(sample: bytes, page: str) -> float:
 
 
 def _double_byte_oddity(window: str, page: str) -> float:
-    before, character, after = window
+    before, character, after = tuple(window)
     if not _DOUBLE_BYTE[page].fullmatch(character.encode(page, "replace")):
         return 1
     is_ideograph = unicodedata.category(character) == "Lo"
@@ -69,7 +69,7 @@ def _double_byte_oddity(window: str, page: str) -> float:
 
 
 def _is_odd(window: str, *, latin: bool) -> bool:
-    earlier, before, character, after = window
+    earlier, before, character, after = tuple(window)
     if unicodedata.category(character)[0] not in "LM" or character in "ªºµ":
         beside_a_symbol = not before.isascii() and not before.isalpha() and before not in _IN_WORDS
         inside_a_word = before.isalpha() and after.isalpha()

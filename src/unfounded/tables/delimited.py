@@ -29,16 +29,19 @@ def delimited_rows(stream: TextIO, head: str, name: str, expected: frozenset[str
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     stated = _STATED_SEPARATOR.match(head)
     separators = stated[1] if stated else _USUAL_SEPARATORS + _RARE_SEPARATORS
-    _, dialect = max((_tried(head, separator, expected) for separator in separators), key=lambda trial: trial[0])
+    trials = (_tried(head, separator, padded, expected) for separator in separators for padded in (False, True))
+    _, dialect = max(trials, key=lambda trial: trial[0])
     lines = _Lines(bounded_lines(stream, name), name)
     if stated:
         next(lines)
     return grid_rows(_records(lines, dialect), expected)
 
 
-def _tried(head: str, separator: str, expected: frozenset[str]) -> tuple[tuple[float, ...], _Dialect]:
+def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) -> tuple[tuple[float, ...], _Dialect]:
     """How well `separator` fits: by the expected names that it reveals, then by how even the rows are."""
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+    if padded and separator == " ":
+        return (-1,), _Dialect(separator)
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=padded)
     rows = [Cells(0, cells) for cells in islice(filter(None, reader), HEADER_SEARCH_ROWS)]
     header = find_header(rows, expected)
     if header is None:
@@ -47,8 +50,9 @@ def _tried(head: str, separator: str, expected: frozenset[str]) -> tuple[tuple[f
     evenness = sum(len(row.cells) == width for row in rows) / len(rows) if width > 1 else 0
     if separator in _RARE_SEPARATORS and (named < 2 or (separator == " " and evenness < 0.9)):
         return (-1,), _Dialect(separator)
-    padded = width > 1 and all(cell.startswith(" ") for cell in header.cells[1:] if cell)
-    return (named, evenness, width), _Dialect(separator, padded, width)
+    # Spaces after a separator belong to the text, unless the header has them too or they hide quotation marks.
+    is_tidy = not any(cell.startswith(" ") for cell in header.cells)
+    return (named, evenness, width, is_tidy), _Dialect(separator, padded, width)
 
 
 class _Lines:

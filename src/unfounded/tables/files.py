@@ -4,12 +4,11 @@ import bz2
 import gzip
 import lzma
 import re
-import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
@@ -18,6 +17,7 @@ from unfounded.errors import InputError, writing
 
 STANDARD_STREAM = "-"
 
+_OPEN_FILES = Path("/proc/self/fd")
 _COMPRESSED_SUFFIXES = {".gz", ".gzip", ".bz2", ".xz"}
 
 
@@ -88,20 +88,27 @@ def _unpacked(raw: IO[bytes]) -> IO[bytes]:
 
 @contextmanager
 def _copied(content: IO[bytes], name: str) -> Iterator[Path]:
-    folder = Path(tempfile.gettempdir())
-    with writing(folder):
-        path = Path(tempfile.mkdtemp(prefix="unfounded-")) / "input"
-    try:
+    with _temporary_path() as path:
         while True:
             with _reading(name):
                 block = content.read(1 << 20)
-            with writing(path), path.open("ab") as copy:
+            with writing(Path(tempfile.gettempdir())), path.open("ab") as copy:
                 copy.write(block)
             if not block:
                 break
         yield path
-    finally:
-        shutil.rmtree(path.parent, ignore_errors=True)
+
+
+@contextmanager
+def _temporary_path() -> Iterator[Path]:
+    """Where it can be, a file with no name: then not even a kill leaves the user's data behind."""
+    with ExitStack() as stack:
+        with writing(Path(tempfile.gettempdir())):
+            if _OPEN_FILES.is_dir():
+                path = _OPEN_FILES / str(stack.enter_context(tempfile.TemporaryFile()).fileno())
+            else:
+                path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="unfounded-"))) / "input"
+        yield path
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """How large a user's file may be. The number of rows has no limit, but in a workbook."""
 
 ROW_CHARACTERS = 32_000_000
+RESPONSE_CHARACTERS = 200_000
+SOURCE_CHARACTERS = 10_000_000
 NESTING = 64
 WORKBOOK_BYTES = 256_000_000  # unpacked; a sheet is held in memory
 WORKBOOK_CELLS = 20_000_000

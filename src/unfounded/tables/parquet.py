@@ -18,7 +18,7 @@ _TABLE = "read_parquet(?, hive_partitioning = false)"
 
 
 def parquet_rows(path: Path, name: str) -> Iterator[TableRow | BadRow]:
-    pattern = [glob.escape(str(path.resolve()))]
+    pattern = [glob.escape(str(path.absolute()))]
     try:
         with duckdb.connect(config=_SETTINGS) as database:
             database.execute("SET enable_progress_bar = false")

@@ -11,6 +11,8 @@ from unfounded.tables.rows import BadRow, TableRow, column_key
 from unfounded.tables.text import encoding_of, open_text
 
 _HEAD_CHARACTERS = 1 << 17
+_PARQUET_MARK = b"PAR1"
+_PDF_MARK = b"%PDF-"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -29,7 +31,7 @@ def read_table(
     expected = frozenset(map(column_key, expect))
     with user_file(source) as file:
         magic = file.head(8)
-        if magic.startswith(b"PAR1"):
+        if magic.startswith(_PARQUET_MARK):
             from unfounded.tables.parquet import parquet_rows
 
             with file.plain_path() as path:
@@ -39,7 +41,7 @@ def read_table(
 
             with file.plain_path() as path:
                 yield from workbook_rows(path, file.name, expected, sheet)
-        elif magic.startswith(b"%PDF-"):
+        elif magic.startswith(_PDF_MARK):
             raise InputError(f"{file.name} is a PDF, not a table. Give JSON Lines, JSON, CSV, Excel or Parquet.")
         else:
             encoding = encoding_of(file, encoding)
@@ -48,3 +50,7 @@ def read_table(
             read_rows = json_rows if looks_like_json(head, file.suffix) else delimited_rows
             with open_text(file, encoding) as stream:
                 yield from read_rows(stream, head, file.name, expected)
+
+
+def is_text_table(file: UserFile) -> bool:
+    return not file.head(8).startswith((_PARQUET_MARK, _PDF_MARK, *_WORKBOOK_MARKS))

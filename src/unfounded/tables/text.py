@@ -16,10 +16,10 @@ from unfounded.tables.files import UserFile, user_file
 UNDECODABLE = "\udcff"
 NOT_DECODED = "The row has bytes that do not fit the file's encoding. Save the whole file as UTF-8."
 
-codecs.register_error("unfounded.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("unfounded.mark", lambda error: (UNDECODABLE, error.end))
 
 
-def read_text(source: str | Path, *, encoding: str | None = None) -> str:
+def read_text(source: str | Path | UserFile, *, encoding: str | None = None) -> str:
     """A whole text file, however it is encoded or compressed, with `\\n` for every line end."""
     with user_file(source) as file, open_text(file, encoding_of(file, encoding)) as stream:
         text = stream.read(limits.ROW_CHARACTERS + 1)
@@ -28,7 +28,7 @@ def read_text(source: str | Path, *, encoding: str | None = None) -> str:
     return _tidied(text)
 
 
-def read_lines(source: str | Path, *, encoding: str | None = None) -> Iterator[str]:
+def read_lines(source: str | Path | UserFile, *, encoding: str | None = None) -> Iterator[str]:
     """The lines of a text file of any size, without their ends."""
     with user_file(source) as file, open_text(file, encoding_of(file, encoding)) as stream:
         for line in bounded_lines(stream, file.name):

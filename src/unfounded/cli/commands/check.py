@@ -1,0 +1,71 @@
+"""`unfounded check`."""
+
+from typing import Annotated
+
+import typer
+
+from unfounded.cli import model_flags, row_flags
+from unfounded.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)
+
+
+def check(
+    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help=row_flags.FILE_HELP)] = None,
+    response: Annotated[
+        str | None, typer.Option("--response", metavar="TEXT", help="One response to check, in place of a file.")
+    ] = None,
+    source: Annotated[
+        list[str] | None, typer.Option("--source", metavar="TEXT", help="Its source. Repeat it for several passages.")
+    ] = None,
+    question: Annotated[str | None, typer.Option("--question", metavar="TEXT", help="What it answers.")] = None,
+    out: row_flags.Out = None,
+    method: row_flags.Method = None,
+    judge: row_flags.Judge = None,
+    escalate: row_flags.Escalate = False,
+    checkpoint: row_flags.Checkpoint = None,
+    threshold: row_flags.Threshold = None,
+    corpus: row_flags.Corpus = None,
+    lang: row_flags.Lang = "en",
+    columns: row_flags.Columns = None,
+    join: row_flags.Join = None,
+    sheet: row_flags.Sheet = None,
+    encoding: row_flags.Encoding = None,
+    concurrency: model_flags.Concurrency = None,
+    rpm: model_flags.Rpm = None,
+    timeout: model_flags.Timeout = None,
+    max_calls: model_flags.MaxCalls = None,
+    send_key: model_flags.SendKey = False,
+) -> None:
+    """Find the words of each response that its source does not back."""
+    if file is None and response is None:
+        raise InputError("Give a file, or one response: unfounded check --source TEXT --response TEXT.")
+    if file is not None and (response, source or None, question) != (None, None, None):
+        raise InputError("Give either a file or --response with its --source and --question, not both.")
+    if source and corpus is not None:
+        raise InputError("Give either --source or --corpus, not both.")
+
+    from unfounded.cli import row_support
+    from unfounded.records import CheckResult
+    from unfounded.report.check_terminal import result_lines
+    from unfounded.runs.rows.checking import check_rows, single_row
+    from unfounded.runs.rows.method import Method
+    from unfounded.tables.layouts import BadCase, CheckCase
+
+    def show(case: CheckCase | BadCase, result: CheckResult) -> None:
+        text = case.row.response if isinstance(case, CheckCase) else ""
+        result = result if file else result.model_copy(update={"id": None})
+        row_support.show(result_lines(text, result, every_claim=file is None, against_corpus=corpus is not None))
+
+    options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
+    chosen = Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options)
+    with row_support.working(out):
+        rows = single_row(response or "", source, question, chosen) if file is None else file
+        reading = row_support.reading(columns, join, sheet, encoding)
+        tally = check_rows(rows, chosen, reading, out=out, on_result=None if out else show)
+    if file or out:
+        row_support.show_summary(tally.lines(), out)
+    if tally.failures:
+        raise typer.Exit(row_support.INCOMPLETE)

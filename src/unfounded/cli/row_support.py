@@ -1,0 +1,53 @@
+"""What `check`, `grade` and `validate` do alike around their work."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import RenderableType
+
+from unfounded.cli.display import console, showing_progress
+from unfounded.cli.interrupt import stopping_at_once
+from unfounded.errors import CallLimitError
+from unfounded.models import CallLimit, ModelOptions
+from unfounded.tables.files import STANDARD_STREAM
+from unfounded.tables.layouts import Reading
+from unfounded.terminal import printable
+
+INCOMPLETE = 3
+
+
+def model_options(
+    concurrency: int | None, rpm: float | None, timeout: float | None, max_calls: int | None, send_key: bool
+) -> ModelOptions:
+    limit = None if max_calls is None else CallLimit(max_calls)
+    return ModelOptions(concurrency=concurrency, rpm=rpm, timeout=timeout, call_limit=limit, send_key=send_key)
+
+
+def reading(columns: list[str] | None, join: str | None, sheet: str | None, encoding: str | None) -> Reading:
+    return Reading(",".join(columns or []), join, sheet, encoding)
+
+
+@contextmanager
+def working(out: str | None) -> Iterator[None]:
+    """Show progress, and say how to go on after Ctrl-C or `--max-calls`."""
+    is_resumable = out not in (None, STANDARD_STREAM)
+    advice = "Run the same command again to resume." if is_resumable else "With --out FILE, a run can be resumed."
+    try:
+        with stopping_at_once(advice), showing_progress():
+            yield
+    except CallLimitError as error:
+        raise CallLimitError(f"{error} {advice}") from None
+
+
+def show(renderables: Iterable[RenderableType]) -> None:
+    output = console()
+    for renderable in renderables:
+        output.print(renderable)
+
+
+def show_summary(lines: list[str], out: str | None) -> None:
+    """On standard error where the results have standard output."""
+    output = console(stderr=out == STANDARD_STREAM)
+    written = [] if out in (None, STANDARD_STREAM) else [f"Results: {out}"]
+    for line in [*([""] if out is None else []), *lines, *written]:
+        output.print(printable(line), soft_wrap=True)

@@ -1,0 +1,114 @@
+"""What became of a file's rows, counted as they pass, and the same in words."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from unfounded.models import Usage
+from unfounded.records import CheckResult, Estimate, Failure, Grade
+from unfounded.stats import rate
+
+_FAILURES_SHOWN = 5
+
+
+@dataclass
+class Failures:
+    kinds: Counter[str] = field(default_factory=Counter)
+    first: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return self.kinds.total()
+
+    def add(self, failure: Failure) -> None:
+        self.kinds[failure.kind] += 1
+        if len(self.first) < _FAILURES_SHOWN and failure.message not in self.first:
+            self.first.append(failure.message)
+
+    def lines(self) -> list[str]:
+        if not self:
+            return []
+        kinds = ", ".join(f"{kind} {count:,}" for kind, count in self.kinds.most_common())
+        return [f"Failed rows are in no figure ({kinds}):", *(f"  {message}" for message in self.first)]
+
+
+@dataclass
+class CheckTally:
+    threshold: float
+    against_corpus: bool = False
+    statuses: Counter[str] = field(default_factory=Counter)
+    labels: Counter[str] = field(default_factory=Counter)
+    hallucinated: int = 0
+    escalated: Counter[bool] = field(default_factory=Counter)
+    failures: Failures = field(default_factory=Failures)
+    usage: Usage | None = None
+
+    @property
+    def hallucination_rate(self) -> Estimate:
+        return rate(self.hallucinated, self.statuses["ok"])
+
+    def add(self, result: CheckResult) -> None:
+        self.statuses[result.status] += 1
+        if result.error:
+            self.failures.add(result.error)
+        elif result.status == "ok":
+            self.hallucinated += bool(result.hallucinated)
+            self.labels.update(claim.label for claim in result.claims)
+            if "escalated" in result.details:
+                self.escalated[bool(result.details["escalated"])] += 1
+
+    def lines(self) -> list[str]:
+        statuses, labels = self.statuses, self.labels
+        disagrees, silent = (" (the corpus disagrees)", " (it is silent)") if self.against_corpus else ("", "")
+        lines = [
+            f"{counted(statuses.total(), 'row')}: {statuses['ok']:,} judged, {statuses['refused']:,} refused, "
+            f"{statuses['empty']:,} empty, {statuses['error']:,} failed",
+            f"Hallucination rate: {share(self.hallucination_rate)}, at threshold {self.threshold:g}",
+            f"Claims: {labels['supported']:,} supported, {labels['contradicted']:,} contradicted{disagrees}, "
+            f"{labels['unsupported']:,} unsupported{silent}",
+        ]
+        if self.escalated:
+            sent, rows = self.escalated[True], self.escalated.total()
+            lines.append(f"Sent to the judge: {sent:,} of {counted(rows, 'row')} ({sent / rows:.0%})")
+        return [*lines, *_usage_lines(self.usage), *self.failures.lines()]
+
+
+@dataclass
+class GradeTally:
+    verdicts: Counter[str] = field(default_factory=Counter)
+    failures: Failures = field(default_factory=Failures)
+    usage: Usage | None = None
+
+    def add(self, result: Grade) -> None:
+        if result.verdict:
+            self.verdicts[result.verdict] += 1
+        elif result.error:
+            self.failures.add(result.error)
+
+    def lines(self) -> list[str]:
+        judged = self.verdicts.total()
+        return [
+            f"{counted(judged + len(self.failures), 'row')}: {judged:,} judged, {len(self.failures):,} failed",
+            *(
+                f"{verdict.capitalize()}: {self.verdicts[verdict]:,}, {share(rate(self.verdicts[verdict], judged))}"
+                for verdict in ("correct", "incorrect", "unverifiable", "refused")
+            ),
+            *_usage_lines(self.usage),
+            *self.failures.lines(),
+        ]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def share(estimate: Estimate) -> str:
+    if estimate.value is None or estimate.low is None or estimate.high is None:
+        return f"undefined (n={estimate.n:,})"
+    return (
+        f"{estimate.value:.1%} (95% interval {100 * estimate.low:.1f} to {100 * estimate.high:.1f}, n={estimate.n:,})"
+    )
+
+
+def _usage_lines(usage: Usage | None) -> list[str]:
+    if not usage or not usage.calls:
+        return []
+    return [f"Judge: {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"]

@@ -1,0 +1,90 @@
+"""A checked response on a terminal: its unfounded words marked, and the evidence beneath."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from unfounded.records import CheckResult, Claim, Grade
+from unfounded.terminal import printable
+
+_STYLES = {"supported": "green", "contradicted": "bold red", "unsupported": "bold yellow"}
+_VERDICT_STYLES = {"correct": "green", "incorrect": "bold red", "unverifiable": "yellow", "refused": "cyan"}
+_QUOTE_CHARACTERS = 400
+
+
+def result_lines(
+    response: str, result: CheckResult, *, every_claim: bool, against_corpus: bool = False
+) -> Iterator[RenderableType]:
+    """A clean row takes one line, unless `every_claim` is wanted."""
+    yield _headline(result, "factuality" if against_corpus else "faithfulness")
+    if result.status != "ok" or not (every_claim or result.hallucinated):
+        return
+    yield _indented(marked(response, result), 2, above=1)
+    shown = [each for each in result.claims if each.label != "no_claim" and (every_claim or each.label != "supported")]
+    for claim in shown:
+        yield from _claim_lines(claim)
+    yield Text()
+
+
+def marked(response: str, result: CheckResult) -> Text:
+    """The brackets keep the marks where there is no colour, as in a log."""
+    safe, text, at = printable(response), Text(), 0
+    for span in sorted(result.spans, key=lambda span: span.start):
+        start = max(span.start, at)
+        if start < span.end:
+            is_contradicted = any(
+                claim.label == "contradicted" and claim.start <= start < claim.end for claim in result.claims
+            )
+            text.append(safe[at:start])
+            text.append(f"[[{safe[start : span.end]}]]", _STYLES["contradicted" if is_contradicted else "unsupported"])
+            at = span.end
+    return text.append(safe[at:])
+
+
+def grade_line(row_id: str | int | None, result: Grade) -> Text:
+    verdict = (result.verdict or "error", _VERDICT_STYLES.get(result.verdict or "", "bold magenta"))
+    reason = result.error.message if result.error else result.reason
+    return Text.assemble(_prefix(row_id), verdict, (f"  {_one_line(reason)}" if reason else "", "dim"))
+
+
+def _headline(result: CheckResult, measure: str) -> Text:
+    prefix = _prefix(result.id)
+    if result.error:
+        return Text.assemble(prefix, ("error", "bold magenta"), f"  {_one_line(result.error.message)}")
+    if result.status != "ok":
+        return Text.assemble(prefix, (result.status, "cyan"))
+    claims = [claim for claim in result.claims if claim.label != "no_claim"]
+    supported = sum(claim.label == "supported" for claim in claims)
+    verdict = ("hallucinated", "bold red") if result.hallucinated else ("not flagged", "green")
+    figures = [] if result.risk is None else [f"risk {result.risk:.2f}"]
+    if result.faithfulness is not None:
+        figures.append(f"{measure} {result.faithfulness:.2f} ({supported} of {len(claims)} claims supported)")
+    return Text.assemble(prefix, verdict, "  " + ", ".join(figures))
+
+
+def _claim_lines(claim: Claim) -> Iterator[RenderableType]:
+    score = "" if claim.score is None else f" (support {claim.score:.2f})"
+    yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_one_line(claim.text)}"), 2, above=1)
+    if claim.statement and claim.statement != claim.text:
+        yield _indented(Text(f"read as: {_one_line(claim.statement)}", "dim"), 4)
+    if claim.reason:
+        yield _indented(Text(_one_line(claim.reason), "italic"), 4)
+    for evidence in claim.evidence:
+        place = evidence.title or f"passage {evidence.passage + 1}"
+        nearest = "nearest, " if claim.label == "unsupported" else ""
+        yield _indented(Text(f'{nearest}{_one_line(place)}: "{_one_line(evidence.text)}"', "dim"), 4)
+
+
+def _prefix(row_id: str | int | None) -> tuple[str, str]:
+    return ("" if row_id is None else f"{_one_line(str(row_id))}: ", "bold")
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= _QUOTE_CHARACTERS else f"{line[:_QUOTE_CHARACTERS]}..."
+
+
+def _indented(text: Text, columns: int, above: int = 0) -> Padding:
+    return Padding(text, (above, 0, 0, columns), expand=False)

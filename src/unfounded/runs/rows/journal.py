@@ -1,0 +1,127 @@
+"""The verdicts of an unfinished run, kept beside its output so that the same command can resume.
+
+A verdict is filed under the settings and the row that gave it, and the output is always written from its start.
+So a changed setting or an edited row is judged afresh, and can never be mixed with what came before.
+"""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from unfounded import progress
+from unfounded.errors import InputError, StorageError, writing
+from unfounded.models import CallStore
+from unfounded.tables.files import STANDARD_STREAM
+from unfounded.version import __version__
+
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, verdict TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS settings (only INTEGER PRIMARY KEY, settings TEXT NOT NULL);
+"""
+_DATABASES = ("verdicts.sqlite", "calls.sqlite")
+
+
+class Journal:
+    def __init__(self, folder: Path, database: sqlite3.Connection, calls: CallStore) -> None:
+        self.folder = folder
+        self.calls = calls
+        self.reused = 0
+        self.has_failures = False
+        self._database = database
+        self._settings = ""
+        with self._guarded():
+            database.executescript(_SET_UP)
+        self._earlier = self._run("SELECT coalesce(max(rowid), 0) FROM verdicts")[0][0]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._run("SELECT 1 FROM verdicts LIMIT 1")
+
+    def begin(self, signature: Mapping[str, Any]) -> None:
+        self._settings = json.dumps({**signature, "version": __version__}, sort_keys=True, default=str)
+        for (stored,) in self._run("SELECT settings FROM settings"):
+            before, now = json.loads(stored), json.loads(self._settings)
+            changed = sorted(name for name in before | now if before.get(name) != now.get(name))
+            if changed:
+                changes = "; ".join(f"{name} was {before.get(name)} and is {now.get(name)}" for name in changed)
+                progress.note(f"Not resuming the last run on this output, as its settings differ: {changes}.")
+        self._run("INSERT OR REPLACE INTO settings VALUES (1, ?)", self._settings)
+
+    def key(self, content: str) -> bytes:
+        return hashlib.sha256(f"{self._settings}\0{content}".encode()).digest()[:16]
+
+    def get(self, key: bytes) -> str | None:
+        for (verdict,) in self._run("SELECT verdict FROM verdicts WHERE key = ? AND rowid <= ?", key, self._earlier):
+            self.reused += 1
+            return str(verdict)
+        return None
+
+    def put(self, key: bytes, verdict: str) -> None:
+        self._run("INSERT OR IGNORE INTO verdicts VALUES (?, ?)", key, verdict)
+
+    def _run(self, query: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._database.execute(query, values).fetchall()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with writing(self.folder):
+                yield
+        except sqlite3.DatabaseError as error:
+            raise StorageError(f"{self.folder} is damaged ({error}). Delete it to judge every row afresh.") from error
+
+
+@contextmanager
+def open_journal(out: str | Path | None) -> Iterator[Journal | None]:
+    """The journal in `OUT.resume`, if `out` is a plain file. It outlives the run only if it can still save work."""
+    path = None if out is None or out == STANDARD_STREAM else Path(out).expanduser()
+    if path is None or (path.exists() and not path.is_file()) or path.absolute().is_relative_to("/dev/fd"):
+        yield None
+        return
+    folder = path.resolve().with_name(f"{path.resolve().name}.resume")
+    worth_keeping = True
+    with _locked(folder, path):
+        try:
+            with ExitStack() as stack:
+                with writing(folder):
+                    database = sqlite3.connect(folder / _DATABASES[0], isolation_level=None, check_same_thread=False)
+                stack.enter_context(closing(database))
+                calls = stack.enter_context(CallStore(folder / _DATABASES[1]))
+                journal = Journal(folder, database, calls)
+                try:
+                    yield journal
+                except BaseException:
+                    worth_keeping = calls.path.exists() or not journal.is_empty
+                    raise
+                worth_keeping = calls.path.exists() or journal.has_failures
+        finally:
+            if not worth_keeping:
+                (folder / _DATABASES[0]).unlink(missing_ok=True)
+
+
+@contextmanager
+def _locked(folder: Path, out: Path) -> Iterator[None]:
+    lock = FileLock(folder / "lock", timeout=0)
+    with writing(out):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another run is writing {out}. Wait for it, or choose another --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if not any((folder / name).exists() for name in _DATABASES):
+            with suppress(OSError):
+                (folder / "lock").unlink(missing_ok=True)
+                folder.rmdir()

@@ -1,0 +1,97 @@
+"""From a user's choices to a detector."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from unfounded.detectors import DETECTORS, Detector, DetectorOptions
+from unfounded.errors import InputError
+from unfounded.languages import load_language
+from unfounded.models import ModelOptions, ModelSpec, load_model
+from unfounded.records import CheckResult, Failure
+from unfounded.runs.rows.journal import Journal
+from unfounded.runs.rows.judging import Examiner, with_store
+from unfounded.tables.layouts import BadCase, CheckCase
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to check. With no `name` it is `llm` where a judge is named, and otherwise `nli`."""
+
+    name: str | None = None
+    judge: ModelSpec | None = None
+    escalate: bool = False
+    checkpoint: str | None = None
+    threshold: float | None = None
+    corpus: str | Path | None = None
+    lang: str = "en"
+    model_options: ModelOptions = field(default_factory=ModelOptions)
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"--threshold is a risk from 0 to 1, not {self.threshold}.")
+        if self.name is not None and self.name not in DETECTORS.names():
+            DETECTORS.load(self.name)  # raises, with the choices
+        if not self.has_model and (self.escalate or self.name == "llm"):
+            flag = "--escalate" if self.escalate else "--method llm"
+            raise InputError(f"{flag} needs a chat model. Name one with --judge, such as --judge ollama:qwen3.")
+        if self.corpus is not None and self.name not in (None, self.resolved_name):
+            raise InputError(f"--corpus works with the local models or with --judge, not with --method {self.name}.")
+
+    @property
+    def has_model(self) -> bool:
+        return self.judge not in (None, "local")
+
+    @property
+    def resolved_name(self) -> str:
+        default = "llm" if self.has_model else "nli"
+        return default if self.corpus is not None or self.name is None else self.name
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(self.corpus).expanduser()] if self.corpus else []
+
+
+class Detection(Examiner[CheckCase, CheckResult]):
+    activity = "Checking"
+    result_type = CheckResult
+
+    def __init__(self, method: Method, journal: Journal | None = None) -> None:
+        self.method = method
+        self.language = load_language(method.lang)
+        self.model = None
+        if method.judge is not None and method.has_model:
+            self.model = load_model(method.judge, with_store(method.model_options, journal))
+        self.detector = self._load_detector()
+        self.concurrency = self.detector.concurrency
+
+    @property
+    def signature(self) -> Mapping[str, Any]:
+        ours = {"method": self.method.resolved_name, "language": self.language.code, "escalate": self.method.escalate}
+        return {**ours, "threshold": self.detector.threshold, **self.detector.signature}
+
+    def content(self, case: CheckCase) -> str:
+        return f"{case.refused} {case.row.model_dump_json()}"
+
+    async def judge(self, case: CheckCase) -> CheckResult:
+        return CheckResult.unanswered(case.id, "refused") if case.refused else await self.detector.check(case.row)
+
+    def failed(self, case: CheckCase | BadCase, failure: Failure) -> CheckResult:
+        details = {"line": case.line} if isinstance(case, BadCase) else {}
+        return CheckResult.failed(case.id, failure).model_copy(update={"details": details})
+
+    async def close(self) -> None:
+        if self.model:
+            await self.model.close()
+
+    def _load_detector(self) -> Detector:
+        method = self.method
+        options = DetectorOptions(self.language, self.model, method.checkpoint, method.threshold, method.escalate)
+        if method.corpus is None:
+            return DETECTORS.load(method.resolved_name)(options)
+
+        from unfounded.corpus import open_corpus
+        from unfounded.detectors.corpus import CorpusDetector
+
+        return CorpusDetector(options, corpus=open_corpus(method.corpus, self.language))

@@ -1,0 +1,18 @@
+"""The rows of `check`, `grade` and `validate`, in our layout or another tool's."""
+
+from dataclasses import replace
+
+from unfounded.tables.layouts import columns, labels
+from unfounded.tables.layouts.cases import BadCase, CheckCase, GradeCase, check_case, grade_case, labelled_case
+from unfounded.tables.layouts.inputs import Input, Task
+from unfounded.tables.layouts.opening import Reading, Rows, open_input
+
+GRADING = Task(columns.GRADE, ("response", "gold", "question"), grade_case)
+
+
+def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[CheckCase]:
+    task = Task(columns.CHECK, ("response", "source") if with_source else ("response",), check_case)
+    return replace(task, roles=columns.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
+
+
+__all__ = ["GRADING", "BadCase", "CheckCase", "GradeCase", "Input", "Reading", "Rows", "checking", "open_input"]

@@ -1,0 +1,70 @@
+"""What a command gets from one row of a user's file."""
+
+from typing import Any, NamedTuple
+
+from unfounded.records import Failure, Row
+from unfounded.tables.cells import as_list, as_structure
+from unfounded.tables.layouts.columns import Fields
+from unfounded.tables.layouts.labels import Labels, labels_of
+from unfounded.tables.layouts.sources import make_row, question_of, response_of, text_of
+
+RowId = str | int | None
+
+
+class CheckCase(NamedTuple):
+    """`refused` is true where the log itself marks the response as a refusal."""
+
+    id: RowId
+    row: Row
+    refused: bool = False
+    labels: Labels = Labels()
+
+
+class GradeCase(NamedTuple):
+    id: RowId
+    question: str
+    gold: list[str]
+    response: str
+    refused: bool = False
+
+
+class BadCase(NamedTuple):
+    """A row that cannot be judged. The failure's message names the line too."""
+
+    id: RowId
+    line: int
+    failure: Failure
+
+
+def check_case(row_id: RowId, fields: Fields) -> CheckCase:
+    row = make_row(fields["response"], fields.get("source"), fields.get("question"), row_id)
+    return CheckCase(row_id, row, bool(fields.get("refused")))
+
+
+def labelled_case(row_id: RowId, fields: Fields) -> CheckCase:
+    case = check_case(row_id, fields)
+    return case._replace(labels=labels_of(fields, case.row.response))
+
+
+def grade_case(row_id: RowId, fields: Fields) -> GradeCase:
+    try:
+        answers = _gold_answers(fields["gold"])
+    except ValueError as error:
+        raise ValueError(f"The gold {error}.") from None
+    gold = [text for answer in answers if (text := text_of("gold", answer).strip())]
+    if not gold:
+        raise ValueError("The gold answer is empty. Give at least one.")
+    question, response = question_of(fields["question"]), response_of(fields["response"])
+    return GradeCase(row_id, question, gold, response, bool(fields.get("refused")))
+
+
+def _gold_answers(value: Any) -> list[Any]:
+    """Besides text and lists: SQuAD's records with `text`, and TriviaQA's with `value` and `aliases`."""
+    value = as_structure(value)
+    answers = []
+    for each in as_list(sorted(value) if isinstance(value, set | frozenset) else value):
+        if isinstance(each, dict) and each.keys() & {"text", "value", "aliases"}:
+            answers += [answer for key in ("text", "value", "aliases") for answer in as_list(each.get(key))]
+        else:
+            answers += each if isinstance(each, list | tuple) else [each]
+    return answers

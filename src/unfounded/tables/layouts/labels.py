@@ -1,0 +1,84 @@
+"""The user's own verdicts on a row, for `validate`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from unfounded.tables.cells import as_bool, as_keyword, as_list, as_number, as_text, is_missing
+from unfounded.tables.layouts.columns import Fields
+
+ROLES = ("hallucinated", "faithful", "label", "spans", "human_score")
+
+# Label values of published data sets, which say by themselves which way they point.
+_FAITHFUL = {"faithful", "supported", "consistent", "grounded", "factual", "entailment", "pass"}
+_HALLUCINATED = {"hallucinated", "hallucination", "unfaithful", "unsupported", "contradicted", "inconsistent"}
+_HALLUCINATED |= {"ungrounded", "contradiction", "fail"}
+
+
+class Labels(NamedTuple):
+    """What is None was not labelled. A higher `human_score` means more faithful."""
+
+    hallucinated: bool | None = None
+    spans: list[tuple[int, int]] | None = None
+    human_score: float | None = None
+    group: str | None = None
+
+
+def labels_of(fields: Fields, response: str) -> Labels:
+    """Raises `ValueError`, with a sentence for the user."""
+    given = {role: value for role, value in fields.items() if not is_missing(value) and str(value).strip()}
+    with _naming("spans"):
+        spans = _spans(as_list(given["spans"]), response) if "spans" in given else None
+    with _naming("human_score"):
+        human_score = as_number(given["human_score"]) if "human_score" in given else None
+    with _naming("group"):
+        group = as_text(given.get("group")).strip() or None
+    hallucinated = _hallucinated(given)
+    if hallucinated is None and spans is not None and not fields.keys() & {"hallucinated", "faithful", "label"}:
+        hallucinated = bool(spans)
+    if hallucinated is False and "spans" in fields and spans is None:
+        spans = []
+    return Labels(hallucinated, spans, human_score, group)
+
+
+def _hallucinated(given: Fields) -> bool | None:
+    role = next((role for role in ("hallucinated", "faithful", "label") if role in given), None)
+    if role is None:
+        return None
+    with _naming(role):
+        word = as_keyword(given[role])
+        if word in _FAITHFUL | _HALLUCINATED:
+            return word in _HALLUCINATED
+        value = as_bool(word)
+    if role == "label":
+        raise ValueError(
+            "The column 'label' does not say whether 1 means hallucinated or faithful. "
+            "Say which with --columns hallucinated=label or --columns faithful=label."
+        )
+    return value if role == "hallucinated" else not value
+
+
+def _spans(marks: list[Any], response: str) -> list[tuple[int, int]] | None:
+    spans = []
+    for mark in marks:
+        if isinstance(mark, str):
+            if mark not in response:
+                return None  # HaluEval's annotators often describe a span instead of quoting it
+            mark = (response.index(mark), response.index(mark) + len(mark))
+        elif isinstance(mark, dict):
+            mark = (mark.get("start"), mark.get("end"))
+        if not isinstance(mark, list | tuple) or len(mark) != 2:
+            raise ValueError("is not a list of [start, end] pairs")
+        start, end = (int(as_number(each)) for each in mark)
+        if not 0 <= start <= end <= len(response):
+            raise ValueError(f"holds [{start}, {end}], which lies outside the response's {len(response)} characters")
+        spans.append((start, end))
+    return spans
+
+
+@contextmanager
+def _naming(role: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"The column for {role!r} {error}.") from None

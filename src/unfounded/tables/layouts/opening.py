@@ -1,0 +1,121 @@
+"""Opening a command's input: a file or rows from Python, joined to a second file or gathered by trace."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from unfounded.errors import InputError
+from unfounded.tables import limits
+from unfounded.tables.files import UserFile, user_file
+from unfounded.tables.layouts import chat, datasets, traces
+from unfounded.tables.layouts.columns import Columns
+from unfounded.tables.layouts.inputs import Case, Input, RowSource, Task
+from unfounded.tables.layouts.joins import Groups, temporary_groups
+from unfounded.tables.reader import is_text_table, read_table
+from unfounded.tables.rows import BadRow, TableRow
+from unfounded.tables.text import encoding_of
+
+Rows = str | Path | Iterable[Mapping[str, Any]]
+
+_JOIN_KEYS = ("custom_id", "source_id", "id")
+_ROWS_THAT_SHOW_A_LAYOUT = 50
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file, where the file itself does not tell."""
+
+    columns: Mapping[str, str] | str | None = None
+    join: str | Path | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+@contextmanager
+def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Input[Case]]:
+    columns = Columns(task.roles, reading.columns)
+    expect = [*columns.names, *chat.NAMES, *datasets.NAMES, *traces.NAMES]
+    with ExitStack() as stack:
+        rows: RowSource
+        if isinstance(source, str | Path):
+            file = stack.enter_context(user_file(source))
+            name, paths = file.name, [file.path]
+            rows = partial(read_table, file, expect=expect, encoding=_encoding(file, reading), sheet=reading.sheet)
+        else:
+            name, paths, rows = "The input", [], _python_rows(source).__iter__
+        first = next(_head(rows), None)
+        if first and (companion := reading.join or _companion(first, name, paths, columns)):
+            other = stack.enter_context(user_file(companion))
+            paths.append(other.path)
+            groups = stack.enter_context(temporary_groups())
+            key = _file_by_key(first, read_table(other, expect=expect), other.name, groups)
+            rows = partial(_joined, rows, groups, key, other.name)
+        elif "response" not in columns.chosen and any(map(traces.is_trace, _head(rows))):
+            rows = partial(traces.trace_rows, stack.enter_context(traces.gathered(rows())))
+        yield Input(name, paths, rows, task, columns)
+
+
+def _head(rows: RowSource) -> Iterator[TableRow]:
+    return (row for row in islice(rows(), _ROWS_THAT_SHOW_A_LAYOUT) if isinstance(row, TableRow))
+
+
+def _encoding(file: UserFile, reading: Reading) -> str | None:
+    """Settled once, because the file is read several times and a guess is announced."""
+    return encoding_of(file, reading.encoding) if is_text_table(file) else None
+
+
+def _python_rows(source: Any) -> list[TableRow | BadRow]:
+    rows = source.to_dict("records") if hasattr(source, "iterrows") else source  # pandas iterates over column names
+    if isinstance(rows, Mapping) or not isinstance(rows, Iterable):
+        raise InputError(f"Give a file's path or a list of dictionaries, not {type(source).__name__}.")
+    return [_python_row(number, row) for number, row in enumerate(rows, 1)]
+
+
+def _python_row(number: int, row: Any) -> TableRow | BadRow:
+    if not isinstance(row, Mapping):
+        return BadRow(number, f"The row is of type {type(row).__name__}, not a dictionary.")
+    values = {str(name): value for name, value in row.items()}
+    return BadRow(number, limits.TOO_DEEP) if limits.is_too_deep(values) else TableRow(number, values)
+
+
+def _companion(first: TableRow, name: str, paths: list[Path], columns: Columns) -> Path | None:
+    if "source" in columns.chosen:
+        return None
+    if chat.is_batch_output(first) and not first.get("source", "messages"):
+        raise InputError(f"{name} is the output of an OpenAI batch, without its prompts. Add --join BATCH_INPUT.jsonl.")
+    if not datasets.lacks_its_ragtruth_source(first):
+        return None
+    for sibling in (sibling for path in paths for sibling in sorted(path.parent.glob("source_info.json*"))):
+        return sibling
+    raise InputError(f"{name} holds RAGTruth's responses, without their sources. Add --join source_info.jsonl.")
+
+
+def _file_by_key(first: TableRow, others: Iterable[TableRow | BadRow], name: str, groups: Groups) -> str:
+    """File the second table's rows under the column that it shares with the first, and return that column."""
+    key = None
+    for row in others:
+        if isinstance(row, BadRow):
+            raise InputError(f"{name}, line {row.line}: {row.message}")
+        key = key or next((each for each in _JOIN_KEYS if None not in (first.get(each), row.get(each))), None)
+        if key is None:
+            break
+        groups.add(row.get(key), row.values)
+    if key is None:
+        raise InputError(f"{name} cannot be joined: both files need one of the columns {', '.join(_JOIN_KEYS)}.")
+    return key
+
+
+def _joined(rows: RowSource, groups: Groups, key: str, name: str) -> Iterator[TableRow | BadRow]:
+    for row in rows():
+        if isinstance(row, BadRow):
+            yield row
+        elif len(matches := groups.get(row.get(key))) == 1:
+            yield TableRow(row.line, matches[0] | row.values)
+        else:
+            yield BadRow(
+                row.line, f"{name} has {len(matches)} rows with the {key} {row.get(key)!r}, and must have one."
+            )

@@ -1,0 +1,87 @@
+"""A `Row` from a response and a source in any of the shapes that users have."""
+
+import json
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from unfounded.records import Row
+from unfounded.tables import limits
+from unfounded.tables.cells import as_structure, as_text
+from unfounded.tables.rows import column_key
+
+_TEXT_KEYS = {"text", "content", "pagecontent", "documentcontent"}
+_METADATA_KEYS = {"id", "docid", "documentid", "chunkid", "score", "documentscore", "metadata", "documentmetadata"}
+_METADATA_KEYS |= {"type", "source", "url", "rank", "title"}
+
+
+class TooLongError(ValueError):
+    """A text is past a stated limit."""
+
+
+def make_row(response: Any, source: Any, question: Any = None, row_id: str | int | None = None) -> Row:
+    """Raises `ValueError`, with a sentence for the user."""
+    try:
+        passages = passages_of(source)
+    except ValueError as error:
+        raise ValueError(f"The source {error}.") from None
+    _refuse_past("source", sum(map(len, passages)), limits.SOURCE_CHARACTERS)
+    return Row(id=row_id, response=response_of(response), passages=passages, question=question_of(question) or None)
+
+
+def response_of(value: Any) -> str:
+    if value is None or value != value:
+        raise ValueError("The response is null. Give its text, or an empty text if the model said nothing.")
+    return text_of("response", value)
+
+
+def question_of(value: Any) -> str:
+    return text_of("question", value).strip()
+
+
+def text_of(role: str, value: Any) -> str:
+    try:
+        text = as_text(value[0] if isinstance(value, list) and len(value) == 1 else value)
+    except ValueError as error:
+        raise ValueError(f"The {role} {error}. Point to its text with --columns {role}=COLUMN.KEY.") from None
+    _refuse_past(role, len(text), limits.RESPONSE_CHARACTERS if role == "response" else limits.SOURCE_CHARACTERS)
+    return text
+
+
+def passages_of(source: Any) -> tuple[str, ...]:
+    value = as_structure(source)
+    is_list = isinstance(value, list | tuple)
+    if isinstance(source, str):
+        is_list = is_list and all(isinstance(item, str | dict | list | None) for item in value)
+        if not is_list and (not isinstance(value, dict) or source.lstrip("{ \t\r\n").startswith('"')):
+            value = source  # text, or a record already in JSON: offsets then hold for the user's own copy
+    if limits.is_too_deep(value):
+        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels")
+    passages = tuple(map(_passage, value if is_list else [value]))
+    return passages if any(passage.strip() not in ("", "{}") for passage in passages) else ()
+
+
+def _passage(item: Any) -> str:
+    if isinstance(item, Mapping):
+        return as_text(_document_text(item) or json.dumps(dict(item), ensure_ascii=False, default=str, skipkeys=True))
+    if isinstance(item, list | tuple):
+        return as_text(json.dumps(item, ensure_ascii=False, default=str))
+    text = getattr(item, "page_content", getattr(item, "text", item))  # LangChain's and LlamaIndex's documents
+    if not isinstance(text, str | bytes | int | float | Decimal | date | None):
+        raise ValueError(f"is of type {type(item).__name__}, not text, a list of texts or a record")
+    return as_text(text)
+
+
+def _document_text(record: Mapping[Any, Any]) -> str | None:
+    """A retriever's document stands for its text. A record with any other field is kept whole."""
+    by_key = {column_key(str(name)): value for name, value in record.items()}
+    rest = by_key.keys() - _METADATA_KEYS
+    if len(rest) != 1 or not rest <= _TEXT_KEYS or not isinstance(text := by_key[rest.pop()], str):
+        return None
+    return f"{by_key['title']}\n{text}" if by_key.get("title") else text or " "
+
+
+def _refuse_past(role: str, characters: int, limit: int) -> None:
+    if characters > limit:
+        raise TooLongError(f"The {role} has {characters:,} characters, and the limit is {limit:,}. Split it.")

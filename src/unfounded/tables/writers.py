@@ -1,0 +1,238 @@
+"""Writing rows as JSON Lines, JSON, CSV or Excel. In a spreadsheet, text stays text."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import re
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, ClassVar
+
+from unfounded import progress
+from unfounded.errors import InputError, writing
+from unfounded.tables.files import STANDARD_STREAM, UserFile
+
+_NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".html", ".pdf"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_UNSAFE_IN_JSON = re.compile("[\u2028\u2029\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SHEET_ROWS = 1_048_575
+_CELL_CHARACTERS = 32_767
+_CUT = " [cut: too long for a cell]"
+
+
+class Writer(ABC):
+    """Leaves an existing file alone until there is a row to write. A `flat` one wants the same plain cells in each."""
+
+    flat: ClassVar[bool] = False
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.written = 0
+
+    def write(self, row: Mapping[str, Any]) -> None:
+        with self._guarded():
+            self._write(row)
+        self.written += 1
+
+    def close(self) -> None:
+        with self._guarded():
+            if self.written:
+                self._finish()
+
+    @abstractmethod
+    def abandon(self) -> None:
+        """Let go of the file after an error."""
+
+    @abstractmethod
+    def _write(self, row: Mapping[str, Any]) -> None: ...
+
+    @abstractmethod
+    def _finish(self) -> None: ...
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        if self.path is None:
+            yield  # a closed pipe is the reader's choice, and ends the command quietly
+        else:
+            with writing(self.path):
+                yield
+
+
+class _TextWriter(Writer):
+    _stream: IO[bytes] | gzip.GzipFile | None = None
+
+    def abandon(self) -> None:
+        if self._stream and self.path:
+            with suppress(OSError):
+                self._stream.close()
+
+    def _put(self, text: str) -> None:
+        if self._stream is None:
+            self._stream = self._open()
+        self._stream.write(text.encode(errors="backslashreplace"))
+        self._stream.flush()
+
+    def _open(self) -> IO[bytes] | gzip.GzipFile:
+        if self.path is None:
+            return sys.stdout.buffer
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        return gzip.GzipFile(self.path, "wb", mtime=0) if self.path.suffix.lower() == ".gz" else self.path.open("wb")
+
+    def _finish(self) -> None:
+        if self._stream and self.path:
+            self._stream.close()
+
+
+class _JsonLines(_TextWriter):
+    def _write(self, row: Mapping[str, Any]) -> None:
+        self._put(_json(row) + "\n")
+
+
+class _JsonArray(_TextWriter):
+    def _write(self, row: Mapping[str, Any]) -> None:
+        self._put((",\n" if self.written else "[\n") + _json(row))
+
+    def _finish(self) -> None:
+        self._put("\n]\n")
+        super()._finish()
+
+
+class _Csv(_TextWriter):
+    flat = True
+    separator = ","
+
+    def _write(self, row: Mapping[str, Any]) -> None:
+        text = io.StringIO()
+        # Quoting all text keeps a cell whole in a spreadsheet that expects another separator.
+        lines = csv.writer(text, delimiter=self.separator, quoting=csv.QUOTE_NONNUMERIC)
+        if not self.written:
+            text.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
+            csv.writer(text, delimiter=self.separator).writerow(row)
+        lines.writerow(map(_inert, row.values()))
+        self._put(text.getvalue())
+
+
+class _Tsv(_Csv):
+    separator = "\t"
+
+
+class _Workbook(Writer):
+    flat = True
+
+    def __init__(self, path: Path) -> None:
+        import xlsxwriter
+
+        super().__init__(path)
+        self._target = path
+        self._draft = path.with_name(f"{path.name}.partial")
+        self._book = xlsxwriter.Workbook(self._draft, {"constant_memory": True, "use_zip64": True})
+        self._sheet: Any = None
+        self._cut_cells = 0
+
+    def abandon(self) -> None:
+        """The rows so far make a whole workbook, where there is room for it."""
+        with suppress(OSError):
+            if self.written:
+                self._finish()
+
+    def _write(self, row: Mapping[str, Any]) -> None:
+        if not self.written:
+            self._sheet = self._book.add_worksheet("Results")
+            self._sheet.write_row(0, 0, list(row), self._book.add_format({"bold": True}))
+            self._sheet.freeze_panes(1, 0)
+        for column, value in enumerate(row.values()):
+            if isinstance(value, str):
+                self._sheet.write_string(self.written + 1, column, self._fitted(value))
+            elif isinstance(value, int) and abs(value) >= 10**15:  # Excel would round a long id
+                self._sheet.write_string(self.written + 1, column, str(value))
+            elif value is not None:
+                self._sheet.write(self.written + 1, column, value)
+
+    def _fitted(self, text: str) -> str:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            text += " "  # XlsxWriter would take it for its own markup, and not escape it
+        units = text.encode("utf-16-le", "replace")
+        if len(units) <= 2 * _CELL_CHARACTERS:
+            return units.decode("utf-16-le")
+        self._cut_cells += 1
+        return units[: 2 * (_CELL_CHARACTERS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+
+    def _finish(self) -> None:
+        from xlsxwriter.exceptions import FileCreateError
+
+        self._target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._book.close()
+            self._draft.replace(self._target)
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            self._draft.unlink(missing_ok=True)
+        if self._cut_cells:
+            progress.note(f"Cells cut to fit Excel: {self._cut_cells:,}. JSON Lines and CSV keep them whole.")
+
+
+@contextmanager
+def open_writer(out: str | Path, *, rows: int = 0, inputs: Iterable[Path] = ()) -> Iterator[Writer]:
+    """A writer for the format that the suffix names; `-` is JSON Lines on standard output.
+
+    It refuses at once a file that cannot take `rows` rows, or that is one of the `inputs`.
+    """
+    writer = _JsonLines(None) if out == STANDARD_STREAM else _writer_for(output_path(out, inputs), rows)
+    try:
+        yield writer
+    except BaseException:
+        writer.abandon()
+        raise
+    writer.close()
+
+
+def output_path(out: str | Path, inputs: Iterable[Path] = ()) -> Path:
+    path = Path(out).expanduser()
+    with writing(path):
+        if path.is_dir() or str(out).endswith(("/", os.sep)):
+            raise InputError(f"--out names the folder {path}. Name a file, such as {path / 'results.jsonl'}.")
+        if path.is_file() and (
+            _is_standard_input(path) or any(each.exists() and each.samefile(path) for each in inputs)
+        ):
+            raise InputError(f"--out names {path}, which is also an input and would be lost. Choose another name.")
+        if path.is_file():
+            path.open("ab").close()  # fail now rather than after the work
+    return path
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(0), path.stat())
+    except OSError:
+        return False
+
+
+def _writer_for(path: Path, rows: int) -> Writer:
+    suffix = UserFile(path, path.name).suffix
+    if {suffix, path.suffix.lower()} & _NOT_WRITTEN or (suffix == ".xlsx" and path.suffix.lower() != suffix):
+        raise InputError(f"Cannot write the format of {path.name}. End the name in .jsonl, .json, .csv, .tsv or .xlsx.")
+    if suffix != ".xlsx":
+        writers: dict[str, Callable[[Path], Writer]] = {".json": _JsonArray, ".csv": _Csv, ".tsv": _Tsv}
+        return writers.get(suffix, _JsonLines)(path)
+    if rows > _SHEET_ROWS:
+        raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows, and there are {rows:,}. Write .csv or .jsonl instead.")
+    return _Workbook(path)
+
+
+def _json(row: Mapping[str, Any]) -> str:
+    text = json.dumps(row, ensure_ascii=False, allow_nan=False)
+    # Some readers split lines at these, and terminals obey some.
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _inert(value: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, str) and (value.startswith(("\t", "\r")) or value.lstrip().startswith(_FORMULA_STARTS)):
+        return f"'{value}"
+    return value

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+import pytest
+from support.chat_server import ChatServer
+from support.word_detector import read_rows, write_rows
+
+from unfounded.errors import InputError
+from unfounded.runs.rows.grading import grade
+
+QUESTION = "What is the capital of Australia?"
+OUT = Path("out.jsonl")
+
+
+def test_the_local_judge_on_a_spreadsheet(unfounded):
+    cells = [("['Canberra', 'ACT']", "Canberra"), ("Canberra", "I don't know."), ("", "Perth"), ("Canberra", "Sydney")]
+    Path("in.csv").write_text("Question;Gold;Response\n" + "".join(f"{QUESTION};{a};{b}\n" for a, b in cells))
+    code, output, _ = unfounded("grade", "in.csv", "--out", OUT)
+    assert code == 3
+    assert [(row["id"], row["verdict"]) for row in read_rows(OUT)] == [
+        (1, "correct"),
+        (2, "refused"),
+        (3, None),
+        (4, "incorrect"),
+    ]
+    assert "4 rows: 3 judged, 1 failed" in output
+    assert "Correct: 1, 33.3%" in output
+    assert "Line 4: The gold answer is empty" in output
+
+
+def test_an_unreadable_judge_gives_no_verdict(unfounded):
+    rows = write_rows(Path("in.jsonl"), [{"id": "q", "question": QUESTION, "gold": "Canberra", "response": "Sydney"}])
+    with ChatServer(lambda call: "Hmm.") as server:
+        code, output, _ = unfounded("grade", rows, "--judge", server.model(), "--out", "-")
+    result = json.loads(output)
+    assert (code, result["id"], result["verdict"], result["error"]["kind"]) == (3, "q", None, "unreadable")
+
+
+def test_from_python():
+    assert grade(QUESTION, "Canberra", "Canberra").verdict == "correct"
+    with pytest.raises(InputError, match="gold answer is empty"):
+        grade(QUESTION, [], "Canberra")
