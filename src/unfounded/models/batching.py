@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -14,7 +15,6 @@ from unfounded.errors import ModelError
 
 _LULL_SECONDS = 0.02
 _LONGEST_GATHERING_SECONDS = 0.5
-_SECONDS_TO_WIND_DOWN = 1.0
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ class Batcher:
         while batch := self._next_batch():
             _running[threading.current_thread()] = batch
             try:
-                self.engine.run(batch)
+                if not _ending.is_set():
+                    self.engine.run(batch)
             except Exception as error:
                 failure = _explained(self.engine.name, error)
                 for job in batch:
@@ -135,15 +136,19 @@ def _explained(name: str, error: Exception) -> ModelError:
 
 
 _running: dict[threading.Thread, list[Job]] = {}
+_ending = threading.Event()
 
 
 @atexit.register
 def _wind_down() -> None:
-    """Native code that calls back into an interpreter that is ending would crash it."""
-    deadline = time.monotonic() + _SECONDS_TO_WIND_DOWN
+    """Wait for the step in hand, because native code that calls back into an ending interpreter aborts it."""
+    _ending.set()
     running = dict(_running)
     for batch in running.values():
         for job in batch:
             job.outcome.cancel()
-    for thread in running:
-        thread.join(max(deadline - time.monotonic(), 0))
+    try:
+        for thread in running:
+            thread.join()
+    except KeyboardInterrupt:
+        os._exit(130)

@@ -1,7 +1,7 @@
 """Generation on a CPU with ctranslate2."""
 
 import os
-import threading
+import time
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -68,14 +68,15 @@ class Ct2Engine:
         if decoding.temperature:
             options |= {"sampling_topk": 0, "sampling_temperature": decoding.temperature}
             options["sampling_topp"] = decoding.top_p
-        released = threading.Event()
-        weakref.finalize(options["callback"], released.set)
+        callback = weakref.ref(options["callback"])
         outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
         for job, tokens in zip(batch, outputs, strict=True):
             job.finish(tokens)
         # A native thread lets go of the callback after it returns. If Python is ending by then, the process aborts.
         options.clear()
-        released.wait(1)
+        deadline = time.monotonic() + 5
+        while callback() and time.monotonic() < deadline:
+            time.sleep(0.001)
 
     def _continue(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
         # The template's opening, often longer than a question, is computed once and kept.
