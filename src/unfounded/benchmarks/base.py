@@ -150,7 +150,10 @@ class Benchmark(ABC, Generic[JudgementT]):
     def metrics(self, results: Sequence[Judged[JudgementT]]) -> Metrics: ...
 
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
-        """The groups that an item falls in, such as `{"domain": "plant"}`. Each group gets its own metrics."""
+        """The groups that an item falls in, such as `{"domain": "plant"}`. Each group gets its own metrics.
+
+        A terminal shows only the first facet.
+        """
         return {"difficulty": item.difficulty}
 
     def breakdowns(self, results: Sequence[Judged[JudgementT]]) -> Breakdowns:
@@ -160,7 +163,8 @@ class Benchmark(ABC, Generic[JudgementT]):
                 if group is not None:
                     grouped.setdefault(facet, {}).setdefault(str(group), []).append(result)
         return {
-            facet: {group: self.metrics(groups[group]) for group in sorted(groups)} for facet, groups in grouped.items()
+            facet: {group: self.metrics(groups[group]) for group in sorted(groups, key=_numbers_in_order)}
+            for facet, groups in grouped.items()
         }
 
     def notes(self, items: Sequence[Item]) -> list[str]:
@@ -169,3 +173,7 @@ class Benchmark(ABC, Generic[JudgementT]):
 
     def diagnosis(self, results: Sequence[Judged[JudgementT]]) -> Diagnosis | None:
         return None
+
+
+def _numbers_in_order(group: str) -> tuple[int, str]:
+    return len(group) if group.isdecimal() else 0, group

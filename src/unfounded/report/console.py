@@ -7,23 +7,33 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.report import figures
 from unfounded.report.summary import BenchmarkSummary, RunSummary
 from unfounded.terminal import printable
+
+_MOST_BENCHMARKS_IN_DETAIL = 2
 
 
 def run_tables(run: RunSummary) -> Iterator[RenderableType]:
     """Each benchmark's figures, and then the notes, each once however many benchmarks share it."""
     yield _text(f"Subject: {run.subject}", "bold")
     noted: dict[str, list[str]] = {}
+    unshown: list[str] = []
+    in_detail = sum(name not in AVERAGED_GROUPS for name in run.benchmarks) <= _MOST_BENCHMARKS_IN_DETAIL
     for summary in run.benchmarks.values():
-        yield from _benchmark_tables(summary)
+        facets = list(summary.breakdowns)
+        shown = facets[:1] if in_detail else []
+        unshown += facets[len(shown) :]
+        yield from _benchmark_tables(summary, shown)
         for note in figures.caveats(summary):
             noted.setdefault(note, []).append(summary.title)
     yield _text("")
     for note, titles in noted.items():
         scope = "" if len(run.benchmarks) == 1 else f" ({', '.join(titles)})"
         yield _text(f"Note{scope}: {note}", "yellow")
+    if unshown:
+        yield _text(f"The report also has figures by {', '.join(dict.fromkeys(unshown)).replace('_', ' ')}.")
 
 
 def side_by_side(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
@@ -48,7 +58,7 @@ def plain_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table
     return table
 
 
-def _benchmark_tables(summary: BenchmarkSummary) -> Iterator[RenderableType]:
+def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Iterator[RenderableType]:
     yield _text(f"\n{summary.title}", "bold") + _text(f": {figures.tally(summary)}", "not bold")
     rows = []
     for name, measure in figures.measures(summary).items():
@@ -56,12 +66,12 @@ def _benchmark_tables(summary: BenchmarkSummary) -> Iterator[RenderableType]:
         figure = [figures.value(estimate, measure), figures.interval(estimate, measure), f"{estimate.n:,}"]
         rows.append([measure.label, *figure, measure.better or ""])
     yield plain_table(["Metric", "Value", "95% interval", "n", "Better"], rows)
-    for facet, groups in summary.breakdowns.items():
+    for facet in facets:
         columns = figures.columns(summary, facet)
         yield _text(f"\n{figures.facet_heading(facet)}, with 95% intervals")
         rows = [
             [group, *(figures.cell(metrics.get(name), measure) for name, measure in columns.items())]
-            for group, metrics in groups.items()
+            for group, metrics in summary.breakdowns[facet].items()
         ]
         yield plain_table(["", *(measure.label for measure in columns.values())], rows)
     if summary.diagnosis:

@@ -72,7 +72,7 @@ def caveats(summary: BenchmarkSummary) -> list[str]:
 
 
 def facet_heading(facet: str) -> str:
-    return f"By {facet} ({_SCALES[facet]})" if facet in _SCALES else f"By {facet}"
+    return f"By {facet} ({_SCALES[facet]})" if facet in _SCALES else f"By {facet.replace('_', ' ')}"
 
 
 def _described(summary: BenchmarkSummary, names: Collection[str]) -> dict[str, Measure]:

@@ -49,7 +49,10 @@ def load_benchmarks(ids: Sequence[str], settings: Mapping[str, Any]) -> list[Any
 
 def describe_settings(benchmark: type[AnyBenchmark]) -> list[str]:
     """A line for each setting: its name, its default and what it does."""
-    defaults = benchmark.settings.model_dump(mode="json")
+    defaults = {
+        name: (" and ".join(map(str, value)) or "none") if isinstance(value, list) else value
+        for name, value in benchmark.settings.model_dump(mode="json").items()
+    }
     return [
         f"{name.replace('_', '-')} (default {defaults[name]}): {field.description or ''}"
         for name, field in _fields(benchmark).items()
