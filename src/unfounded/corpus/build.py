@@ -6,8 +6,8 @@ import math
 import os
 import sqlite3
 from array import array
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from unfounded.corpus.cutting import cut_passages
 from unfounded.corpus.difficulty import UNKNOWN, between_edges, deciles
 from unfounded.corpus.documents import title_key
 from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped
-from unfounded.corpus.store import About, storable
+from unfounded.corpus.store import About, indexed_text, storable
 from unfounded.errors import InputError
 from unfounded.languages import Language
 from unfounded.version import __version__
@@ -44,18 +44,36 @@ class Source:
 
 def build_corpus(source: Source, language: Language, file: Path, scratch: Path) -> None:
     """Write `file`. After an error it is not whole, so the caller gives it a draft's name."""
-    with closing(sqlite3.connect(file)) as database:
-        database.executescript(
-            "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;"
-            + store.SCHEMA
-            + postings.SCHEMA
-        )
+    with _draft(file) as database:
+        database.executescript(store.SCHEMA + postings.SCHEMA)
         builder = _Builder(database, source, language, scratch)
         with progress.task("Indexing documents") as advance:
             for read in source.entries:
                 builder.add(read)
                 advance(isinstance(read, Entry))
             builder.finish()
+
+
+def index_again(file: Path, language: Language) -> None:
+    """Replace the postings in a draft copy of a corpus, from the text that it holds."""
+    with _draft(file) as database, progress.task("Updating the search index"):
+        database.executescript(f"DROP TABLE postings; DROP TABLE segments; {postings.SCHEMA}")
+        writer = postings.PostingsWriter(database, language.text)
+        for row in database.execute(
+            "SELECT title, heading, text FROM passages JOIN documents ON documents.id = document ORDER BY passages.id"
+        ):
+            writer.add(indexed_text(*row))
+        writer.finish()
+
+
+@contextmanager
+def _draft(file: Path) -> Iterator[sqlite3.Connection]:
+    """No journal, since a draft that fails is thrown away."""
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(
+            "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;"
+        )
+        yield database
         database.commit()
     with file.open("rb+") as written:
         os.fsync(written.fileno())
@@ -139,7 +157,7 @@ class _Builder:
                 "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
                 (self._passages, document_id, heading, text[previous_end:start], body),
             )
-            self._postings.add(f"{title} {heading} {body}")
+            self._postings.add(indexed_text(title, heading, body))
             self._passages += 1
             previous_end = end
         self._graph.add_document([title, *entry.link_names], entry.links)

@@ -34,7 +34,7 @@ class Document:
 
 @dataclass(frozen=True)
 class Passage:
-    """A search result. `score` is BM25, or cosine similarity after a rerank; `heading` is the nearest one above."""
+    """A search result. `score` is BM25, or at most 1 after a rerank; `heading` is the nearest one above."""
 
     text: str
     title: str

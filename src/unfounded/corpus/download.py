@@ -4,7 +4,6 @@ import hashlib
 import http.client
 import os
 import re
-import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from contextlib import contextmanager
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path, PurePosixPath
+from time import sleep, time
 from urllib.parse import quote, unquote, urlsplit
 
 from filelock import FileLock
@@ -91,7 +91,7 @@ def retry_after(headers: Message) -> float:
     """The seconds for which the server asks us to wait."""
     value = headers.get("Retry-After", "0").strip()
     try:
-        seconds = int(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
+        seconds = int(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time()
     except ValueError:
         return 0
     return min(max(seconds, 0), _LONGEST_PAUSE)
@@ -211,4 +211,4 @@ def _pause_or_give_up(url: str, error: _PassingError, failures: int, kept: int =
         raise DownloadError(
             f"Cannot download {shown(url)}: {error}. Check the network and run the same command again{resume}."
         ) from error
-    time.sleep(max(error.wait, FIRST_PAUSE * 2 ** (failures - 1)))
+    sleep(max(error.wait, FIRST_PAUSE * 2 ** (failures - 1)))

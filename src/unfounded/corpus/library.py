@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from platformdirs import user_data_path
 
 from unfounded import progress
 from unfounded.cache import built_once, cache_folder
-from unfounded.corpus.build import build_corpus
+from unfounded.corpus.build import build_corpus, index_again
 from unfounded.corpus.download import file_name, is_url
 from unfounded.corpus.presets import preset_language
 from unfounded.corpus.readers import ReadOptions, files_under
@@ -45,9 +46,11 @@ def open_corpus(name_or_path: Place | None = None, language: Language | None = N
     if _is_stored(name) and not (path and isinstance(name_or_path, Path)):
         if path:
             progress.note(f"Using the corpus that was added as {name}. To read the path instead, write ./{name}")
-        corpus = Corpus(_file(name), name)
+        corpus = _up_to_date(Corpus(_file(name), name))
     elif path and path.suffix == SUFFIX and path.is_file():
         corpus = Corpus(path, path.stem)
+        if not corpus.index_is_current():
+            progress.note(f"{path} was indexed by another release, and search may miss words. Build it again.")
     elif path:
         corpus = _open_path(path, language or load_language())
     elif code := preset_language(name):
@@ -141,15 +144,26 @@ def _build(recipe: Recipe, target: Path, scratch: Path) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def _up_to_date(corpus: Corpus) -> Corpus:
+    if corpus.index_is_current():
+        return corpus
+    corpus.close()
+    with writing(corpus.path), tempfile.TemporaryDirectory(prefix=".", dir=corpus.path.parent) as scratch:
+        draft = shutil.copyfile(corpus.path, Path(scratch) / "draft")
+        index_again(draft, load_language(corpus.about.language))
+        draft.replace(corpus.path)
+    return Corpus(corpus.path, corpus.name, is_starter=corpus.is_starter)
+
+
 def _open_starter(language: Language) -> Corpus:
     folder = Path(__file__).parent / STARTER / language.code
     if not folder.is_dir():
         raise InputError(f"There is no starter corpus in {language.name}. Name a corpus with --corpus.")
-    return Corpus(_indexed(folder, language), STARTER, is_starter=True)
+    return _up_to_date(Corpus(_indexed(folder, language), STARTER, is_starter=True))
 
 
 def _open_path(path: Path, language: Language) -> Corpus:
-    corpus = Corpus(_indexed(path, language), _default_name(path))
+    corpus = _up_to_date(Corpus(_indexed(path, language), _default_name(path)))
     for problem in corpus.about.problems[:3]:
         progress.note(f"Left out: {problem}")
     if corpus.about.skipped > 3:

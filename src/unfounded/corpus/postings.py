@@ -156,6 +156,17 @@ class Postings:
                 held = np.bincount(np.concatenate([self._read(row)[0] for row, _ in rows]))
                 yield from (np.flatnonzero(held == len(wanted)) + segment * SEGMENT_PASSAGES).tolist()
 
+    def could_hold(self, passage: int, terms: Sequence[str]) -> bool:
+        """Whether the passage was indexed with so many terms, and its segment knows them all."""
+        segment, place = divmod(passage, SEGMENT_PASSAGES)
+        query = "SELECT 1 FROM postings WHERE term = ? AND segment = ?"
+        known = all(self._database.execute(query, (term, segment)).fetchone() for term in set(terms))
+        return known and int(self._lengths(segment)[place]) == len(terms)
+
+    def _lengths(self, segment: int) -> NDArray[np.uint16]:
+        (blob,) = self._database.execute("SELECT lengths FROM segments WHERE id = ?", (segment,)).fetchone()
+        return np.frombuffer(blob, _LENGTH)
+
     def _weighted_rows(self, terms: Iterable[str]) -> dict[int, list[tuple[int, float]]]:
         """For each segment, the rows of these terms with each term's inverse document frequency."""
         weighted = defaultdict(list)
@@ -170,8 +181,7 @@ class Postings:
         return weighted
 
     def _scores(self, segment: int, weighted_rows: list[tuple[int, float]]) -> NDArray[np.float32]:
-        (blob,) = self._database.execute("SELECT lengths FROM segments WHERE id = ?", (segment,)).fetchone()
-        lengths = np.frombuffer(blob, _LENGTH).astype(np.float32)
+        lengths = self._lengths(segment).astype(np.float32)
         damping = _K1 * (1 - _B) + _K1 * _B / self._mean_length * lengths
         scores = np.zeros(len(lengths), np.float32)
         for row, weight in weighted_rows:

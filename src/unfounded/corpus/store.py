@@ -1,23 +1,25 @@
 """A corpus: one SQLite file of documents, passages and postings, which never changes once it is built."""
 
 import json
+import re
 import sqlite3
 import threading
 import unicodedata
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from unfounded.corpus.documents import Document, Passage, title_key
 from unfounded.corpus.postings import Postings, search_terms
+from unfounded.corpus.rerank import RERANKED_PASSAGES, reranked
 from unfounded.errors import InputError
 from unfounded.languages import load_language
 
 APPLICATION_ID = int.from_bytes(b"UNFC")
 FORMAT = 1
-RERANKED_PASSAGES = 30
+_SAMPLED_PASSAGES = 10
 
 # A document's text is stored once: it is the `gap` (headings and space) and `text` of its passages, in order.
 SCHEMA = f"""
@@ -118,7 +120,7 @@ class Corpus:
             k: How many passages to return at most.
             titles: Search only the documents with these titles; unknown titles are passed over. Within them, passages
                 that share no word with the query fill the list.
-            rerank: Order BM25's best 30 by the similarity of their embeddings to the query's.
+            rerank: Reorder BM25's best 30, giving equal weight to the similarity of their embeddings to the query's.
         """
         if k < 1:
             return []
@@ -128,11 +130,11 @@ class Corpus:
             among = None if titles is None else [span for title in titles for _, span in self._titled(title)]
             hits = self._postings.best(terms, max(k, RERANKED_PASSAGES) if rerank else k, among)
             passages = [self._passage(*hit) for hit in hits]
-        return _reranked(query, passages)[:k] if rerank and passages else passages
+        return reranked(query, passages)[:k] if rerank and passages else passages
 
     def mentions(self, phrase: str) -> bool:
         """Whether these words stand together in a title, heading or passage, whatever the case and punctuation."""
-        wanted = self._plain_words(phrase)
+        wanted = _plain_words(phrase)
         if wanted.isspace():
             return False
         # Lower case, because a word may have a term only in capitals (WHO), and the corpus may not write it so.
@@ -142,17 +144,22 @@ class Corpus:
                 return True
             for passage_id in self._postings.holding_all(terms):
                 passage = self._passage(passage_id, 0)
-                if any(wanted in self._plain_words(text) for text in (passage.text, passage.title, passage.heading)):
+                if any(wanted in _plain_words(text) for text in (passage.text, passage.title, passage.heading)):
                     return True
         return False
 
+    def index_is_current(self) -> bool:
+        """Whether sample passages still give the terms that were indexed. A new stemmer would change them."""
+        with self._reading():
+            for passage_id in range(0, self.about.passages, max(1, self.about.passages // _SAMPLED_PASSAGES)):
+                passage = self._passage(passage_id, 0)
+                terms = self._terms(indexed_text(passage.title, passage.heading, passage.text))
+                if not self._postings.could_hold(passage_id, terms):
+                    return False
+        return True
+
     def _terms(self, text: str) -> list[str]:
         return search_terms(storable(text), load_language(self.about.language).text)
-
-    def _plain_words(self, text: str) -> str:
-        letters = unicodedata.normalize("NFKD", text).casefold()
-        kept = (letter if letter.isalnum() else " " for letter in letters if not unicodedata.combining(letter))
-        return f" {' '.join(''.join(kept).split())} "
 
     def _titled(self, title: str) -> list[tuple[int, range]]:
         """The id and the passages of each document with this title."""
@@ -202,6 +209,11 @@ class Corpus:
             ) from error
 
 
+def indexed_text(title: str, heading: str, text: str) -> str:
+    """A passage seldom repeats the name of its subject, so it is indexed with its title and heading."""
+    return f"{title} {heading} {text}"
+
+
 def storable(text: str) -> str:
     """`text` in one normal form, without what SQLite cannot hold: NUL and halves of surrogate pairs."""
     if not text.isascii():
@@ -209,10 +221,6 @@ def storable(text: str) -> str:
     return text.replace("\0", "")
 
 
-def _reranked(query: str, passages: list[Passage]) -> list[Passage]:
-    from unfounded.encoders.embeddings import load_embedder
-
-    vectors = load_embedder().embed_now([query, *(f"{passage.title}: {passage.text}" for passage in passages)])
-    similarities = (vectors[1:] @ vectors[0]).tolist()
-    scored = [replace(passage, score=score) for passage, score in zip(passages, similarities, strict=True)]
-    return sorted(scored, key=lambda passage: -passage.score)
+def _plain_words(text: str) -> str:
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.sub(r"[\W_]+", " ", f" {unaccented.casefold()} ")

@@ -39,13 +39,22 @@ def _contents(archive: File) -> Iterator[tuple[str, IO[bytes]]]:
                         with packed.open(entry) as content:
                             yield entry.filename, content
         else:
-            archive.verify()
+            _require_end_mark(archive)
             with archive.open() as stream, tarfile.open(fileobj=stream, mode="r|") as tape:
                 for member in tape:
                     if member.isfile() and (extracted := tape.extractfile(member)):
                         yield member.name, extracted
     except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, EOFError, OSError, ValueError) as error:
         raise archive.damaged(error) from error
+
+
+def _require_end_mark(archive: File) -> None:
+    """Python's reader takes a tar archive that was cut between two files for a whole one."""
+    tail = b""
+    for block in archive.blocks():
+        tail = (tail + block)[-tarfile.BLOCKSIZE :]
+    if tail != bytes(tarfile.BLOCKSIZE):
+        raise archive.damaged("it lacks the mark that ends a tar archive")
 
 
 def _blocks(archive: File, content: IO[bytes]) -> Iterator[bytes]:

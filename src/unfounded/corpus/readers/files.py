@@ -49,7 +49,12 @@ class File(UserFile):
 
     def verify(self) -> None:
         """Unpack it once without using it, so that damage and endless content show before the slow work."""
-        if not self.name.lower().endswith(".parquet"):
+        head = self.head(8)
+        if self.suffix == ".parquet" and not head.startswith(b"PAR1"):
+            raise self.damaged("it does not begin as Parquet does")
+        with self.path.open("rb") as raw:
+            is_packed = raw.read(8) != head
+        if is_packed:
             for _ in self.blocks():
                 pass
 

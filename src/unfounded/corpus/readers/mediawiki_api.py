@@ -3,11 +3,11 @@
 import hashlib
 import json
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from time import sleep
 from typing import Any
 from urllib.parse import urlencode
 
@@ -155,7 +155,7 @@ class _Wiki:
         while continuation:
             marker = urlencode(continuation)
             if marker in seen:
-                raise DownloadError(f"{download.shown(self._api)} repeats one part of its answer. Try again later.")
+                raise InputError(f"{download.shown(self._api)} repeats one part of its answer. Try again later.")
             seen.add(marker)
             reply = self._reply(
                 {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5", **parameters, **continuation}
@@ -187,7 +187,7 @@ class _Wiki:
                     f"{download.shown(self._api)} refused: {error.get('info') or error['code']} "
                     "Check what you asked for; a private wiki can be read from an XML export."
                 )
-            time.sleep(max(LAG_PAUSE, download.retry_after(headers)))
+            sleep(max(LAG_PAUSE, download.retry_after(headers)))
         raise DownloadError(f"{download.shown(self._api)} is overloaded. Run the same command later: it resumes.")
 
     def _parsed(self, body: bytes) -> Json:

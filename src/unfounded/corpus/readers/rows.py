@@ -65,7 +65,7 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
     place = f"{file.name}, line {row.line}"
     try:
         text = _cell(row, text_names, _as_prose)
-        title = _cell(row, title_names, as_text).strip() or _cell(row, ("id", "_id"), as_text).strip()
+        title = _cell(row, title_names, as_text).strip() or _stand_in_title(row, text)
     except ValueError as error:
         yield Skipped(f"{place}: {error}.")
         return
@@ -98,6 +98,12 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
         yield wiki_exports.from_wikimedia(entry)
     else:
         yield replace(entry, text=entry.text.removeprefix(f"# {entry.title}\n"))
+
+
+def _stand_in_title(row: TableRow, text: str) -> str | None:
+    if text.startswith("# "):
+        return text[2:].partition("\n")[0]
+    return _lenient(row.get("file_name", "filename", "id", "_id"))
 
 
 def _cell(row: TableRow, names: tuple[str, ...], convert: Callable[[Any], Value]) -> Value:

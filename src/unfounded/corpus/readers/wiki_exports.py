@@ -86,4 +86,7 @@ def from_wikimedia(entry: Entry) -> Entry:
 
 
 def _is_extracted_heading(line: str) -> bool:
-    return line.endswith(".") and plain.is_heading(line[:-1]) and len(line.split()) <= _HEADING_WORDS
+    """A short sentence looks the same. Longer lines that hold a figure, or show no capital, are taken for one."""
+    words = len(line.split())
+    is_short = words <= 3 or (words <= 6 and line[0].isupper() and not any(map(str.isdigit, line)))
+    return is_short and line.endswith(".") and plain.is_heading(line[:-1])

@@ -29,6 +29,7 @@ _LOST_AFTER_SENTENCE = re.compile(rf"(?<=[.!?])[{_LOST}]++(?= [^\W\d_]|$)")
 _UNUSABLE = re.compile(rf"[{_LOST}]|\{{\{{|\}}\}}|\[\[|\]\]|\{{\||\|\}}|</?ref")
 _UNSEEN_TAGS = {"table", "gallery", "imagemap", "timeline", "references", "includeonly", "score", "graph", "mapframe"}
 _UNSEEN_TAGS |= {"ref", "templatestyles", "syntaxhighlight", "source", "hr"}
+_BLOCKS = ("#", "- ", " ", "|", "!")
 _FORMULA_TAGS = {"math", "chem", "ce", "hiero"}
 
 
@@ -68,7 +69,7 @@ def _without_references(wikitext: str) -> str:
 
 
 def _lines(text: str, language: Language) -> Iterator[str]:
-    for raw in text.split("\n"):
+    for raw in _unwrapped(text.split("\n")):
         line = re.sub("^(?:- )+", "- ", " ".join(raw.split()))
         if line.startswith(("|", "!")):  # a row of a table that a template opened
             continue
@@ -81,6 +82,19 @@ def _lines(text: str, language: Language) -> Iterator[str]:
             line = " ".join(sentence for sentence in sentences if not _UNUSABLE.search(sentence))
         if not raw or any(map(str.isalnum, line)):
             yield line
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A sentence may run over several lines, and must be whole to be left out whole."""
+    joined: list[list[str]] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        is_open = any(map(str.isalnum, before)) and not before.rstrip(f" {_LOST}\"”')").endswith(tuple(".!?:"))
+        may_join = before.strip() and not before.startswith(_BLOCKS) and line.strip() and not line.startswith(_BLOCKS)
+        if may_join and (is_open or line[0].islower()):
+            joined[-1].append(line)
+        else:
+            joined.append([line])
+    return [" ".join(parts) for parts in joined]
 
 
 def _kept_if_inside_a_sentence(marks: re.Match[str]) -> str:
