@@ -95,6 +95,8 @@ def _read(text: str, prompt: str, reply_type: type[Parsed], validate: Callable[[
     # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
     own = [value for value in written if value not in prompt] or written
     value = _decode(own[-1]) if own else _last_word(text, needed[0])
+    if isinstance(value, list) and len(value) == 1 and _has_key(value[0], needed[0]):
+        value = value[0]
     if not isinstance(value, dict):
         if len(needed) > 1:
             raise ValueError("it holds no JSON object")
@@ -108,6 +110,10 @@ def _read(text: str, prompt: str, reply_type: type[Parsed], validate: Callable[[
     if validate and (fault := validate(parsed)):
         raise ValueError(fault)
     return parsed
+
+
+def _has_key(value: object, key: str) -> bool:
+    return isinstance(value, dict) and key in map(_plain_label, value)
 
 
 def _bracketed(text: str) -> Iterator[str]:
@@ -125,14 +131,21 @@ def _bracketed(text: str) -> Iterator[str]:
 
 def _decode(written: str) -> object:
     try:
-        return json.loads(_TRAILING_COMMA.sub(lambda match: match[1] or "", written), strict=False)
-    except (ValueError, RecursionError):
+        return json.loads(_TRAILING_COMMA.sub(r"\1", written), strict=False, object_pairs_hook=_unambiguous)
+    except (json.JSONDecodeError, RecursionError):
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(written)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise ValueError("its JSON is malformed") from None
+
+
+def _unambiguous(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    value = dict(pairs)
+    if any(value[key] != given for key, given in pairs):
+        raise ValueError("it gives one key two values")
+    return value
 
 
 def _last_word(text: str, field: str) -> object:

@@ -70,6 +70,8 @@ class QuantityRules(ABC):
             return stated.unit == known.unit
         if stated.form == "ordinal" and any(day.day == stated.value for day in known.days):
             return True
+        if stated.form == "count" and not stated.unit and any(day.year == stated.value for day in known.days):
+            return True
         return _amounts_agree(stated, known)
 
     def is_backed(self, stated: Quantity, known: Sequence[Quantity]) -> bool:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from unfounded.languages.english import refusal_phrases as phrases
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.refusals import RefusalRules
 
-Role = Literal["decline", "courtesy", "content"]
+Role = Literal["decline", "caveat", "courtesy", "offer", "referral", "content"]
 
+_DECLINING = ("decline", "caveat")
 _OPENING_LENGTH = 400
 _JOINT = re.compile(
-    rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however|although|though)\b)|, (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|"
+    rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)|, (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|"
     r"it|it['’]s|he|she|they|the answer|i|i['’]m)\b|the (?:\w+ ){1,4}(?:is|was|are|were) )",
     re.IGNORECASE,
 )
@@ -21,6 +21,9 @@ _LEAD_IN = re.compile(
     rf"(?:(?:but|however|although|though|yet|so|still|that said|{phrases.GUESS}(?: that)?)\b[,:]?\s{{1,3}}){{1,4}}",
     re.IGNORECASE,
 )
+_ADVERBIAL = re.compile(rf"(?:(?:however|unfortunately),? |but )?{phrases.ADVERBIAL}", re.IGNORECASE)
+_GUESS = re.compile(rf"(?:\w+,? )?{phrases.GUESS}\b", re.IGNORECASE)
+_CHECKABLE = re.compile(r"\d{3}|@|https?:|www\.")
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "cant": "can not", "won't": "will not", "dont": "do not"}
 _SPELLED_OUT |= {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'d": " would", "'ll": " will"}
 _SPELLED_OUT |= {"it's": "it is", "that's": "that is", "there's": "there is", "im": "i am"}
@@ -39,25 +42,38 @@ class EnglishRefusalRules(RefusalRules):
     def is_refusal(self, response: str) -> bool:
         declined = False
         for clause in self._clauses(response):
-            if clause.role == "content":
+            if clause.role == "content" or (clause.role == "referral" and not declined):
                 return False
-            declined |= clause.role == "decline"
+            declined |= clause.role in _DECLINING
         return declined
 
     def abstains(self, response: str) -> bool:
-        clauses = [clause for clause in self._clauses(response) if clause.role != "courtesy"]
-        if not clauses or clauses[0].role != "decline":
-            return False
-        return not any(_LEAD_IN.match(clause.text) for clause in clauses if clause.role == "content")
+        opening: list[Role] = []
+        clauses = self._clauses(response)
+        for clause in clauses:
+            if clause.role == "content":
+                is_turn = _LEAD_IN.match(clause.text) or "offer" in opening[-1:]
+                if "decline" not in opening or is_turn:
+                    return False
+                return not any(later.role == "content" and _GUESS.match(later.text) for later in clauses)
+            opening.append(clause.role)
+        return any(role in _DECLINING for role in opening)
+
+    def has_decline(self, response: str) -> bool:
+        """Whether any part of a response pleads ignorance or inability."""
+        return any(clause.role in _DECLINING for clause in self._clauses(response))
 
     def declines(self, sentence: str) -> bool:
-        return any(map(str.isalpha, sentence)) and all(clause.role != "content" for clause in _split(sentence))
+        roles = {clause.role for clause in self._clauses(sentence)}
+        if "referral" in roles and roles.isdisjoint(_DECLINING):
+            return False
+        return "content" not in roles and any(map(str.isalpha, sentence))
 
     def without_hedges(self, text: str) -> str:
         kept = []
         for sentence in self._text.sentences(text):
             clauses = list(_split(sentence.text))
-            content = [clause.text for clause in clauses if clause.role == "content"]
+            content = [clause.text for clause in clauses if clause.role in ("content", "referral")]
             if content:
                 kept.append(_without_lead_in(sentence.text if len(content) == len(clauses) else ", ".join(content)))
         return " ".join(kept)
@@ -68,10 +84,16 @@ class EnglishRefusalRules(RefusalRules):
 
 
 def _split(sentence: str) -> Iterator[_Clause]:
-    edges = [(0, 0), *(joint.span() for joint in _JOINT.finditer(sentence)), (len(sentence), len(sentence))]
-    for (_, start), (end, _) in pairwise(edges):
-        if text := sentence[start:end].strip():
+    start = 0
+    for joint in _JOINT.finditer(sentence):
+        text = sentence[start : joint.start()].strip()
+        if joint[0] == ", " and _ADVERBIAL.fullmatch(text) and not _LEAD_IN.match(sentence, joint.end()):
+            continue
+        if text:
             yield _Clause(text, _role(text))
+        start = joint.end()
+    if text := sentence[start:].strip():
+        yield _Clause(text, _role(text))
 
 
 def _role(clause: str) -> Role:
@@ -80,9 +102,13 @@ def _role(clause: str) -> Role:
     position = 0
     while True:
         if phrases.DECLINE.match(plain, position):
-            return "decline"
+            return "caveat" if phrases.CAVEAT.search(plain, position) else "decline"
         if phrases.COURTESY.match(plain, position):
             return "courtesy"
+        if phrases.OFFER.match(plain, position) and not _CHECKABLE.search(plain, position):
+            return "offer"
+        if phrases.REFERRAL.match(plain, position) and not _CHECKABLE.search(plain, position):
+            return "courtesy" if phrases.ELSEWHERE.search(plain, position) else "referral"
         if not (opener := phrases.OPENER.match(plain, position)):
             return "content"
         position = opener.end()
