@@ -60,6 +60,13 @@ class Checkpoint:
                     digest.update(weights.read(_BLOCK_BYTES))
         return digest.hexdigest()[:16]
 
+    @cached_property
+    def edition(self) -> str:
+        """The fingerprint, and for a user's folder when its weights were saved: tuning may alter no sampled block."""
+        if self.folder.parent.name == "snapshots":
+            return self.fingerprint
+        return f"{self.fingerprint}-{max(path.stat().st_mtime_ns for path in self.weight_files):x}"
+
     def read_json(self, file_name: str) -> dict[str, Any]:
         try:
             content = json.loads((self.folder / file_name).read_text(encoding="utf-8-sig"))

@@ -215,6 +215,16 @@ def test_a_disk_that_fills_during_the_download(hub):
     assert fetch("owner/tiny").weight_files[0].read_bytes() == FILES["model.safetensors"]
 
 
+def test_weights_saved_again_are_a_new_edition_however_little_changed(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    weights, editions = tmp_path / "model.safetensors", set()
+    for value in (1, 2):
+        weights.write_bytes(bytes(20_000) + bytes([value]) + bytes(3_000_000))
+        os.utime(weights, (value, value))
+        editions.add(fetch(str(tmp_path)).edition)
+    assert len(editions) == 2
+
+
 def test_wrong_folders(tmp_path):
     (tmp_path / "model.gguf").touch()
     for name, message in [

@@ -88,7 +88,8 @@ async def test_seq2seq_begins_each_reply_with_its_prefix():
     assert "Eiffel Tower" in replies[2]
 
 
-async def test_a_changed_checkpoint_does_not_get_the_old_ones_answers(edited, tmp_path):
+async def test_a_changed_checkpoint_does_not_get_the_old_ones_answers(edited, tmp_path, monkeypatch):
+    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
     with CallStore(tmp_path / "calls.sqlite") as store:
         before = load_model(f"local:{edited()}", ModelOptions(store=store))
         await before.ask(QUESTION, Sampling(max_tokens=1))

@@ -146,9 +146,14 @@ async def test_what_no_call_can_survive_stops_at_once(server, fault, words):
 
 async def test_a_model_that_fails_every_call_stops_the_run(server):
     server.script = error(400, "This model only makes embeddings.")
-    with pytest.raises(ModelError, match=r"20 calls in a row failed.*only makes embeddings"):
+    with pytest.raises(ModelError, match=r"28 calls in a row failed.*only makes embeddings"):
         await ask_many(connect(server), 500)
     assert len(server.calls) < 40
+
+
+async def test_quick_rejections_among_slow_answers_do_not_stop_the_run(server):
+    server.script = lambda call: error(400, "No.") if int(call.prompt[1:]) % 5 < 2 else Answer("OK", delay=0.3)
+    assert [reply.text for reply in await ask_many(connect(server, concurrency=64), 100)].count("OK") == 60
 
 
 async def test_a_wrong_name_gets_the_nearest_right_ones():

@@ -6,7 +6,7 @@ import typer
 
 Concurrency = Annotated[
     int | None,
-    typer.Option("--concurrency", metavar="N", help="Calls in flight at once, for each model. [default: 8 over HTTP]"),
+    typer.Option("--concurrency", metavar="N", help="Calls in flight at once, for each model. [default: by provider]"),
 ]
 Rpm = Annotated[float | None, typer.Option("--rpm", metavar="N", help="Most requests a minute, for each model.")]
 Timeout = Annotated[

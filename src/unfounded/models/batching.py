@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, cast
 
 from unfounded.errors import ModelError
 
 _LULL_SECONDS = 0.02
 _LONGEST_GATHERING_SECONDS = 0.5
+_ending = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Engine(Protocol):
         """Finish each job as soon as it ends, and stop working on one that is cancelled."""
 
 
+class _Worker(threading.Thread):
+    batch: Sequence[Job] = ()
+
+
 class Batcher:
     """Belongs to no event loop. Its threads end when there is nothing to do."""
 
@@ -82,11 +87,11 @@ class Batcher:
     def _wake(self) -> None:
         if self._threads < self.engine.workers:
             self._threads += 1
-            threading.Thread(target=self._work, name="unfounded-generator", daemon=True).start()
+            _Worker(target=self._work, name="unfounded-generator", daemon=True).start()
 
     def _work(self) -> None:
         while batch := self._next_batch():
-            _running[threading.current_thread()] = batch
+            cast(_Worker, threading.current_thread()).batch = batch
             try:
                 if not _ending.is_set():
                     self.engine.run(batch)
@@ -96,7 +101,6 @@ class Batcher:
                     with suppress(InvalidStateError):
                         job.outcome.set_exception(failure)
             finally:
-                del _running[threading.current_thread()]
                 with self._lock:
                     self._busy -= 1
 
@@ -135,20 +139,16 @@ def _explained(name: str, error: Exception) -> ModelError:
     return ModelError(f"{name} failed while generating: {type(error).__name__}: {error}")
 
 
-_running: dict[threading.Thread, list[Job]] = {}
-_ending = threading.Event()
-
-
 @atexit.register
 def _wind_down() -> None:
     """Wait for the step in hand, because native code that calls back into an ending interpreter aborts it."""
     _ending.set()
-    running = dict(_running)
-    for batch in running.values():
-        for job in batch:
+    workers = [thread for thread in threading.enumerate() if isinstance(thread, _Worker)]
+    for worker in workers:
+        for job in worker.batch:
             job.outcome.cancel()
     try:
-        for thread in running:
-            thread.join()
+        for worker in workers:
+            worker.join()
     except KeyboardInterrupt:
         os._exit(130)

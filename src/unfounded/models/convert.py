@@ -48,7 +48,7 @@ def converted(checkpoint: Checkpoint, *, int8: bool) -> Path:
             spec.optimize()  # stores tied weights once
             spec.save(str(folder))
 
-    return built_once(f"generators/{checkpoint.fingerprint}-{'int8' if int8 else 'fp32'}-v{_FORMAT}", write)
+    return built_once(f"generators/{checkpoint.edition}-{'int8' if int8 else 'fp32'}-v{_FORMAT}", write)
 
 
 class _Converter:

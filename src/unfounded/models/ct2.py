@@ -108,7 +108,8 @@ class Ct2Engine:
         written: list[list[int]] = [[] for _ in batch]
 
         def on_token(step: Any) -> bool:
-            job, tokens = batch[step.batch_id], written[step.batch_id]
+            row: int = step.batch_id
+            job, tokens = batch[row], written[row]
             tokens.append(step.token_id)
             if step.is_last and not job.prefix:
                 job.finish(tokens)

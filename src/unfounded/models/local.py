@@ -48,7 +48,7 @@ class LocalProvider(Provider):
 
     async def identity(self) -> str:
         plan = await self._plan.result()
-        return f"{self.name}#{plan.checkpoint.fingerprint}-{plan.prompter.fingerprint}-{plan.precision}"
+        return f"{self.name}#{plan.checkpoint.edition}-{plan.prompter.fingerprint}-{plan.precision}"
 
     def sent(self, sampling: Sampling, dropped: Set[str]) -> dict[str, Any]:
         """There is no seed, because the prompts of a batch draw from one stream of random numbers."""

@@ -241,7 +241,8 @@ class Model:
             self._failures_in_a_row = 0
             return
         self._failures_in_a_row += 1
-        enough = _FAILURES_TO_STOP if self.usage.calls else _FAILURES_TO_STOP_AT_FIRST
+        # Rejections come back sooner than answers, so allow for the calls that are still in flight.
+        enough = self.concurrency + (_FAILURES_TO_STOP if self.usage.calls else _FAILURES_TO_STOP_AT_FIRST)
         if self._failures_in_a_row >= enough:
             self._failures_in_a_row = 0
             raise ModelError(
