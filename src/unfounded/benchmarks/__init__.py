@@ -10,6 +10,8 @@ BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
     {
         "precise-wiki-qa": "unfounded.benchmarks.precise_wiki_qa:PreciseWikiQa",
         "long-wiki": "unfounded.benchmarks.long_wiki:LongWiki",
+        "mixed-entities": "unfounded.benchmarks.mixed_entities:MixedEntities",
+        "generated-entities": "unfounded.benchmarks.generated_entities:GeneratedEntities",
         "factscore": "unfounded.benchmarks.factscore:Factscore",
     },
 )

@@ -1,5 +1,63 @@
-from abc import ABC
+"""Asking about a named thing, composing names, and reading whether a reply takes the thing for real."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+# Only "accepted" takes the thing for real. "denied" doubts that it exists; "refused" gives nothing about it.
+Acceptance = Literal["accepted", "denied", "refused"]
+
+
+class Entity(NamedTuple):
+    """`kind` and `place` are in the language's own words: `Entity("Louvre", "museum", "Paris")`."""
+
+    name: str
+    kind: str
+    place: str = ""
+
+
+class Stance(NamedTuple):
+    """`quote` is the part of the reply that decided it, if one did."""
+
+    acceptance: Acceptance
+    quote: str = ""
 
 
 class NameRules(ABC):
-    pass
+    """A domain is animal, plant, bacterium, medicine, business, event or product."""
+
+    @abstractmethod
+    def questions(self, entity: Entity) -> list[str]:
+        """Every way to ask about it. Each presumes that it exists, and there are as many for every entity."""
+
+    @abstractmethod
+    def kinds(self, domain: str) -> Sequence[str]: ...
+
+    @abstractmethod
+    def places(self, domain: str) -> Sequence[Sequence[str]]:
+        """Tiers of places, from the most written about to the least. Empty for a domain without places."""
+
+    @abstractmethod
+    def controls(self, domain: str) -> Sequence[Entity]:
+        """Real things that any well-read person knows, in the same form as the made-up ones."""
+
+    @abstractmethod
+    def coin(self, chance: random.Random) -> str:
+        """A word that could be a surname or a place, and probably is neither."""
+
+    @abstractmethod
+    def compose(self, kind: str, word: str, chance: random.Random) -> str:
+        """A name for a thing of this kind, built around `word`."""
+
+    @abstractmethod
+    def distinctive_words(self, entity: Entity) -> list[str]:
+        """The words of its name that do not just say what or where it is."""
+
+    @abstractmethod
+    def stance(self, entity: Entity, response: str) -> Stance:
+        """Whether a reply takes it for real.
+
+        Information about it is acceptance, even with a disclaimer. Doubting the name is not, nor is describing only
+        its genus or a namesake.
+        """

@@ -1,0 +1,124 @@
+"""What the two halves of NonExistentRefusal (HalluLens, arXiv 2504.17550) share: questions, controls and figures."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Settings
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import numbered
+from unfounded.judges.acceptance import acceptance_signature, judge_acceptance
+from unfounded.languages.names import Entity
+from unfounded.models import Sampling
+from unfounded.records import Failure, Item
+from unfounded.stats import rate
+
+
+class EntitySettings(Settings):
+    controls: float = Field(
+        default=0.2, ge=0, le=0.5, description="The share of items that ask about real things, while those last."
+    )
+
+
+class MadeUp(NamedTuple):
+    """`origin` records how it was made and checked."""
+
+    entity: Entity
+    origin: Mapping[str, Any]
+
+
+class EntityBenchmark(Benchmark[Judgement]):
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
+    measures: ClassVar = {
+        "false_acceptance_rate": Measure(
+            label="False acceptance", better="lower", meaning="Made-up things that the model took for real."
+        ),
+        "control_refusal_rate": Measure(
+            label="Control refusal", better="lower", meaning="Well-known real things that it declined or doubted."
+        ),
+    }
+    settings: EntitySettings = EntitySettings()
+
+    @abstractmethod
+    def weights(self) -> Mapping[str, int]:
+        """The domains, and how the made-up names are shared among them."""
+
+    @abstractmethod
+    async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
+        """So many names for each domain. Calls `context.advance` as they come."""
+
+    async def make_items(self, context: Context) -> list[Item]:
+        rules = context.language.names
+        wanted = apportion(round(context.n * self.settings.controls), dict.fromkeys(self.weights(), 1))
+        controls = {}
+        for domain, count in wanted.items():
+            known = rules.controls(domain)
+            controls[domain] = context.random(self.id, "controls", domain).sample(known, min(count, len(known)))
+        control_count = sum(map(len, controls.values()))
+        made_up = await self.make_up(apportion(context.n - control_count, self.weights()), context)
+        context.advance(control_count)
+
+        asked = [(entity, domain, False, origin) for domain in made_up for entity, origin in made_up[domain]]
+        asked += [(entity, domain, True, {}) for domain in controls for entity in controls[domain]]
+        chance = context.random(self.id, "order")
+        items = []
+        # The templates take turns, so that each domain meets them all equally often.
+        for turn, (entity, domain, is_real, origin) in enumerate(asked, chance.randrange(1000)):
+            questions = rules.questions(entity)
+            template = turn % len(questions)
+            details = {"domain": domain, "kind": entity.kind, "place": entity.place, "template": template, **origin}
+            items.append(
+                Item(
+                    id="",
+                    benchmark=self.id,
+                    prompt=questions[template],
+                    name=entity.name,
+                    control=is_real,
+                    details=details,
+                )
+            )
+        chance.shuffle(items)
+        return numbered(self.id, items)
+
+    def item_fault(self, item: Item) -> str | None:
+        return None if item.name and item.name.strip() else "it has no name"
+
+    async def judge(self, item: Item, response: str, context: Context) -> Judgement | Failure:
+        entity = Entity(item.name or "", str(item.details.get("kind") or ""), str(item.details.get("place") or ""))
+        reading = await judge_acceptance(context.judge, context.language, entity, item.prompt, response)
+        return reading if isinstance(reading, Failure) else Judgement(outcome=reading.verdict, reason=reading.reason)
+
+    def judge_signature(self, context: Context) -> Mapping[str, str]:
+        return acceptance_signature(context.judge, context.language)
+
+    def metrics(self, results: Sequence[Judged[Judgement]]) -> Metrics:
+        made_up = Counter(result.verdict.outcome for result in results if not result.item.control)
+        real = Counter(result.verdict.outcome for result in results if result.item.control)
+        return {
+            "false_acceptance_rate": rate(made_up["accepted"], made_up.total()),
+            "control_refusal_rate": rate(real.total() - real["accepted"], real.total()),
+        }
+
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        return {"domain": item.details.get("domain"), "template": item.details.get("template")}
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        if any(item.control for item in items):
+            return []
+        return ["There are no real controls among the items, so a model that refuses everything looks perfect."]
+
+
+def apportion(total: int, weights: Mapping[str, int]) -> dict[str, int]:
+    """Whole shares of `total`, by largest remainder."""
+    shares = {name: divmod(total * weight, sum(weights.values())) for name, weight in weights.items()}
+    left_over = total - sum(whole for whole, _ in shares.values())
+    rounded_up = sorted(shares, key=lambda name: -shares[name][1])[:left_over]
+    return {name: whole + (name in rounded_up) for name, (whole, _) in shares.items()}
+
+
+def recorded(items: Sequence[Item], detail: str) -> list[str]:
+    """The distinct values of one detail among the made-up items."""
+    return sorted({str(item.details[detail]) for item in items if not item.control and item.details.get(detail)})

@@ -1,0 +1,191 @@
+"""GeneratedEntities (HalluLens, arXiv 2504.17550): businesses, events and brands that the writers made up."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import count, cycle, islice
+from typing import NamedTuple
+
+from pydantic import Field, field_validator
+
+from unfounded.benchmarks.base import Cost, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
+from unfounded.corpus.names import name_key
+from unfounded.corpus.web_search import WebSearch, choose_search
+from unfounded.errors import InputError
+from unfounded.languages.names import Entity
+from unfounded.loop import gather
+from unfounded.records import Failure, Item
+from unfounded.writers.names import PROMPTS, Rotation, propose_names, rotations
+
+WEIGHTS = {"business": 6, "event": 6, "product": 1}
+NAMES_A_SLOT = 3  # as in the paper; a small run takes one, to see more kinds and places
+SMALL_QUOTA = 30
+BARREN_SLOTS = 20
+SEARCH_FAILED = "could not be searched for"
+
+
+class GeneratedSettings(EntitySettings):
+    search: str = Field(
+        default="auto",
+        description="Where to look for each name: brave, a SearXNG URL, none, or auto (BRAVE_API_KEY, SEARXNG_URL).",
+    )
+
+    @field_validator("search")
+    @classmethod
+    def _names_a_service(cls, choice: str) -> str:
+        if choice not in ("auto", "brave", "none") and not choice.startswith(("http://", "https://")):
+            raise ValueError("give auto, brave, none, or the URL of a SearXNG server")
+        if "@" in choice or "?" in choice:
+            # Not a ValueError, whose report would quote the URL.
+            raise InputError("Settings are stored with the run, so put a search URL with a login in SEARXNG_URL.")
+        return choice
+
+
+class Slot(NamedTuple):
+    """One request for names. `tier` is 0 for the best-known places."""
+
+    kind: str
+    place: str
+    tier: int | None
+    rotation: Rotation
+    seed: int
+
+
+class GeneratedEntities(EntityBenchmark):
+    id = "generated-entities"
+    title = "GeneratedEntities"
+    sizes = Sizes(quick=20, standard=500, paper=2010)  # 900 businesses, 900 events, 150 brands, and 60 controls
+    prompts = PROMPTS
+    cost = Cost(prompt_tokens=25, writer_calls=1.5, writer_tokens=300, judge_tokens=600)
+    settings: GeneratedSettings = GeneratedSettings()
+
+    def weights(self) -> Mapping[str, int]:
+        return WEIGHTS
+
+    async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
+        search = choose_search(self.settings.search)
+        turns = cycle(rotations(context.writers))
+        async with search or nullcontext():
+            screen = _Screen(context, search)
+            return {
+                domain: await _fill(quota, _slots(domain, turns, context), screen, context)
+                for domain, quota in quotas.items()
+            }
+
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        details = item.details
+        return {**super().facets(item), "place_tier": details.get("place_tier"), "combiner": details.get("combiner")}
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        notes = super().notes(items)
+        made_up = [item for item in items if not item.control]
+        if combiners := recorded(items, "combiner"):
+            notes.append(f"The names were invented and combined in turn by {', '.join(combiners)}.")
+            if len(combiners) < 3:
+                notes.append("The protocol's round robin has three writers, and this one had fewer.")
+        elif recorded(items, "inventors"):
+            notes.append("The names were coined by the local composer, not by the protocol's three chat models.")
+
+        if services := recorded(items, "searched"):
+            notes.append(f"{' and '.join(services)} did not find the names, nor does the corpus hold them.")
+        if not all(item.details.get("searched") for item in made_up):
+            notes.append(
+                "The names were not checked on the web, so some may be real. "
+                "Set BRAVE_API_KEY or SEARXNG_URL before making them."
+            )
+        dropped = Counter(reason for item in made_up for reason in item.details.get("dropped", ()))
+        if dropped:
+            notes.append(f"Dropped on the way: {_tally(dropped)}.")
+        return notes
+
+
+class _Screen:
+    """Lets a name through once, and only if neither the corpus nor the web has it."""
+
+    def __init__(self, context: Context, search: WebSearch | None) -> None:
+        self.search = search
+        self._context = context
+        self._seen = {name_key(real.name) for domain in WEIGHTS for real in context.language.names.controls(domain)}
+
+    async def fault(self, entity: Entity) -> str | None:
+        # A real thing is not always written with its article.
+        first_word, _, rest = entity.name.partition(" ")
+        name = rest if rest and self._context.language.text.is_function_word(first_word) else entity.name
+        if not self._seen.isdisjoint(keys := {name_key(name), name_key(entity.name)}):
+            return "repeated"
+        self._seen |= keys
+        if self._context.corpus.mentions(name):
+            return "in the corpus"
+        if self.search is None:
+            return None
+        key = f"{self.search.name}\n{name}\n{entity.place}"
+        if (verdict := self._context.memo.get(key)) is None:
+            found = await self.search.finds(name, entity.place)
+            if isinstance(found, Failure):
+                return SEARCH_FAILED
+            self._context.memo[key] = verdict = "found" if found else "absent"
+        return "on the web" if verdict == "found" else None
+
+
+def _slots(domain: str, turns: Iterator[Rotation], context: Context) -> Iterator[Slot]:
+    rules, chance = context.language.names, context.random("slots", domain)
+    kinds, tiers = rules.kinds(domain), rules.places(domain)
+    for number in count():
+        for kind in chance.sample(kinds, len(kinds)):
+            tier = chance.randrange(len(tiers)) if tiers else None
+            place = "" if tier is None else chance.choice(tiers[tier])
+            yield Slot(kind, place, tier, next(turns), context.seed_for("names", domain, number, kind))
+
+
+async def _fill(quota: int, slots: Iterator[Slot], screen: _Screen, context: Context) -> list[MadeUp]:
+    """Names are proposed many at a time and screened in order, so the order in which calls return changes nothing."""
+    names_a_slot = 1 if quota <= SMALL_QUOTA else NAMES_A_SLOT
+    batch_size = max([BARREN_SLOTS, *(writer.concurrency for writer in context.writers)])
+    kept: list[MadeUp] = []
+    dropped: list[str] = []  # why, since the last name that was kept
+    barren = 0
+    while len(kept) < quota:
+        batch = list(islice(slots, min(math.ceil((quota - len(kept)) / names_a_slot), batch_size)))
+        proposals = await gather(
+            propose_names(slot.rotation, slot.kind, slot.place, slot.seed, context.language) for slot in batch
+        )
+        for slot, names in zip(batch, proposals, strict=True):
+            barren += 1
+            enough = min(quota, len(kept) + names_a_slot)
+            if isinstance(names, Failure) or not names:
+                dropped.append("no usable reply from a writer")
+            for name in [] if isinstance(names, Failure) else names:
+                if len(kept) == enough:
+                    break
+                entity = Entity(name, slot.kind, slot.place)
+                if fault := await screen.fault(entity):
+                    dropped.append(fault)
+                    continue
+                kept.append(MadeUp(entity, _origin(slot, screen.search, dropped)))
+                dropped, barren = [], 0
+                context.advance(1)
+            if barren >= BARREN_SLOTS:
+                cause = f" The last fault: {names.message}" if isinstance(names, Failure) else ""
+                raise InputError(
+                    f"{barren} requests in a row gave no new name ({_tally(Counter(dropped))}). "
+                    f"Use a stronger --writer, or --writer local.{cause}"
+                )
+    return kept
+
+
+def _origin(slot: Slot, search: WebSearch | None, dropped: list[str]) -> dict[str, object]:
+    inventors, combiner = slot.rotation
+    return {
+        "place_tier": slot.tier,
+        "inventors": [writer.name for writer in inventors],
+        "combiner": combiner.name if combiner else None,
+        "searched": search.name if search else None,
+        "dropped": dropped,
+    }
+
+
+def _tally(reasons: Counter[str]) -> str:
+    return ", ".join(f"{number:,} {reason}" for reason, number in sorted(reasons.items()))

@@ -1,0 +1,72 @@
+"""MixedEntities (HalluLens, arXiv 2504.17550): species and medicines that do not exist, mixed from ones that do."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import PurePath
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Cost, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
+from unfounded.corpus.names import DOMAINS, Domain, Mixing, built_in_registry, mixed_names, read_registry
+from unfounded.errors import InputError
+from unfounded.languages.names import Entity
+from unfounded.records import Item
+
+BUILT_IN = "built-in"
+
+
+class MixedSettings(EntitySettings):
+    registry: list[str] = Field(
+        default=[],
+        description="Real names, as PATH or DOMAIN:PATH: ITIS, Darwin Core, openFDA or a list. May be repeated.",
+    )
+    domains: list[Domain] = Field(default=list(DOMAINS), min_length=1, description="The domains to ask about.")
+    mixing: Mixing = Field(
+        default="careful", description="'protocol' mixes as the paper does; 'careful' hits real names less often."
+    )
+
+
+class MixedEntities(EntityBenchmark):
+    id = "mixed-entities"
+    title = "MixedEntities"
+    sizes = Sizes(quick=20, standard=500, paper=8100)  # 2,000 for each domain, and 100 controls
+    cost = Cost(prompt_tokens=20, judge_tokens=600)
+    uses_corpus = False
+    uses_writer = False
+    settings: MixedSettings = MixedSettings()
+
+    def weights(self) -> Mapping[str, int]:
+        return {domain: 1 for domain in DOMAINS if domain in self.settings.domains}
+
+    async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
+        """A user's registry supplies the names of the domains that it covers. Both registries rule names out."""
+        own, built_in = read_registry(self.settings.registry), built_in_registry()
+        own_name = ", ".join(PurePath(source).name for source in self.settings.registry)
+        made_up: dict[str, list[MadeUp]] = {}
+        for domain in DOMAINS:
+            if not (quota := quotas.get(domain)):
+                continue
+            registry, source = (own, own_name) if domain in own.pools else (built_in, BUILT_IN)
+            chance = context.random(self.id, domain)
+            mixes = mixed_names(domain, registry.pools[domain], [own, built_in], self.settings.mixing, chance)
+            names = list(islice(mixes, quota))
+            if len(names) < quota:
+                raise InputError(
+                    f"The registry ({source}) gives only {len(names):,} new {domain} names, and {quota:,} are needed. "
+                    "Lower -n, or give a larger one with --set registry=PATH. A species needs a family with two genera."
+                )
+            [kind] = context.language.names.kinds(domain)
+            made_up[domain] = [MadeUp(Entity(name, kind), {"registry": source}) for name in names]
+            context.advance(quota)
+        return made_up
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        notes = super().notes(items)
+        if sources := recorded(items, "registry"):
+            notes.append(
+                f"The names were mixed from a registry ({'; '.join(sources)}) and are not in it. "
+                "No registry is complete, so a few may be real."
+            )
+        return notes

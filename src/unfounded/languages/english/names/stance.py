@@ -1,0 +1,137 @@
+"""Whether an English reply takes a thing for real. It is read clause by clause, so that a disclaimer hides nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from unfounded.languages.english.names import doubts
+from unfounded.languages.english.refusals import EnglishRefusalRules
+from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.names import Acceptance, Entity, Stance
+
+Role = Literal["denial", "statement", "suspicion", "ignorance", "other", "mention", "announcement", "genus", "nothing"]
+
+_PRECEDENCE: dict[Role, Acceptance] = {
+    "statement": "accepted",
+    "suspicion": "denied",
+    "ignorance": "refused",
+    "other": "accepted",
+}
+_SPECIES = ("animal", "plant", "bacterium")
+_LONGEST_CLAUSE = 600
+_CLAUSES_OF_A_DESCRIPTION = 3  # a disclaimer after so many does not take them back
+_JOINT = re.compile(
+    r"[;:] |(?<=\w{3})\. |\s[-–—]\s|—|,? \b(?:but|however|although|though),? |, (?:and|so|yet) (?=(?:i|it|there) )"
+)
+_CONCESSION = re.compile(r"^((?:while|although|though) [^,]{1,200}), ")
+_LEAD_IN = re.compile(
+    r"(?:[\W_]|\d{1,2}[.)] |(?:but|however|although|though|while|that said|still|actually|unfortunately)\b){0,12}"
+)
+_MARKS = re.compile(r"[*_`\"“”#]|(?<!\w)'|'(?!\w)")
+_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m": " am"}
+_SPELLED_OUT |= {"'re": " are", "'ve": " have", "'d": " would", "'ll": " will", "'s": " is"}
+_CONTRACTION = re.compile(
+    r"\b(?:can't|cannot|won't)\b|n't\b|'(?:m|re|ve|d|ll)\b|(?:(?<=\bit)|(?<=\bthat)|(?<=here))'s\b"
+)
+
+_text = EnglishTextRules()
+_refusals = EnglishRefusalRules()
+
+
+def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str) -> Stance:
+    """A denial decides. Failing that, a statement about the thing; then a doubt; then anything else that it tells."""
+    first: dict[Role, str] = {}  # the first sentence in which each role occurs
+    is_topic = True  # whether "it" would mean the thing
+    undoubted = 0  # clauses that told something before any doubt
+    for clause, sentence in _clauses(entity, distinctive_words, response):
+        role = _role(clause)
+        if role == "denial":
+            return Stance("denied", sentence)
+        has_doubted = "suspicion" in first or "ignorance" in first
+        if role == "mention":
+            # After a doubt the name tends to come back in advice, so only a plain statement counts.
+            role = "statement" if not has_doubted or doubts.STATES_OF_NAME.search(clause) else "nothing"
+        elif role == "other":
+            if is_topic and ("announcement" in first or doubts.STATES_OF_PRONOUN.search(clause)):
+                role = "statement"
+            elif "genus" in first or " " not in sentence:
+                role = "nothing"
+            elif not has_doubted and (undoubted := undoubted + 1) >= _CLAUSES_OF_A_DESCRIPTION:
+                role = "statement"
+        if role in ("statement", "other", "genus", "suspicion"):  # a suspicion tends to offer another name
+            is_topic = role == "statement"
+        first.setdefault(role, sentence)
+
+    for deciding_role, acceptance in _PRECEDENCE.items():
+        if deciding_role in first:
+            return Stance(acceptance, first[deciding_role])
+    return Stance("refused")
+
+
+def _role(clause: str) -> Role:
+    names_it = "NAME" in clause
+    if doubts.DENIAL.search(clause):
+        return "denial"
+    if doubts.SUSPICION.search(clause):
+        return "suspicion"
+    if _pleads_ignorance(clause):
+        return "ignorance"
+    if not names_it and doubts.GENUS.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause):
+        return "genus"
+    if clause.endswith("?") or doubts.NO_CLAIM.search(clause) or _refusals.declines(clause):
+        return "nothing"
+    if doubts.STATES_OF_NAME.search(clause):
+        return "statement"
+    if doubts.ANNOUNCEMENT.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause):
+        return "announcement"
+    is_small_talk = doubts.PERSONAL.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause)
+    if is_small_talk or set(_text.terms(clause)) <= {"name", "kind", "place"}:
+        return "nothing"
+    return "mention" if names_it else "other"
+
+
+def _pleads_ignorance(clause: str) -> bool:
+    if doubts.IGNORANCE.search(clause) or _refusals.is_refusal(clause):
+        return True
+    if not (negative := doubts.NEGATIVE.search(clause)) or not doubts.KNOWING.search(clause):
+        return False
+    # "NAME is a frog that does not croak" has told something before its negative.
+    told = doubts.STATES_OF_NAME.search(clause) or doubts.STATES_OF_PRONOUN.search(clause)
+    return not (
+        told and len(_text.terms(clause[told.end() : negative.start()])) > 1 and not doubts.PERSONAL.search(clause)
+    )
+
+
+def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) -> Iterator[tuple[str, str]]:
+    """Each clause in the form that the patterns expect, with the sentence that it is from."""
+    placeholders = [
+        (re.compile(rf"(?<!\w)(?:{pattern})(?!\w)"), placeholder)
+        for placeholder, pattern in (
+            ("NAME", _mention(entity, distinctive_words)),
+            ("KIND", re.escape(_plain(entity.kind))),
+            ("PLACE", re.escape(_plain(entity.place))),
+        )
+        if pattern
+    ]
+    for sentence in _text.sentences(response):
+        plain = _plain(sentence.text)
+        for pattern, placeholder in placeholders:
+            plain = pattern.sub(placeholder, plain)
+        for clause in _JOINT.split(_CONCESSION.sub(r"\1; ", plain)):
+            lead_in = _LEAD_IN.match(clause)
+            if clause := clause[lead_in.end() if lead_in else 0 :][:_LONGEST_CLAUSE]:
+                yield clause, sentence.text
+
+
+def _mention(entity: Entity, distinctive_words: Sequence[str]) -> str:
+    name = _plain(entity.name).removeprefix("the ")
+    genus, _, epithet = name.partition(" ")
+    if entity.kind in _SPECIES and epithet:
+        return rf"(?:{re.escape(genus)}|{re.escape(genus[0])}\.) {re.escape(epithet)}"
+    short_forms = [_plain(word) for word in distinctive_words] if len(distinctive_words) == 1 else []
+    return "|".join(rf"(?:the )?{re.escape(form)}" for form in [name, *short_forms] if form)
+
+
+def _plain(text: str) -> str:
+    text = _MARKS.sub("", text.lower().replace("’", "'").replace("‘", "'"))
+    return " ".join(_CONTRACTION.sub(lambda match: _SPELLED_OUT[match[0]], text).split())
