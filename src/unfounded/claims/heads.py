@@ -21,7 +21,7 @@ TOKEN_LAYERS = (7, 9, 11)
 
 
 class Scores(NamedTuple):
-    """Probabilities: that a claim is unfounded, and, if it is, that the source contradicts it and that each word errs."""
+    """Probabilities: that a claim is unfounded and, if so, that the source contradicts it and that each word errs."""
 
     doubt: float
     conflict: float

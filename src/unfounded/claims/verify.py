@@ -1,6 +1,7 @@
 """Judge claims against a source with the local encoder."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,14 @@ from unfounded.languages import Language
 from unfounded.records import Evidence, Label
 
 DEFAULT_THRESHOLD = 0.5
+
+
+def least_flagged(doubts: Sequence[float], risk: float, threshold: float) -> float:
+    """The doubt from which a response's claims are flagged: none of a sound response's, at least one of another's.
+
+    Small doubts can add up to a flagged response. The worst of them then stands for it.
+    """
+    return min(threshold, max(doubts)) if doubts and risk >= threshold else math.inf
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from unfounded.claims.citations import false_citations
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.spans import narrow
 from unfounded.claims.split import Statement, split_response
-from unfounded.claims.verify import Finding, LocalVerifier
+from unfounded.claims.verify import Finding, LocalVerifier, least_flagged
 from unfounded.detectors import results
 from unfounded.detectors.base import Detector, DetectorOptions
 from unfounded.encoders.runtime import thread_count
@@ -54,13 +54,12 @@ class NliDetector(Detector):
             for finding, false in zip(findings, citations, strict=True)
         ]
         risk = round(self._verifier.risk(doubts), _DIGITS)
+        least = least_flagged(doubts, risk, self.threshold)
 
-        # Several small doubts can add up to a flagged row; the worst of them then stands for it.
-        least_flagged = min(self.threshold, max(doubts, default=0.0)) if risk >= self.threshold else float("inf")
         claims = [results.claim_of(statement) for statement in statements if not statement.checkable]
         spans: list[Span] = []
         for finding, doubt, false in zip(findings, doubts, citations, strict=True):
-            claim, marked = _conclude(finding, doubt, false, least_flagged)
+            claim, marked = _conclude(finding, doubt, false, least)
             claims.append(claim)
             spans += marked
         return results.judged(row, claims, spans, risk)
@@ -71,13 +70,13 @@ class NliDetector(Detector):
 
 
 def _conclude(
-    finding: Finding, doubt: float, citations: list[tuple[Piece, str]], least_flagged: float
+    finding: Finding, doubt: float, citations: list[tuple[Piece, str]], least: float
 ) -> tuple[Claim, list[Span]]:
     statement, score = finding.case.statement, round(1 - doubt, _DIGITS)
-    if doubt < least_flagged:
+    if doubt < least:
         return results.claim_of(statement, "supported", score, finding.evidence), []
     spans = [Span(start=piece.start, end=piece.end, kind="citation", text=piece.text) for piece, _ in citations]
-    is_wrong_itself = finding.scores.doubt >= least_flagged
+    is_wrong_itself = finding.scores.doubt >= least
     if is_wrong_itself:
         narrowed = narrow(statement, finding.words, finding.scores.words)
         spans += [span for span in narrowed if not any(span.start < c.end and c.start < span.end for c in spans)]
