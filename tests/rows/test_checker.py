@@ -56,7 +56,7 @@ def test_many_rows_with_a_bad_one():
 
 def looped():
     record = {}
-    record["self"] = record
+    record["self"] = record["again"] = record
     return record
 
 

@@ -49,6 +49,15 @@ def test_the_figures_and_a_threshold_that_check_accepts(unfounded):
     assert figures(unfounded, "--results", "out.jsonl")[1]["balanced_accuracy"] == 1
 
 
+def test_a_totals_row_and_untidy_copies_of_a_source_change_nothing(unfounded):
+    rows = list(labelled())
+    write_rows(IN, rows)
+    tidy = figures(unfounded, *WORDS)[0]
+    rows[0]["source"] = f" {rows[0]['source']}.".replace(" ", "\xa0")
+    write_rows(IN, [*rows, {"source": "Total", "response": "", "human_score": 72}])
+    assert figures(unfounded, *WORDS)[0] == tidy | {"rows": tidy["rows"] | {"total": 25, "unlabelled": 1}}
+
+
 def test_the_table_and_the_file(unfounded):
     code, output, _ = unfounded("validate", write_rows(IN, labelled()), *WORDS, "--out", "new/figures.json")
     assert code == 0

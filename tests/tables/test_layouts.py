@@ -160,6 +160,18 @@ def test_a_logged_refusal_and_a_filtered_reply(cases):
     assert "content filter" in stopped.failure.message
 
 
+def test_a_response_that_is_json_text_is_not_taken_for_a_log(cases):
+    quiz = json.dumps({"question": Q, "choices": ["1932", "1988"], "role": "teaching assistant"})
+    assert texts(cases([{"response": quiz, "source": ONE}])[0]) == (None, quiz, (ONE,))
+
+
+def test_a_column_with_no_source_in_it_is_pointed_out(cases, caplog):
+    cases([{"response": A, "kb": ONE}], columns="source=")
+    assert not caplog.text
+    cases([{"response": A, "source": ""}])
+    assert "no claim can be supported" in caplog.text
+
+
 def test_a_batch_is_joined_to_its_input(cases, tmp_path):
     prompts = write_rows(tmp_path / "in.jsonl", [{"custom_id": name, "body": {"messages": CHAT}} for name in "abc"])
     rows = [
@@ -206,7 +218,7 @@ def test_a_halueval_row_is_two_labelled_cases(cases, source, kind):
         ({"source": ONE, "response": A, "label": " Unsupported."}, None, True),
         ({"source": ONE, "response": A, "Hallucinated": "TRUE"}, None, True),
         ({"source": ONE, "response": A, "hallucinated": 1, "ok": 1}, "faithful=ok", False),
-        ({"source": ONE, "response": A, "hallucinated": ""}, None, None),
+        ({"source": ONE, "response": A, "hallucinated": "N/A"}, None, None),
         ({"source": ONE, "response": A, "spans": "[]"}, None, False),
     ],
 )

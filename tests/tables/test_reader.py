@@ -53,6 +53,7 @@ SAME_ROWS = {
     "trailing commas": json.dumps(ROWS).replace('"}', '",}').replace("}]", "},]"),
     "indented objects": "\n".join(json.dumps(row, indent=1) for row in ROWS),
     "wrapped": json.dumps({"version": 2, "testCases": ROWS}, indent=1),
+    "wrapped, a row a line": '{"data": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}",
     "lists by column": json.dumps(COLUMNS),
     "pandas columns": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
     "pandas index": json.dumps(dict(enumerate(ROWS))),

@@ -14,6 +14,7 @@ from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable
 
 INCOMPLETE = 3
+_UNWRAPPED_COLUMNS = 10_000
 
 
 def model_options(
@@ -41,6 +42,8 @@ def working(out: str | None) -> Iterator[None]:
 
 def show(renderables: Iterable[RenderableType]) -> None:
     output = console()
+    if not output.is_terminal:
+        output.width = _UNWRAPPED_COLUMNS  # a log is searched line by line
     for renderable in renderables:
         output.print(renderable)
 

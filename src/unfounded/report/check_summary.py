@@ -38,6 +38,7 @@ class CheckTally:
     labels: Counter[str] = field(default_factory=Counter)
     hallucinated: int = 0
     escalated: Counter[bool] = field(default_factory=Counter)
+    claims_escalated: int = 0
     failures: Failures = field(default_factory=Failures)
     usage: Usage | None = None
 
@@ -54,6 +55,7 @@ class CheckTally:
             self.labels.update(claim.label for claim in result.claims)
             if "escalated" in result.details:
                 self.escalated[bool(result.details["escalated"])] += 1
+                self.claims_escalated += result.details.get("claims_escalated", 0)
 
     def lines(self) -> list[str]:
         statuses, labels = self.statuses, self.labels
@@ -67,7 +69,11 @@ class CheckTally:
         ]
         if self.escalated:
             sent, rows = self.escalated[True], self.escalated.total()
-            lines.append(f"Sent to the judge: {sent:,} of {counted(rows, 'row')} ({sent / rows:.0%})")
+            claims = counted(labels.total() - labels["no_claim"], "claim")
+            lines.append(
+                f"Sent to the judge: {sent:,} of {counted(rows, 'row')} ({sent / rows:.0%}), "
+                f"{self.claims_escalated:,} of {claims}"
+            )
         return [*lines, *_usage_lines(self.usage), *self.failures.lines()]
 
 

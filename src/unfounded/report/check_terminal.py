@@ -21,7 +21,8 @@ def result_lines(
     yield _headline(result, "factuality" if against_corpus else "faithfulness")
     if result.status != "ok" or not (every_claim or result.hallucinated):
         return
-    yield _indented(marked(response, result), 2, above=1)
+    yield Text()
+    yield _indented(marked(response, result), 2)
     shown = [each for each in result.claims if each.label != "no_claim" and (every_claim or each.label != "supported")]
     for claim in shown:
         yield from _claim_lines(claim)
@@ -66,7 +67,8 @@ def _headline(result: CheckResult, measure: str) -> Text:
 
 def _claim_lines(claim: Claim) -> Iterator[RenderableType]:
     score = "" if claim.score is None else f" (support {claim.score:.2f})"
-    yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_one_line(claim.text)}"), 2, above=1)
+    yield Text()
+    yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_one_line(claim.text)}"), 2)
     if claim.statement and claim.statement != claim.text:
         yield _indented(Text(f"read as: {_one_line(claim.statement)}", "dim"), 4)
     if claim.reason:
@@ -86,5 +88,5 @@ def _one_line(text: str) -> str:
     return line if len(line) <= _QUOTE_CHARACTERS else f"{line[:_QUOTE_CHARACTERS]}..."
 
 
-def _indented(text: Text, columns: int, above: int = 0) -> Padding:
-    return Padding(text, (above, 0, 0, columns), expand=False)
+def _indented(text: Text, columns: int) -> Padding:
+    return Padding(text, (0, 0, 0, columns), expand=False)

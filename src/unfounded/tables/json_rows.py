@@ -46,9 +46,13 @@ def _content_lines(head: str) -> list[str]:
 
 def _has_a_row_a_line(head: str) -> bool:
     lines = _content_lines(head)[:20]
-    if lines[0].lstrip().startswith("[") or lines[0].strip() == "{":
+    first = lines[0]
+    if first.lstrip().startswith("[") or first.rstrip().endswith(("{", "[")):
         return False
-    return 2 * sum(line.lstrip().startswith("{") for line in lines) >= len(lines)
+    if first.rstrip().endswith("}"):
+        return True
+    # A first row that is broken, or one that runs over several lines: the lines after it tell which.
+    return 2 * sum(line.startswith("{") for line in lines) > len(lines)
 
 
 def _lines(stream: TextIO, name: str) -> Iterator[tuple[int, str]]:

@@ -14,7 +14,8 @@ TOO_DEEP = f"The row is nested deeper than the limit of {NESTING} levels. Flatte
 def is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(NESTING + 1):
-        containers = [each for each in level if isinstance(each, dict | list | tuple)]
+        # By identity, because Python's records may share parts or hold themselves.
+        containers = {id(each): each for each in level if isinstance(each, dict | list | tuple)}.values()
         if not containers:
             return False
         level = [child for each in containers for child in (each.values() if isinstance(each, dict) else each)]

@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -22,6 +23,8 @@ def parquet_rows(path: Path, name: str) -> Iterator[TableRow | BadRow]:
     try:
         with duckdb.connect(config=_SETTINGS) as database:
             database.execute("SET enable_progress_bar = false")
+            with suppress(duckdb.CatalogException):  # before 1.3 there is no such cache
+                database.execute("SET enable_external_file_cache = false")  # it would keep all that was read
             columns = database.execute(f"DESCRIBE SELECT * FROM {_TABLE}", pattern).fetchall()
             names = [column[0] for column in columns]
             selection = ", ".join(_selected(place, column[1]) for place, column in enumerate(columns, 1))

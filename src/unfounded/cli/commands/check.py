@@ -50,7 +50,7 @@ def check(
     from unfounded.cli import row_support
     from unfounded.records import CheckResult
     from unfounded.report.check_terminal import result_lines
-    from unfounded.runs.rows.checking import check_rows, single_row
+    from unfounded.runs.rows.checking import check_rows
     from unfounded.runs.rows.method import Method
     from unfounded.tables.layouts import BadCase, CheckCase
 
@@ -61,9 +61,10 @@ def check(
 
     options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
     chosen = Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options)
+    reading = row_support.reading(columns, join, sheet, encoding)
+    passages = source[0] if source and len(source) == 1 else source  # one may spell a list or a record
+    rows = [{"response": response, "source": passages, "question": question}] if file is None else file
     with row_support.working(out):
-        rows = single_row(response or "", source, question, chosen) if file is None else file
-        reading = row_support.reading(columns, join, sheet, encoding)
         tally = check_rows(rows, chosen, reading, out=out, on_result=None if out else show)
     if file or out:
         row_support.show_summary(tally.lines(), out)

@@ -1,5 +1,6 @@
 """Two cheap tricks that any method must beat to be worth its compute."""
 
+import unicodedata
 from typing import NamedTuple
 
 from unfounded.languages import Language
@@ -26,4 +27,5 @@ def baselines(row: Row, language: Language) -> Baselines:
             count += 1
             unseen.append((unseen.pop()[0] if follows_one else word.start, word.end))
         follows_one = is_unseen
-    return Baselines(count / len(words) if words else 0.0, unseen, len(row.response))
+    length = len(unicodedata.normalize("NFC", " ".join(row.response.split())))
+    return Baselines(count / len(words) if words else 0.0, unseen, length)

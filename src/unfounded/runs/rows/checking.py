@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
-from unfounded import progress
 from unfounded.records import CheckResult
 from unfounded.report.check_rows import check_cells
 from unfounded.report.check_summary import CheckTally
@@ -42,13 +41,3 @@ def check_rows(
             detection.run(judge_all(detection, cases, emit, journal=journal, total=None if on_result else total))
     tally.usage = detection.model.usage if detection.model else None
     return tally
-
-
-def single_row(response: str, source: list[str] | None, question: str | None, method: Method) -> Rows:
-    """The input for one response that was typed on the command line."""
-    if not source and method.corpus is None:
-        progress.note("There is no --source, so no claim can be supported.")
-    # One source may spell a list of passages, or a record.
-    return [
-        {"response": response, "source": source[0] if source and len(source) == 1 else source, "question": question}
-    ]

@@ -1,7 +1,8 @@
 """`validate`: a method against the user's own labels."""
 
 import hashlib
-import json
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -60,6 +61,7 @@ class _Observer:
         self._observations: list[Observation] = []
         self._counts: Counter[str] = Counter()
         self._failures = Failures()
+        self._sources: dict[bytes, int] = {}
 
     def labelled(self, cases: Iterable[CheckCase | BadCase]) -> Iterator[CheckCase | BadCase]:
         for case in cases:
@@ -86,7 +88,7 @@ class _Observer:
         labels, cheap = case.labels, baselines(case.row, self._language)
         said = [(span.start, span.end) for span in result.spans]
         return Observation(
-            source=_fingerprint(labels.group, case.row),
+            source=self._sources.setdefault(_fingerprint(labels.group, case.row), len(self._sources)),
             truth=labels.hallucinated,
             human_score=labels.human_score,
             risk=risk,
@@ -116,10 +118,11 @@ def _count_labelled(cases: Input[CheckCase]) -> int:
     return good + bad
 
 
-def _fingerprint(group: str | None, row: Row) -> int:
+def _fingerprint(group: str | None, row: Row) -> bytes:
     """Rows that share a source go wrong together. With no source, a question binds them."""
-    shared = json.dumps(group or row.passages or row.question or row.response)
-    return int.from_bytes(hashlib.sha256(shared.encode()).digest()[:7])
+    shared = group or " ".join(row.passages) or row.question or row.response
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", shared))  # copies differ in spaces and quotation marks
+    return hashlib.sha256(" ".join(words).encode()).digest()[:8]
 
 
 def _json_path(out: str | Path, inputs: list[Path]) -> Path:

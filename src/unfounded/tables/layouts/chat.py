@@ -72,13 +72,18 @@ def _completion(row: TableRow) -> dict[str, Any] | None:
     response = as_structure(response)
     body = response.get("body") if isinstance(response, dict) else None
     for holder in (body, response, row.values):
+        if isinstance(holder, dict) and _lists_records_with(choices := as_structure(holder.get("choices")), "message"):
+            return {**holder, "choices": choices}
+    for holder in (body, response):
         if isinstance(holder, dict):
-            choices = as_structure(holder.get("choices"))
-            if isinstance(choices, list) and choices and isinstance(choices[0], dict) and "message" in choices[0]:
-                return {**holder, "choices": choices}
-            if holder is not row.values and holder.keys() & {"output", "role", "error", "choices"}:
+            has_failed = holder.get("error") and holder.keys() <= {"error", "type", "request_id"}
+            if has_failed or holder.get("role") == "assistant" or _lists_records_with(holder.get("output"), "role"):
                 return holder
     return None
+
+
+def _lists_records_with(value: Any, key: str) -> bool:
+    return isinstance(value, list) and any(isinstance(each, dict) and key in each for each in value)
 
 
 def _reply(row: TableRow) -> Message | None:

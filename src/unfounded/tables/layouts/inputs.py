@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.records import Failure
 from unfounded.tables.cells import as_text, is_missing
@@ -92,6 +93,7 @@ class Input(Generic[Case]):
 
     def _survey(self) -> None:
         roles: set[str] = set()
+        filled: set[str] = set()
         names: dict[str, None] = {}
         faults: list[str] = []
         surveyed = 0
@@ -102,12 +104,13 @@ class Input(Generic[Case]):
                     raise ValueError(row.message)
                 names |= dict.fromkeys(row.values)
                 for fields in self._fields(row):
-                    roles |= {role for role in fields if role != "id" or not is_missing(fields[role])}
+                    roles |= fields.keys()
+                    filled |= {role for role, value in fields.items() if not is_missing(value)}
             except ValueError as error:
                 faults.append(f"{self.name}, line {row.line}: {error}")
         if len(faults) == surveyed:
             raise InputError(faults[0] if faults else f"{self.name} has no rows.")
-        self._has_ids = "id" in roles
+        self._has_ids = "id" in filled
         has = f"Its columns: {', '.join(repr(name[:40]) for name in islice(names, 30))}."
         for role, path in self._columns.chosen.items():
             if path and role not in roles:
@@ -117,6 +120,8 @@ class Input(Generic[Case]):
                 raise InputError(f"{self.name} has no column for the {role}. {has} {_fix(role)}")
         if self._task.one_of and not roles.intersection(self._task.one_of):
             raise InputError(f"{self.name} has no column of labels. {has} {_fix(self._task.one_of[0])}")
+        if "source" in self._task.required and "source" not in filled | self._columns.chosen.keys():
+            progress.note("The source is empty, and without one no claim can be supported.")
 
 
 def _fix(role: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from unfounded.tables.cells import as_bool, as_keyword, as_list, as_number, as_text, is_missing
+from unfounded.tables.cells import as_bool, as_keyword, as_list, as_number, as_text
 from unfounded.tables.layouts.columns import Fields
 
 ROLES = ("hallucinated", "faithful", "label", "spans", "human_score")
@@ -13,6 +13,7 @@ ROLES = ("hallucinated", "faithful", "label", "spans", "human_score")
 _FAITHFUL = {"faithful", "supported", "consistent", "grounded", "factual", "entailment", "pass"}
 _HALLUCINATED = {"hallucinated", "hallucination", "unfaithful", "unsupported", "contradicted", "inconsistent"}
 _HALLUCINATED |= {"ungrounded", "contradiction", "fail"}
+_NOT_LABELLED = {"", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"}
 
 
 class Labels(NamedTuple):
@@ -26,7 +27,7 @@ class Labels(NamedTuple):
 
 def labels_of(fields: Fields, response: str) -> Labels:
     """Raises `ValueError`, with a sentence for the user."""
-    given = {role: value for role, value in fields.items() if not is_missing(value) and str(value).strip()}
+    given = {role: value for role, value in fields.items() if str(value).strip().casefold() not in _NOT_LABELLED}
     with _naming("spans"):
         spans = _spans(as_list(given["spans"]), response) if "spans" in given else None
     with _naming("human_score"):
@@ -38,6 +39,8 @@ def labels_of(fields: Fields, response: str) -> Labels:
         hallucinated = bool(spans)
     if hallucinated is False and "spans" in fields and spans is None:
         spans = []
+    if not response.strip():
+        human_score = None  # no one rated it: this is what a spreadsheet's row of totals looks like
     return Labels(hallucinated, spans, human_score, group)
 
 

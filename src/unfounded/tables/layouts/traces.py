@@ -37,6 +37,8 @@ class Span(NamedTuple):
 
 
 def is_trace(row: TableRow) -> bool:
+    if row.get("source", "response"):
+        return False
     try:
         return any(_SIGN.fullmatch(name) or name in _GEN_AI for span in _spans(row) for name in span)
     except ValueError:
