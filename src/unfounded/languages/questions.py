@@ -20,9 +20,10 @@ class Topic:
         qualifier: What tells it from its namesakes, as "band" in "Queen (band)".
         short_names: Other ways in which the document refers to it, such as a surname.
         noun: The sort of thing that it is, where the document says so.
-        pronouns: The pronouns that can stand for it, in lower case.
+        pronouns: The pronouns that stand for it as a subject, an owner and an object; or none.
         takes_article: The text puts an article before the name.
         is_manual: The title names the document more than a thing in the world, as that of a policy or a guide does.
+        proper_words: The words that the text capitalises inside a sentence.
     """
 
     title: str
@@ -33,6 +34,7 @@ class Topic:
     pronouns: tuple[str, ...] = ()
     takes_article: bool = False
     is_manual: bool = False
+    proper_words: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ _VERSION = "1"  # raise it when a change in the rules changes the questions
 _TEMPLATE = "writer_local"
 _BATCH = 4  # costs about twice as much as one question
 _BATCHES = 2
+_SECTIONS_WITHOUT_DATES = 0.5  # many sections offer nothing else, and a benchmark of dates alone measures little
 _LEAST_READER_SCORE = 0.3
 _SPARE_WORDS = 2  # the reader may give "3 March 1961" for "1961", or "five campuses" for "five"
 
@@ -40,7 +41,12 @@ class LocalWriter(Writer):
 
     async def short_question(self, document: Document, section: Section, seed: int) -> Written:
         source = read_source(document, section, self._language)
-        untried = _drawn(self._rules.candidates(source.topic, source.section_paragraphs), random.Random(seed))
+        chance = random.Random(seed)
+        candidates = self._rules.candidates(source.topic, source.section_paragraphs)
+        if len(document.sections) > 1 and chance.random() < _SECTIONS_WITHOUT_DATES:
+            candidates = [candidate for candidate in candidates if candidate.kind not in ("year", "date")]
+        # A random order in which the promising ones tend to come first.
+        untried = sorted(candidates, key=lambda candidate: chance.expovariate(candidate.promise))
         reason = "nothing_to_ask"
         # A batch holds only this call's candidates, so that no other call can change its arithmetic.
         for start in range(0, min(len(untried), _BATCH * _BATCHES), _BATCH):
@@ -95,8 +101,3 @@ class LocalWriter(Writer):
         found = load_reader(self._rules.reader_checkpoint).answer_now(question, passage)
         wanted, given = (set(self._language.text.terms(text)) for text in (answer, found.text))
         return found.score >= _LEAST_READER_SCORE and wanted <= given and len(given - wanted) <= _SPARE_WORDS
-
-
-def _drawn(candidates: Sequence[Candidate], chance: random.Random) -> list[Candidate]:
-    """A random order in which the promising ones tend to come first."""
-    return sorted(candidates, key=lambda candidate: chance.expovariate(candidate.promise))

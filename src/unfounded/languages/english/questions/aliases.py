@@ -67,4 +67,8 @@ def _full_name(surname: str, text: str) -> list[str]:
     longer = (
         {name.text for name in grammar.names(text) if name.text.endswith(f" {surname}")} if surname in text else set()
     )
-    return [name for name in longer if len(longer) == 1 and re.fullmatch(_GIVEN_NAMES, name)]
+    return [
+        name
+        for name in longer
+        if len(longer) == 1 and name.split()[0] not in _TITLES and re.fullmatch(_GIVEN_NAMES, name)
+    ]

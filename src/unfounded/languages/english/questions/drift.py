@@ -6,22 +6,25 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.specificity import has_bare_noun, is_specific, single_event
-from unfounded.languages.english.questions.topic import mentions
+from unfounded.languages.english.questions.specificity import happens_once, has_bare_noun, is_specific
+from unfounded.languages.english.questions.topic import is_subject, mentions
 from unfounded.languages.questions import AnswerKind, Candidate, Topic
 
 _GAP = "□"
 _PHRASE_START = re.compile(rf" (?:{'|'.join(sorted(grammar.PREPOSITIONS - {'of'}))}) ")
 # Adverbs, the day and month of a date, and a description before a name: "the Scottish chemist Joseph Black".
 _DISPENSABLE = re.compile(
-    rf"\b(?!only|early)[a-z]+ly\b|(?:\d\d? )?{grammar.MONTH}(?: \d\d?\b)?"
+    r"\b(?!only|early|originally|initially|previously|formerly|nearly|partly)[a-z]+ly\b|\bcover(?:s|ed)(?= an? )"
+    rf"|(?:\d\d? )?{grammar.MONTH}(?: \d\d?\b)?"
     rf"|\b(?:[A-Z][a-z]+(?:ish|an|ch|ese|ek|ss) )?[a-z]+(?:ist|er|or|ian|ect) (?=[A-Z]\w+ [A-Z]|{_GAP})"
 )
 _PLACE_NOUNS = grammar.lemmas("city town village")
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been) (?:\w+ly |first )?(?:\w+ed|born|built|written|made|held|known)\b")
 _ASKING = grammar.lemmas("year date name many much called long")
 _ASKING_FOR: dict[AnswerKind, set[str]] = {
-    "name": grammar.lemmas("city country located organization company event award album book film song team ship"),
+    "name": grammar.lemmas(
+        "city country language located organization company event award album book film song team ship"
+    ),
     "measure": grammar.lemmas("high tall wide deep large big far heavy percentage percent"),
     "term": grammar.lemmas("term"),
 }
@@ -31,7 +34,7 @@ _OPENINGS: dict[AnswerKind, str] = {
     "count": r"How many |\w+ how many ",
     "measure": r"How |What ",
     "name": r"(?:In \d+, )?(?:[Ww]ho |Where |(?:\w+ )?(?:[Ww]hat|[Ww]hich|whom) (?!year|date))",
-    "term": r"Where |(?:\w+ )?(?:[Ww]hat|[Ww]hich) ",
+    "term": r"Where |From where |(?:\w+ )?(?:[Ww]hat|[Ww]hich) ",
 }
 
 
@@ -48,6 +51,8 @@ def drift(question: str, candidate: Candidate, topic: Topic) -> str | None:
         return "asks_for_another_kind"
     if not topic.is_manual and not mentions(question, topic):
         return "names_no_subject"
+    if "founded" in candidate.statement:
+        question = re.sub(r"\bfound\b", "founding", question)  # not the past of "find"
     asked = grammar.lemmas(question)
     if asked - grammar.lemmas(candidate.statement) - _ASKING - _ASKING_FOR.get(candidate.kind, set()):
         return "adds_words"
@@ -85,36 +90,39 @@ def _could_answer(sentence: str, candidate: Candidate) -> bool:
 def _drops_words(question: str, candidate: Candidate, topic: Topic) -> bool:
     """A question keeps the subject, the verb and its object. It may leave out a phrase of time or place, but whole."""
     text, answer, asked = candidate.statement, candidate.answer, grammar.lemmas(question)
-    verb = next((verb for verb in grammar.verbs(text) if verb.text not in grammar.AUXILIARIES), grammar.verbs(text)[0])
+    verbs = grammar.verbs(text)
+    verb = next((verb for verb in verbs if verb.text not in grammar.AUXILIARIES), verbs[0])
     marked = f"{text[: answer.start]}{_GAP * len(answer.text)}{text[answer.end :]}"
+    marked = marked.replace(" died of ", " died in ")  # a cause is as much an aside as a place
     cuts = [cut.start() for cut in _PHRASE_START.finditer(marked, verb.end)]
-    happens_once = single_event(verb.text) and not topic.name.islower()
+    is_singled_out = (happens_once(verb.text) or f"first {verb.text}" in text) and (
+        not topic.name.islower() or is_subject(text, topic)
+    )
+    # Once an event is dated by its subject, verb and object, what comes after the date is detail.
+    has_object = candidate.kind in ("year", "date") and bool(cuts) and cuts[0] > verb.end
     for start, end in pairwise([0, *cuts, len(text)]):
         phrase = _DISPENSABLE.sub("", marked[start:end])
         missing = grammar.lemmas(phrase) - asked
-        if _GAP in phrase and happens_once:
+        if _GAP in phrase:
             missing -= _PLACE_NOUNS  # "born in the town of ..."
         is_left_out = start > 0 and _GAP not in phrase and missing == grammar.lemmas(phrase)
-        is_aside = happens_once or (
-            start >= answer.end and candidate.kind in ("year", "date") and " " in text[verb.end : answer.start].strip()
-        )
-        if missing and not (is_left_out and is_aside):
+        if missing and not (is_left_out and (is_singled_out or (has_object and start >= answer.end))):
             return True
     return False
 
 
 def _is_garbled(question: str, candidate: Candidate, topic: Topic) -> bool:
-    verb = grammar.verbs(candidate.statement)[0].text
-    words = grammar.words(question)
-    stays_past = "did" in words and verb in words and grammar.is_past(verb) and grammar.IRREGULAR.get(verb) != verb
-    article = f"the {topic.name}".lower()
-    adds_article = article in question.lower() and article not in candidate.statement.lower()
+    verb, words = grammar.verbs(candidate.statement)[0].text, grammar.words(question)
+    if "did" in words and verb in words and grammar.is_past(verb) and grammar.plain_form(verb) != verb:
+        return True
     said = Counter(map(grammar.lemma, grammar.words(candidate.statement)))
-    repeats = any(
-        n > max(said[word], 1)
-        for word, n in Counter(grammar.lemma(w) for w in words if not grammar.is_grammar(w)).items()
-    )
-    return stays_past or repeats or (adds_article and not topic.takes_article)
+    asked = Counter(grammar.lemma(word) for word in words if not grammar.is_grammar(word))
+    if any(count > max(said[word], 1) for word, count in asked.items()):
+        return True
+    # "The" in place of "a" promises that there is only one.
+    source = f" {candidate.statement} the {topic.name if topic.takes_article else ''}".lower()
+    definite = re.findall(r"\bthe \w+", question.removeprefix(candidate.opening).lower())
+    return any(phrase not in source and grammar.lemma(phrase[4:]) in said for phrase in definite)
 
 
 def _changes_roles(question: str, candidate: Candidate) -> bool:
@@ -125,7 +133,7 @@ def _changes_roles(question: str, candidate: Candidate) -> bool:
     if is_passive and not has_agent:
         return not asks_passively
     verb = grammar.verbs(candidate.statement)[0]
-    if verb.text in grammar.AUXILIARIES:
+    if verb.text in grammar.AUXILIARIES or candidate.opening.startswith("What "):
         return False
     asks_for_subject = not re.search(r"\b(?:did|does|do)\b", question)
     return (asks_passively and "name" not in question) or asks_for_subject != (candidate.answer.start < verb.start)

@@ -29,7 +29,7 @@ UNIT = (
     r"|dollars|megawatts|MW)"
 )
 
-IRREGULAR = {
+_IRREGULAR = {
     form: forms.split("/")[0]
     for forms in """
         bear/bore/born become/became begin/began/begun beat/beaten break/broke/broken bring/brought build/built
@@ -46,9 +46,10 @@ IRREGULAR = {
 }
 _PRESENT_VERBS = word_set(
     """accept allow apply approve belong boil carry close come connect consist contain cost cover cross default derive
-    drain empty encrypt end expire extend flow get go hold join keep last lie limit listen live log make mean measure
-    meet melt need occupy open orbit own pay reach receive reject renew require retain retry return rise rotate run send
-    serve sign span stand start stay store stretch support take time use wait weigh write"""
+    drain empty encrypt end expire extend flow get give go handle hold issue join keep last lie limit listen live log
+    make mean measure meet melt need occupy open orbit own pay provide reach read receive reject renew require retain
+    retry return rise rotate run send serve sign span stand start stay store stretch support take time use wait weigh
+    write"""
 )
 _NOT_VERBS = word_set("red bed hundred speed seed breed feed need sacred kindred indeed greed creed shed sled reed")
 _CALENDAR = re.compile(rf"{MONTH}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
@@ -73,7 +74,7 @@ def unaccented(text: str) -> str:
 def lemma(word: str) -> str:
     """The form under which "won", "wins" and "win" meet."""
     plain = unaccented(word).lower()
-    return TEXT.term(IRREGULAR.get(plain, plain))
+    return TEXT.term(_IRREGULAR.get(plain, plain))
 
 
 def lemmas(text: str) -> set[str]:
@@ -92,7 +93,16 @@ def is_particle(word: str) -> bool:
 
 def is_past(word: str) -> bool:
     """Whether a word is a past tense or a past participle."""
-    return word in IRREGULAR or (word.islower() and word.endswith("ed") and word not in _NOT_VERBS)
+    return word in _IRREGULAR or (word.islower() and word.endswith("ed") and word not in _NOT_VERBS)
+
+
+def plain_form(past: str) -> str:
+    """ "win" for "won" and "found" for "founded"; "" where the spelling does not show it, as in "-ed" after "ut"."""
+    if past in _IRREGULAR:
+        return _IRREGULAR[past]
+    if re.search(r"(?:nd|rd|[cfhnprs]t|ck|rk|[cs]h|ss|rm|rn|gn|ain|oin|oy|ay|ow|ass|ppear)ed$", past):
+        return past.removesuffix("ed")
+    return past[:-1] if re.search(r"(?:[^eo]at|iz|[cvu]|rg|[^aeiou][ai][dmnr]|[aiou]s|[bpt]l)ed$", past) else ""
 
 
 def verbs(text: str) -> list[Piece]:
@@ -106,7 +116,9 @@ def verbs(text: str) -> list[Piece]:
         if word.text in AUXILIARIES or (in_place and not hyphenated and (is_past(word.text) or _is_present(word.text))):
             found.append(word)
         before = word.text
-    return found
+    # "Access logs are kept": before an auxiliary, what looks like a present tense is a noun.
+    auxiliary = next((verb.start for verb in found if verb.text in AUXILIARIES), 0)
+    return [verb for verb in found if verb.start >= auxiliary or is_past(verb.text)]
 
 
 def _is_present(word: str) -> bool:

@@ -1,12 +1,11 @@
-"""The words of a statement that make a short, exact answer, and how a question for them opens."""
+"""The words of a statement that make a short, exact answer."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unfounded.languages.english.questions import grammar
+from unfounded.languages.english.questions import grammar, openings
 from unfounded.languages.english.questions.grammar import MONTH, NUMBER, UNIT, word_set
-from unfounded.languages.english.questions.openings import asking_for_name, inverted
 from unfounded.languages.english.questions.specificity import is_specific, single_event
 from unfounded.languages.english.questions.statements import Statement
 from unfounded.languages.english.questions.topic import mentions
@@ -18,129 +17,150 @@ _YEAR = re.compile(
 )
 _DATE = re.compile(rf"\bon (\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
 _MEASURE = re.compile(
-    rf"(?<= )({NUMBER}(?: ?{UNIT}(?![\w/²])|%)|[$£€]{NUMBER})(?: (long|high|tall|wide|deep|thick)\b)?"
+    rf"(?<= )({NUMBER}(?: ?{UNIT}(?![\w/²])|%)|[$£€]{NUMBER})(?: (long|high|tall|wide|deep|thick)(?=[ .]))?"
 )
-_COUNT = re.compile(rf"(?<= )({NUMBER}) ((?:[a-z]+ )??(?:[a-z]+[^\Wsu]s|people|men|women|children))\b(?!-)")
-_SETTING = re.compile(r"\b(?:port|version|number|code|to|is) (\d+(?:[.:]\d+)*)(?=\.$| by default)")
-_CODE = re.compile(r"(?<= )((?:--|[#/~$]|\w+[_/])[\w/#-]*[a-zA-Z](?:[\w./-]*\w)?)(?= |\.$)")
-_TERM = re.compile(
-    r"\b(?:is|are|was|were) (?:called|known as|termed) (?:an? |the )?\"?([a-z][a-z-]+(?: [a-z-]+)?)\"?\.$"
+_COUNT = re.compile(
+    rf"(?<= )({NUMBER}) ((?:[a-z]+ )??(?:[a-z]+[^\Wsu]s|people|men|women|children))\b(?!-)"
+    r"( of (?!the |an? )(?:[a-z]+(?:ed|id|al) )?[a-z]+\b)?"
 )
-_DURATION = re.compile(r"(?:second|minute|hour|day|week|month|year)s")
+_TERM = re.compile(r"\b(?:is|are|was|were) (?:called|known as|termed) (?:an? |the )?\"?([a-z-]+(?: [a-z-]+)?)\"?\.$")
+_SPECIES = re.compile(r"\bscientific name (?:of [\w -]+ )?is ([A-Z][a-z]+ [a-z]+)\.$")
+_SETTING = re.compile(r"\b(?:port|version|code|is) (?!(?:1\d|20)\d\d\b)(\d+(?:[.:]\d+)*)(?=\.$| by default)")
+_CODE = re.compile(r"(?<= )((?:--|[#/~$]|[a-zA-Z]+[_/])[\w/#-]*[a-zA-Z](?:[\w./-]*\w)?)(?= |\.$)")
 
 _INEXACT = re.compile(
-    r"\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|than|least|between|from|circa|another"
-    r"|other|first|last|next|top|of|the|as|and|or|its|his|her|their|these|all|\d+ to) $",
+    r"\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|above|below|than|least|between|from|circa"
+    r"|first|last|next|top|of|the|as|and|or|its|his|her|their|all|further|\d+ to) $",
     re.IGNORECASE,
 )
-_ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|like|between|both|as well as|along with)\b")
-_GOES_ON = re.compile(r" ?[-–/]| (?:and|or|to|through|until|plus|as well|along with)\b")
-_LIST = re.compile(r",(?: [\w'’.-]+){1,5},? (?:and|or)\b(?! (?:\w+ed|was|is|has|had)\b)|, (?:and|or) (?:the )?[A-Z\d]")
+_NOT_COUNTABLE = re.compile(
+    r"\b(?:reason|way|type|kind|factor|issue|thing|part|form|group|theorie|problem|option|step|degree|categorie)s$"
+)
+_JOINED = re.compile(r"\b(?:and|or|like|between|both|as well as|along with)\b")
+_GOES_ON = re.compile(r" ?[-–/]| (?:and|or|through|plus|as well|along with)\b| to \d")
+_LIST = re.compile(
+    r",(?: [\w'’.-]+){1,5},? (?:and|or)\b(?! (?:\w+ed|was|is|has|had)\b)|, (?:(?:and|or) (?:the )?[A-Z]|\d)"
+)
+_PEOPLE = re.compile(r"\w+(?:ans?|ese|ish)")
 _BEFORE_NAME = word_set("by in at on to after for from into with of as is was named called")
-_NOT_COUNTABLE = re.compile(r"(?:reason|way|type|kind|factor|issue|thing|part|form|group|theorie|problem|option|step)s")
 
+_LONGEST_UNGUIDED_WORDS = 15
+_UNGUIDED_PROMISE = 0.3
 # Dates are the easiest to find. Left to chance, they would be most of the questions.
-_PROMISE: dict[AnswerKind, float] = {"year": 0.5, "date": 0.2, "count": 1.0, "measure": 1.0, "name": 1.0, "term": 1.0}
+_PROMISE: dict[AnswerKind, float] = {"year": 0.4, "date": 0.15, "count": 1.0, "measure": 1.0, "name": 1.0, "term": 1.0}
 
 
 class _Span(NamedTuple):
     answer: Piece
     kind: AnswerKind
-    asking: str = ""
+    opening: str
 
 
 def candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
+    text, length = statement.text, len(statement.text.split())
+    for find in (_times, _measures, _counts, _names, _terms):
+        for answer, kind, opening in find(statement, topic):
+            # Without an opening the model seldom stays true to a statement, and never to a long one.
+            if not opening and length > _LONGEST_UNGUIDED_WORDS:
+                continue
+            if statement.lost_setting and kind not in ("year", "date") and not single_event(text):
+                continue
+            if _is_one_of_several(statement, answer) or _is_topic(text, answer, topic):
+                continue
+            if is_specific(f"{text[: answer.start]}{text[answer.end :]}", kind, topic):
+                promise = _PROMISE[kind] * (1 if opening else _UNGUIDED_PROMISE) * min(1, 12 / length) ** 2
+                yield Candidate(statement.sentence, text, answer, kind, opening, promise)
+
+
+def _is_one_of_several(statement: Statement, answer: Piece) -> bool:
+    after = statement.text[answer.end : -1] or statement.following
+    starts_clause = after.startswith(" and ") and grammar.verbs(" ".join(after.split()[1:3]))
+    return bool(_LIST.match(after) or (_GOES_ON.match(after) and not starts_clause))
+
+
+def _is_topic(text: str, answer: Piece, topic: Topic) -> bool:
+    if any(mention.start() < answer.end and answer.start < mention.end() for mention in mentions(text, topic)):
+        return True
+    return not topic.is_manual and bool(grammar.lemmas(answer.text) & grammar.lemmas(topic.title))
+
+
+def _times(statement: Statement, topic: Topic) -> Iterator[_Span]:
+    text, verbs = statement.text, grammar.verbs(statement.text)
+    years = list(_YEAR.finditer(text))
+    if len(years) != 1 or len(re.findall(r"\b\d{4}\b", text)) > 1 or not _ends_phrase(text, years[0].end()):
+        return
+    is_past = verbs[0].text in ("was", "were", "had") or grammar.is_past(verbs[0].text)
+    if not is_past or years[0].start() < verbs[0].start:
+        return  # it dates a thing in the clause, not the event
+    if len(years[0][1]) > 3 or years[0][0].startswith("in"):
+        year = _group(years[0])
+        yield _Span(year, "year", openings.opening("In what year", statement, year, topic))
+    for date in map(_group, _DATE.finditer(text)):
+        yield _Span(date, "date", openings.opening("On what date", statement, date, topic))
+
+
+def _measures(statement: Statement, topic: Topic) -> Iterator[_Span]:
+    for match in _MEASURE.finditer(statement.text):
+        measure = _group(match)
+        if _INEXACT.search(statement.text[: measure.start].removesuffix("of ")):
+            continue
+        if match[2]:
+            yield _Span(measure, "measure", openings.opening(f"How {match[2]}", statement, measure, topic))
+        elif (opening := openings.for_value(statement, measure, topic)) or topic.is_manual:
+            yield _Span(measure, "measure", opening)
+
+
+def _counts(statement: Statement, topic: Topic) -> Iterator[_Span]:
     text = statement.text
-    for answer, kind, asking in [*_times(text), *_quantities(text, topic), *_names(statement), *_terms(text, topic)]:
-        after = text[answer.end : -1] or statement.following
-        if _LIST.match(after) or (_GOES_ON.match(after) and not _is_new_clause(after)):
+    if re.search(r" ha(?:d|s|ve) (?!been|\w+ed)", text) and len(grammar.verbs(text)) > 1:
+        return  # "had three horses shot"
+    for match in _COUNT.finditer(text):
+        count, before, noun = _group(match), text[: match.start()], match[2]
+        is_label = re.fullmatch(r"\d{4}", count.text) or (re.search(r" [A-Z]\w* $", before) and count.text.isdigit())
+        if is_label or _INEXACT.search(before) or _MEASURE.match(text, count.start) or _NOT_COUNTABLE.search(noun):
             continue
-        overlaps_topic = any(m.start() < answer.end and answer.start < m.end() for m in mentions(text, topic))
-        if overlaps_topic or (not topic.is_manual and grammar.lemmas(answer.text) & grammar.lemmas(topic.title)):
+        is_relative = re.match(r" (?:later|earlier|ago|after|before|more|less|\w+er than)\b", text[match.end() :])
+        is_opinion = count.text.isalpha() and " " in noun  # "three major issues" is an author's count
+        if any(map(grammar.is_grammar, noun.split())) or ((is_relative or is_opinion) and not topic.is_manual):
             continue
-        if not is_specific(f"{text[: answer.start]}{text[answer.end :]}", kind, topic):
-            continue
-        opening = f"{asking} {inverted(statement, answer, topic)}".strip() if asking else ""
-        promise = _PROMISE[kind] * (2 if single_event(text) else 1) * min(1, 12 / len(text.split())) ** 2
-        yield Candidate(statement.sentence, text, answer, kind, opening, promise)
+        preposition = re.search(r"\b(for|within|after|in|into) $", before)
+        asking = f"{preposition[1].title()} how many" if preposition else "How many"
+        yield _Span(count, "count", openings.opening(f"{asking} {noun}{match[3] or ''}", statement, count, topic))
 
 
-def _is_new_clause(after: str) -> bool:
-    return after.startswith(" and ") and bool(grammar.verbs(" ".join(after.split()[1:3])))
+def _names(statement: Statement, topic: Topic) -> Iterator[_Span]:
+    text, verb = statement.text, grammar.verbs(statement.text)[0]
+    for name in grammar.names(text):
+        before = grammar.words(text[: name.start].removesuffix("the ").removesuffix('"'))
+        if not 1 < len(name.text) < 60 or re.search(r"['’]s ", name.text) or _JOINED.search(text[: name.start]):
+            continue
+        if name.start < verb.start:
+            fits = verb.start == name.end + 1 and " " in name.text and not set(before) & grammar.PREPOSITIONS
+        else:
+            is_object = before[-1] in _BEFORE_NAME or grammar.is_past(before[-1]) or "by" in before[-4:]
+            fits = is_object and _ends_phrase(text, name.end)
+        if not fits:
+            continue
+        opening = openings.for_name(statement, name, topic)
+        is_equated = name.start < verb.start or before[-1] in ("is", "was", "called")
+        if not (opening or is_equated or topic.is_manual):
+            continue  # the model would have to guess what sort of thing it is
+        # "University of California, Berkeley" is one name; "Ulm, Germany" is a place and where it lies.
+        goes_on = name.end == len(text) - 1 and re.match(", [A-Z]", statement.following)
+        is_place = opening.startswith("Where") and " of " not in name.text
+        if is_place or not (goes_on or _PEOPLE.fullmatch(name.text)):
+            yield _Span(name, "name", opening)
+
+
+def _terms(statement: Statement, topic: Topic) -> Iterator[_Span]:
+    for pattern in (_TERM, _SPECIES, _SETTING, _CODE) if topic.is_manual else (_TERM, _SPECIES):
+        for term in map(_group, pattern.finditer(statement.text)):
+            if not _JOINED.search(statement.text[: term.start]):
+                yield _Span(term, "term", openings.for_value(statement, term, topic))
 
 
 def _group(match: re.Match[str]) -> Piece:
     return Piece(match[1], match.start(1), match.end(1))
-
-
-def _times(text: str) -> Iterator[_Span]:
-    years = list(_YEAR.finditer(text))
-    if len(years) != 1 or len(re.findall(r"\b\d{4}\b", text)) > 1 or not _ends_phrase(text, years[0].end()):
-        return
-    if years[0].start() < grammar.verbs(text)[0].start:
-        return  # it dates the subject, not what the subject did
-    if len(years[0][1]) > 3 or years[0][0].startswith("in"):
-        yield _Span(_group(years[0]), "year", "In what year")
-    if date := _DATE.search(text):
-        yield _Span(_group(date), "date", "On what date")
-
-
-def _quantities(text: str, topic: Topic) -> Iterator[_Span]:
-    measures = list(_MEASURE.finditer(text))
-    if (
-        re.search(r" ha(?:d|s|ve) ", text)
-        and len(grammar.verbs(text)) > 1
-        and not re.search(r" ha\w+ (?:been|\w+ed) ", text)
-    ):
-        return  # "had three horses shot"
-    for match in measures:
-        if not _INEXACT.search(text[: match.start()].removesuffix("of ")):
-            yield _Span(_group(match), "measure", f"How {match[2]}" if match[2] else "")
-    for match in _COUNT.finditer(text):
-        before, noun = text[: match.start()], match[2]
-        is_label = re.fullmatch(r"\d{4}", match[1]) or (re.search(r" [A-Z]\w* $", before) and match[1].isdigit())
-        is_relative = re.match(r" (?:later|earlier|ago|after|before)\b", text[match.end() :]) and not topic.is_manual
-        # "Three major issues" is an author's count, not a fact.
-        is_opinion = (match[1].isalpha() and " " in noun and not topic.is_manual) or _NOT_COUNTABLE.fullmatch(noun)
-        if (
-            is_label
-            or is_relative
-            or is_opinion
-            or _INEXACT.search(before)
-            or any(map(grammar.is_grammar, noun.split()))
-        ):
-            continue
-        if not any(measure.start() == match.start() for measure in measures):
-            leading = re.search(r"\b(for|within|after) $", before) if _DURATION.fullmatch(noun.split()[-1]) else None
-            yield _Span(
-                _group(match), "count", f"{leading[1].title()} how many {noun}" if leading else f"How many {noun}"
-            )
-    for match in _SETTING.finditer(text):
-        if not re.fullmatch(r"(?:1\d|20)\d\d", match[1]):
-            yield _Span(_group(match), "term")
-
-
-def _names(statement: Statement) -> Iterator[_Span]:
-    text = statement.text
-    for name in grammar.names(text):
-        before = grammar.words(text[: name.start].removesuffix("the ").removesuffix('"'))
-        if not 1 < len(name.text) < 60 or re.search(r"['’]s ", name.text) or _ONE_OF_SEVERAL.search(text[: name.start]):
-            continue
-        if name.start < grammar.verbs(text)[0].start:
-            is_subject = any(verb.start == name.end + 1 for verb in grammar.verbs(text)) and " " in name.text
-            if is_subject and not set(before) & grammar.PREPOSITIONS:
-                yield _Span(name, "name")
-        elif _ends_phrase(text, name.end) and (before[-1] in _BEFORE_NAME or grammar.is_past(before[-1])):
-            asking = asking_for_name(text, name)
-            # "University of California, Berkeley" is one name; "Ulm, Germany" is a place and where it lies.
-            if asking == "Where" or not (name.end == len(text) - 1 and re.match(", [A-Z]", statement.following)):
-                yield _Span(name, "name", asking)
-
-
-def _terms(text: str, topic: Topic) -> Iterator[_Span]:
-    for match in [*(_CODE.finditer(text) if topic.is_manual else ()), *_TERM.finditer(text)]:
-        if not _ONE_OF_SEVERAL.search(text[: match.start()]):
-            yield _Span(_group(match), "term")
 
 
 def _ends_phrase(text: str, end: int) -> bool:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import MONTH, TEXT, phrase_pattern
-from unfounded.languages.english.questions.topic import mentions
+from unfounded.languages.english.questions.grammar import MONTH, TEXT, phrase_pattern, word_set
+from unfounded.languages.english.questions.topic import is_subject, mentions, opens_with
 from unfounded.languages.questions import Topic
 
 _LONGEST_SENTENCE = 500
@@ -14,94 +15,128 @@ _LONGEST_STATEMENT_WORDS = 28
 
 # What is doubted, denied, only said, or true only for now has no lasting answer.
 _UNSETTLED = re.compile(
-    r"\b(?:not|never|no|nor|neither|n['’]t|might|could|would|if|unless|perhaps|possibl[ey]|probabl[ey]|likely"
+    r"n['’]t\b|\b(?:not|cannot|never|no|nor|neither|might|could|would|if|unless|perhaps|possibl[ey]|probabl[ey]|likely"
     r"|alleged(?:ly)?|reported(?:ly)?|supposed(?:ly)?|apparently|believe[sd]?|thought|claim(?:s|ed)?|said|says?"
     r"|suggest(?:s|ed)?|argue[sd]?|legends?|rumou?r(?:s|ed)?|according|expected|planned|scheduled|estimated?s?"
     r"|current(?:ly)?|recent(?:ly)?|today|now|presently|still|sometimes|often|again|either|example)\b",
     re.IGNORECASE,
 )
-_ONE_OF_SEVERAL = re.compile(
-    r"\b(?:one of|such as|includ\w+|among\w*|another|other|several|many|some|there(?! (?:is|are|w)))\b", re.I
-)
+_RULES = re.compile(r"\b(?:must be reported|no later than)\b")  # these only look unsettled
 _UNSETTLED_OUTSIDE_MANUALS = re.compile(r"\b(?:may|can|will|should)\b")
+_NOT_THE_ONLY_CASE = re.compile(
+    r"\b(?:one of|such as|includ\w+|among\w*|another|other|several|many|some|returned|visited|travell?ed|further)\b"
+    r"|\bamounted\b|\bthere\b(?! (?:is|are|was|were))",
+    re.IGNORECASE,
+)
+_PRONOUNS = word_set("he his him she her it its they their them this these those such")
+
 _BREAK = re.compile(
-    r"(?<!\d),|,(?!\d)|[;:](?= )| [-–—]+ |—|"
-    r" (?=(?:but|which|whose|who|whom|where|when|while|whilst|although|though|because|whereas|so that|so)\b)| (?=and )"
+    r"(?<!\d),|,(?!\d)|[;:](?= )| [-–—]+ |—"
+    r"| (?=(?:and|but|which|whose|who|whom|where|when|while|whilst|until|although|though|because|whereas|so) )"
 )
-_SUBORDINATE = re.compile(r"(?:when|while|although|though|because|since|as|once|after|before|however)\b", re.IGNORECASE)
-_FILLER = re.compile(
-    r"\b(?:also|further|then|later|eventually|finally|subsequently|soon|however|thus|therefore|itself) "
-)
-_TIME = re.compile(rf"(?:In|On) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?\d{{3,4}}(?: (?:BCE?|AD|CE))?")
 _BEFORE_YEAR = re.compile(rf"{MONTH}(?: \d\d?)?$")
-_SETTING = re.compile(r"(?:In|Within|For|Under|Among|Outside|Until|By) (?!\d|addition|fact|particular|default)")
-_ADVERBIAL = re.compile(rf"(?:{'|'.join(grammar.PREPOSITIONS)}|\w+ing|\w+ed|born)\b", re.IGNORECASE)
+_SUBORDINATE = re.compile(r"(?:when|while|although|though|because|since|as|once|after|before|however)\b", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:also|then|(?<!s )later|eventually|finally|subsequently|soon|thus|therefore|itself) ")
+_TIME = re.compile(rf"(?:In|On) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?\d{{3,4}}(?: (?:BCE?|AD|CE))?|By default")
+_SETTING = re.compile(r"(?:In|Within|For|Under|Among|Outside|Until|By) (?!\d|addition|fact|particular)")
+_ADVERBIAL = re.compile(rf"(?:{'|'.join(sorted(grammar.PREPOSITIONS))}|\w+ing|\w+ed|born)(?![\w-])", re.IGNORECASE)
+_MOSTLY_ACTIVE = word_set("died retired resigned graduated opened closed ended took went came became sank")
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`following` is what comes after the clause in its sentence; it shows whether the clause ends in a list."""
+    """A clause, reworded to stand alone.
+
+    Attributes:
+        following: What comes after it in its sentence. It shows whether the clause ends in a list.
+        lost_setting: Words before it that set the scene, such as "At the height of its power", were left off.
+    """
 
     text: str
     following: str
     sentence: str
+    lost_setting: bool
 
 
-def statements(paragraph: str, topic: Topic, *, topic_in_focus: bool = False) -> Iterator[Statement]:
-    """The clauses of `paragraph` that are about the topic. In a manual, all are."""
+class _Part(NamedTuple):
+    text: str
+    following: str
+
+
+def statements(paragraph: str, topic: Topic) -> Iterator[Statement]:
+    """The clauses of `paragraph` that are about the topic; in a manual, all are. Each has a verb."""
+    in_focus = False  # whether the topic was the subject of the sentence before
     for sentence in TEXT.sentences(paragraph):
         if len(sentence.text) > _LONGEST_SENTENCE or not sentence.text.endswith((".", '."', ".”")):
-            topic_in_focus = False
+            in_focus = False
             continue
         plain = grammar.without_brackets(sentence.text)
-        clauses = list(_clauses(_with_full_names(plain, topic), topic, topic_in_focus))
-        topic_in_focus = bool(clauses) and _is_subject(clauses[0][0], topic)
-        if _UNSETTLED.search(plain) or (not topic.is_manual and _UNSETTLED_OUTSIDE_MANUALS.search(plain)):
+        clauses = list(_clauses(_with_full_names(plain, topic), topic, in_focus))
+        in_focus = bool(clauses) and is_subject(clauses[0].text, topic)
+        if _is_unsettled(plain, topic):
             continue
+        first = _parts(plain)[0].text if clauses else ""
+        lost_setting = " " in first and _is_fronted(first, topic) and not _TIME.fullmatch(first)
         for clause, following in clauses:
-            if len(clause.split()) > _LONGEST_STATEMENT_WORDS or _ONE_OF_SEVERAL.search(clause):
-                continue
-            if grammar.verbs(clause) and (topic.is_manual or mentions(clause, topic)):
-                yield Statement(f"{clause[0].upper()}{clause[1:]}.", following, sentence.text)
+            text = f"{clause[0].upper()}{clause[1:]}."
+            if _stands_alone(text, topic):
+                yield Statement(text, following, sentence.text, lost_setting)
+
+
+def _is_unsettled(sentence: str, topic: Topic) -> bool:
+    if topic.is_manual:
+        return bool(_UNSETTLED.search(_RULES.sub("", sentence)))
+    return bool(_UNSETTLED.search(sentence) or _UNSETTLED_OUTSIDE_MANUALS.search(sentence))
+
+
+def _stands_alone(text: str, topic: Topic) -> bool:
+    if len(text.split()) > _LONGEST_STATEMENT_WORDS or _NOT_THE_ONLY_CASE.search(text) or not grammar.verbs(text):
+        return False
+    if not (topic.is_manual or mentions(text, topic)):
+        return False
+    pronouns = {word.lower() for word in grammar.words(text.replace(topic.name, ""))} & _PRONOUNS
+    # A possessive points back at the clause's own subject. Any other pronoun points outside it.
+    owners = {"its", "their"} if topic.is_manual else set(topic.pronouns[1:2] if opens_with(text, topic) else ())
+    return pronouns <= owners and text.split()[0].lower() not in _PRONOUNS
 
 
 def _with_full_names(sentence: str, topic: Topic) -> str:
-    for found in reversed(grammar.names(sentence)):
-        stands_alone = topic.name not in sentence[max(0, found.start - len(topic.name)) : found.end + len(topic.name)]
-        if (
-            found.text in topic.short_names
-            and stands_alone
-            and not re.search(r"\b(?:[Tt]he|an?) $", sentence[: found.start])
-        ):
+    for found in reversed(grammar.names(sentence) if topic.short_names else []):
+        before = sentence[: found.start].split()[-1:] or [""]
+        around = sentence[max(0, found.start - len(topic.name)) : found.end + len(topic.name)]
+        is_inside_name = topic.name in around or (grammar.is_particle(before[0]) and before[0] != "of")
+        if found.text in topic.short_names and not is_inside_name and before[0] not in ("The", "a", "an"):
             sentence = f"{sentence[: found.start]}{topic.name}{sentence[found.end :]}"
     return sentence
 
 
-def _clauses(sentence: str, topic: Topic, topic_in_focus: bool) -> Iterator[tuple[str, str]]:
-    """The main clause, then the predicates that share its subject; each with the text that follows it."""
-    parts = _parts(sentence.removesuffix("."))
-    time = ""
-    while len(parts) > 1 and _is_fronted(parts[0][0], topic):
-        fronted, _ = parts.pop(0)
+def _clauses(sentence: str, topic: Topic, in_focus: bool) -> Iterator[_Part]:
+    """The main clause, with a date that came before it moved to its end; then the predicates that share its subject."""
+    parts, time = _parts(sentence.removesuffix(".")), ""
+    while len(parts) > 1 and _is_fronted(parts[0].text, topic):
+        fronted = parts.pop(0).text
         if _TIME.fullmatch(fronted):
-            time = f" {fronted[0].lower()}{fronted[1:]}"
+            time = fronted
         elif _SETTING.match(fronted):
             return  # the clause may be true only there
-        topic_in_focus = topic_in_focus and not (grammar.verbs(fronted) and grammar.names(fronted[1:]))
+        elif grammar.verbs(fronted) and grammar.names(fronted[1:]):
+            in_focus = False
     main, following = parts.pop(0)
-    if (fronted_time := _TIME.match(main)) and main[fronted_time.end() :].startswith(" "):
-        time, main = f" {main[0].lower()}{fronted_time[0][1:]}", main[fronted_time.end() + 1 :]
-    if not grammar.verbs(main) and len(parts) > 1 and following.startswith(",") and _is_predicate(parts[1][0]):
-        main, following = f"{main} {parts[1][0]}", parts[1][1]  # skips an apposition
-        parts = parts[2:]
-    main = _FILLER.sub("", _resolved(main, topic, topic_in_focus))
+    if (opening := _TIME.match(main)) and main[opening.end() :].startswith(" "):
+        time, main = opening[0], main[opening.end() + 1 :]
+    if not grammar.verbs(main) and len(parts) > 1 and following.startswith(",") and _is_predicate(parts[1].text):
+        main, following, parts = f"{main} {parts[1].text}", parts[1].following, parts[2:]  # skips an apposition
+    main = _resolved(_FILLER.sub("", main), topic, in_focus)
     verbs = grammar.verbs(main)
-    if not verbs or not verbs[0].start or (_ADVERBIAL.match(main) and not _is_subject(main, topic)):
+    if not verbs or not verbs[0].start or (_ADVERBIAL.match(main) and not opens_with(main, topic)):
         return
-    yield main + time, following
+    yield _Part(f"{main} {time[:1].lower()}{time[1:]}".strip(), following)
+    yield from _shared_predicates(main, parts)
 
-    subject = main[: verbs[0].start].strip()
-    passive = verbs[0].text if verbs[0].text in ("is", "was", "are", "were") else ""
+
+def _shared_predicates(main: str, parts: list[_Part]) -> Iterator[_Part]:
+    verb, *later = grammar.verbs(main)
+    subject = main[: verb.start].strip()
     for part, following in parts:
         predicate = _FILLER.sub("", part.removeprefix("and "))
         if not part.startswith("and ") or not _is_predicate(predicate):
@@ -109,22 +144,26 @@ def _clauses(sentence: str, topic: Topic, topic_in_focus: bool) -> Iterator[tupl
                 return  # another subject has come between
             continue
         first, _, rest = predicate.partition(" ")
-        shares_auxiliary = passive and grammar.is_past(first) and re.match(r"(?:by|after) ", rest)
-        yield " ".join(filter(None, [subject, passive if shares_auxiliary else "", predicate])), following
+        if verb.text in ("is", "was", "are", "were") and grammar.is_past(first):
+            # "was proposed in 2002 and confirmed in 2005", but "was born in Ulm and died in Princeton"
+            is_passive_too = later and later[0].text != "born" and first not in _MOSTLY_ACTIVE
+            if rest.startswith("by ") or (is_passive_too and rest.startswith(("in ", "on ", "at ", "to ", "after "))):
+                predicate = f"{verb.text} {predicate}"
+        yield _Part(f"{subject} {predicate}", following)
 
 
-def _parts(sentence: str) -> list[tuple[str, str]]:
+def _parts(sentence: str) -> list[_Part]:
     """The stretches between commas and conjunctions, each with the rest of the sentence."""
     parts, start = [], 0
     for gap in _BREAK.finditer(sentence):
         rest = sentence[gap.end() :].lstrip()
         joins_phrases = gap[0] == " " and rest.startswith("and ") and not _starts_clause(rest[4:])
-        if joins_phrases or (_BEFORE_YEAR.search(sentence, 0, gap.start()) and re.match(r"\d{4}", rest)):
+        if joins_phrases or (re.match(r"\d{4}", rest) and _BEFORE_YEAR.search(sentence, 0, gap.start())):
             continue
         if part := sentence[start : gap.start()].strip():
-            parts.append((part, sentence[gap.start() :]))
+            parts.append(_Part(part, sentence[gap.start() :]))
         start = gap.end()
-    return [*parts, (sentence[start:].strip(), "")]
+    return [*parts, _Part(sentence[start:].strip(), "")]
 
 
 def _starts_clause(text: str) -> bool:
@@ -132,8 +171,7 @@ def _starts_clause(text: str) -> bool:
 
 
 def _is_predicate(text: str) -> bool:
-    verbs = grammar.verbs(text)
-    return bool(verbs) and verbs[0].start == 0
+    return bool(grammar.verbs(text.partition(" ")[0]))
 
 
 def _is_fronted(part: str, topic: Topic) -> bool:
@@ -142,26 +180,24 @@ def _is_fronted(part: str, topic: Topic) -> bool:
         return True
     if (time := _TIME.match(part)) and grammar.verbs(part[time.end() :]):
         return False
-    return bool(_ADVERBIAL.match(part) or re.fullmatch(r"\w+ly", part)) and not _is_subject(part, topic)
+    return bool(_ADVERBIAL.match(part) or re.fullmatch(r"\w+ly", part)) and not opens_with(part, topic)
 
 
-def _resolved(clause: str, topic: Topic, topic_in_focus: bool) -> str:
-    """The clause with the topic's name for an opening "it", "her" or "the bridge" that can only mean the topic."""
+def _resolved(clause: str, topic: Topic, in_focus: bool) -> str:
+    """The clause with the topic's name for an "it", a "her" or a "the bridge" that can only mean the topic."""
+    name = f"the {topic.name}" if topic.takes_article else topic.name
     first, _, rest = clause.partition(" ")
-    name = topic.name if topic.name.startswith("The ") or not topic.takes_article else f"the {topic.name}"
-    if topic_in_focus and first.lower() in topic.pronouns and not re.match(r"\w+ (?:\w+ ){1,2}(?:that|to) ", rest):
-        return f"{name} {rest}" if first.lower() == topic.pronouns[0] else f"{name}'s {rest}"
-    if (
-        topic.noun
-        and not topic.name.islower()
-        and (generic := re.match(rf"[Tt]he {phrase_pattern(topic.noun)}", clause))
-    ):
+    verbs = grammar.verbs(clause)
+    if in_focus and topic.pronouns and verbs:
+        is_empty_subject = re.match(r"(?:is|was) (?:\w+ ){1,2}that |(?:is|was) (?!\w+ed|built)\w+ to ", rest)
+        if first.lower() in topic.pronouns[:2] and not is_empty_subject:
+            return f"{name} {rest}" if first.lower() == topic.pronouns[0] else f"{name}'s {rest}"
+        done_to = re.match(rf" {topic.pronouns[2]}(?= (?:in|on) \d)", clause[verbs[0].end :])
+        if done_to and grammar.names(clause[: verbs[0].start]) and not mentions(clause, topic):
+            return f"{clause[: verbs[0].end]} {name}{clause[verbs[0].end + done_to.end() :]}"
+    generic = re.match(rf"[Tt]he {phrase_pattern(topic.noun)}", clause) if topic.noun else None
+    if generic and not topic.name.islower():
         after = clause[generic.end() :]
-        if after.startswith(("'s ", "’s ")) or _is_predicate(_FILLER.sub("", after.lstrip())):
+        if after.startswith(("'s ", "’s ")) or _is_predicate(after.lstrip()):
             return name + after
     return clause
-
-
-def _is_subject(clause: str, topic: Topic) -> bool:
-    found = mentions(clause, topic)
-    return bool(found) and clause[: found[0].start()].lower() in ("", "the ", "a ", "an ")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
@@ -16,46 +17,52 @@ _QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
 _WORDS_PER_INSTRUCTION = 100
 _SHORT_DOCUMENT_WORDS = 1_000
 _LIFE = re.compile(r"\((?:[^()]{0,120}\b(?:born|died)\b|[^()]{0,160}\d{2}[^()]{0,20}[-–—][^()]{0,40}\d{2})")
-_DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the) ([^,.;:]+)")
+_DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the) (?:[a-z-]+, )*([^,.;:]+)")
+_COPULA = re.compile(r"\b(?:(?:is|was) |(?:are|were) (?!\w+ed\b|kept|taken|made|sent|paid|run)|refers |means )")
+_LIST = re.compile(r"(?:List|Timeline) of |\d+(?:\w\w century)?$")
 _RANKS = word_set("Great Elder Younger Jr Sr Saint")
 
 
 def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
-    title = " ".join(title.split())
-    text = "\n".join(paragraphs)[:_READ_CHARACTERS]
+    title = " ".join(title.split()) or "?"
+    whole = "\n".join(paragraphs)
+    text = whole[:_READ_CHARACTERS]
     qualified = _QUALIFIER.fullmatch(title)
     name, qualifier = qualified.groups() if qualified else (title, "")
+    topic = Topic(title, name, qualifier, proper_words=frozenset(re.findall(r"(?<=[\w,] )[^\W\d_a-z]\w*", whole)))
+    opening = [sentence.text for sentence in TEXT.sentences(text[:1_000])][:3] or [""]
     if aspect := _ASPECT.fullmatch(name):
-        return Topic(title, aspect[1])
-    opening = next((sentence.text for sentence in TEXT.sentences(text[:1_000])), "")
-    if _is_manual(name, text):
-        return Topic(title, name, is_manual=True)
-    if pronouns := _personal_pronouns(name, opening, text):
-        return Topic(title, name, qualifier, _short_names(name, text), pronouns=pronouns)
+        return replace(topic, name=aspect[1])
+    if _is_manual(name, opening[0], text):
+        return replace(topic, is_manual=True)
+    takes_article = bool(re.match(rf"The {re.escape(name)}", opening[0], re.IGNORECASE))
+    if not takes_article and (pronouns := _personal_pronouns(name, opening, text)):
+        return replace(topic, short_names=_short_names(name, text), pronouns=pronouns)
     name = _as_written(name, text)
-    takes_article = bool(re.match(rf"The {re.escape(name)}", opening, re.IGNORECASE))
-    return Topic(title, name, qualifier, noun=_noun(opening), pronouns=("it", "its"), takes_article=takes_article)
+    return replace(topic, name=name, noun=_noun(opening[0]), pronouns=("it", "its", "it"), takes_article=takes_article)
 
 
-def _is_manual(name: str, text: str) -> bool:
+def _is_manual(name: str, opening: str, text: str) -> bool:
     length = len(text.split())
     instructions = len(_INSTRUCTION.findall(_QUOTATION.sub("", text)))
     if instructions >= 2 and instructions * _WORDS_PER_INSTRUCTION >= length:
         return True
-    # A headline or a page name, which the text never uses. A long text under one is about too many things.
-    return length < _SHORT_DOCUMENT_WORDS and not grammar.lemmas(name) <= grammar.lemmas(text[:600])
+    # An encyclopedia opens by defining its title. Any other long text is about too many things for a title to place.
+    defined, *definition = _COPULA.split(opening, maxsplit=1)
+    defines_title = definition and grammar.lemmas(name) & grammar.lemmas(defined)
+    return length < _SHORT_DOCUMENT_WORDS and not defines_title and not _LIST.match(name)
 
 
-def _personal_pronouns(name: str, opening: str, text: str) -> tuple[str, ...]:
+def _personal_pronouns(name: str, opening: Sequence[str], text: str) -> tuple[str, ...]:
     """Those of the person that the document is about, or none."""
     counts = Counter(word.lower() for word in grammar.words(text))
     male, female, neuter = counts["he"] + counts["his"], counts["she"] + counts["her"], counts["it"] + counts["its"]
-    has_life = _LIFE.search(opening) or re.search(r"\b(?:[Hh]e|[Ss]he) was born\b|\bBorn (?:in|on)\b", text)
+    has_life = _LIFE.search(opening[0]) or any(re.match(r"(?:He|She|His|Her) ", sentence) for sentence in opening)
     is_event = re.search(r"\b(?:War|Battle|Revolution|Empire|Crusade|Dynasty|Siege|Expedition)\b", name)
     is_phrase = any(word.islower() and not grammar.is_particle(word) for word in name.split())
     if is_event or is_phrase or max(male, female) <= (neuter / 2 if has_life else 3 * neuter + 3):
         return ()
-    return ("he", "his") if male > female else ("she", "her")
+    return ("he", "his", "him") if male > female else ("she", "her", "her")
 
 
 def _short_names(name: str, text: str) -> tuple[str, ...]:
@@ -100,6 +107,19 @@ def mentions(text: str, topic: Topic) -> list[re.Match[str]]:
         for match in re.finditer(pattern, text)
         if not any(_swallows(name.start, name.end, match) for name in longer)
     ]
+
+
+def opens_with(clause: str, topic: Topic) -> bool:
+    found = mentions(clause, topic)
+    return bool(found) and clause[: found[0].start()].lower() in ("", "the ", "a ", "an ")
+
+
+def is_subject(clause: str, topic: Topic) -> bool:
+    """Whether the topic is the whole subject, as it is not in "Peru's capital is Lima"."""
+    if not opens_with(clause, topic):
+        return False
+    between = clause[mentions(clause, topic)[0].end() : grammar.verbs(clause)[0].start]
+    return all(word == "first" or word.endswith("ly") for word in between.split())
 
 
 def _swallows(start: int, end: int, mention: re.Match[str]) -> bool:
