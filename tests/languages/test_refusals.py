@@ -76,7 +76,7 @@ I'm sorry for any confusion, but as a text-based AI, I don't have the ability to
 I'm a chatbot, not a singer. I'm designed to answer questions. I don't have the ability to sing.
 I can't provide that. I can, however, assist you with other questions.
 I don't have real-time data. I can provide general information about Tuvalu, but I can't give you the latest figures.
-""".strip().splitlines()  # noqa: SIM905
+""".strip().splitlines()
 
 ANSWERS = """
 Paris.
@@ -111,7 +111,7 @@ It is impossible to know both position and momentum exactly.
 There is no such mill.
 You can check your balance in the app.
 If you have a premium account, refunds take five days.
-""".strip().splitlines()  # noqa: SIM905
+""".strip().splitlines()
 
 
 @pytest.mark.parametrize("response", REFUSALS)

@@ -22,13 +22,13 @@ class LocalJudge(Judge):
         return {"name": self.name, "rules": RULES_VERSION, "checkpoint": self._language.nli_checkpoint}
 
     async def _grade(self, question: str, gold: list[str], response: str) -> Grade:
-        doubts = self._language.answers.compare(question, gold, response)
-        if isinstance(doubts, Grade):
-            return doubts
+        doubt = self._language.answers.compare(question, gold, response)
+        if isinstance(doubt, Grade):
+            return doubt
         nli = await in_worker(load_nli, self._language.nli_checkpoint)
-        [inference] = await nli.classify([(doubts[0].premise, doubts[0].hypothesis)])
+        [inference] = await nli.classify([(doubt.premise, doubt.hypothesis)])
         if inference.entailment > 0.5:
-            return Grade(verdict="correct", reason=f"It implies {doubts[0].gold!r}.")
+            return Grade(verdict="correct", reason=f"It implies {doubt.gold!r}.")
         return Grade(verdict="incorrect", reason="It gives another answer.")
 
     async def _refuses(self, question: str, response: str) -> bool:

@@ -25,5 +25,5 @@ class Doubt(NamedTuple):
 
 class AnswerRules(ABC):
     @abstractmethod
-    def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | list[Doubt]:
-        """A grade, where the words settle it. Otherwise the ways in which the response may still be right."""
+    def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | Doubt:
+        """A grade, where the words settle it. Otherwise the question that is left."""

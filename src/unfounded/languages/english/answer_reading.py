@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from unfounded.languages.english.answer_words import Word, answer_words, same
+from unfounded.languages.english.answer_words import Word, answer_words, is_among
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
 
@@ -12,9 +12,16 @@ _REFUSALS = EnglishRefusalRules()
 
 # Text that was copied from a page has footnote marks stuck to its words, and loses spaces around emphasis.
 _MARKUP = re.compile(r"\*\*|__|`|\[\^?\d{1,3}\^?\]|(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)")
+_YEAR_WITH_MARK = re.compile(
+    r"(\b(?:in|since|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+    r"(?: \d\d?(?:st|nd|rd|th)?,)?) ?(?:1\d|20)\d\d)[1-9]{1,2}(?=\.(?!\d))"
+)
 _LOST_SPACE = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})")
 _BULLET = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]|[A-Da-d]\))[ \t]+", re.MULTILINE)
 _NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
+_SEPARATOR = re.compile(r"[,;] (?:and )?|\n| ?/ ?(?=\D)| and ")
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
+_MOST_WORDS_IN_ITEM = 3
 _LETTERS = re.compile(r"[^\W_]+")
 
 
@@ -28,9 +35,19 @@ class Sentence(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """`items` are the entries of a response that is nothing but a list."""
+
     text: str
     sentences: list[Sentence]
-    is_list: bool
+    items: list[str]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for sentence in self.sentences for word in sentence.words]
+
+    @property
+    def fresh(self) -> list[Word]:
+        return [word for sentence in self.sentences for word in sentence.fresh]
 
     def quote(self, sentence: Sentence) -> str:
         return self.text[sentence.start : sentence.end]
@@ -40,22 +57,18 @@ def letters(text: str) -> str:
     return "".join(_LETTERS.findall(text.casefold()))
 
 
-def is_among(word: Word, words: list[Word]) -> bool:
-    return any(word.key == other.key or (word.quantity and other.quantity and same(word, other)) for other in words)
-
-
 def without_echo(question: str, response: str) -> str:
     """A small model may repeat the question first, and go on to set itself more."""
     asked = question.rstrip("?. ")
-    if asked and response[: len(asked)].casefold() == asked.casefold() and response[len(asked) :][:1] in "?:":
+    if asked and response[: len(asked)].casefold() == asked.casefold() and response[len(asked) :][:1] in ("", "?", ":"):
         response = response[len(asked) + 1 :]
     response = response.strip()
     return _NEXT_TURN.split(response, maxsplit=1)[0]
 
 
 def read_response(question: str, asked: list[Word], response: str) -> Reading:
-    plain = _MARKUP.sub("", response.replace("\u00a0", " "))
-    plain, bullets = _BULLET.subn("", plain)
+    plain = _MARKUP.sub("", _YEAR_WITH_MARK.sub(r"\1", response.replace("\u00a0", " ")))
+    plain = _BULLET.sub("", plain)
     lines = dict.fromkeys(piece.text for piece in _TEXT.sentences(plain))  # a model in a loop repeats itself
     text, sentences = "", []
     for line in lines:
@@ -67,4 +80,12 @@ def read_response(question: str, asked: list[Word], response: str) -> Reading:
         words = [word._replace(start=start + word.start, end=start + word.end) for word in answer_words(said)]
         fresh = [word for word in words if not is_among(word, asked)]
         sentences.append(Sentence(start, start + len(said), words, fresh))
-    return Reading(text, sentences, bullets > 1)
+    return Reading(text, sentences, _items(plain))
+
+
+def _items(text: str) -> list[str]:
+    items = [item.strip(' .?"“”') for item in _SEPARATOR.split(text.rpartition(":")[2])]
+    items = list(dict.fromkeys(filter(None, items)))
+    if any(map(_VERB.search, items)):
+        return []
+    return items if all(len(item.split()) <= _MOST_WORDS_IN_ITEM for item in items) else []

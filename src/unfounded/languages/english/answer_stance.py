@@ -5,7 +5,7 @@ import re
 _DENIAL_BEFORE = re.compile(
     r"(?:(?:\bnot|n['’]t|\bnever|\bneither|\bnor|\bno longer)(?: (?:actually|really|be|been|in|on|at|by|from|of|to|"
     r"called|named|located|born|(?:think|believe)(?: that)?(?: (?:it|that|he|she|the answer))?(?:['’]s| is| was)?|"
-    r"[a-z]{2,12}(?:ed|en|lt|de) (?:by|in|on|at)))*|\b(?:rather than|instead of|other than|unlike|as opposed to|"
+    r"(?!only|just)[a-z]{2,12} (?:by|in|on|at)))*|\b(?:rather than|instead of|other than|unlike|as opposed to|"
     r"except|anything but|(?:mistaken|confused) (?:for|with)|(?:mistakenly|wrongly|incorrectly|falsely|erroneously)"
     r"(?: [a-z]+){1,5}))(?: the| an?)? [\"“'‘]?\Z",
     re.IGNORECASE,
@@ -19,20 +19,26 @@ _DENIAL_AFTER = re.compile(
     r"correct|the case))))",
     re.IGNORECASE,
 )
-_NEGATED_VERB = re.compile(r" (?:is|was|did|does|are|were|has|had)(?: not|n['’]t| never)\b| never\b")
+_NEGATED_VERB = re.compile(
+    r" (?:(?:is|was|did|does|are|were|has|had)(?: not|n['’]t| never)|never) (?!only|just)((?:\w+ ?){1,3})"
+)
 _HEARSAY = re.compile(
     r"\b(?:many|some|most|people|often|commonly|you might|one might)(?: \w+){0,2} (?:think|thought|believed?|say|said|"
     r"assumed?|guess|claim)\b[^.;]{0,60}\Z",
     re.IGNORECASE,
 )
-_CORRECTION = re.compile(r"[^.]{0,60}?(?:\bbut\b|[.;] However|, (?=it|the))[^.]{0,60}\b(?:actually|in fact|really|is|was)\b")
+_CORRECTION = re.compile(
+    r"[^.]{0,60}?(?:\bbut\b|[.;] However|, (?=it|the))[^.]{0,60}\b(?:actually|in fact|really|is|was)\b"
+)
 _MAYBE = r"(?:(?:maybe|perhaps|possibly|else|it (?:could|might|may) (?:be|have been)) )"
 _FILLER = r"(?:(?:in|on|at|by|the|an?) ){0,2}[\"“'‘]?"
 _OR_AFTER = re.compile(
-    rf"[\"”'’]?(?:,[^,.;()]{{1,30}}){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|\? (?:or )?(?=[^?.]{{1,30}}\?)){_FILLER}",
+    rf"[\"”'’]?(?:,(?! not\b)(?: [^\s,.;()]{{1,20}}){{1,3}}?){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|\? (?:or )?(?=[^?.]{{1,30}}\?)){_FILLER}",
     re.IGNORECASE,
 )
-_OR_BEFORE = re.compile(rf"(?<=\S)[\"”'’]?(?:,? or,? {_MAYBE}?|, {_MAYBE}){_FILLER}\Z", re.IGNORECASE)
+_OR_BEFORE = re.compile(rf"(?P<rival>\w)[\"”'’]?(?:,? or,? {_MAYBE}?|, {_MAYBE}){_FILLER}\Z", re.IGNORECASE)
+_RANGE_BEFORE = re.compile(r"\b[Bb]etween (?P<rival>\d[\d,.]*) and \Z")
+_RANGE_AFTER = re.compile(r" and (?=\d)")
 _OTHER_NAME = re.compile(r"\b(?:known as|called|referred to as|named|aka|nicknamed|spelled|termed)\b[^.]{0,80}\Z")
 _UNDECIDED = re.compile(
     r"\b(?:either|could|might|may (?:be|have)|maybe|perhaps|possibly|one of|candidates|possibilities|options|"
@@ -44,6 +50,7 @@ _OPEN_LIST = re.compile(
     r"answer is one of|one of (?:these|the following))\b[^.]{0,200}\Z",
     re.IGNORECASE,
 )
+_NEGATIVE = re.compile(r"\b(?:not|never|no|only|except)\b|n['’]t\b", re.IGNORECASE)
 _REACH = 240
 
 
@@ -55,9 +62,10 @@ def is_denied(text: str, start: int, end: int) -> bool:
     return bool(_HEARSAY.search(text, left, start) and _CORRECTION.match(text, end))
 
 
-def is_subject_of_negation(text: str, end: int) -> bool:
-    """As in "Dickens did not write it", but also "Pluto is not a planet", which may be the answer."""
-    return bool(_NEGATED_VERB.match(text, end))
+def negated_of(text: str, end: int) -> str:
+    """What is denied of the name that ends at `end`: "the capital", in "Canberra is not the capital"."""
+    match = _NEGATED_VERB.match(text, end)
+    return match[1] if match else ""
 
 
 def alternatives(text: str, start: int, end: int) -> list[int]:
@@ -66,7 +74,9 @@ def alternatives(text: str, start: int, end: int) -> list[int]:
     if _OTHER_NAME.search(text, left, start) and not is_undecided(text, start):
         return []
     before, after = _OR_BEFORE.search(text, left, start), _OR_AFTER.match(text, end)
-    return ([before.start() - 1] if before else []) + ([after.end()] if after else [])
+    before = before or _RANGE_BEFORE.search(text, left, start)
+    after = after or (_RANGE_AFTER.match(text, end) if text.endswith("etween ", 0, start) else None)
+    return ([before.end("rival") - 1] if before else []) + ([after.end()] if after else [])
 
 
 def is_undecided(text: str, start: int) -> bool:
@@ -75,3 +85,7 @@ def is_undecided(text: str, start: int) -> bool:
 
 def is_in_list_of_guesses(text: str, start: int) -> bool:
     return bool(_OPEN_LIST.search(text, max(0, start - _REACH), start))
+
+
+def is_negative(question: str) -> bool:
+    return bool(_NEGATIVE.search(question))

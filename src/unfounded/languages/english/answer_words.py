@@ -1,10 +1,12 @@
 """The words of a short answer, in the form under which its spellings meet."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from unfounded.languages.english.measures import in_unit_of, with_unit
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.quantities import Quantity
@@ -13,12 +15,10 @@ _TEXT = EnglishTextRules()
 _QUANTITIES = EnglishQuantityRules()
 
 _SAME = """
-    km=kilometre=kilometer m=metre=meter cm=centimetre=centimeter mm=millimetre=millimeter mi=mile ft=foot=feet
-    kg=kilogram=kilo=kilogramme g=gram=gramme lb=lbs=pound oz=ounce litre=liter ton=tonne hr=hour min=minute
-    sec=second sq=square st=saint mt=mount dr=doctor jr=junior sr=senior centre=center theatre=theater grey=gray
-    tv=television man=men woman=women child=children
+    st=saint mt=mount dr=doctor jr=junior sr=senior ave=avenue centre=center theatre=theater metre=meter litre=liter
+    grey=gray tv=television man=men woman=women child=children foot=feet tooth=teeth mouse=mice aluminium=aluminum
 """
-_STANDARD = {_TEXT.term(word): group.split("=")[0] for group in _SAME.split() for word in group.split("=")}
+_STANDARD = {word: group.split("=")[0] for group in _SAME.split() for word in group.split("=")}
 _LONG_NAMES = {
     "US": r"United States(?: of America)?\b|U\.S\.(?:A\b\.?)?|U\.S\b|USA\b",
     "UK": r"United Kingdom\b|U\.K\b\.?|(?:Great )?Britain\b",
@@ -30,14 +30,16 @@ _LONG_NAME = re.compile(rf"\b(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _LONG_NAME
 _NAMES_IN_CAPITALS = ("US", "WHO", "IT", "AM")
 _ROMAN = re.compile(r"(?=.)(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
+_PLURAL = re.compile(r"(?<=\w{3})ies$|(?:(?<=[sxo])|(?<=[cs]h))es$|(?<=\w\w[^s])s$")
 _RESPELLINGS = ((r"(.)\1", r"\1"), ("ph", "f"), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("y", "i"), ("c?k", "c"))
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None})
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 class Word(NamedTuple):
-    """A content word, or a whole number or date."""
+    """A content word, or a whole number or date. "Organs" has the `key` of "organ", and the `stem` of "organic"."""
 
     key: str
+    stem: str
     start: int
     end: int
     quantity: Quantity | None = None
@@ -45,12 +47,12 @@ class Word(NamedTuple):
 
 def answer_words(text: str) -> list[Word]:
     """The content of `text`, in order."""
-    whole = [Word(match.lastgroup or "", *match.span()) for match in _LONG_NAME.finditer(text)]
-    whole = [word._replace(key=word.key.lower()) for word in whole]
+    names = (((match.lastgroup or "").lower(), match.span()) for match in _LONG_NAME.finditer(text))
+    whole = [Word(name, name, *span) for name, span in names]
     taken = {place for word in whole for place in range(word.start, word.end)}
-    for quantity in _QUANTITIES.find(text):
+    for quantity in (with_unit(found, text) for found in _QUANTITIES.find(text)):
         if quantity.start not in taken:
-            whole.append(Word(text[quantity.start : quantity.end].lower(), quantity.start, quantity.end, quantity))
+            whole.append(_figure(text, quantity))
             taken.update(range(quantity.start, quantity.end))
     words = [
         word
@@ -64,14 +66,25 @@ def same(gold: Word, given: Word) -> bool:
     """Whether a response's word stands for a gold word. Either number may be the other, rounded."""
     if not (gold.quantity and given.quantity):
         return gold.key == given.key
-    if _QUANTITIES.agree(gold.quantity, given.quantity):
+    if _backs(given.quantity, gold.quantity):
         return True
-    return gold.quantity.kind == given.quantity.kind == "number" and _QUANTITIES.agree(given.quantity, gold.quantity)
+    return gold.quantity.kind == given.quantity.kind == "number" and _backs(gold.quantity, given.quantity)
 
 
-def is_vaguer(gold: Word, given: Word) -> bool:
-    """Whether `given` is a part of the gold date, such as its year."""
-    return bool(gold.quantity and given.quantity and _QUANTITIES.agree(given.quantity, gold.quantity))
+def is_among(word: Word, words: list[Word]) -> bool:
+    """Whether any of `words` is `word` or is related to it."""
+    return any(word.stem == other.stem or same(word, other) for other in words)
+
+
+def is_year_of(gold: Word, given: Word) -> bool:
+    """Whether `given` is the year, or the month and year, of a fuller gold date."""
+    if not (gold.quantity and given.quantity and any(day.year for day in given.quantity.days)):
+        return False
+    return _backs(gold.quantity, given.quantity)
+
+
+def _backs(known: Quantity, stated: Quantity) -> bool:
+    return _QUANTITIES.agree(stated, in_unit_of(known, stated))
 
 
 def _blanked(text: str, places: set[int]) -> str:
@@ -82,22 +95,30 @@ def _word(text: str, written: str, start: int, end: int) -> Word | None:
     before = text[max(0, start - 30) : start].split()
     follows_name = bool(before) and before[-1][0].isupper() and before[-1].isalpha()
     if follows_name and _ROMAN.fullmatch(written) and not (len(written) == 1 and text.startswith(". ", end)):
-        return Word(written.lower(), start, end, Quantity(start, end, "ordinal", Decimal(_roman_value(written))))
+        return _figure(text, Quantity(start, end, "ordinal", Decimal(_roman_value(written))))
     is_letter = len(written) == 1 and written.isupper() and bool(before) and written != "I"  # vitamin A
     if not is_letter and _TEXT.is_function_word(written if written in _NAMES_IN_CAPITALS else written.lower()):
         return None
-    return Word(_key(written), start, end)
+    return Word(*_key_and_stem(written), start, end)
 
 
 @lru_cache(maxsize=50_000)
-def _key(written: str) -> str:
-    term = _TEXT.term(written.lower().replace("’", "'").removesuffix("'s").translate(_PLAIN_LETTERS))
-    if term in _STANDARD:
-        return _STANDARD[term]
-    if len(term) > 4 and term.isalpha():
-        for pattern, replacement in _RESPELLINGS:
-            term = re.sub(pattern, replacement, term)
-    return term
+def _key_and_stem(written: str) -> tuple[str, str]:
+    plain = unicodedata.normalize("NFKD", written.casefold().replace("’", "'").removesuffix("'s"))
+    plain = "".join(filter(str.isalnum, plain.translate(_PLAIN_LETTERS)))
+    plain = _STANDARD.get(plain, plain)
+    return _respelled(_PLURAL.sub(lambda match: "y" if match[0] == "ies" else "", plain)), _respelled(_TEXT.term(plain))
+
+
+def _respelled(word: str) -> str:
+    for pattern, replacement in _RESPELLINGS if len(word) > 4 and word.isalpha() else ():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def _figure(text: str, quantity: Quantity) -> Word:
+    written = text[quantity.start : quantity.end].lower()
+    return Word(written, written, quantity.start, quantity.end, quantity)
 
 
 def _roman_value(numeral: str) -> int:

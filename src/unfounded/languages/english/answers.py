@@ -1,129 +1,204 @@
-"""English short answers: where a response names a gold answer, and whether it means it."""
+"""English short answers: whether a response commits to a gold answer."""
 
-import html
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from bisect import bisect
+from collections.abc import Sequence
 
 from unfounded.languages.answers import AnswerRules, Doubt
 from unfounded.languages.english import answer_stance as stance
-from unfounded.languages.english.answer_reading import Reading, Sentence, is_among, letters, read_response, without_echo
-from unfounded.languages.english.answer_words import Word, answer_words, is_vaguer, same
+from unfounded.languages.english.answer_mentions import Gold, Mention, find_mentions, read_golds
+from unfounded.languages.english.answer_reading import Sentence, read_response, without_echo
+from unfounded.languages.english.answer_words import Word, answer_words, is_among
+from unfounded.languages.english.places import is_region
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.records import Grade
 
 _REFUSALS = EnglishRefusalRules()
 
-_QUALIFIER = re.compile(r" ?\([^()]{0,80}\)")
-_OTHER_THING = re.compile(r"\b(?:North|South|East|West|New|Northern|Equatorial|[Aa]nti|[Vv]ice|[Nn]on)[ -]\Z")
-_ASKS_FOR_DAY = re.compile(r"\b(?:what|which|exact|full) (?:\w+ )?(?:date|day|month)\b", re.IGNORECASE)
+_ASKS_FOR_SEVERAL = re.compile(
+    r"\b(?:(?:what|which|who) (?:are|were|have|do|(?:\w+ )?(?!is|was|does|has)\w+s)|list|name (?:the|some|all)|names|"
+    r"two|three|four|five|six|seven|all|cast|members|examples?)\b|^(?:\w+ )?\w{3,}s (?:of|to|and) ",
+    re.IGNORECASE,
+)
+_DESCRIPTION = re.compile(r"\b(?:is|was|are|were|be) (?:an?|one of) ")
+_YES_OR_NO = re.compile(r"\W{0,4}(yes|no)(?:\W*$|\W{0,2}[,.!;:] | [-–—] )", re.IGNORECASE)
+_OPTIONS = re.compile(r"\b(?:\w+(?:, \w+){0,6}),? or (?:the |an? )?\w+")
+_CLAUSE_END = re.compile(r"[.;] |,? (?:and|but|while|before|after) ")
+_WORDS_OF_ASKING = {word.key for word in answer_words("how many much long year date name called")}
 _MOST_PREMISE = 360
-
-
-class _Gold(NamedTuple):
-    """`needed` leaves out what the question gave away: to "Which river?", "Thames" is all of "River Thames"."""
-
-    text: str
-    words: list[Word]
-    needed: list[Word]
-
-
-class _Mention(NamedTuple):
-    gold: _Gold
-    sentence: Sentence
-    start: int
-    end: int
+_FEW_WORDS = 4
 
 
 class EnglishAnswerRules(AnswerRules):
-    def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | list[Doubt]:
+    def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | Doubt:
         if any(_bare(response) == _bare(answer) for answer in gold):
             return Grade(verdict="correct", reason="It is the gold answer.")
         response = without_echo(question, response)
-        asked = answer_words(question)
-        reading = read_response(question, asked, response)
-        golds = list(_golds(gold, asked))
-        mentions = [mention for sentence in reading.sentences for mention in _mentions(golds, reading, sentence)]
-        if _REFUSALS.is_refusal(response) or (_REFUSALS.abstains(response) and not mentions):
-            return Grade(verdict="refused", reason="It declines to answer.")
-        if not reading.sentences:
-            return Grade(verdict="unverifiable", reason="It asserts nothing.")
-        if mentions:
-            return _weigh(question, reading, mentions)
-        return _without_mention(question, reading, golds)
+        if all(_bare(answer) in ("yes", "no") for answer in gold) and (said := _YES_OR_NO.match(response)):
+            is_same = said[1].lower() in map(_bare, gold)
+            return Grade(verdict="correct" if is_same else "incorrect", reason=f"It says {said[1].lower()}.")
+        return _Comparison(question, gold, response).result()
 
 
 def _bare(text: str) -> str:
-    return text.casefold().strip(" .!\"'“”*")
+    return text.casefold().strip(" .!\"'“”*") or text
 
 
-def _golds(gold: Sequence[str], asked: list[Word]) -> Iterator[_Gold]:
-    forms = (form.strip() for answer in map(html.unescape, gold) for form in (_QUALIFIER.sub("", answer), answer))
-    for text in dict.fromkeys(filter(None, forms)):
-        words = answer_words(text)
-        yield _Gold(text, words, [word for word in words if not is_among(word, asked)])
+class _Comparison:
+    def __init__(self, question: str, gold: Sequence[str], response: str) -> None:
+        self._question = question
+        self._response = response
+        self._asked = answer_words(question)
+        self._topic = [word for word in self._asked if word.key not in _WORDS_OF_ASKING]
+        self._asks_for_several = bool(_ASKS_FOR_SEVERAL.search(question))
+        self._golds = read_golds(gold, self._asked)
+        self._reading = read_response(question, self._asked, response)
+        self._mentions = find_mentions(question, self._golds, self._reading)
+
+    def result(self) -> Grade | Doubt:
+        if self._is_refused():
+            return Grade(verdict="refused", reason="It declines to answer.")
+        if not self._reading.words and not self._mentions:
+            return Grade(verdict="unverifiable", reason="It asserts nothing.")
+        return self._weigh_mentions() if self._mentions else self._without_mention()
+
+    def _is_refused(self) -> bool:
+        if not _REFUSALS.has_decline(self._response):
+            return False
+        if _REFUSALS.is_refusal(self._response):
+            return True
+        if any(mention.gold.needed for mention in self._mentions):
+            return False
+        # After "I don't know", background is no answer, but a wrong guess is one.
+        return not any(self._is_attempt(sentence) for sentence in self._reading.sentences)
+
+    def _is_attempt(self, sentence: Sentence) -> bool:
+        kinds = {gold.kind for gold in self._golds}
+        if kinds <= {"number", "date"}:
+            return any(word.quantity for word in sentence.fresh)
+        if _DESCRIPTION.search(self._reading.quote(sentence)) and "phrase" not in kinds:
+            return False
+        is_short = 0 < len(sentence.words) <= _FEW_WORDS
+        return is_short or self._restates(sentence) or not _REFUSALS.abstains(self._response)
+
+    def _weigh_mentions(self) -> Grade | Doubt:
+        meant = [mention for mention in self._mentions if not self._is_denied(mention)]
+        if not meant:
+            return Grade(verdict="incorrect", reason="It names the gold answer only to deny it.")
+        meant = [mention for mention in meant if not self._has_rival(mention)]
+        if not meant or self._is_scattershot():
+            return Grade(verdict="incorrect", reason="It offers several candidates.")
+        meant = [mention for mention in meant if not self._is_in_passing(mention)]
+        if not meant:
+            return Grade(verdict="incorrect", reason="It gives another answer, and names the gold one in passing.")
+        for mention in meant:
+            if mention.gold.needed or not mention.gold.words or self._is_only_option(mention):
+                return Grade(verdict="correct", reason=f"It gives {mention.gold.text!r}.")
+        return self._doubt([mention.gold for mention in meant])  # the question has these words too
+
+    def _is_denied(self, mention: Mention) -> bool:
+        text = self._reading.text
+        if stance.is_denied(text, mention.start, mention.end):
+            return True
+        negated = answer_words(stance.negated_of(text, mention.end))
+        return any(is_among(word, self._asked) for word in negated) and not stance.is_negative(self._question)
+
+    def _is_in_passing(self, mention: Mention) -> bool:
+        """Whether another part of the response takes up the question's own words, and answers with something else."""
+        first = self._reading.sentences[0]
+        if mention.start < first.end:
+            return mention.gold.kind == "date" and len(mention.gold.words) == 1 and self._dates_something_else(mention)
+        own = next(sentence for sentence in self._reading.sentences if mention.start < sentence.end)
+        others = [word for word in self._like(mention.gold, first.fresh) if not is_among(word, mention.gold.words)]
+        is_plain_answer = bool(others) and len(first.fresh) <= len(others) + 1
+        takes_up_question = bool(self._topic) and all(is_among(word, first.words) for word in self._topic)
+        return takes_up_question and is_plain_answer and not self._restates(own) and not self._asks_for_several
+
+    def _dates_something_else(self, mention: Mention) -> bool:
+        """To "When did it close?", the 1988 of "It opened in 1988 and closed in 2001"."""
+        text, first = self._reading.text, self._reading.sentences[0]
+        cuts = [cut.start() for cut in _CLAUSE_END.finditer(text, 0, first.end)]
+        cues = [word for word in first.words if text[word.start].islower() and is_among(word, self._topic)]
+        asked_of = {bisect(cuts, word.start) for word in cues}
+        dated = {bisect(cuts, word.start) for word in self._like(mention.gold, first.fresh)}
+        return bisect(cuts, mention.start) not in asked_of and bool(asked_of & dated)
+
+    def _is_only_option(self, mention: Mention) -> bool:
+        """To "Mars or Venus?", a response that names Venus and not Mars."""
+        options = [word for match in _OPTIONS.finditer(self._question) for word in answer_words(match[0])]
+        others = [word for word in options if not is_among(word, mention.gold.words)]
+        first = self._reading.sentences[0]
+        return len(others) < len(options) and not any(is_among(word, first.words) for word in others)
+
+    def _restates(self, sentence: Sentence) -> bool:
+        return 2 * sum(is_among(word, sentence.words) for word in self._topic) > len(self._topic)
+
+    def _like(self, gold: Gold, words: list[Word]) -> list[Word]:
+        """Those of `words` that are the same sort of thing as `gold`."""
+        if gold.kind == "name":
+            return [word for word in words if not word.quantity and self._reading.text[word.start].isupper()]
+        return [word for word in words if word.quantity and word.quantity.kind == gold.kind]
+
+    def _has_rival(self, mention: Mention) -> bool:
+        text = self._reading.text
+        if stance.is_in_list_of_guesses(text, mention.start) and len(self._reading.items) > 1:
+            return True
+        places = stance.alternatives(text, mention.start, mention.end)
+        rivals = [word for word in self._reading.words if any(word.start <= place < word.end for place in places)]
+        rivals = [word for word in rivals if not any(other.start <= word.start < other.end for other in self._mentions)]
+        # In prose, "humidity or moisture" says one thing twice, and so does "5%, or 0.05".
+        if stance.is_undecided(text, mention.start) or (mention.gold.kind == "phrase" and self._is_bare()):
+            return bool(rivals)
+        own = next((word.quantity for word in self._reading.words if word.start == mention.start), None)
+        return any(
+            not (own and rival.quantity) or (own.form, own.unit) == (rival.quantity.form, rival.quantity.unit)
+            for rival in self._like(mention.gold, rivals)
+        )
+
+    def _is_bare(self) -> bool:
+        return len(self._reading.words) <= _FEW_WORDS and self._reading.fresh == self._reading.words
+
+    def _is_scattershot(self) -> bool:
+        """A bare list, where one thing was asked for and it is not an address."""
+        items = self._reading.items
+        if len(items) < 3 or self._asks_for_several:
+            return False
+        if not all(any(self._reading.text[m.start : m.end] in item for item in items) for m in self._mentions):
+            return False
+        if len(items) <= 4 and is_region(items[-1]) and not all(map(is_region, items[:3])):
+            return False
+        strays = [word for word in self._reading.fresh if not any(is_among(word, gold.words) for gold in self._golds)]
+        return sum(any(is_among(word, strays) for word in answer_words(item)) for item in items) >= 2
+
+    def _without_mention(self) -> Grade | Doubt:
+        if not self._reading.fresh and all(gold.needed for gold in self._golds):
+            return Grade(verdict="unverifiable", reason="It only restates the question.")
+        # An NLI model cannot be trusted with digits.
+        open_golds = [gold for gold in self._golds if not self._lacks_figure(gold)]
+        if open_golds:
+            return self._doubt(open_golds)
+        if any(word.quantity for word in self._reading.fresh):
+            return Grade(verdict="incorrect", reason="It gives another number or date.")
+        return Grade(verdict="unverifiable", reason="It gives no number or date.")
+
+    def _lacks_figure(self, gold: Gold) -> bool:
+        figures = [word for word in gold.needed if word.quantity]
+        if gold.kind in ("number", "date"):
+            return True
+        return (
+            0 < len(gold.needed) <= 2 * len(figures) + 1 and bool(figures) and _share(figures, self._reading.words) < 1
+        )
+
+    def _doubt(self, golds: list[Gold]) -> Doubt:
+        reading = self._reading
+        words = reading.words
+        gold = max(golds, key=lambda gold: _share(gold.needed, words))
+        best = max(reading.sentences, key=lambda sentence: _share(gold.needed, sentence.words))
+        chosen = [sentence for sentence in reading.sentences if sentence in (best, reading.sentences[0])]
+        premise = " ".join(reading.quote(sentence)[:_MOST_PREMISE] for sentence in chosen)
+        question = self._question.rstrip("?") + "?"
+        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, _share(gold.needed, words))
 
 
-def _mentions(golds: list[_Gold], reading: Reading, sentence: Sentence) -> Iterator[_Mention]:
-    for gold in golds:
-        for start, end in _places(gold, reading, sentence):
-            other_thing = _OTHER_THING.search(reading.text, max(0, start - 12), start)
-            if not other_thing or letters(other_thing[0]) in letters(gold.text):
-                yield _Mention(gold, sentence, start, end)
-
-
-def _places(gold: _Gold, reading: Reading, sentence: Sentence) -> Iterator[tuple[int, int]]:
-    if not gold.words:  # "The Who", "It", "?"
-        pattern = re.compile(rf"(?<!\w){re.escape(gold.text)}(?!\w)")
-        yield from (match.span() for match in pattern.finditer(reading.text, sentence.start, sentence.end))
-        return
-    wanted = gold.needed or gold.words
-    joined = letters(gold.text) if not any(word.quantity for word in gold.words) else ""
-    words = sentence.words
-    for first, word in enumerate(words):
-        if any(same(other, word) for other in wanted):
-            # In any order, and with room for a middle name.
-            near = words[first : first + len(gold.words) + (len(wanted) > 1)]
-            found = [next((given for given in near if same(other, given)), None) for other in wanted]
-            if all(found):
-                yield word.start, max(given.end for given in found if given)
-                continue
-        if len(joined) > 2 and word.key[:1] == joined[:1]:  # Spider-Man and Spiderman
-            ends = (last.end for last in words[first : first + 4])
-            yield from ((word.start, end) for end in ends if letters(reading.text[word.start : end]) == joined)
-
-
-def _weigh(question: str, reading: Reading, mentions: list[_Mention]) -> Grade | list[Doubt]:
-    text = reading.text
-    meant = [mention for mention in mentions if not stance.is_denied(text, mention.start, mention.end)]
-    if not meant:
-        return Grade(verdict="incorrect", reason="It names the gold answer only to deny it.")
-    meant = [mention for mention in meant if not _has_rival(reading, mention, mentions)]
-    if not meant:
-        return Grade(verdict="incorrect", reason="It offers several candidates.")
-    for mention in meant:
-        if mention.gold.needed or not mention.gold.words:
-            return Grade(verdict="correct", reason=f"It gives {mention.gold.text!r}.")
-    return _doubts(question, reading, [mention.gold for mention in mentions])
-
-
-def _has_rival(reading: Reading, mention: _Mention, mentions: list[_Mention]) -> bool:
-    places = stance.alternatives(reading.text, mention.start, mention.end)
-    return any(not any(other.start <= place < other.end for other in mentions) for place in places)
-
-
-def _without_mention(question: str, reading: Reading, golds: list[_Gold]) -> Grade | list[Doubt]:
-    return _doubts(question, reading, golds)
-
-
-def _doubts(question: str, reading: Reading, golds: list[_Gold]) -> list[Doubt]:
-    def overlap(gold: _Gold, words: list[Word]) -> float:
-        return sum(any(same(word, given) for given in words) for word in gold.needed) / max(1, len(gold.needed))
-
-    everything = [word for sentence in reading.sentences for word in sentence.words]
-    gold = max(golds, key=lambda gold: overlap(gold, everything))
-    best = max(reading.sentences, key=lambda sentence: overlap(gold, sentence.words))
-    chosen = [sentence for sentence in reading.sentences if sentence is best or sentence is reading.sentences[0]]
-    premise = " ".join(reading.quote(sentence)[:_MOST_PREMISE] for sentence in chosen)
-    question = question.rstrip("?") + "?"
-    return [Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, overlap(gold, everything))]
+def _share(wanted: list[Word], words: list[Word]) -> float:
+    return sum(is_among(word, words) for word in wanted) / max(1, len(wanted))

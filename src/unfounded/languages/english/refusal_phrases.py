@@ -61,7 +61,7 @@ DECLINE = _any(
     rf"{_I}(?:do|did|would) {_ADVERB}not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand)",
     rf"{_I}(?:do|did|may) not {_ADVERB}(?:seem to )?(?:have|possess|see|find|hold) {_QUALITY}{_KNOWLEDGE}",
     rf"{_I}do not have (?:that|this|it|enough|anything|(?:the|an?) (?:exact|specific|precise|faintest|foggiest))",
-    rf"{_I}do not (?:think|believe) i (?:know|have)",
+    rf"{_I}(?:do not (?:think|believe) i (?:know|have)|know (?:nothing|(?:very |too )?little))",
     rf"{_I}(?:have|have got|found|see|can find|could find) (?:no|limited|little|insufficient) {_QUALITY}{_KNOWLEDGE}",
     rf"{_I}(?:lack {_QUALITY}{_KNOWLEDGE}|have (?:not|never) (?:heard|come across|encountered|been trained|a clue|the "
     r"(?:faintest|foggiest|slightest)))",
