@@ -1,0 +1,1 @@
+from support.repositories import repositories  # noqa: F401
