@@ -80,10 +80,11 @@ def test_html_keeps_the_content_only(read):
         <body><nav><ul><li>Home</ul></nav><div>Accept cookies</div><main><h1>Forth Bridge</h1>
         <p>It used 5.4&times;10<sup>4</sup> tonnes<sup class="reference">[1]</sup> of
         <b>steel</b>.<p hidden-not>Caf&eacute;.<div hidden><div>No</div>No</div><![if IE]>
-        <h2>Spans<a class="headerlink">¶</a></h2><ul><li>North<li>South</ul></main><footer>© Site</footer>"""
+        <h2>Spans<a class="headerlink">¶</a></h2><ul><li>North<li>South</ul>
+        <p># 1 in Fife</main><footer>© Site</footer>"""
     document = read({"a.html": page}).document(0)
     assert (document.title, document.url) == ("Forth Bridge", "https://example.org/bridge")
-    assert document.text == "It used 5.4×10^4 tonnes of steel.\n\nCafé.\n\n## Spans\n\n- North\n- South"
+    assert document.text == "It used 5.4×10^4 tonnes of steel.\n\nCafé.\n\n## Spans\n\n- North\n- South\n\n # 1 in Fife"
 
 
 @pytest.mark.parametrize("encoding", ["koi8-r", "utf-8"])
@@ -102,6 +103,23 @@ def test_a_pdf_reads_across_pages_without_its_headers(read):
     pages = [["Annual report", *body, f"Page {number}"] for number, body in enumerate(bodies, 1)]
     found = texts(read({"a.pdf": pdf(pages, "Forth Bridge"), "canal.pdf": pdf([[CANAL]], "Microsoft Word - c.doc")}))
     assert found == {"Forth Bridge": f"{UNWRAPPED}\nA second paragraph.\nA third.", "canal": CANAL}
+
+
+def test_a_typeset_pdf_has_its_words_mended_and_its_numbered_headings_set_apart(read):
+    lines = [
+        "1 Design . . . . . . . . . . . . . . . . . . . . . . . . . . . . . 3",
+        "The well-known railway bridge over the Forth is a steel canti-",
+        "lever, and until 1917 it was by far the longest and most well-",
+        "known of its kind. It was built to carry the trains of two rail-",
+        "way companies.",
+        "2.1 Upkeep",
+        "It is painted.",
+    ]
+    assert texts(read({"a.pdf": pdf([lines])}))["a"] == (
+        "The well-known railway bridge over the Forth is a steel cantilever, and until 1917 it was by far the longest "
+        "and most well-known of its kind. It was built to carry the trains of two railway companies.\n\n"
+        "2.1 Upkeep\n\nIt is painted."
+    )
 
 
 def test_scanned_pages_are_reported_and_the_others_kept(read):
@@ -140,6 +158,12 @@ def test_columns_can_be_named_and_a_missing_one_is_explained(tmp_path):
     corpus = add_corpus(path, text_column="prose", title_column="subject", score_column="views")
     assert texts(corpus) == EXPECTED
     assert corpus.find("Caledonian Canal").difficulty == 6
+
+
+def test_text_that_looks_the_same_is_the_same(read):
+    text = "Café\n\n" + "\n".join(WRAPPED)
+    odd = text.replace(" ", "\xa0").replace("é", "e\u0301").replace("Baker", "\x1b[1mBa\xadker\x1b[0m")
+    assert texts(read({"a.txt": odd})) == {"Café": UNWRAPPED}
 
 
 def test_odd_characters_are_stored(tmp_path):

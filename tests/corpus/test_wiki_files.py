@@ -81,6 +81,15 @@ def test_a_dump_gives_articles_with_credit_links_and_redirects(tmp_path, name):
     assert (bridge.difficulty, corpus.find("Canal").difficulty) == (0, 5)
 
 
+@pytest.mark.parametrize("opener", ["{{a|", "[[a|", "<ref ", "<div>"])
+def test_a_page_of_unclosed_markup_is_left_out_before_it_is_parsed(tmp_path, opener):
+    closed = "One<br>two <span>and</span><span /> {{nowrap|[[three]]}}. " * 300
+    (tmp_path / "d.xml").write_bytes(dump(dump_page("Bad", "}} ]] " * 999 + opener * 999), dump_page("Good", closed)))
+    corpus = open_corpus(tmp_path / "d.xml")
+    assert list(texts(corpus)) == ["Good"]
+    assert "'Bad' is nested too deeply, or is never closed" in corpus.about.problems[0]
+
+
 ENTITIES = b'<!DOCTYPE mediawiki [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;&a;&a;&a;&a;">]>'
 BAD_DUMPS = {
     "cut off": dump(*PAGES)[:-200],
@@ -121,7 +130,10 @@ def test_both_forms_of_wikiextractor_output(tmp_path):
 
 def test_wikimedias_bare_headings_are_found(tmp_path):
     text = f"{BRIDGE}\n\nHistory \n{CANAL}\n\nDesign\n\nIt is red.\n\n North span\n South span"
+    text += "\n\nReferences \n A book.\n\nBridges in Fife\nRailway bridges"
     row = {"id": "1", "url": "https://en.wikipedia.org/wiki/Forth%20Bridge", "title": "Forth Bridge", "text": text}
-    assert open_corpus(write_parquet(tmp_path / "train.parquet", [row])).document(0).text == (
+    document = open_corpus(write_parquet(tmp_path / "train.parquet", [row])).document(0)
+    assert document.categories == ("Bridges in Fife", "Railway bridges")
+    assert document.text == (
         f"{BRIDGE}\n\n## History\n\n{CANAL}\n\n## Design\n\nIt is red.\n\n North span\n South span"
     )

@@ -20,8 +20,8 @@ from unfounded.corpus.centrality import LinkGraph
 from unfounded.corpus.cutting import cut_passages
 from unfounded.corpus.difficulty import UNKNOWN, between_edges, deciles
 from unfounded.corpus.documents import title_key
-from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped
-from unfounded.corpus.store import About, indexed_text, storable
+from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped, normalised
+from unfounded.corpus.store import About, indexed_text
 from unfounded.errors import InputError
 from unfounded.languages import Language
 from unfounded.version import __version__
@@ -97,8 +97,8 @@ class _Builder:
             case Entry():
                 self._add_document(read)
             case Redirect(title, target):
-                self._graph.add_redirect(storable(title), storable(target))
-                row = (title_key(storable(title)), storable(target))
+                self._graph.add_redirect(title, target)
+                row = (title_key(normalised(title)), normalised(target))
                 self._database.execute("INSERT OR IGNORE INTO redirects VALUES (?, ?)", row)
             case Skipped(message):
                 self._skip(message)
@@ -129,11 +129,11 @@ class _Builder:
         self._database.execute("INSERT INTO about VALUES (?)", (json.dumps(asdict(about)),))
 
     def _add_document(self, entry: Entry) -> None:
-        title = " ".join(storable(entry.title).split())[:_LONGEST_TITLE]
+        title = " ".join(normalised(entry.title).split())[:_LONGEST_TITLE]
         if len(entry.text) > LONGEST_DOCUMENT:
             self._skip(f"{title!r} has more than {LONGEST_DOCUMENT:,} characters. Divide it into smaller documents.")
             return
-        text = storable(entry.text).replace("\r\n", "\n").replace("\r", "\n").strip()
+        text = normalised(entry.text).strip()
         cuts = list(cut_passages(text, self._language.text))
         if not cuts:
             self._skip(f"{title!r} has no text.")
@@ -141,9 +141,9 @@ class _Builder:
         document_id, first = len(self._scores), self._passages
         digest = hashlib.sha256(f"{title}\0{text}".encode()).digest()[:12]
         credit = [
-            value and storable(value) for value in (entry.revision, entry.licence or self._source.licence, entry.url)
+            value and normalised(value) for value in (entry.revision, entry.licence or self._source.licence, entry.url)
         ]
-        categories = json.dumps([storable(category) for category in entry.categories])
+        categories = json.dumps([normalised(category) for category in entry.categories])
         inserted = self._database.execute(
             "INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?)",
             (document_id, title, title_key(title), digest, first, first + len(cuts), categories, *credit),

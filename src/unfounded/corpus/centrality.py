@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from unfounded.corpus.entries import normalised
+
 EXACT_UP_TO = 10_000
 SAMPLED_SOURCES = 1_024
 _FURTHEST = 50  # a chain of "next page" links would otherwise cost a step for each page
@@ -124,5 +126,5 @@ def _columns(pairs: "array[int] | bytes") -> tuple[Numbers, Numbers]:
 
 def _code(name: str) -> int:
     """Names compare as on a wiki, where only the first letter's case is free. A hash is never -1."""
-    name = " ".join(name.replace("_", " ").split())
+    name = " ".join(normalised(name).replace("_", " ").split())
     return hash(name[:1].upper() + name[1:])

@@ -11,7 +11,7 @@ from unfounded.languages.text import Piece, TextRules
 PASSAGE_TOKENS = 256
 # No tokenizer is loaded. Counting bytes, not letters, keeps the estimate fair for other scripts.
 _BYTES_PER_TOKEN = 4
-_SENTENCE_WINDOW = 20_000
+_SENTENCE_WINDOW = 8_000  # the splitter is quadratic on text that is mostly punctuation
 
 _LINE = re.compile(r"[^\n]+")
 _HEADING = re.compile(r"#{1,6} +(?=\S)")

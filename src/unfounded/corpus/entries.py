@@ -1,10 +1,14 @@
 """What a reader gives to the index."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 # The longest Wikipedia page has 2 million characters, and War and Peace has 3 million.
 LONGEST_DOCUMENT = 20_000_000
+
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
 
 
 @dataclass(frozen=True)
@@ -36,3 +40,11 @@ class Skipped:
 
 
 Read = Entry | Redirect | Skipped
+
+
+def normalised(text: str) -> str:
+    """One form for text that looks the same, without what SQLite cannot hold: NUL and halves of surrogate pairs."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+        text = text.replace("\xa0", " ").replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
+    return _COLOUR_CODE.sub("", text).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")

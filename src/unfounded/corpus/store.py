@@ -12,6 +12,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from unfounded.corpus.documents import Document, Passage, title_key
+from unfounded.corpus.entries import normalised
 from unfounded.corpus.postings import Postings, search_terms
 from unfounded.corpus.rerank import RERANKED_PASSAGES, reranked
 from unfounded.errors import InputError
@@ -159,11 +160,11 @@ class Corpus:
         return True
 
     def _terms(self, text: str) -> list[str]:
-        return search_terms(storable(text), load_language(self.about.language).text)
+        return search_terms(normalised(text), load_language(self.about.language).text)
 
     def _titled(self, title: str) -> list[tuple[int, range]]:
         """The id and the passages of each document with this title."""
-        title = storable(title)
+        title = normalised(title)
         for _ in range(3):
             key = title_key(title)
             rows = self._database.execute(
@@ -212,13 +213,6 @@ class Corpus:
 def indexed_text(title: str, heading: str, text: str) -> str:
     """A passage seldom repeats the name of its subject, so it is indexed with its title and heading."""
     return f"{title} {heading} {text}"
-
-
-def storable(text: str) -> str:
-    """`text` in one normal form, without what SQLite cannot hold: NUL and halves of surrogate pairs."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
-    return text.replace("\0", "")
 
 
 def _plain_words(text: str) -> str:

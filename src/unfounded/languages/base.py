@@ -14,6 +14,7 @@ from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
 from unfounded.languages.refusals import RefusalRules
 from unfounded.languages.text import TextRules
+from unfounded.languages.wiki import WikiRules
 
 if TYPE_CHECKING:
     import jinja2
@@ -56,6 +57,10 @@ class Language(ABC):
     @cached_property
     @abstractmethod
     def names(self) -> NameRules: ...
+
+    @cached_property
+    @abstractmethod
+    def wiki(self) -> WikiRules: ...
 
     def prompt(self, template: str, /, **values: object) -> str:
         """Fill in `<prompt_folder>/<template>.jinja`."""

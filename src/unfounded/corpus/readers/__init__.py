@@ -121,7 +121,7 @@ def _choose_reader(file: File, *, is_named: bool) -> str | None:
             return "wiki_exports:read_extractor_docs"
         if head.startswith((b'{"', b"PAR1")):
             return _ROWS
-    return _READERS.get(file.suffix)
+    return _READERS.get(file.suffix or (".txt" if is_named else ""))
 
 
 def _is_hidden(name: str) -> bool:

@@ -58,7 +58,9 @@ class _Line:
 
     @property
     def written(self) -> str:
-        return f"{'#' * self.level} {self.text}{self.end}" if self.level else self.text + self.end
+        # A space keeps prose that begins with # from reading as a heading.
+        indent = " " if self.level or self.text.startswith("#") else ""
+        return f"{'#' * self.level}{indent}{self.text}{self.end}"
 
 
 class _Parser(HTMLParser):
@@ -105,7 +107,7 @@ class _Parser(HTMLParser):
             return
         if self._open["title"]:
             self.title += data
-        else:
+        elif not (self._level and self._open["a"] and data in ("#", "¶", "§")):
             self._pieces.append(data)
 
     def end_line(self, *, blank: bool) -> None:

@@ -15,7 +15,8 @@ from unfounded import progress
 from unfounded.corpus import download
 from unfounded.corpus.entries import Entry, Read, Redirect, Skipped
 from unfounded.corpus.readers.mediawiki_dump import from_wikitext
-from unfounded.corpus.readers.wikitext import CATEGORY_NAMESPACE, without_appendices
+from unfounded.corpus.readers.wiki_exports import without_appendices
+from unfounded.corpus.readers.wikitext import CATEGORY_NAMESPACE
 from unfounded.errors import DownloadError, InputError
 from unfounded.languages import Language
 
@@ -184,7 +185,7 @@ class _Wiki:
                 return body
             if error["code"] not in ("maxlag", "ratelimited"):
                 raise InputError(
-                    f"{download.shown(self._api)} refused: {error.get('info') or error['code']} "
+                    f"{download.shown(self._api)} refused: {(error.get('info') or error['code']).rstrip('.')}. "
                     "Check what you asked for; a private wiki can be read from an XML export."
                 )
             sleep(max(LAG_PAUSE, download.retry_after(headers)))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from urllib.parse import quote
 from xml.parsers import expat
 
-from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped
+from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped, normalised
 from unfounded.corpus.readers.files import File, ReadOptions
 from unfounded.corpus.readers.wiki_exports import licence_of
-from unfounded.corpus.readers.wikitext import parse_wikitext
+from unfounded.corpus.readers.wikitext import TangledMarkupError, parse_wikitext
 from unfounded.errors import InputError
 from unfounded.languages import Language
 
@@ -45,8 +45,8 @@ def from_wikitext(about: Entry, wikitext: str, language: Language, namespaces: d
     """The page as a document. One that has no prose, or only lists namesakes, is not a document."""
     try:
         article = parse_wikitext(wikitext, language, namespaces)
-    except RecursionError:
-        yield Skipped(f"The markup of the page {about.title!r} is nested too deeply to read.")
+    except (RecursionError, TangledMarkupError):
+        yield Skipped(f"The markup of the page {about.title!r} is nested too deeply, or is never closed.")
         return
     if any(line and line[0] != "#" for line in article.text.split("\n")) and not article.is_disambiguation:
         yield Entry(
@@ -62,7 +62,7 @@ def from_wikitext(about: Entry, wikitext: str, language: Language, namespaces: d
 
 def _address(main_page: str, title: str) -> str | None:
     folder, separator, _ = main_page.rpartition("=" if "?title=" in main_page else "/")
-    return folder + separator + quote(title.replace(" ", "_")) if folder else None
+    return folder + separator + quote(normalised(title).replace(" ", "_")) if folder else None
 
 
 class _Dump:

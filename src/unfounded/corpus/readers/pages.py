@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-from unfounded.corpus.entries import Entry, Read, Skipped
+from unfounded.corpus.entries import Entry, Read, Skipped, normalised
 from unfounded.corpus.readers import plain
 from unfounded.corpus.readers.files import File, ReadOptions
 from unfounded.corpus.readers.html import parse_html
@@ -24,7 +24,7 @@ _PAGE_SUFFIX = re.compile(r"\.(?:md|mdx|markdown|txt|rst|x?html?|pdf)(?:\.gz|\.b
 
 
 def read_markdown(file: File, options: ReadOptions) -> Iterator[Read]:
-    fields, body = _front_matter(read_text(file))
+    fields, body = _front_matter(normalised(read_text(file)))
     named = [match[1].partition("#")[0].strip() for match in _WIKI_LINK.finditer(body)]
     page = parse_html(_markdown().render(_WIKI_LINK.sub(lambda link: link[2] or link[1], body)), whole=True)
     score = fields.get(column_key(options.score_column or "score"))

@@ -14,7 +14,7 @@ from unfounded.corpus.readers.files import File, ReadOptions
 from unfounded.corpus.readers.pages import link_names
 from unfounded.errors import InputError
 
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": ""})
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 # What programs put in the title field when the author left it empty.
 _FILE_NAME = re.compile(r"\.\w{3,4}$|^untitled", re.IGNORECASE)
 _OCR = "Run OCR on it first, for example with ocrmypdf."

@@ -2,36 +2,63 @@
 
 import re
 
+from unfounded.corpus.entries import normalised
+
 _WIDEST_WRAP = 140
 _NARROWEST_WRAP = 30
 _LONGEST_HEADING = 80
 _ITEM = re.compile(r"\s*(?:[-*•▪◦#|>]|\d{1,3}[.)]\s|\d{1,2}(?:\.\d{1,2})+\s)")
 _UNDERLINED = re.compile(r"^(?:[=~^*#-]{3,}\n)?([^\W_][^\n]{0,100})\n(?:={3,}|-{3,}|~{3,}) *$", re.MULTILINE)
+_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? +[^\W\d_a-z]")
+_DOT_LEADER = re.compile(r"(?:\. ?){8} *\w{1,4} *$")  # a line of a table of contents
+_LINE_END_HYPHEN = "\xad"  # free for this use, since normalised text has none
+_DIVIDED_WORD = re.compile(rf"\b(\w++){_LINE_END_HYPHEN}(\w*+)")
 _SENTENCE_ENDS = tuple('.!?:。"”)')
 
 
 def tidy(text: str) -> str:
     """Underlined lines become headings, and lines that were wrapped at a margin are joined again."""
-    lines = [line.rstrip() for line in text.splitlines()]
+    lines = [line.rstrip() for line in normalised(text).splitlines() if not _DOT_LEADER.search(line)]
     lines = _UNDERLINED.sub(r"\n## \1\n", "\n".join(lines)).split("\n")
     widths = sorted(len(line) for line in lines if line)
     margin = widths[len(widths) * 9 // 10] if widths else 0
     ends = [line.endswith(_SENTENCE_ENDS) for line in lines if len(line) >= 0.8 * margin]
     is_wrapped = _NARROWEST_WRAP <= margin <= _WIDEST_WRAP and sum(ends) <= len(ends) / 2
     pieces = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if not (is_wrapped and _goes_on(line, following, margin)):
+    for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        if is_wrapped and _NUMBERED.match(line) and is_heading(line) and _stands_alone(before, line, margin):
+            pieces.append(f"\n{line}\n\n")
+        elif not (is_wrapped and _goes_on(line, following, margin)):
             pieces.append(f"{line}\n")
         elif line[-1] == "-" and line[-2:-1].isalpha():
-            pieces.append(line)  # a hyphen that belongs to the word cannot be told from one that only divides it
+            pieces.append(line[:-1] + _LINE_END_HYPHEN)
         else:
             pieces.append(f"{line} ")
-    return re.sub(r"\n{3,}", "\n\n", "".join(pieces)).strip()
+    return re.sub(r"\n{3,}", "\n\n", _mended("".join(pieces))).strip()
 
 
 def is_heading(line: str) -> bool:
     """Whether a line could be a heading: it is short, and does not end as a sentence or a clause does."""
     return 0 < len(line) <= _LONGEST_HEADING and line[0].isalnum() and not line.endswith(tuple(".,;:!"))
+
+
+def _stands_alone(before: str, line: str, margin: int) -> bool:
+    return len(line) < 0.7 * margin and (not before or before.endswith(_SENTENCE_ENDS))
+
+
+def _mended(text: str) -> str:
+    """Decide by the rest of the text whether a hyphen at a line's end belongs to the word or only divides it."""
+    if _LINE_END_HYPHEN not in text:
+        return text
+    words = set(re.findall(r"[\w-]+", text.lower()))
+    divides_words = any((start + end).lower() in words for start, end in _DIVIDED_WORD.findall(text))
+
+    def mend(word: re.Match[str]) -> str:
+        hyphenated = f"{word[1]}-{word[2]}"
+        is_divided = divides_words and word[2][:1].islower() and hyphenated.lower() not in words
+        return word[1] + word[2] if is_divided else hyphenated
+
+    return _DIVIDED_WORD.sub(mend, text).replace(_LINE_END_HYPHEN, "-")
 
 
 def _goes_on(line: str, following: str, margin: int) -> bool:

@@ -9,7 +9,7 @@ from unfounded.corpus.readers import wiki_exports
 from unfounded.corpus.readers.files import File, ReadOptions
 from unfounded.errors import InputError
 from unfounded.tables import BadRow, TableRow, as_list, as_number, as_text, column_key, read_table
-from unfounded.tables.cells import as_structure
+from unfounded.tables.cells import as_structure, is_missing
 
 _TEXT = ("text", "markdown", "document", "content", "contents", "page_content", "body", "article", "context", "passage")
 _TITLE = ("title", "name", "headline", "topic")
@@ -24,9 +24,7 @@ Value = TypeVar("Value")
 
 def read_rows(file: File, options: ReadOptions) -> Iterator[Read]:
     file.verify()
-    text_names = (options.text_column,) if options.text_column else _TEXT
-    title_names = (options.title_column,) if options.title_column else _TITLE
-    score_names = (options.score_column,) if options.score_column else _SCORE
+    text_names, title_names, score_names = _column_names(options)
     wanted = {"--text-column": text_names}
     wanted |= {"--title-column": title_names} if options.title_column else {}
     wanted |= {"--score-column": score_names} if options.score_column else {}
@@ -40,9 +38,14 @@ def read_rows(file: File, options: ReadOptions) -> Iterator[Read]:
             columns |= dict.fromkeys(_with_metadata(row).values)
         if number == _ROWS_TO_FIND_TEXT:
             _require(file, wanted, list(columns))
-        yield from _read_row(_with_metadata(row), file, number, (text_names, title_names, score_names))
+        yield from _read_row(_with_metadata(row), file, number, options)
     if columns:
         _require(file, wanted, list(columns))
+
+
+def _column_names(options: ReadOptions) -> list[tuple[str, ...]]:
+    chosen = (options.text_column, options.title_column, options.score_column)
+    return [(name,) if name else usual for name, usual in zip(chosen, (_TEXT, _TITLE, _SCORE), strict=True)]
 
 
 def _require(file: File, wanted: dict[str, tuple[str, ...]], columns: list[str]) -> None:
@@ -60,8 +63,8 @@ def _with_metadata(row: TableRow) -> TableRow:
     return TableRow(row.line, nested | row.values) if isinstance(nested, dict) else row
 
 
-def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ...], ...]) -> Iterator[Read]:
-    text_names, title_names, score_names = names
+def _read_row(row: TableRow, file: File, number: int, options: ReadOptions) -> Iterator[Read]:
+    text_names, title_names, score_names = _column_names(options)
     place = f"{file.name}, line {row.line}"
     try:
         text = _cell(row, text_names, _as_prose)
@@ -76,7 +79,7 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
             yield Skipped(f"{place}: the row has no text.")
         return
     try:
-        score = None if row.get(*score_names) is None else _cell(row, score_names, as_number)
+        score = None if is_missing(row.get(*score_names)) else _cell(row, score_names, as_number)
     except ValueError as error:
         score = None
         yield Skipped(f"{place}: {error}. The document is kept, without a difficulty.")
@@ -91,11 +94,11 @@ def _read_row(row: TableRow, file: File, number: int, names: tuple[tuple[str, ..
         url=url,
     )
     if row.values.keys() >= _GOODWIKI:
-        yield wiki_exports.from_goodwiki(entry)
+        yield wiki_exports.from_goodwiki(entry, options.language)
     elif is_extracted:
         yield from wiki_exports.from_extractor(entry)
     elif wiki_exports.licence_of(url) and row.values.keys() == _WIKIMEDIA:
-        yield wiki_exports.from_wikimedia(entry)
+        yield wiki_exports.from_wikimedia(entry, options.language)
     else:
         yield replace(entry, text=entry.text.removeprefix(f"# {entry.title}\n"))
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read
 from unfounded.corpus.readers import plain
 from unfounded.corpus.readers.files import File, ReadOptions
+from unfounded.languages import Language
 from unfounded.tables import read_lines
 
 # Which version of the licence applies depends on the revision's date.
@@ -22,6 +23,12 @@ _HEADING_WORDS = 8
 
 def licence_of(url: str | None) -> str | None:
     return WIKIPEDIA_LICENCE if re.match(r"https?://[\w-]+\.wikipedia\.org/", url or "") else None
+
+
+def without_appendices(text: str, language: Language) -> str:
+    sections = re.split(r"(?m)^(?=## )", text)
+    kept = (part for part in sections if not language.wiki.is_appendix(part.partition("\n")[0].removeprefix("## ")))
+    return "".join(kept).strip()
 
 
 def is_extractor_address(url: str | None) -> bool:
@@ -66,23 +73,26 @@ def from_extractor(entry: Entry) -> Iterator[Entry]:
         yield replace(entry, text="\n\n".join(paragraphs), links=links, licence=licence_of(entry.url))
 
 
-def from_goodwiki(entry: Entry) -> Entry:
+def from_goodwiki(entry: Entry, language: Language) -> Entry:
     return replace(
         entry,
-        text=_ESCAPE.sub(r"\1", entry.text),
+        text=without_appendices(_ESCAPE.sub(r"\1", entry.text), language),
         licence=WIKIPEDIA_LICENCE,
         url=entry.revision and f"https://en.wikipedia.org/w/index.php?oldid={entry.revision}",
     )
 
 
-def from_wikimedia(entry: Entry) -> Entry:
-    """A heading is a bare short line that opens a block. Items of lists begin with a space."""
-    blocks = []
-    for block in entry.text.split("\n\n"):
+def from_wikimedia(entry: Entry, language: Language) -> Entry:
+    """A heading is a bare short line that opens a block. Items of lists begin with a space. Categories come last."""
+    *body, last = entry.text.strip().split("\n\n")
+    categories = last.split("\n") if body and all(map(plain.is_heading, last.split("\n"))) else []
+    blocks: list[str] = []
+    for block in body if categories else [*body, last]:
         first, _, rest = block.strip("\n").partition("\n")
-        is_heading = blocks and plain.is_heading(first.rstrip()) and len(first.split()) <= _HEADING_WORDS
+        is_heading = bool(blocks) and plain.is_heading(first.rstrip()) and len(first.split()) <= _HEADING_WORDS
         blocks.append(f"## {first.rstrip()}\n\n{rest}".rstrip() if is_heading else block)
-    return replace(entry, text="\n\n".join(blocks), licence=WIKIPEDIA_LICENCE)
+    text = without_appendices("\n\n".join(blocks), language)
+    return replace(entry, text=text, categories=categories, licence=WIKIPEDIA_LICENCE)
 
 
 def _is_extracted_heading(line: str) -> bool:

@@ -5,6 +5,7 @@ rendered where the language knows it; elsewhere it leaves a mark, and the senten
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
+from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.languages import Language
 
 FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
@@ -29,8 +31,16 @@ _LOST_AFTER_SENTENCE = re.compile(rf"(?<=[.!?])[{_LOST}]++(?= [^\W\d_]|$)")
 _UNUSABLE = re.compile(rf"[{_LOST}]|\{{\{{|\}}\}}|\[\[|\]\]|\{{\||\|\}}|</?ref")
 _UNSEEN_TAGS = {"table", "gallery", "imagemap", "timeline", "references", "includeonly", "score", "graph", "mapframe"}
 _UNSEEN_TAGS |= {"ref", "templatestyles", "syntaxhighlight", "source", "hr"}
+_BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|^\{\||^\|\}(?!\})|<\w++[^<>]{0,200}/>|</?[a-zA-Z]\w*", re.MULTILINE)
+_CLOSERS = {"}}": "{{", "]]": "[[", "|}": "{|"}
+_NEEDS_NO_END = {"br", "hr", "wbr", "li", "dt", "dd", "td", "th", "tr"}
+_MOST_UNCLOSED = 200
 _BLOCKS = ("#", "- ", " ", "|", "!")
 _FORMULA_TAGS = {"math", "chem", "ce", "hiero"}
+
+
+class TangledMarkupError(Exception):
+    """A page would take too long to parse."""
 
 
 @dataclass
@@ -43,17 +53,27 @@ class Article:
 
 def parse_wikitext(wikitext: str, language: Language, namespaces: Mapping[str, int]) -> Article:
     """`namespaces` gives the numbers of the wiki's own names for them, in lower case."""
-    code = mwparserfromhell.parse(_without_references(_COMMENT.sub("", wikitext)), skip_style_tags=True)
+    wikitext = _without_references(_COMMENT.sub("", wikitext))
+    if _unclosed(wikitext) > _MOST_UNCLOSED:
+        raise TangledMarkupError
+    code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
     renderer = _Renderer(language, {**_CANONICAL_NAMESPACES, **namespaces})
     text = "\n".join(_lines(_SWITCH_OR_QUOTES.sub("", renderer.text(code)), language))
     renderer.article.text = without_appendices(re.sub(r"\n{3,}", "\n\n", text), language)
     return renderer.article
 
 
-def without_appendices(text: str, language: Language) -> str:
-    sections = re.split(r"(?m)^(?=## )", text)
-    kept = (part for part in sections if not language.wiki.is_appendix(part.partition("\n")[0][3:].strip()))
-    return "".join(kept).strip()
+def _unclosed(wikitext: str) -> int:
+    """How many brackets and tags are never closed. The parser reads to the end of the page for each."""
+    waiting: Counter[str] = Counter()
+    for match in _BRACKET.finditer(wikitext):
+        mark = match[0].lower()
+        if mark in _CLOSERS or mark.startswith("</"):
+            opener = _CLOSERS.get(mark) or f"<{mark[2:]}"
+            waiting[opener] = max(waiting[opener] - 1, 0)
+        elif not mark.endswith("/>") and mark[1:] not in _NEEDS_NO_END:
+            waiting[mark] += 1
+    return waiting.total()
 
 
 def _without_references(wikitext: str) -> str:

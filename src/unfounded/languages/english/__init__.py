@@ -12,6 +12,7 @@ from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
 from unfounded.languages.refusals import RefusalRules
 from unfounded.languages.text import TextRules
+from unfounded.languages.wiki import WikiRules
 
 
 class English(Language):
@@ -67,3 +68,9 @@ class English(Language):
         from unfounded.languages.english.names import EnglishNameRules
 
         return EnglishNameRules()
+
+    @cached_property
+    def wiki(self) -> WikiRules:
+        from unfounded.languages.english.wiki import EnglishWikiRules
+
+        return EnglishWikiRules()
