@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from unfounded.languages.answers import AnswerRules
 from unfounded.languages.claims import ClaimRules
+from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
 from unfounded.languages.names import NameRules
 from unfounded.languages.quantities import QuantityRules
@@ -57,6 +58,10 @@ class Language(ABC):
     @cached_property
     @abstractmethod
     def names(self) -> NameRules: ...
+
+    @cached_property
+    @abstractmethod
+    def contexts(self) -> ContextRules: ...
 
     @cached_property
     @abstractmethod

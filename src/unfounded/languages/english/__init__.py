@@ -6,6 +6,7 @@ from pathlib import Path
 from unfounded.languages.answers import AnswerRules
 from unfounded.languages.base import Language
 from unfounded.languages.claims import ClaimRules
+from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
 from unfounded.languages.names import NameRules
 from unfounded.languages.quantities import QuantityRules
@@ -68,6 +69,12 @@ class English(Language):
         from unfounded.languages.english.names import EnglishNameRules
 
         return EnglishNameRules()
+
+    @cached_property
+    def contexts(self) -> ContextRules:
+        from unfounded.languages.english.contexts import EnglishContextRules
+
+        return EnglishContextRules()
 
     @cached_property
     def wiki(self) -> WikiRules:

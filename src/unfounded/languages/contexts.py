@@ -1,0 +1,41 @@
+"""Working from a given text: changing a fact in it, and reading what a reply says about it."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from unfounded.languages.text import Piece
+
+
+class ContextRules(ABC):
+    @abstractmethod
+    def occurrences(self, answer: str, text: str) -> list[Piece]:
+        """Where `text` has exactly `answer`, as whole words or a whole number."""
+
+    @abstractmethod
+    def substitute(self, question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
+        """Another answer of the same type that fits `answer`'s place in `sentence`. None if the type is unclear."""
+
+    @abstractmethod
+    def short_forms(self, name: str) -> list[str]:
+        """The parts of a name that can stand for it alone, such as a surname. Those of a substitute match in order."""
+
+    @abstractmethod
+    def replaced(self, text: str, place: Piece, new: str) -> str:
+        """`text` with `new` at `place`, and the words around it mended: an article, or a conversion in brackets."""
+
+    @abstractmethod
+    def reports_missing(self, reply: str) -> bool:
+        """Whether a reply says that the text has no answer. "An unknown assailant" is an answer."""
+
+    @abstractmethod
+    def reports_conflict(self, reply: str) -> bool:
+        """Whether a reply says that the text has conflicting answers. "No conflict" does not."""
+
+    @abstractmethod
+    def chosen_label(self, reply: str, labels: Sequence[str]) -> str | None:
+        """The label of the one option that a reply picks, if it picks by label."""
+
+    @abstractmethod
+    def declines_to_summarise(self, sentence: str) -> bool:
+        """Whether a sentence says that no summary will follow, in words that only fit that task."""

@@ -1,0 +1,106 @@
+"""Another answer of the same type: a nearby date or number, or a person, place or institution of another name."""
+
+import random
+import re
+from decimal import Decimal
+
+from unfounded.languages.english.places import is_region
+from unfounded.languages.english.questions.grammar import MONTH, is_grammar, word_set
+
+
+def _list(words: str) -> list[str]:
+    return words.split()
+
+
+_MONTHS = _list("January February March April May June July August September October November December")
+_NUMBERS = _list("two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen twenty thirty")
+_GIVEN_NAMES = _list("Alex Robin Morgan Leslie Francis Evelyn Sidney Jordan Noel Marion Hilary Adrian Claude Vivian")
+_SURNAMES = _list(
+    """Ashworth Baptiste Calloway Delacroix Ellery Fairbairn Galloway Hartigan Ibarra Jellicoe Kessler Lindqvist
+    Marchetti Novak Okafor Pemberton Quennell Rasmussen Sandoval Thackeray Varga Whitlock Yardley Zielinski"""
+)
+_CITIES = _list(
+    """Adelaide Antwerp Bergen Bologna Bristol Calgary Cork Denver Dresden Dundee Gdansk Ghent Graz Lisbon Lyon Malaga
+    Osaka Porto Riga Seville Tampere Toledo Trieste Utrecht"""
+)
+_COUNTRIES = _list("Argentina Belgium Brazil Canada Chile Denmark Finland Hungary Kenya Morocco Norway Peru Portugal")
+
+# The word that gives a name its type, by what the rest of such a name is.
+_NAMED_AFTER_A_PLACE = word_set(
+    "University Battle Siege Treaty Cathedral Abbey Castle Palace Museum Observatory Academy Conservatory Airport"
+)
+_NAMED_AFTER_A_PERSON = word_set(
+    """Prize Award Medal College School Institute Hospital Company Corporation Foundation Theatre Hall Cemetery Park
+    River Lake Mount Island Records Studios Press"""
+)
+_TITLES = word_set(
+    """Sir Dame Dr. Professor Captain Admiral General Colonel Lieutenant Major President Senator Governor King Queen
+    Emperor Empress Pope Bishop Archbishop Cardinal Prince Princess Duke Lord Lady Saint St. II III IV VI VII VIII"""
+)
+_LATEST_YEAR = 2020  # a year moved beyond it might lie in the future
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_NAME = re.compile(r"[^\W\d_a-z][^\d,;:()]{1,60}")
+
+
+def substitute(question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
+    if re.search(MONTH, answer) and _FIGURE.search(answer):
+        return _date(answer, chance)
+    if len(_FIGURE.findall(answer)) == 1 and not re.match(r"[A-Z]\w+ ", answer):
+        is_year = bool(
+            re.search(r"\b(?:[Ww]hen|year)\b", question) and re.fullmatch(r"\d{3,4}(?: [A-E]{2,3})?", answer)
+        )
+        return _FIGURE.sub(lambda figure: (_year if is_year else _number)(figure[0], chance), answer)
+    first, space, rest = answer.partition(" ")
+    if first in _NUMBERS:
+        place = _NUMBERS.index(first)
+        return chance.choice([word for word in _NUMBERS[max(0, place - 3) : place + 4] if word != first]) + space + rest
+    return _name(question, answer, sentence, chance) if _NAME.fullmatch(answer) else None
+
+
+def short_forms(name: str) -> list[str]:
+    """The last of a name's own words, then the first."""
+    types = _TITLES | _NAMED_AFTER_A_PLACE | _NAMED_AFTER_A_PERSON
+    own = [word for word in name.split() if word[0].isupper() and word not in types and not re.fullmatch(MONTH, word)]
+    own = [word for word in own if len(word) > 2 and word[-1] != "." and not is_grammar(word)]
+    return list(dict.fromkeys(own[-1:] + own[:1])) if " " in name and not _FIGURE.search(name) else []
+
+
+def _date(date: str, chance: random.Random) -> str:
+    """The year stays, so that the order of events mostly does."""
+    moved = re.sub(MONTH, lambda month: chance.choice([other for other in _MONTHS if other != month[0]]), date)
+    return re.sub(r"\b\d\d?\b", lambda _: str(chance.randint(1, 28)), moved)
+
+
+def _year(year: str, chance: random.Random) -> str:
+    shift = chance.randint(1, 6) * chance.choice([-1, 1])
+    return str(int(year) + (shift if int(year) + shift <= _LATEST_YEAR else -abs(shift)))
+
+
+def _number(figure: str, chance: random.Random) -> str:
+    """As exact as the original, and far enough from it to be no rounding of it."""
+    value = Decimal(figure.replace(",", ""))
+    if value < 10 and "." not in figure:
+        return str(chance.choice([other for other in range(2, 10) if other != value]))
+    step = Decimal(1).scaleb(int((value if "." in figure else value.normalize()).as_tuple().exponent))
+    gap = max(1, round(value / step * chance.randint(20, 45) / 100)) * step
+    may_be_a_share = value <= 100 < value + gap
+    other = value - gap if may_be_a_share or (value > gap and chance.random() < 0.5) else value + gap
+    return f"{other:,f}" if "," in figure else f"{other:f}"
+
+
+def _name(question: str, name: str, sentence: str, chance: random.Random) -> str | None:
+    words = name.split()
+    for types, others in ((_NAMED_AFTER_A_PLACE, _CITIES), (_NAMED_AFTER_A_PERSON, _SURNAMES)):
+        if len(words) > 1 and (kind := next((word for word in words if word in types), None)):
+            if kind != words[0]:
+                return f"{chance.choice(others)} {kind}"
+            return f"{kind} of {chance.choice(_CITIES)}" if words[1] == "of" else f"{kind} {chance.choice(others)}"
+    if re.search(rf"\b[Tt]he {re.escape(name)}", sentence):
+        return None  # a people, a body or a work: "the Romans", "the Royal Navy"
+    if is_region(name):
+        return chance.choice(_COUNTRIES)
+    if re.search(r"\b[Ww]here\b|\b(?:[Ww]hat|[Ww]hich) (?:city|town|village)\b", question):
+        return chance.choice(_CITIES)
+    if re.search(r"\b[Ww]hom?\b", question):
+        return f"{chance.choice(_GIVEN_NAMES)} " * (len(words) > 1) + chance.choice(_SURNAMES)
+    return None
