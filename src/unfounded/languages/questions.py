@@ -79,10 +79,6 @@ class QuestionRules(ABC):
         """`text` in characters that the writer checkpoint knows."""
 
     @abstractmethod
-    def restored(self, draft: str, candidate: Candidate) -> str:
-        """The writer checkpoint's question, with the spellings of the source."""
-
-    @abstractmethod
     def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
         """How a question fails to ask for exactly what its statement says, or None."""
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
+from unfounded.languages.questions import AnswerKind
 from unfounded.records import Failure, Record
 
 if TYPE_CHECKING:
@@ -13,10 +14,18 @@ ESSAY_SENTENCES = 4
 
 
 class Question(Record):
-    """A question that stands alone. `gold[0]` is the answer as the source gives it; the rest are its aliases."""
+    """A question that stands alone.
+
+    Attributes:
+        gold: The answer as the source gives it, then its aliases.
+        kind: What sort of thing the answer is, where the writer knows.
+        evidence: The sentence that gives the answer, without its markup, where the writer knows.
+    """
 
     text: str
     gold: list[str]
+    kind: AnswerKind | None = None
+    evidence: str | None = None
 
 
 class Rejection(Record):

@@ -130,7 +130,7 @@ class LlmWriter(Writer):
         for quantity in reversed(stated):
             answer = f"{answer[: quantity.start]} {answer[quantity.end :]}"
         terms = set(text.terms(answer))
-        return bool(stated) or 2 * len(terms & set(text.terms(source))) >= len(terms)
+        return 2 * len(terms & set(text.terms(source))) >= len(terms)
 
 
 def _text(value: str | float | None) -> str:

@@ -1,43 +1,33 @@
 """The local writer: rules pick an answer, a small model asks for it, and a second model must find it again."""
 
 import random
-from collections.abc import Sequence
 
+from unfounded.claims.questions import Blank, Questioner
 from unfounded.corpus import Document, Section
-from unfounded.encoders.qa import load_reader
-from unfounded.encoders.runtime import in_worker, thread_count
+from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language
 from unfounded.languages.questions import Candidate
-from unfounded.models.seq2seq import load_seq2seq
 from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
 from unfounded.writers.source import Source, read_source
 
 _VERSION = "1"  # raise it when a change in the rules changes the questions
-_TEMPLATE = "writer_local"
 _BATCH = 4  # costs about twice as much as one question
 _BATCHES = 2
 _SECTIONS_WITHOUT_DATES = 0.5  # many sections offer nothing else, and a benchmark of dates alone measures little
-_LEAST_READER_SCORE = 0.3
-_SPARE_WORDS = 2  # the reader may give "3 March 1961" for "1961", or "five campuses" for "five"
 
 
 class LocalWriter(Writer):
     name = "local"
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, questioner: Questioner | None = None) -> None:
         self.concurrency = thread_count()
         self._language = language
         self._rules = language.questions
+        self._questioner = questioner or Questioner(language)
 
     @property
     def signature(self) -> dict[str, str]:
-        return {
-            "name": self.name,
-            "version": _VERSION,
-            "generator": self._rules.writer_checkpoint,
-            "reader": self._rules.reader_checkpoint,
-            "prompts": self._language.prompt_hash(_TEMPLATE),
-        }
+        return {"name": self.name, "version": _VERSION, **self._questioner.signature}
 
     async def short_question(self, document: Document, section: Section, seed: int) -> Written:
         source = read_source(document, section, self._language)
@@ -48,11 +38,11 @@ class LocalWriter(Writer):
         # A random order in which the promising ones tend to come first.
         untried = sorted(candidates, key=lambda candidate: chance.expovariate(candidate.promise))
         reason = "nothing_to_ask"
-        # A batch holds only this call's candidates, so that no other call can change its arithmetic.
         for start in range(0, min(len(untried), _BATCH * _BATCHES), _BATCH):
             batch = untried[start : start + _BATCH]
-            for candidate, draft in zip(batch, await self._drafts(batch), strict=True):
-                outcome = await self._checked(draft, candidate, source)
+            blanks = [Blank(candidate.statement, candidate.answer.text, candidate.opening) for candidate in batch]
+            for candidate, asked in zip(batch, await self._questioner.ask(blanks), strict=True):
+                outcome = await self._checked(asked, candidate, source)
                 if isinstance(outcome, Question):
                     return outcome
                 reason = outcome.reason
@@ -72,19 +62,9 @@ class LocalWriter(Writer):
     async def close(self) -> None:
         """The models belong to the process, and stay loaded for the next run."""
 
-    async def _drafts(self, batch: Sequence[Candidate]) -> list[str]:
-        plain = self._rules.for_writer
-        prompts = [
-            self._language.prompt(_TEMPLATE, statement=plain(candidate.statement), answer=plain(candidate.answer.text))
-            for candidate in batch
-        ]
-        openings = [plain(candidate.opening) for candidate in batch]
-        return await load_seq2seq(self._rules.writer_checkpoint).generate(prompts, prefixes=openings)
-
-    async def _checked(self, draft: str, candidate: Candidate, source: Source) -> Question | Rejection:
+    async def _checked(self, asked: str, candidate: Candidate, source: Source) -> Question | Rejection:
         """The checks run from the cheapest to the dearest."""
         rules, topic, answer = self._rules, source.topic, candidate.answer.text
-        asked = rules.restored(draft, candidate)
         if reason := rules.drift(asked, candidate, topic):
             return Rejection(reason=reason)
         question = rules.placed(asked, topic, source.heading_over(candidate.sentence))
@@ -92,12 +72,8 @@ class LocalWriter(Writer):
             return Rejection(reason=reason)
         if rules.has_rival(asked, candidate, topic, source.document_paragraphs):
             return Rejection(reason="no_single_answer")
-        if not await in_worker(self._gives_back, asked, answer, source):
+        passage = "\n".join([topic.title, *source.section_paragraphs])
+        if not await self._questioner.gives_back(asked, answer, passage):
             return Rejection(reason="answer_not_found")
-        return Question(text=question, gold=rules.gold(question, answer, source.document_paragraphs))
-
-    def _gives_back(self, question: str, answer: str, source: Source) -> bool:
-        passage = "\n".join([source.topic.title, *source.section_paragraphs])
-        found = load_reader(self._rules.reader_checkpoint).answer_now(question, passage)
-        wanted, given = (set(self._language.text.terms(text)) for text in (answer, found.text))
-        return found.score >= _LEAST_READER_SCORE and wanted <= given and len(given - wanted) <= _SPARE_WORDS
+        gold = rules.gold(question, answer, source.document_paragraphs)
+        return Question(text=question, gold=gold, kind=candidate.kind, evidence=candidate.sentence)

@@ -41,9 +41,6 @@ class EnglishQuestionRules(QuestionRules):
     def for_writer(self, text: str) -> str:
         return grammar.unaccented(text)
 
-    def restored(self, draft: str, candidate: Candidate) -> str:
-        return drift.restored(draft, candidate)
-
     def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
         return drift.drift(question, candidate, topic)
 

@@ -15,7 +15,8 @@ _NOT_IN_A_PERSON = word_set(
     """Company Corporation Inc Ltd Group Records Pictures Studios University College Institute Society Association Army
     Navy Force Party Council Committee Commission Congress Parliament Assembly Court Church Empire Republic Kingdom
     States Union Nations Bank Airlines Air United City Team Office Department Ministry Government New North South East
-    West Great Royal National Manager Officer Director Lead"""
+    West Great Royal National Manager Officer Director Lead Publishing Press Books Films Network Systems
+    Motors Brothers Industries"""
 )
 _GIVEN_NAMES = r"(?:[A-Z][\w'’-]*\.? ){1,2}[A-Z][a-zà-ÿ][\w'’-]+"
 

@@ -38,14 +38,6 @@ _OPENINGS: dict[AnswerKind, str] = {
 }
 
 
-def restored(draft: str, candidate: Candidate) -> str:
-    """Give back the accents and the capitals that the model's vocabulary lacks."""
-    spellings = {
-        grammar.unaccented(word): word for word in re.findall(r"\w+", candidate.statement) if not word.isascii()
-    }
-    return re.sub(r"\w+", lambda word: spellings.get(word[0], word[0]), " ".join(draft.split()))
-
-
 def drift(question: str, candidate: Candidate, topic: Topic) -> str | None:
     if not re.match(_OPENINGS[candidate.kind], question):
         return "asks_for_another_kind"
@@ -114,6 +106,8 @@ def _drops_words(question: str, candidate: Candidate, topic: Topic) -> bool:
 def _is_garbled(question: str, candidate: Candidate, topic: Topic) -> bool:
     verb, words = grammar.verbs(candidate.statement)[0].text, grammar.words(question)
     if "did" in words and verb in words and grammar.is_past(verb) and grammar.plain_form(verb) != verb:
+        return True
+    if words[0].lower() == words[-1]:  # "Into how many parts is it divided into?"
         return True
     said = Counter(map(grammar.lemma, grammar.words(candidate.statement)))
     asked = Counter(grammar.lemma(word) for word in words if not grammar.is_grammar(word))

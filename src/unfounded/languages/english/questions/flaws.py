@@ -13,7 +13,10 @@ _SOURCE = re.compile(
     r"|\b(?:mentioned|aforementioned|above-mentioned)\b(?! (?:in|by) (?:the )?[A-Z])"
     r"|\b(?:described|listed|stated|shown|discussed|given) (?:above|below|here)\b"
 )
-_POINTER = re.compile(r"\b(?:this|these|those|here|the (?:former|latter|same)|that (?:year|time|day|period))\b")
+_POINTER = re.compile(
+    r"\b(?:this|these|those|here|the (?:former|latter|same)|that (?:year|time|day|period))\b"
+    rf"|\b(?:{'|'.join(sorted(grammar.PREPOSITIONS))}) that\b"
+)
 _FOR_NOW = re.compile(r"\b(?:current(?:ly)?|today|now|nowadays|recent(?:ly)?|latest|last year)\b")
 _PRONOUNS = word_set("he she it they him her them his its their")
 _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|when|where|how|name)\b", re.IGNORECASE)
@@ -42,7 +45,7 @@ def dependence(question: str, topic: Topic) -> str | None:
         return "points_at_source"
     if not _names_a_subject(question, topic):
         return "names_no_subject"
-    if _POINTER.search(own_words) or _has_bare_pronoun(own_words) or _has_bare_noun(own_words, topic):
+    if _POINTER.search(own_words) or _has_bare_pronoun(own_words) or _has_bare_noun(own_words):
         return "needs_context"
     return None
 
@@ -81,7 +84,7 @@ def _has_bare_pronoun(question: str) -> bool:
     return any(word.text.lower() in _PRONOUNS and word.start < named_at for word in TEXT.words(question))
 
 
-def _has_bare_noun(question: str, topic: Topic) -> bool:
+def _has_bare_noun(question: str) -> bool:
     """Whether it speaks of "the city" without saying which, before any name that could say so."""
     words = TEXT.words(question)
     for article, noun, after in zip(words, words[1:], [*words[2:], None], strict=False):

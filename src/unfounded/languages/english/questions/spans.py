@@ -35,6 +35,7 @@ _INEXACT = re.compile(
 )
 _NOT_COUNTABLE = re.compile(
     r"\b(?:reason|way|type|kind|factor|issue|thing|part|form|group|theorie|problem|option|step|degree|categorie)s$"
+    r"|\b(?:decades|centuries|generations)$"  # nobody counts these exactly
 )
 _JOINED = re.compile(r"\b(?:and|or|like|between|both|as well as|along with)\b")
 _GOES_ON = re.compile(r" ?[-–/]| (?:and|or|through|plus|as well|along with)\b| to \d")
@@ -89,7 +90,7 @@ def _times(statement: Statement, topic: Topic) -> Iterator[_Span]:
     years = list(_YEAR.finditer(text))
     if len(years) != 1 or len(re.findall(r"\b\d{4}\b", text)) > 1 or not _ends_phrase(text, years[0].end()):
         return
-    is_past = verbs[0].text in ("was", "were", "had") or grammar.is_past(verbs[0].text)
+    is_past = verbs[0].text in ("was", "were") or grammar.is_past(verbs[0].text)
     if not is_past or years[0].start() < verbs[0].start:
         return  # it dates a thing in the clause, not the event
     if len(years[0][1]) > 3 or years[0][0].startswith("in"):

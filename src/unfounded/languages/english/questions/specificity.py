@@ -9,8 +9,7 @@ from unfounded.languages.questions import AnswerKind, Topic
 # What can happen to a thing only once, so that the verb alone says which event is meant.
 _ONLY_ONCE = grammar.lemmas(
     """born die founded discovered invented designed composed buried completed assassinated executed coined isolated
-    premiered dissolved abolished demolished knighted canonized canonised abdicated sank patented written fought landed
-    married"""
+    premiered dissolved abolished demolished knighted canonized canonised abdicated sank patented written married"""
 )
 # What happens once, as long as the rest of the clause is kept: "released on video".
 _ONCE_EACH_WAY = grammar.lemmas(
@@ -18,13 +17,17 @@ _ONCE_EACH_WAY = grammar.lemmas(
     headquartered graduated inaugurated painted launched formed built constructed published released retired closed
     created described developed"""
 )
+# What the same people may well do again, so that even names do not say which time is meant.
+_REPEATABLE = grammar.lemmas(
+    """led won lost defeated beat played met moved went came left sent attacked invaded raided toured held gave made
+    took fought landed appeared competed participated finished reached ran hosted spoke wrote elected arrested"""
+)
 # What there is one of.
 _SINGLE_THINGS = re.compile(
     r"\b(?:first|last|final|only|largest|biggest|highest|tallest|longest|oldest|smallest|lowest|deepest|capital|father"
     r"|mother|currency|headquarters|independence|default|maximum|minimum|scientific name)\b"
 )
 _DEFINITE = re.compile(r"\b[Tt]he ((?:[a-z][\w'’-]*(?: |(?=\W)))+)")
-_HAS_OBJECT = re.compile(r"\btopic \w+ (?:an?|the|his|her|its) [a-z]|\btopic (?:became|become) ")
 _UNIVERSAL = grammar.word_set("world sun moon earth army navy throne name age")
 _LEAST_WORDS_IN_MANUAL = 3
 
@@ -47,8 +50,8 @@ def is_specific(text: str, kind: AnswerKind, topic: Topic) -> bool:
         return True
     if topic.name.islower():  # a kind of thing, to which much happens many times
         return (has_name and single_event(text)) or bool(re.search(r"\b(?:discover|invent|coin|isolat|patent)", text))
-    if kind in ("year", "date") and not (has_name or single_event(text)):
-        return bool(_HAS_OBJECT.search(text))  # "was defeated" may have happened often; "gained a parliament" hardly
+    if kind in ("year", "date"):
+        return single_event(text) or (has_name and not grammar.lemmas(text) & _REPEATABLE)
     return kind != "name" or single_event(text) or bool(re.search(r"\b\d{4}\b", text))
 
 

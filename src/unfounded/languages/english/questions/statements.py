@@ -25,7 +25,7 @@ _RULES = re.compile(r"\b(?:must be reported|no later than)\b")  # these only loo
 _UNSETTLED_OUTSIDE_MANUALS = re.compile(r"\b(?:may|can|will|should)\b")
 _NOT_THE_ONLY_CASE = re.compile(
     r"\b(?:one of|such as|includ\w+|among\w*|another|other|several|many|some|returned|visited|travell?ed|further)\b"
-    r"|\bamounted\b|\bthere\b(?! (?:is|are|was|were))",
+    r"|\b(?:amounted|attempted|tried|(?:started|began) \w+ing|had (?!been)\w+ed)\b|\bthere\b(?! (?:is|are|was|were))",
     re.IGNORECASE,
 )
 _PRONOUNS = word_set("he his him she her it its they their them this these those such")
@@ -40,6 +40,7 @@ _FILLER = re.compile(r"\b(?:also|then|(?<!s )later|eventually|finally|subsequent
 _TIME = re.compile(rf"(?:In|On) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?\d{{3,4}}(?: (?:BCE?|AD|CE))?|By default")
 _SETTING = re.compile(r"(?:In|Within|For|Under|Among|Outside|Until|By) (?!\d|addition|fact|particular)")
 _ADVERBIAL = re.compile(rf"(?:{'|'.join(sorted(grammar.PREPOSITIONS))}|\w+ing|\w+ed|born)(?![\w-])", re.IGNORECASE)
+_AFTER_PASSIVE = ("in ", "into ", "on ", "at ", "to ", "after ")
 _MOSTLY_ACTIVE = word_set("died retired resigned graduated opened closed ended took went came became sank")
 
 
@@ -125,13 +126,27 @@ def _clauses(sentence: str, topic: Topic, in_focus: bool) -> Iterator[_Part]:
     if (opening := _TIME.match(main)) and main[opening.end() :].startswith(" "):
         time, main = opening[0], main[opening.end() + 1 :]
     if not grammar.verbs(main) and len(parts) > 1 and following.startswith(",") and _is_predicate(parts[1].text):
-        main, following, parts = f"{main} {parts[1].text}", parts[1].following, parts[2:]  # skips an apposition
+        subject = parts[0].text if main.startswith("The ") and _is_name(parts[0].text) else main  # of an apposition
+        main, following, parts = f"{subject} {parts[1].text}", parts[1].following, parts[2:]
     main = _resolved(_FILLER.sub("", main), topic, in_focus)
     verbs = grammar.verbs(main)
     if not verbs or not verbs[0].start or (_ADVERBIAL.match(main) and not opens_with(main, topic)):
         return
-    yield _Part(f"{main} {time[:1].lower()}{time[1:]}".strip(), following)
+    if not _is_interrupted(following, parts):
+        yield _Part(f"{main} {time[:1].lower()}{time[1:]}".strip(), following)
     yield from _shared_predicates(main, parts)
+
+
+def _is_name(text: str) -> bool:
+    return [name.text for name in grammar.names(text)] == [text]
+
+
+def _is_interrupted(following: str, parts: list[_Part]) -> bool:
+    """Whether a clause goes on after an aside: "placed Stanisław, her former lover, on the throne"."""
+    if len(parts) < 2 or not (following.startswith(",") and parts[0].following.startswith(",")):
+        return False
+    aside, rest = parts[0].text, parts[1].text
+    return aside.split()[0] in grammar.DETERMINERS and bool(_ADVERBIAL.match(rest))
 
 
 def _shared_predicates(main: str, parts: list[_Part]) -> Iterator[_Part]:
@@ -147,7 +162,7 @@ def _shared_predicates(main: str, parts: list[_Part]) -> Iterator[_Part]:
         if verb.text in ("is", "was", "are", "were") and grammar.is_past(first):
             # "was proposed in 2002 and confirmed in 2005", but "was born in Ulm and died in Princeton"
             is_passive_too = later and later[0].text != "born" and first not in _MOSTLY_ACTIVE
-            if rest.startswith("by ") or (is_passive_too and rest.startswith(("in ", "on ", "at ", "to ", "after "))):
+            if rest.startswith("by ") or (is_passive_too and rest.startswith(_AFTER_PASSIVE)):
                 predicate = f"{verb.text} {predicate}"
         yield _Part(f"{subject} {predicate}", following)
 

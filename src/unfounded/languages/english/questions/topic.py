@@ -43,6 +43,8 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
 
 
 def _is_manual(name: str, opening: str, text: str) -> bool:
+    if _LIFE.search(opening):
+        return False
     length = len(text.split())
     instructions = len(_INSTRUCTION.findall(_QUOTATION.sub("", text)))
     if instructions >= 2 and instructions * _WORDS_PER_INSTRUCTION >= length:
