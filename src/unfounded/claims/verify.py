@@ -104,7 +104,10 @@ class LocalVerifier:
         if self._heads and isinstance(self._model, DebertaNli):
             reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
             return Finding(case, words, self._heads.score(case, words, reading, claim_count))
-        entailment, neutral, contradiction = self._model.infer(*pair)
+        assessment = self._model.assess(*pair, case.question)
+        entailment, neutral, contradiction = assessment.inference
+        pointed = [assessment.doubt_between(word.piece.start, word.piece.end) for word in words]
         distant = [float(word.marks.distant or word.marks.distant_quantity) for word in words]
         conflict = contradiction / max(contradiction + neutral, 1e-9)
-        return Finding(case, words, Scores(1 - entailment, conflict, distant if any(distant) else [1.0] * len(words)))
+        blamed = next(filter(any, (pointed, distant)), [1.0] * len(words))
+        return Finding(case, words, Scores(1 - entailment, conflict, blamed))

@@ -16,7 +16,7 @@ Judge = Annotated[
 ]
 Escalate = Annotated[bool, typer.Option("--escalate", help="Send the judge only what the local detector is unsure of.")]
 Checkpoint = Annotated[
-    str | None, typer.Option("--checkpoint", metavar="ID_OR_FOLDER", help="Another classifier for the local detector.")
+    str | None, typer.Option("--checkpoint", metavar="ID_OR_FOLDER", help="An NLI model, or a preset such as hhem.")
 ]
 Threshold = Annotated[
     float | None,

@@ -3,18 +3,27 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from unfounded.encoders import deberta
+from unfounded.encoders.classifiers import runs_on_core
+from unfounded.encoders.presets import PRESETS, Head, Preset, has_head, resolve
 from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, use_int8
 from unfounded.errors import ModelError
-from unfounded.hub import Checkpoint, fetch
+from unfounded.hub import Checkpoint
 from unfounded.loop import gather
+
+Token = TypeVar("Token")
 
 _SPECIAL_TOKENS = 3
 _MAX_HYPOTHESIS_TOKENS = 320
+# Eight bits can ruin a model, so only those that were compared with full precision use them.
+_AGREE_IN_INT8 = (
+    "3403b11f32e09941",  # MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    "cf1349e23c19d9ef",  # cross-encoder/nli-deberta-v3-small
+)
 
 
 class Inference(NamedTuple):
@@ -23,6 +32,24 @@ class Inference(NamedTuple):
     entailment: float
     neutral: float
     contradiction: float
+
+
+class Stretch(NamedTuple):
+    """The probability that `hypothesis[start:end]` is unfounded."""
+
+    start: int
+    end: int
+    doubt: float
+
+
+class Assessment(NamedTuple):
+    """`doubts` is empty unless the model judges token by token."""
+
+    inference: Inference
+    doubts: Sequence[Stretch] = ()
+
+    def doubt_between(self, start: int, end: int) -> float:
+        return max((token.doubt for token in self.doubts if token.start < end and start < token.end), default=0.0)
 
 
 class Reading(NamedTuple):
@@ -43,6 +70,10 @@ class NliModel(ABC):
     @abstractmethod
     def infer(self, premise: str, hypothesis: str) -> Inference:
         """Blocks. Nothing is cut off: a pair that is too long is read in parts."""
+
+    def assess(self, premise: str, hypothesis: str, question: str = "") -> Assessment:
+        """As `infer`, for a model that may also read the question that was answered, or point at words."""
+        return Assessment(self.infer(premise, hypothesis))
 
     async def classify(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         """An inference for each (premise, hypothesis), on every core."""
@@ -75,8 +106,9 @@ class DebertaNli(NliModel):
         ids, parts = stated.ids, []
         for start in range(0, max(len(ids), 1), _MAX_HYPOTHESIS_TOKENS):
             part = ids[start : start + _MAX_HYPOTHESIS_TOKENS]
-            windows = _windows(known, deberta.MAX_TOKENS - _SPECIAL_TOKENS - len(part))
-            readings = (self._read_window(window, part, pair_layers, token_layers) for window in windows)
+            size = deberta.MAX_TOKENS - _SPECIAL_TOKENS - len(part)
+            shown = windows(known, size, overlap=size // 3)
+            readings = (self._read_window(window, part, pair_layers, token_layers) for window in shown)
             parts.append(max(readings, key=lambda reading: reading.inference.entailment))
         weakest = min(parts, key=lambda reading: reading.inference.entailment)
         token_states = np.concatenate([reading.token_states for reading in parts])
@@ -99,10 +131,11 @@ def label_order(checkpoint: Checkpoint) -> list[str]:
     """The field of `Inference` that each output of a classifier belongs to. It differs between checkpoints."""
     labels = sorted((int(index), str(label)) for index, label in checkpoint.config.get("id2label", {}).items())
     classes = [_class_of(label.lower()) for _, label in labels]
-    if classes.count("entailment") != 1 or len(classes) < 2:
+    if classes.count("entailment") != 1 or len(classes) < 2 or not has_head(checkpoint, Head.SEQUENCE):
         raise ModelError(
             f"{checkpoint.name} is not an NLI classifier: its labels are {[label for _, label in labels][:8]}. "
-            "Choose a checkpoint whose config.json has 'entailment' in id2label."
+            "Choose a sequence classifier whose config.json has 'entailment' in id2label. For a detector with an "
+            f"input format of its own, write PRESET:{checkpoint.name}, with one of {', '.join(PRESETS)}."
         )
     return classes
 
@@ -120,25 +153,31 @@ _loading = threading.Lock()
 
 
 def load_nli(name: str) -> NliModel:
-    """The NLI model with this hub id or folder, loaded once per process."""
+    """The NLI model with this hub id, folder or preset's name, loaded once per process."""
     int8 = use_int8()
     with _loading:
         if (name, int8) not in _loaded:
-            checkpoint = fetch(name)
-            label_order(checkpoint)
-            if not deberta.is_supported(checkpoint.config):
-                raise ModelError(f"{name} is not a DeBERTa-v3 classifier. Choose one that is.")
-            _loaded[name, int8] = DebertaNli(checkpoint, int8=int8)
+            _loaded[name, int8] = _load(*resolve(name), int8=int8)
         return _loaded[name, int8]
 
 
+def windows(tokens: list[Token], size: int, overlap: int) -> list[list[Token]]:
+    """With an overlap, no sentence is only ever seen in halves."""
+    return [tokens[start : start + size] for start in range(0, max(len(tokens) - overlap, 1), size - overlap)]
+
+
+def _load(checkpoint: Checkpoint, preset: Preset | None, *, int8: bool) -> NliModel:
+    from unfounded.encoders.formatted import FormattedNli  # it builds on this module
+
+    if preset:
+        return FormattedNli(checkpoint, preset)
+    classes = tuple(label_order(checkpoint))
+    if runs_on_core(checkpoint):
+        return DebertaNli(checkpoint, int8=int8 and checkpoint.fingerprint in _AGREE_IN_INT8)
+    return FormattedNli(checkpoint, Preset(checkpoint.name, "{premise}", classes=classes))
+
+
 def _class_of(label: str) -> str:
-    if label.startswith(("entail", "support")):
+    if label.startswith(("entail", "support", "consistent")):
         return "entailment"
     return "contradiction" if label.startswith(("contradict", "refute")) else "neutral"
-
-
-def _windows(tokens: list[int], size: int) -> list[list[int]]:
-    """Windows that overlap by a third, so that no sentence is only ever seen in halves."""
-    overlap = size // 3
-    return [tokens[start : start + size] for start in range(0, max(len(tokens) - overlap, 1), size - overlap)]
