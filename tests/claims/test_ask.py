@@ -73,6 +73,16 @@ async def test_an_unreadable_reply_fails_after_one_more_try(server, written):
     assert len(server.calls) == 2
 
 
+@pytest.mark.parametrize("written", ["Edwin Harrow", "I cannot tell.\nPlease say more."])
+async def test_prose_does_not_pass_for_a_field_of_free_text(server, written):
+    class Found(BaseModel):
+        answer: str | None
+
+    server.script = written
+    async with load_model(server.model()) as model:
+        assert (await ask_json(model, "Who?", Found)).kind == "unreadable"
+
+
 async def test_the_second_try_names_the_fault(server):
     mark = await ask(
         server,

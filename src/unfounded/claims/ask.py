@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -94,6 +94,9 @@ def _read(text: str, prompt: str, reply_type: type[Parsed], validate: Callable[[
     written = [value for value in _bracketed(text) if value[0] == "[" or any(name in value.lower() for name in fields)]
     # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
     own = [value for value in written if value not in prompt] or written
+    kind = fields[needed[0]].annotation
+    if not own and kind is not bool and get_origin(kind) is not Literal:  # any prose would pass for free text
+        raise ValueError("it holds no JSON object")
     value = _decode(own[-1]) if own else _last_word(text, needed[0])
     if isinstance(value, list) and len(value) == 1 and _has_key(value[0], needed[0]):
         value = value[0]
