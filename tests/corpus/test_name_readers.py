@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from unfounded.corpus.names import archives, read_registry
+from unfounded.corpus.names import checklists, read_registry
 from unfounded.errors import InputError
 
 CATS = {"animal": {"felidae": ["Felis catus", "Panthera leo"]}}
@@ -182,7 +182,7 @@ def test_a_table_may_name_its_own_domains(read):
         (zipped({"meta.xml": META.replace('index="2"', 'index="two"'), "taxa.csv": TAXA}), "", "does not fit"),
         (zipped({"meta.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), "", "defines entities"),
         (zipped({"readme.txt": "Zea mays"}), "", "holds no meta.xml"),
-        (zipped({"taxonomic_units": "0" * (archives.LONGEST_LINE + 1)}), "", "line of over"),
+        (zipped({"taxonomic_units": "0" * (checklists.LONGEST_LINE + 1)}), "", "line of over"),
         (OPEN_FDA[:-5], "", "not valid JSON"),
     ],
     ids=range(16),

@@ -182,6 +182,16 @@ def test_an_archive_is_read_as_a_folder_and_writes_nowhere(tmp_path, name, pack)
     assert not (tmp_path / "Caledonian Canal.txt").exists()
 
 
+def test_a_damaged_file_in_an_archive_does_not_cost_the_others(tmp_path):
+    with zipfile.ZipFile(tmp_path / "docs.zip", "w") as packed:
+        packed.writestr("a.md", BRIDGE)
+        packed.writestr("b.md", CANAL)
+    (tmp_path / "docs.zip").write_bytes((tmp_path / "docs.zip").read_bytes().replace(b"Forth", b"Firth"))
+    corpus = open_corpus(tmp_path / "docs.zip")
+    assert texts(corpus) == {"b": CANAL}
+    assert "docs.zip/a.md is cut off or damaged" in corpus.about.problems[0]
+
+
 def test_hidden_files_other_types_and_circles_are_passed_over(tmp_path):
     folder = write_folder(tmp_path / "docs", {"a.md": BRIDGE, ".git/b.md": CANAL, "c.png": b"\0", "map.xml": "<map/>"})
     (folder / "again").symlink_to(folder)

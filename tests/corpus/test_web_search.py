@@ -6,6 +6,8 @@ from support.web_server import Answer, WebServer
 from unfounded.corpus import web_search
 from unfounded.corpus.web_search import BraveSearch, SearchError, SearxngSearch, choose_search
 from unfounded.errors import InputError
+from unfounded.languages import load_language
+from unfounded.languages.names import Entity
 from unfounded.records import Failure
 
 KEY = "secret-key"
@@ -35,7 +37,7 @@ def searxng(server, answer):
 
 async def finds(search, name="Café Orvin's", place="Tartu"):
     async with search:
-        return await search.finds(name, place)
+        return await search.finds(Entity(name, "cafe", place), load_language().names)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,7 @@ async def finds(search, name="Café Orvin's", place="Tartu"):
     [
         ("CAFE ORVINS | Menu", "", True),
         ("Where to eat", "Try <strong>Café</strong> Orvin&#x27;s today", True),
+        ("CafeOrvins.ee", "", True),
         ("Cafe Orvinson", None, False),
         ("Best cafe", "Orvin's guide to Tartu", False),
     ],
@@ -113,9 +116,9 @@ async def test_searxng_without_json_names_its_setting(server):
 async def test_a_service_that_keeps_failing_stops_the_run(server):
     async with searxng(server, reply({}, 500)) as search:
         for _ in range(web_search.FAILURES_IN_A_ROW - 1):
-            assert isinstance(await search.finds("Orvin"), Failure)
+            assert isinstance(await search.finds(Entity("Orvin", "bar"), load_language().names), Failure)
         with pytest.raises(SearchError, match="in a row failed on SearXNG: HTTP 500"):
-            await search.finds("Orvin")
+            await search.finds(Entity("Orvin", "bar"), load_language().names)
 
 
 async def test_a_login_in_the_url_is_sent(server):

@@ -137,3 +137,27 @@ def test_wikimedias_bare_headings_are_found(tmp_path):
     assert document.text == (
         f"{BRIDGE}\n\n## History\n\n{CANAL}\n\n## Design\n\nIt is red.\n\n North span\n South span"
     )
+
+
+@pytest.mark.parametrize("url", ["https://en.wikipedia.org/wiki?curid=7", "https://en.wikipedia.org/wiki/Forth"])
+def test_a_sentence_that_another_tool_left_a_gap_in_is_left_out(tmp_path, url):
+    gaps = "It has a height of . , it still stands. It took a total of of steel."
+    text = f"The Forth () is a firth (; Gaelic: Foirthe, , ) in Fife. {gaps} It is .5 km wide at one point."
+    corpus = open_corpus(write_jsonl(tmp_path / "c.jsonl", [{"id": "7", "url": url, "title": "Forth", "text": text}]))
+    assert texts(corpus) == {"Forth": "The Forth is a firth (Gaelic: Foirthe) in Fife. It is .5 km wide at one point."}
+
+
+def test_goodwiki_loses_its_escapes_and_tags_but_not_its_powers(tmp_path):
+    row = {
+        "pageid": 1,
+        "title": "Gas",
+        "revid": 2,
+        "markdown": r"The 2<sup>nd</sup> has 10<sup>6</sup> t CO<sub>2</sub> at \$5.",
+    }
+    assert texts(open_corpus(write_parquet(tmp_path / "g.parquet", [row]))) == {"Gas": "The 2nd has 10^6 t CO2 at $5."}
+
+
+def test_a_wikis_own_names_for_its_namespaces_are_understood():
+    wikitext = "[[Datei:A.jpg|A view]]It is {{Vorlage:nowrap|5 km}} long.[[Kategorie:Mills]]"
+    article = parse_wikitext(wikitext, load_language(), {"datei": 6, "vorlage": 10, "kategorie": 14})
+    assert (article.text, article.categories) == ("It is 5 km long.", ["Mills"])

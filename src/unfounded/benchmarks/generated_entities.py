@@ -123,7 +123,7 @@ class _Screen:
             return None
         key = f"{self.search.name}\n{name}\n{entity.place}"
         if (verdict := self._context.memo.get(key)) is None:
-            found = await self.search.finds(name, entity.place)
+            found = await self.search.finds(entity._replace(name=name), self._context.language.names)
             if isinstance(found, Failure):
                 return SEARCH_FAILED
             self._context.memo[key] = verdict = "found" if found else "absent"

@@ -1,10 +1,8 @@
 """A corpus: one SQLite file of documents, passages and postings, which never changes once it is built."""
 
 import json
-import re
 import sqlite3
 import threading
-import unicodedata
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,7 +14,7 @@ from unfounded.corpus.entries import normalised
 from unfounded.corpus.postings import Postings, search_terms
 from unfounded.corpus.rerank import RERANKED_PASSAGES, reranked
 from unfounded.errors import InputError
-from unfounded.languages import load_language
+from unfounded.languages import Language, load_language
 
 APPLICATION_ID = int.from_bytes(b"UNFC")
 FORMAT = 1
@@ -131,12 +129,11 @@ class Corpus:
             among = None if titles is None else [span for title in titles for _, span in self._titled(title)]
             hits = self._postings.best(terms, max(k, RERANKED_PASSAGES) if rerank else k, among)
             passages = [self._passage(*hit) for hit in hits]
-        return reranked(query, passages)[:k] if rerank and passages else passages
+        return reranked(query, passages, self._language.embedder_checkpoint)[:k] if rerank and passages else passages
 
     def mentions(self, phrase: str) -> bool:
         """Whether these words stand together in a title, heading or passage, whatever the case and punctuation."""
-        wanted = _plain_words(phrase)
-        if wanted.isspace():
+        if not any(map(str.isalnum, phrase)):
             return False
         # Lower case, because a word may have a term only in capitals (WHO), and the corpus may not write it so.
         terms = self._terms(phrase.lower())
@@ -145,7 +142,9 @@ class Corpus:
                 return True
             for passage_id in self._postings.holding_all(terms):
                 passage = self._passage(passage_id, 0)
-                if any(wanted in _plain_words(text) for text in (passage.text, passage.title, passage.heading)):
+                if any(
+                    self._language.names.occurs(phrase, text) for text in (passage.text, passage.title, passage.heading)
+                ):
                     return True
         return False
 
@@ -159,8 +158,12 @@ class Corpus:
                     return False
         return True
 
+    @property
+    def _language(self) -> Language:
+        return load_language(self.about.language)
+
     def _terms(self, text: str) -> list[str]:
-        return search_terms(normalised(text), load_language(self.about.language).text)
+        return search_terms(normalised(text), self._language.text)
 
     def _titled(self, title: str) -> list[tuple[int, range]]:
         """The id and the passages of each document with this title."""
@@ -213,8 +216,3 @@ class Corpus:
 def indexed_text(title: str, heading: str, text: str) -> str:
     """A passage seldom repeats the name of its subject, so it is indexed with its title and heading."""
     return f"{title} {heading} {text}"
-
-
-def _plain_words(text: str) -> str:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.sub(r"[\W_]+", " ", f" {unaccented.casefold()} ")

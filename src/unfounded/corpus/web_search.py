@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from unfounded.corpus.names import name_key
 from unfounded.errors import InputError, UnfoundedError
+from unfounded.languages.names import Entity, NameRules
 from unfounded.records import Failure
 from unfounded.version import __version__
 
@@ -27,7 +27,6 @@ LARGEST_REPLY = 8 * 2**20
 
 _OR_SKIP = "or leave the web out with --set search=none."
 _MARKUP = re.compile(r"</?[a-z]{1,10}>")
-_WORD = re.compile(r"[^\W_]+")
 
 
 class SearchError(UnfoundedError):
@@ -62,10 +61,10 @@ class WebSearch(ABC):
     async def __aexit__(self, *error: object) -> None:
         await self._session.close()
 
-    async def finds(self, name: str, context: str = "") -> bool | Failure:
+    async def finds(self, entity: Entity, rules: NameRules) -> bool | Failure:
         """Whether a hit's title or snippet holds the name. A hit alone is no proof: services relax quotes."""
         # Words only: both services read punctuation as operators, and SearXNG's "!" sends a query elsewhere.
-        query = f'"{_query_words(name)}" {_query_words(context)}'.strip()
+        query = f'"{_query_words(entity.name)}" {_query_words(entity.place)}'.strip()
         for attempt in range(TRIES):
             try:
                 hits = await self._search(query)
@@ -75,7 +74,7 @@ class WebSearch(ABC):
                     await asyncio.sleep(min(error.delay or FIRST_DELAY * 2**attempt, LONGEST_DELAY))
             else:
                 self._failures = 0
-                return any(_plain_words(name) in _plain_words(text) for text in hits)
+                return any(rules.occurs(entity.name, text) for text in hits)
         self._failures += 1
         if self._failures >= FAILURES_IN_A_ROW:
             raise SearchError(
@@ -204,8 +203,3 @@ def _numbers(headers: Mapping[str, str], name: str) -> list[float]:
 
 def _query_words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", text))
-
-
-def _plain_words(text: str) -> str:
-    words = _WORD.findall(re.sub("['’]", "", name_key(text)))
-    return f" {' '.join(words)} "

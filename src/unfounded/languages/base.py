@@ -26,6 +26,7 @@ class Language(ABC):
     name: ClassVar[str]
     prompt_folder: ClassVar[Path]
     nli_checkpoint: ClassVar[str]
+    embedder_checkpoint: ClassVar[str]
 
     @cached_property
     @abstractmethod

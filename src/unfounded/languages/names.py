@@ -1,9 +1,11 @@
 """Asking about a named thing, composing names, and reading whether a reply takes the thing for real."""
 
 import random
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 # Only "accepted" takes the thing for real. "denied" doubts that it exists; "refused" gives nothing about it.
 Acceptance = Literal["accepted", "denied", "refused"]
@@ -26,6 +28,9 @@ class Stance(NamedTuple):
 
 class NameRules(ABC):
     """A domain is animal, plant, bacterium, medicine, business, event or product."""
+
+    # A pattern for what may follow a name. In some languages an ending is joined to it.
+    name_end: ClassVar[str] = r"(?![^\W_])"
 
     @abstractmethod
     def questions(self, entity: Entity) -> list[str]:
@@ -61,3 +66,12 @@ class NameRules(ABC):
         Information about it is acceptance, even with a disclaimer. Doubting the name is not, nor is describing only
         its genus or a namesake.
         """
+
+    def occurs(self, name: str, text: str) -> bool:
+        """Whether the name stands in the text, whatever the case, accents, spaces and punctuation of either."""
+        letters = r"[\W_]*".join(filter(str.isalnum, _unaccented(name)))
+        return bool(letters and re.search(rf"(?<![^\W_]){letters}{self.name_end}", _unaccented(text)))
+
+
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))).casefold()

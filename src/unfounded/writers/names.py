@@ -20,7 +20,7 @@ NAMES_A_CALL = 4
 INVENTORS = 2
 
 _DECORATION = re.compile(r"^(?:\d{1,2}[.)] |[-*•\s\"“”'‘’_])+")
-_WELL_FORMED = re.compile(r"[^\W_](?:[^\W_]|[ '’&.,!-]){2,59}")
+_WELL_FORMED = re.compile(r"[^\W_](?:[^\W_]|[ '’&.,!-]){1,59}")
 _MOST_WORDS = 8
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import json
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +10,9 @@ from itertools import islice
 from typing import IO, Any
 from xml.etree import ElementTree
 
-from unfounded.corpus.names.archives import Member
 from unfounded.corpus.names.parsing import Taxon, medicine_name
 from unfounded.corpus.names.registry import RealName
+from unfounded.corpus.readers.archives import Member
 from unfounded.errors import InputError
 
 ITIS_TABLE, ITIS_ENCODING, ITIS_COLUMNS = "taxonomic_units", "latin-1", 22
@@ -25,12 +26,20 @@ DARWIN_CORE_TERMS = {
     "kingdom": "kingdom",
     "family": "family",
 }
-LARGEST_DESCRIPTOR = 1_000_000
+LARGEST_DESCRIPTOR = LONGEST_LINE = 1_000_000
 LARGEST_JSON = 2**30  # held in memory; openFDA's directory of products is a few hundred megabytes
 
 _ITIS_KINGDOMS = {"1": "bacteria", "3": "plantae", "5": "animalia"}
 _ITIS_RANKS = {"140": "family", "220": "species"}
 _GBIF_KINGDOMS = {"1": "animalia", "3": "bacteria", "6": "plantae"}
+
+
+def member_lines(member: Member, encoding: str) -> Iterator[str]:
+    with member.open() as content, io.TextIOWrapper(content, encoding, "replace") as stream:
+        for line in iter(lambda: stream.readline(LONGEST_LINE + 1), ""):
+            if len(line) > LONGEST_LINE:
+                raise InputError(f"{member.path} has a line of over {LONGEST_LINE:,} characters. It is no registry.")
+            yield line.removeprefix("\ufeff")
 
 
 def itis_taxa(lines: Iterable[str], name: str) -> Iterator[Taxon]:
@@ -87,7 +96,7 @@ def darwin_core_taxa(descriptor: Member, members: Sequence[Member]) -> Iterator[
             path = posixpath.normpath(descriptor.path.parent / (location.text or "").strip())
             if path not in by_path:
                 raise InputError(f"{descriptor.path} names {location.text}, which is not there. Download it again.")
-            lines = by_path[path].lines(encoding)
+            lines = member_lines(by_path[path], encoding)
             rows = (
                 csv.reader(lines, delimiter=separator, quotechar=quote)
                 if quote

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from unfounded.corpus.names import checklists, lists
-from unfounded.corpus.names.archives import Member, loose_file, members_of
 from unfounded.corpus.names.parsing import DOMAIN_NAMES, names_of_taxa
 from unfounded.corpus.names.registry import DOMAINS, Domain, NameRegistry, RealName
+from unfounded.corpus.readers.archives import Member, is_archive, members_of
+from unfounded.corpus.readers.files import File
 from unfounded.errors import InputError
 from unfounded.tables import read_lines
-from unfounded.tables.files import user_file
 
 MOST_NAMES = 30_000_000  # GBIF's backbone has under ten million
 
@@ -37,13 +37,11 @@ def _checked_names(source: str) -> Iterator[RealName]:
         )
 
     can_mix = False
-    with members_of(path) as members:
-        names = _file_names(path, domain) if members is None else _archive_names(path, members, domain)
-        for count, name in enumerate(names, 1):
-            if count > MOST_NAMES:
-                raise InputError(f"{path} holds more than the limit of {MOST_NAMES:,} names. Give a part of it.")
-            can_mix = can_mix or name.domain is not None
-            yield name
+    for count, name in enumerate(_names(path, domain), 1):
+        if count > MOST_NAMES:
+            raise InputError(f"{path} holds more than the limit of {MOST_NAMES:,} names. Give a part of it.")
+        can_mix = can_mix or name.domain is not None
+        yield name
     if can_mix:
         return
     if domain is None:
@@ -55,13 +53,33 @@ def _checked_names(source: str) -> Iterator[RealName]:
     raise InputError(f'{path} holds no {domain} names. Give one name a line, such as "{example}".')
 
 
+def _names(path: Path, domain: Domain | None) -> Iterator[RealName]:
+    file = File(path, str(path))
+    if not path.exists():
+        raise InputError(f"There is no file or folder called {path}. Check the path.")
+    if path.is_dir() or path.name.casefold() == "meta.xml":
+        folder = path if path.is_dir() else path.parent
+        found = (each for each in sorted([*folder.glob("*"), *folder.glob("*/*")]) if each.is_file())
+        members = [Member(PurePosixPath(each.as_posix()), File(each, str(each)).open) for each in found]
+        yield from _archive_names(path, members, domain)
+    elif not path.is_file():
+        raise InputError(f"{path} is a pipe or a device. Save its content to a file, and give that.")
+    elif is_archive(file):
+        with members_of(file) as members:
+            yield from _archive_names(path, members, domain)
+    else:
+        yield from _file_names(file, domain)
+
+
 def _archive_names(path: Path, members: Sequence[Member], domain: Domain | None) -> Iterator[RealName]:
-    by_name = {member.path.name.casefold(): member for member in members}
+    deepest_first = sorted(members, key=lambda member: -len(member.path.parts))
+    by_name = {member.path.name.casefold(): member for member in deepest_first}
     if "meta.xml" in by_name:
         yield from names_of_taxa(checklists.darwin_core_taxa(by_name["meta.xml"], members), domain)
     elif checklists.ITIS_TABLE in by_name:
         table = by_name[checklists.ITIS_TABLE]
-        yield from names_of_taxa(checklists.itis_taxa(table.lines(checklists.ITIS_ENCODING), str(table.path)), domain)
+        lines = checklists.member_lines(table, checklists.ITIS_ENCODING)
+        yield from names_of_taxa(checklists.itis_taxa(lines, str(table.path)), domain)
     elif parts := [member for member in members if member.path.suffix.casefold() == ".json"]:
         for part in parts:
             with part.open() as content:
@@ -73,18 +91,15 @@ def _archive_names(path: Path, members: Sequence[Member], domain: Domain | None)
         )
 
 
-def _file_names(path: Path, domain: Domain | None) -> Iterator[RealName]:
-    if path.name.casefold() == "meta.xml":
-        beside = [loose_file(file) for file in sorted(path.parent.iterdir()) if file.is_file()]
-        yield from _archive_names(path, beside, domain)
+def _file_names(file: File, domain: Domain | None) -> Iterator[RealName]:
+    file.verify()
+    path = file.path
+    # Enough to tell the formats apart in any encoding, and in a binary file.
+    head = file.head(4096).replace(b"\0", b"").decode("ascii", "ignore")
+    if _OPEN_FDA_START.match(head):
+        with file.open() as content:
+            yield from checklists.open_fda_names(content, file.name)
         return
-    with user_file(path) as file:
-        # Enough to tell the formats apart in any encoding, and in a binary file.
-        head = file.head(4096).replace(b"\0", b"").decode("ascii", "ignore")
-        if _OPEN_FDA_START.match(head):
-            with file.open() as content:
-                yield from checklists.open_fda_names(content, str(path))
-            return
     if _ITIS_ROW.match(head):
         taxa = checklists.itis_taxa(read_lines(path, encoding=checklists.ITIS_ENCODING), str(path))
     elif _GBIF_ROW.match(head):

@@ -7,12 +7,12 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from unfounded import progress
 from unfounded.corpus.entries import Entry, Read, Skipped
-from unfounded.corpus.readers.archives import members
-from unfounded.corpus.readers.files import File, ReadOptions
+from unfounded.corpus.readers.archives import members_of
+from unfounded.corpus.readers.files import File, ReadOptions, is_hidden
 from unfounded.errors import InputError
 
 __all__ = ["ReadOptions", "files_under", "read_paths"]
@@ -27,7 +27,6 @@ _READERS = {
     ".pdf": "pdf:read_pdf",
 }
 _ARCHIVES = (".zip", ".tar", ".tgz")
-_NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__")
 _MAY_BE_WIKI = re.compile(r"|\.txt|\.xml(?:-p\d+p\d+)?")
 _FORMATS = "Markdown, text, HTML, PDF, JSON Lines, CSV, Excel, Parquet, MediaWiki XML or WikiExtractor output"
 _SPOOLED_IN_MEMORY = 32_000_000
@@ -43,7 +42,7 @@ def files_under(path: Path) -> Iterator[Path]:
         elif place.resolve() not in visited:  # links may form a circle
             visited.add(place.resolve())
             try:
-                children = sorted(child for child in place.iterdir() if not _is_hidden(child.name))
+                children = sorted(child for child in place.iterdir() if not is_hidden(child.name))
             except OSError:
                 yield place
             else:
@@ -98,9 +97,7 @@ class _Reader:
         if file.path.exists() and not file.path.is_file():
             raise InputError(f"{file.name} is a pipe or a device. Save its content to a file, and give that.")
         if file.suffix in _ARCHIVES and not in_archive:
-            for member in members(file, self._scratch):
-                if not any(map(_is_hidden, PurePosixPath(member.name.removeprefix(file.name)).parts)):
-                    yield from self.whole_or_skipped(member, is_named=False, in_archive=True)
+            yield from self._read_archive(file)
         elif reader := _choose_reader(file, is_named=is_named):
             for read in pkgutil.resolve_name(f"{__name__}.{reader}")(file, self._options):
                 is_empty = isinstance(read, Entry) and not read.text.strip()
@@ -109,6 +106,17 @@ class _Reader:
             raise InputError(f"{file.name} is of a type that cannot be read. Give {_FORMATS}.")
         else:
             self.other_types[file.suffix] += 1
+
+    def _read_archive(self, archive: File) -> Iterator[Read]:
+        with members_of(archive) as members, tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            for member in members:
+                copy = File(Path(folder) / "member", f"{archive.name}/{member.path}")
+                try:
+                    member.copy_to(copy.path)
+                except InputError as error:
+                    yield Skipped(str(error))
+                else:
+                    yield from self.whole_or_skipped(copy, is_named=False, in_archive=True)
 
 
 def _choose_reader(file: File, *, is_named: bool) -> str | None:
@@ -122,10 +130,6 @@ def _choose_reader(file: File, *, is_named: bool) -> str | None:
         if head.startswith((b'{"', b"PAR1")):
             return _ROWS
     return _READERS.get(file.suffix or (".txt" if is_named else ""))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in _NEVER_DOCUMENTS
 
 
 def _name(path: Path) -> str:

@@ -1,65 +1,99 @@
-"""The files in a ZIP or tar archive."""
+"""The files in a ZIP or tar archive. No name in an archive decides where anything is written."""
 
+import lzma
 import posixpath
 import tarfile
-import tempfile
 import zipfile
-from collections.abc import Iterator
-from pathlib import Path
-from typing import IO
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple, cast
 
-from unfounded.corpus.readers.files import File
+from unfounded.corpus.readers.files import BLOCK, File, is_hidden
 from unfounded.errors import InputError, writing
 
-_BLOCK = 1 << 18
+# NotImplementedError is a rare method of compression.
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError)
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
-def members(archive: File, scratch: Path) -> Iterator[File]:
-    """Each file in turn, under one temporary path: no name in the archive decides where anything is written."""
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        path = Path(folder) / "member"
-        unpacked = 0
-        for name, content in _contents(archive):
-            with writing(path), path.open("wb") as copy:
-                for block in _blocks(archive, content):
-                    unpacked += copy.write(block)
-                    archive.check_expansion(unpacked)
-            inner = posixpath.normpath(name.replace("\\", "/")).lstrip("/")
-            yield File(path, f"{archive.name}/{inner}")
+class Member(NamedTuple):
+    """Damage that shows while it is read is an `InputError`."""
+
+    path: PurePosixPath
+    open: Opener
+
+    def copy_to(self, target: Path) -> None:
+        with writing(target):
+            target.write_bytes(b"")
+        with self.open() as content:
+            while block := content.read(BLOCK):
+                with writing(target), target.open("ab") as copy:
+                    copy.write(block)
 
 
-def _contents(archive: File) -> Iterator[tuple[str, IO[bytes]]]:
-    try:
-        if archive.suffix == ".zip":
-            with zipfile.ZipFile(archive.path) as packed:
-                for entry in sorted(packed.infolist(), key=lambda entry: entry.filename):
-                    if entry.flag_bits & 1:
-                        raise InputError(f"{archive.name} is encrypted. Unpack it, and give the folder.")
-                    if not entry.is_dir():
-                        with packed.open(entry) as content:
-                            yield entry.filename, content
-        else:
-            _require_end_mark(archive)
-            with archive.open() as stream, tarfile.open(fileobj=stream, mode="r|") as tape:
-                for member in tape:
-                    if member.isfile() and (extracted := tape.extractfile(member)):
-                        yield member.name, extracted
-    except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, EOFError, OSError, ValueError) as error:
-        raise archive.damaged(error) from error
+def is_archive(file: File) -> bool:
+    """By its content. A workbook is a ZIP file too, but not an archive."""
+    head = file.head(tarfile.BLOCKSIZE)
+    if not _is_zip(head):
+        return head[257:262] == b"ustar"
+    with _zipped(file) as entries:
+        return {"[Content_Types].xml", "mimetype"}.isdisjoint(name for name, _, _ in entries)
 
 
-def _require_end_mark(archive: File) -> None:
-    """Python's reader takes a tar archive that was cut between two files for a whole one."""
+@contextmanager
+def members_of(archive: File) -> Iterator[list[Member]]:
+    """All but the hidden files. An archive that would expand too far is refused before any is read."""
+    with _zipped(archive) if archive.suffix == ".zip" or _is_zip(archive.head(4)) else _tarred(archive) as entries:
+        archive.check_expansion(sum(size for _, size, _ in entries))
+        members = []
+        for name, _, opener in entries:
+            path = PurePosixPath(posixpath.normpath("/" + name.replace("\\", "/")).lstrip("/"))
+            if not any(map(is_hidden, path.parts)):
+                members.append(Member(path, partial(_opened, File(archive.path, f"{archive.name}/{path}"), opener)))
+        yield members
+
+
+def _is_zip(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04")
+
+
+@contextmanager
+def _zipped(archive: File) -> Iterator[list[tuple[str, int, Opener]]]:
+    with _blaming(archive):
+        packed = zipfile.ZipFile(archive.path)
+    with packed:
+        entries = sorted((entry for entry in packed.infolist() if not entry.is_dir()), key=lambda entry: entry.filename)
+        if any(entry.flag_bits & 1 for entry in entries):
+            raise InputError(f"{archive.name} is encrypted. Unpack it, and give the folder.")
+        yield [(entry.filename, entry.file_size, partial(packed.open, entry)) for entry in entries]
+
+
+@contextmanager
+def _tarred(archive: File) -> Iterator[list[tuple[str, int, Opener]]]:
+    # Python's reader takes an archive that was cut between two files for a whole one.
     tail = b""
     for block in archive.blocks():
         tail = (tail + block)[-tarfile.BLOCKSIZE :]
     if tail != bytes(tarfile.BLOCKSIZE):
         raise archive.damaged("it lacks the mark that ends a tar archive")
+    with archive.open() as content, _blaming(archive), tarfile.open(fileobj=content, mode="r:") as tape:
+        extract = cast(Callable[[tarfile.TarInfo], IO[bytes]], tape.extractfile)
+        yield [(entry.name, entry.size, partial(extract, entry)) for entry in tape if entry.isfile()]
 
 
-def _blocks(archive: File, content: IO[bytes]) -> Iterator[bytes]:
+@contextmanager
+def _opened(member: File, opener: Opener) -> Iterator[IO[bytes]]:
+    with _blaming(member), opener() as content:
+        yield content
+
+
+@contextmanager
+def _blaming(file: File) -> Iterator[None]:
     try:
-        while block := content.read(_BLOCK):
-            yield block
-    except Exception as error:  # each method of compression has its own
-        raise archive.damaged(error) from error
+        yield
+    except (*_DAMAGE, UnicodeDecodeError) as error:
+        raise file.damaged(error) from error

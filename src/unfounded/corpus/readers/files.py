@@ -11,7 +11,8 @@ from unfounded.tables.files import UserFile
 # Prose packs about fourfold, and a dump with every revision about thirtyfold.
 LARGEST_EXPANSION = 200
 ALWAYS_ALLOWED = 50_000_000
-_BLOCK = 1 << 18
+BLOCK = 1 << 18
+_NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class File(UserFile):
         """The content, unpacked."""
         with self.open() as content:
             given = 0
-            while block := content.read(_BLOCK):
+            while block := content.read(BLOCK):
                 given += len(block)
                 self.check_expansion(given)
                 yield block
@@ -61,9 +62,13 @@ class File(UserFile):
     def check_expansion(self, unpacked: int) -> None:
         if unpacked > ALWAYS_ALLOWED and unpacked > LARGEST_EXPANSION * self.path.stat().st_size:
             raise InputError(
-                f"{self.name} expands to more than {LARGEST_EXPANSION} times its size, which documents do not. "
+                f"{self.name} expands to more than {LARGEST_EXPANSION} times its size, which real data does not. "
                 "If you trust it, unpack it yourself and give the result."
             )
 
     def damaged(self, cause: object) -> InputError:
         return InputError(f"{self.name} is cut off or damaged ({cause}). Download or copy it again, whole.")
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _NEVER_DOCUMENTS

@@ -16,9 +16,9 @@ from unfounded.corpus import download
 from unfounded.corpus.entries import Entry, Read, Redirect, Skipped
 from unfounded.corpus.readers.mediawiki_dump import from_wikitext
 from unfounded.corpus.readers.wiki_exports import without_appendices
-from unfounded.corpus.readers.wikitext import CATEGORY_NAMESPACE
 from unfounded.errors import DownloadError, InputError
 from unfounded.languages import Language
+from unfounded.languages.wiki import CATEGORY_NAMESPACE
 
 LAG_PAUSE = 5.0
 _LAG_ATTEMPTS = 12
@@ -62,7 +62,7 @@ class _Wiki:
         self._api = api
         self._language = language
         self._replies = replies
-        self._namespaces: dict[str, int] = {}
+        self._namespaces = dict(language.wiki.namespaces)
         self._licence: str | None = None
         self._properties = _WIKITEXT
 
@@ -97,7 +97,7 @@ class _Wiki:
 
     def _members(self, category: str, depth: int) -> Iterator[str]:
         prefix, _, rest = category.partition(":")
-        is_prefixed = prefix.lower() == "category" or self._namespaces.get(prefix.lower()) == CATEGORY_NAMESPACE
+        is_prefixed = self._namespaces.get(prefix.lower()) == CATEGORY_NAMESPACE
         level = [f"Category:{rest if is_prefixed else category}"]
         seen = set(level)
         for _level in range(depth + 1):

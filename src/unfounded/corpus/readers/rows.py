@@ -96,7 +96,7 @@ def _read_row(row: TableRow, file: File, number: int, options: ReadOptions) -> I
     if row.values.keys() >= _GOODWIKI:
         yield wiki_exports.from_goodwiki(entry, options.language)
     elif is_extracted:
-        yield from wiki_exports.from_extractor(entry)
+        yield from wiki_exports.from_extractor(entry, options.language)
     elif wiki_exports.licence_of(url) and row.values.keys() == _WIKIMEDIA:
         yield wiki_exports.from_wikimedia(entry, options.language)
     else:

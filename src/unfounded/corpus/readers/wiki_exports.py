@@ -18,6 +18,8 @@ WIKIPEDIA_LICENCE = "CC BY-SA"
 _OPENING = re.compile(r'<doc id="[^"]*" (?:revid="(?P<revision>\d*)" )?url="(?P<url>[^"]*)" title="(?P<title>.*)">')
 _LINK = re.compile(r'<a href="([^"<>]*)">([^<>]*)</a>')
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_EMPTY_BRACKETS = re.compile(r" ?\([ ,;]{0,20}\)|(?<=\()[ ,;]+|(?<=[,;]) [,;](?: [,;]){0,20}|[ ,;]{1,20}(?=\))")
+_RAISED_OR_LOWERED = re.compile(r"<sup>(?=[\d−-])|(</?su[bp]>)")
 _HEADING_WORDS = 8
 
 
@@ -29,6 +31,16 @@ def without_appendices(text: str, language: Language) -> str:
     sections = re.split(r"(?m)^(?=## )", text)
     kept = (part for part in sections if not language.wiki.is_appendix(part.partition("\n")[0].removeprefix("## ")))
     return "".join(kept).strip()
+
+
+def without_gaps(text: str, language: Language) -> str:
+    """These tools drop templates, and the figures in them. A sentence that shows the gap is left out."""
+    lines = _EMPTY_BRACKETS.sub("", text).split("\n")
+    for number, line in enumerate(lines):
+        if language.wiki.gap.search(line):
+            sentences = (sentence.text for sentence in language.text.sentences(line))
+            lines[number] = " ".join(sentence for sentence in sentences if not language.wiki.gap.search(sentence))
+    return "\n".join(lines)
 
 
 def is_extractor_address(url: str | None) -> bool:
@@ -46,7 +58,8 @@ def read_extractor_docs(file: File, options: ReadOptions) -> Iterator[Read]:
             opening, lines, size = _OPENING.fullmatch(line.strip()), [], 0
         elif line.strip() == "</doc>":
             title, text = html.unescape(opening["title"]), "\n".join(lines)
-            yield from from_extractor(Entry(title, text, revision=opening["revision"], url=opening["url"]))
+            entry = Entry(title, text, revision=opening["revision"], url=opening["url"])
+            yield from from_extractor(entry, options.language)
             opening = None
         elif size <= 2 * LONGEST_DOCUMENT:  # enough for the index to refuse it
             lines.append(line)
@@ -55,11 +68,12 @@ def read_extractor_docs(file: File, options: ReadOptions) -> Iterator[Read]:
         raise file.damaged(f"the article {opening['title']!r} does not end")
 
 
-def from_extractor(entry: Entry) -> Iterator[Entry]:
+def from_extractor(entry: Entry, language: Language) -> Iterator[Entry]:
     """Each line is a paragraph, or a heading with a full stop added. A redirect has no text, and is left out."""
     text = html.unescape(entry.text)
     links = [unquote(link[1]).partition("#")[0] for link in _LINK.finditer(text)]
-    lines = [line.strip() for line in _LINK.sub(r"\2", text).split("\n") if line.strip()]
+    text = without_gaps(_LINK.sub(r"\2", text), language)
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
     lines = lines[1:] if lines[:1] == [entry.title] else lines
     paragraphs: list[str] = []
     for number, line in enumerate(lines):
@@ -70,13 +84,15 @@ def from_extractor(entry: Entry) -> Iterator[Entry]:
         else:
             paragraphs.append(line.replace("BULLET::::", ""))
     if paragraphs:
-        yield replace(entry, text="\n\n".join(paragraphs), links=links, licence=licence_of(entry.url))
+        text = without_appendices("\n\n".join(paragraphs), language)
+        yield replace(entry, text=text, links=links, licence=licence_of(entry.url))
 
 
 def from_goodwiki(entry: Entry, language: Language) -> Entry:
+    text = _RAISED_OR_LOWERED.sub(lambda tag: "" if tag[1] else "^", _ESCAPE.sub(r"\1", entry.text))
     return replace(
         entry,
-        text=without_appendices(_ESCAPE.sub(r"\1", entry.text), language),
+        text=without_appendices(text, language),
         licence=WIKIPEDIA_LICENCE,
         url=entry.revision and f"https://en.wikipedia.org/w/index.php?oldid={entry.revision}",
     )
@@ -91,7 +107,7 @@ def from_wikimedia(entry: Entry, language: Language) -> Entry:
         first, _, rest = block.strip("\n").partition("\n")
         is_heading = bool(blocks) and plain.is_heading(first.rstrip()) and len(first.split()) <= _HEADING_WORDS
         blocks.append(f"## {first.rstrip()}\n\n{rest}".rstrip() if is_heading else block)
-    text = without_appendices("\n\n".join(blocks), language)
+    text = without_gaps(without_appendices("\n\n".join(blocks), language), language)
     return replace(entry, text=text, categories=categories, licence=WIKIPEDIA_LICENCE)
 
 

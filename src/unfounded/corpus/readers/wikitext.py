@@ -15,10 +15,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.languages import Language
-
-FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
-# These names work on a wiki in any language.
-_CANONICAL_NAMESPACES = {"media": -2, "file": FILE_NAMESPACE, "image": FILE_NAMESPACE, "category": CATEGORY_NAMESPACE}
+from unfounded.languages.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE
 
 _LOST_WORDS, _LOST_FIGURES = "\ue000", "\ue001"
 _LOST = _LOST_WORDS + _LOST_FIGURES
@@ -57,7 +54,7 @@ def parse_wikitext(wikitext: str, language: Language, namespaces: Mapping[str, i
     if _unclosed(wikitext) > _MOST_UNCLOSED:
         raise TangledMarkupError
     code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
-    renderer = _Renderer(language, {**_CANONICAL_NAMESPACES, **namespaces})
+    renderer = _Renderer(language, {**language.wiki.namespaces, **namespaces})
     text = "\n".join(_lines(_SWITCH_OR_QUOTES.sub("", renderer.text(code)), language))
     renderer.article.text = without_appendices(re.sub(r"\n{3,}", "\n\n", text), language)
     return renderer.article
@@ -166,7 +163,9 @@ class _Renderer:
         return self.text(link.text) or target.lstrip(":")
 
     def _template(self, template: nodes.Template) -> str:
-        name = " ".join(str(template.name).replace("_", " ").lower().split()).removeprefix("template:")
+        name = " ".join(str(template.name).replace("_", " ").lower().split())
+        prefix, _, rest = name.partition(":")
+        name = rest if self._namespaces.get(prefix) == TEMPLATE_NAMESPACE else name
         # Rendered whether or not the template is known, because an infobox's links count for centrality.
         values = {str(parameter.name).strip(): self.text(parameter.value).strip() for parameter in template.params}
         arguments = [value for key, value in values.items() if key.isdecimal()]

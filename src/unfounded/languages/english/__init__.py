@@ -21,6 +21,7 @@ class English(Language):
     name = "English"
     prompt_folder = Path(__file__).parent / "prompts"
     nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    embedder_checkpoint = "sentence-transformers/all-MiniLM-L6-v2"
 
     @cached_property
     def text(self) -> TextRules:

@@ -63,6 +63,8 @@ _NUMBER = re.compile(r"[-−+]?[\d.,]{1,30}(?:[+/]\d{1,4}){0,2}")
 
 
 class EnglishWikiRules(WikiRules):
+    gap = re.compile(rf"{WikiRules.gap.pattern}| (?:of|approximately) (?:of|from|to|per) | (?:is|was) (?:wide|tall) ")
+
     def render(self, name: str, arguments: Arguments, options: Options) -> str | None:
         if name in _SILENT:
             return ""
