@@ -23,6 +23,7 @@ class Topic:
         pronouns: The pronouns that stand for it as a subject, an owner and an object; or none.
         takes_article: The text puts an article before the name.
         is_manual: The title names the document more than a thing in the world, as that of a policy or a guide does.
+        is_untitled: Its title is only a label, such as "doc-17". `title` is then the name that it dwells on, or "".
         proper_words: The words that the text capitalises inside a sentence.
     """
 
@@ -34,6 +35,7 @@ class Topic:
     pronouns: tuple[str, ...] = ()
     takes_article: bool = False
     is_manual: bool = False
+    is_untitled: bool = False
     proper_words: frozenset[str] = frozenset()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.specificity import happens_once, has_bare_noun, is_specific
+from unfounded.languages.english.questions.specificity import happens_once, has_unexplained_noun, is_specific
 from unfounded.languages.english.questions.topic import is_subject, mentions
 from unfounded.languages.questions import AnswerKind, Candidate, Topic
 
@@ -56,7 +56,7 @@ def drift(question: str, candidate: Candidate, topic: Topic) -> str | None:
         return "malformed"
     if not is_specific(question, candidate.kind, topic):
         return "too_vague"
-    return "needs_context" if has_bare_noun(question, topic) else None
+    return "needs_context" if has_unexplained_noun(question, topic) else None
 
 
 def has_rival(question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:

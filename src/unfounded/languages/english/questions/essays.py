@@ -28,7 +28,7 @@ _ASPECTS = word_set(
 def essay_questions(topic: Topic, heading: str, is_opening: bool) -> list[str]:
     heading = re.sub(r"^\d+(?:\.\d+)*[.)]? (?=[A-Z])", "", " ".join(heading.split())).strip(" :.")
     is_whole = not heading or heading == topic.title or _WHOLE_TOPIC.fullmatch(heading)
-    if (not heading and not is_opening) or (not is_whole and _NO_ESSAY.fullmatch(heading)):
+    if not topic.title or (not heading and not is_opening) or (not is_whole and _NO_ESSAY.fullmatch(heading)):
         return []
     if topic.is_manual:
         if is_whole:

@@ -3,7 +3,7 @@
 import re
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import TEXT, word_set
+from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
 from unfounded.languages.questions import Topic
 
 _LONGEST_QUESTION = 600
@@ -40,7 +40,7 @@ _PARTICULARS = word_set(
 def dependence(question: str, topic: Topic) -> str | None:
     if not question or len(question) > _LONGEST_QUESTION:
         return "malformed"
-    own_words = re.sub(re.escape(topic.name), "Topic", question, flags=re.IGNORECASE)
+    own_words = _own_words(question, topic)
     if _SOURCE.search(own_words.lower() if own_words.isupper() else own_words[0].lower() + own_words[1:]):
         return "points_at_source"
     if not _names_a_subject(question, topic):
@@ -55,7 +55,7 @@ def flaw(question: str, answer: str, topic: Topic) -> str | None:
         return "malformed"
     if found := dependence(question, topic):
         return found
-    own_words = re.sub(re.escape(topic.name), "Topic", question, flags=re.IGNORECASE)
+    own_words = _own_words(question, topic)
     if not _ASKS.search(own_words) or answer.lower().strip(" .") in ("yes", "no") or _OPEN_ENDED.search(own_words):
         return "no_single_answer"
     if _FOR_NOW.search(own_words):
@@ -69,9 +69,14 @@ def gives_away(question: str, answer: str) -> bool:
     return particular <= grammar.lemmas(question) | {word.lower() for word in grammar.words(question)}
 
 
+def _own_words(question: str, topic: Topic) -> str:
+    """Without the topic's name, which may hold any word: "Here Comes the Sun"."""
+    return re.sub(phrase_pattern(topic.name), "Topic", question, flags=re.IGNORECASE) if topic.name else question
+
+
 def _names_a_subject(question: str, topic: Topic) -> bool:
     asked, subject = grammar.lemmas(question), grammar.lemmas(topic.name)
-    if topic.name.casefold() in question.casefold() or (subject and subject <= asked):
+    if _own_words(question, topic) != question or (subject and subject <= asked):
         return True
     # Some other name will do, but not a lone part of the topic's own: "Smith" could be anyone.
     names = [name for name in grammar.names(question) if name.start]

@@ -14,7 +14,7 @@ _PLACE = re.compile(
     r"\b(?:born|died|buried|founded|located|built|held|signed|headquartered|crowned|assassinated|premiered|stored)"
     rf"(?: (?:in|on) (?:[\d, ]|{grammar.MONTH}){{4,20}})? (?:in|at) (?:the )?(?:(?:city|town|village) of )?$"
 )
-_PERSON = re.compile(r"\b(?:married|succeeded|defeated|appointed|hired) $")
+_PERSON = re.compile(r"\b(?:married|succeeded|defeated) $")
 _WORK = re.compile(
     r"\b(?:published|wrote|founded|won|joined|discovered|released|composed|painted|bought) (?:the )?\"?$"
 )
@@ -111,7 +111,7 @@ def _subject(statement: Statement, topic: Topic) -> str:
     subject = re.sub(r"(?: (?:first|[a-z]+ly))+$", "", text[: grammar.verbs(text)[0].start].strip())
     first = "".join(grammar.words(subject)[:1])
     lowered = subject[:1].lower() + subject[1:]
-    if subject.startswith(topic.name) and not topic.is_manual:
+    if topic.name and subject.startswith(topic.name) and not topic.is_manual:
         return subject
     if grammar.is_grammar(first) or lowered in statement.sentence:
         return lowered

@@ -30,12 +30,12 @@ _CODE = re.compile(r"(?<= )((?:--|[#/~$]|[a-zA-Z]+[_/])[\w/#-]*[a-zA-Z](?:[\w./-
 
 _INEXACT = re.compile(
     r"\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|above|below|than|least|between|from|circa"
-    r"|first|last|next|top|of|the|as|and|or|its|his|her|their|all|further|\d+ to) $",
+    r"|first|last|final|next|top|of|the|as|and|or|its|his|her|their|all|further|\d+ to) $",
     re.IGNORECASE,
 )
 _NOT_COUNTABLE = re.compile(
     r"\b(?:reason|way|type|kind|factor|issue|thing|part|form|group|theorie|problem|option|step|degree|categorie)s$"
-    r"|\b(?:decades|centuries|generations)$"  # nobody counts these exactly
+    r"|\b(?:decades|centuries|generations)$|^more "
 )
 _JOINED = re.compile(r"\b(?:and|or|like|between|both|as well as|along with)\b")
 _GOES_ON = re.compile(r" ?[-–/]| (?:and|or|through|plus|as well|along with)\b| to \d")
@@ -120,7 +120,7 @@ def _counts(statement: Statement, topic: Topic) -> Iterator[_Span]:
         is_label = re.fullmatch(r"\d{4}", count.text) or (re.search(r" [A-Z]\w* $", before) and count.text.isdigit())
         if is_label or _INEXACT.search(before) or _MEASURE.match(text, count.start) or _NOT_COUNTABLE.search(noun):
             continue
-        is_relative = re.match(r" (?:later|earlier|ago|after|before|more|less|\w+er than)\b", text[match.end() :])
+        is_relative = re.match(r" (?:old|later|earlier|ago|after|before|more|less|\w+er than)\b", text[match.end() :])
         is_opinion = count.text.isalpha() and " " in noun  # "three major issues" is an author's count
         if any(map(grammar.is_grammar, noun.split())) or ((is_relative or is_opinion) and not topic.is_manual):
             continue

@@ -20,7 +20,8 @@ _ONCE_EACH_WAY = grammar.lemmas(
 # What the same people may well do again, so that even names do not say which time is meant.
 _REPEATABLE = grammar.lemmas(
     """led won lost defeated beat played met moved went came left sent attacked invaded raided toured held gave made
-    took fought landed appeared competed participated finished reached ran hosted spoke wrote elected arrested"""
+    took fought landed appeared competed participated finished reached ran hosted spoke wrote elected arrested
+    scored"""
 )
 # What there is one of.
 _SINGLE_THINGS = re.compile(
@@ -50,12 +51,14 @@ def is_specific(text: str, kind: AnswerKind, topic: Topic) -> bool:
         return True
     if topic.name.islower():  # a kind of thing, to which much happens many times
         return (has_name and single_event(text)) or bool(re.search(r"\b(?:discover|invent|coin|isolat|patent)", text))
+    recurs = bool(grammar.lemmas(text) & _REPEATABLE)
     if kind in ("year", "date"):
-        return single_event(text) or (has_name and not grammar.lemmas(text) & _REPEATABLE)
-    return kind != "name" or single_event(text) or bool(re.search(r"\b\d{4}\b", text))
+        return single_event(text) or (has_name and not recurs)
+    has_year = bool(re.search(r"\b\d{4}\b", text))
+    return has_year or (single_event(text) if kind == "name" else has_name or not recurs)
 
 
-def has_bare_noun(question: str, topic: Topic) -> bool:
+def has_unexplained_noun(question: str, topic: Topic) -> bool:
     """Whether "the ..." is left for the reader to identify. Stricter than the rule for all writers, and often wrong."""
     text = _with_placeholder(question, topic, "Topic")
     for phrase in _DEFINITE.finditer(text):

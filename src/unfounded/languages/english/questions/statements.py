@@ -18,7 +18,9 @@ _UNSETTLED = re.compile(
     r"n['’]t\b|\b(?:not|cannot|never|no|nor|neither|might|could|would|if|unless|perhaps|possibl[ey]|probabl[ey]|likely"
     r"|alleged(?:ly)?|reported(?:ly)?|supposed(?:ly)?|apparently|believe[sd]?|thought|claim(?:s|ed)?|said|says?"
     r"|suggest(?:s|ed)?|argue[sd]?|legends?|rumou?r(?:s|ed)?|according|expected|planned|scheduled|estimated?s?"
-    r"|current(?:ly)?|recent(?:ly)?|today|now|presently|still|sometimes|often|again|either|example)\b",
+    r"|current(?:ly)?|recent(?:ly)?|today|now|presently|still|sometimes|often|again|either|example"
+    r"|yesterday|tomorrow|upcoming|told|last (?:week|month|year|season)"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?!,? (?:\d|[A-Z]\w+ \d)))\b",
     re.IGNORECASE,
 )
 _RULES = re.compile(r"\b(?:must be reported|no later than)\b")  # these only look unsettled

@@ -20,16 +20,22 @@ _LIFE = re.compile(r"\((?:[^()]{0,120}\b(?:born|died)\b|[^()]{0,160}\d{2}[^()]{0
 _DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the) (?:[a-z-]+, )*([^,.;:]+)")
 _COPULA = re.compile(r"\b(?:(?:is|was) |(?:are|were) (?!\w+ed\b|kept|taken|made|sent|paid|run)|refers |means )")
 _LIST = re.compile(r"(?:List|Timeline) of |\d+(?:\w\w century)?$")
+_LABEL = re.compile(r"(?i:untitled|document|doc|page|row|file)?[\W\d_]*|\S*\d\S*")
+_FORM_OF_ADDRESS = re.compile(r"(?:Mr|Mrs|Ms|Miss|Dr)\b")
 _RANKS = word_set("Great Elder Younger Jr Sr Saint")
 
 
 def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
-    title = " ".join(title.split()) or "?"
     whole = "\n".join(paragraphs)
     text = whole[:_READ_CHARACTERS]
+    title = " ".join(title.split())
+    proper_words = frozenset(re.findall(r"(?<=[\w,] )[^\W\d_a-z]\w*", whole))
+    if _LABEL.fullmatch(title) and not (title and re.search(phrase_pattern(title), text[:1_000])):
+        name = _main_name(text)
+        return Topic(name, name, short_names=_short_names(name, text), is_untitled=True, proper_words=proper_words)
     qualified = _QUALIFIER.fullmatch(title)
     name, qualifier = qualified.groups() if qualified else (title, "")
-    topic = Topic(title, name, qualifier, proper_words=frozenset(re.findall(r"(?<=[\w,] )[^\W\d_a-z]\w*", whole)))
+    topic = Topic(title, name, qualifier, proper_words=proper_words)
     opening = [sentence.text for sentence in TEXT.sentences(text[:1_000])][:3] or [""]
     if aspect := _ASPECT.fullmatch(name):
         return replace(topic, name=aspect[1])
@@ -40,6 +46,17 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
         return replace(topic, short_names=_short_names(name, text), pronouns=pronouns)
     name = _as_written(name, text)
     return replace(topic, name=name, noun=_noun(opening[0]), pronouns=("it", "its", "it"), takes_article=takes_article)
+
+
+def _main_name(text: str) -> str:
+    """The full name that a text dwells on. It stands in for a title that is only a label, such as "doc-17"."""
+    counts = Counter(name.text for name in grammar.names(text))
+    uses = {name: count + counts[name.split()[-1]] for name, count in counts.items() if _is_full(name)}
+    return max(uses, key=uses.__getitem__, default="")
+
+
+def _is_full(name: str) -> bool:
+    return " " in name and not _FORM_OF_ADDRESS.match(name)
 
 
 def _is_manual(name: str, opening: str, text: str) -> bool:
@@ -98,12 +115,14 @@ def _noun(opening: str) -> str:
 
 def mentions(text: str, topic: Topic) -> list[re.Match[str]]:
     """Where `text` calls the topic by its full name, and not as a part of some longer name."""
+    longer = grammar.names(text)
     pattern = phrase_pattern(topic.name)
-    if topic.name.islower():
+    if topic.is_untitled:  # any full name can anchor a question
+        pattern = next((phrase_pattern(name.text) for name in longer if _is_full(name.text)), "(?!)")
+    elif topic.name.islower():
         pattern = rf"(?i:(?<![\w-]){re.escape(topic.name)}(?:e?s)?(?![\w-]))"
     elif topic.name.startswith("The "):
         pattern = rf"[Tt]he {phrase_pattern(topic.name[4:])}"
-    longer = grammar.names(text)
     return [
         match
         for match in re.finditer(pattern, text)
