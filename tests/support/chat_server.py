@@ -10,6 +10,7 @@ It runs in a thread of its own, so it serves sync tests, async tests and subproc
 
 import asyncio
 import json
+import math
 import random
 import socket
 import threading
@@ -22,12 +23,16 @@ from aiohttp import web
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """A reply with more to it than text. `finish` is "stop", "length" or "content_filter", for either API."""
+    """A reply with more to it than text. `finish` is "stop", "length" or "content_filter", for either API.
+
+    `tokens` has, for each token, the probabilities of the texts that might stand there, the written one first.
+    """
 
     text: str | None
     finish: str = "stop"
     reasoning: str | None = None
     delay: float = 0.0
+    tokens: tuple[dict[str, float], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,12 +217,14 @@ def _openai_reply(model, answer, tokens_in, tokens_out):
     message = {"role": "assistant", "content": answer.text, "refusal": None}
     if answer.reasoning:
         message["reasoning"] = answer.reasoning
+    places = [[{"token": text, "logprob": math.log(p)} for text, p in place.items()] for place in answer.tokens]
+    logprobs = {"content": [{**place[0], "top_logprobs": place} for place in places]} if places else None
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 0,
         "model": model,
-        "choices": [{"index": 0, "message": message, "finish_reason": answer.finish}],
+        "choices": [{"index": 0, "message": message, "finish_reason": answer.finish, "logprobs": logprobs}],
         "usage": {"prompt_tokens": tokens_in, "completion_tokens": tokens_out, "total_tokens": tokens_in + tokens_out},
     }
 

@@ -1,6 +1,6 @@
 """Chat models: every provider behind one wrapper."""
 
-from unfounded.models.chat import Message, Reply, Sampling, Usage, estimate_tokens
+from unfounded.models.chat import Message, Reply, Sampling, Token, Usage, estimate_tokens
 from unfounded.models.limits import CallLimit
 from unfounded.models.load import ModelSpec, load_model
 from unfounded.models.model import Model
@@ -16,6 +16,7 @@ __all__ = [
     "ModelSpec",
     "Reply",
     "Sampling",
+    "Token",
     "Usage",
     "estimate_tokens",
     "load_model",

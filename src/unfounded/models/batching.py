@@ -9,7 +9,10 @@ from collections.abc import Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from unfounded.errors import ModelError
 
@@ -25,15 +28,35 @@ class Decoding:
     max_tokens: int
     temperature: float = 0.0
     top_p: float = 1.0
+    logprobs: int | None = None
+
+
+class Odds(NamedTuple):
+    """The log-probability of a written token, and the ids and log-probabilities of the likeliest in its place."""
+
+    logprob: float
+    likeliest: Sequence[tuple[int, float]] = ()
+
+    @classmethod
+    def of(cls, token: int, logits: ArrayLike, count: int) -> "Odds":
+        scores = np.asarray(logits, np.float32).ravel()
+        logprobs = scores - scores.max()
+        logprobs -= np.log(np.exp(logprobs).sum())
+        likeliest = sorted(np.argpartition(-logprobs, count)[:count].tolist(), key=lambda other: -logprobs[other])
+        return cls(float(logprobs[token]), [(other, float(logprobs[other])) for other in likeliest])
 
 
 @dataclass(eq=False)
 class Job:
-    """One prompt, and the tokens that its reply must begin with. The outcome holds the end token, if one came."""
+    """One prompt, and the tokens that its reply must begin with. The outcome holds the end token, if one came.
+
+    Where its decoding asks for log-probabilities, the engine adds each token's to `odds` before it finishes the job.
+    """
 
     tokens: list[int]
     decoding: Decoding
     prefix: list[int] = field(default_factory=list)
+    odds: list[Odds] = field(default_factory=list)
     outcome: Future[list[int]] = field(default_factory=Future)
 
     def finish(self, tokens: list[int]) -> None:

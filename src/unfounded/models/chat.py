@@ -1,9 +1,10 @@
 """What is said to a chat model, and what comes back."""
 
 import math
+import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import astuple, dataclass
+from typing import Any, Literal, NamedTuple
 
 from unfounded.errors import InputError
 from unfounded.records import Failure, FailureKind
@@ -24,6 +25,8 @@ class Sampling:
 
     `explicit` says that the user chose the temperature or top-p, not a benchmark. Anthropic takes them only under an
     old version of its API, which is used only then.
+
+    `logprobs` asks for the reply's tokens, each with this many of the likeliest in its place. Not every model has them.
     """
 
     temperature: float | None = None
@@ -31,6 +34,7 @@ class Sampling:
     max_tokens: int | None = None
     seed: int | None = None
     explicit: bool = False
+    logprobs: int | None = None
 
     def __post_init__(self) -> None:
         if self.temperature is not None and not 0 <= self.temperature < math.inf:
@@ -51,17 +55,31 @@ class Sampling:
         return {name: value for name, value in values.items() if value is not None}
 
 
+class Token(NamedTuple):
+    """`likeliest` holds the texts that might have stood here, perhaps this one too, each with its log-probability."""
+
+    text: str
+    logprob: float
+    likeliest: tuple[tuple[str, float], ...] = ()
+
+
 @dataclass(frozen=True)
 class Reply:
     """A model's answer, without its reasoning. A truncated or filtered one keeps the text that there was.
 
-    Token counts are None where the provider gave none.
+    Token counts are None where the provider gave none, and `tokens` is empty without log-probabilities.
     """
 
     text: str
     failure: Failure | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
+    tokens: tuple[Token, ...] = ()
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether the model had its say. Any other failure may be mended, so it is tried again on a resume."""
+        return self.failure is None or self.failure.kind in ("truncated", "filtered")
 
     @classmethod
     def failed(cls, kind: FailureKind, message: str) -> "Reply":
@@ -82,6 +100,12 @@ class Usage:
             self.input_tokens + (reply.input_tokens or 0),
             self.output_tokens + (reply.output_tokens or 0),
         )
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.sub, astuple(self), astuple(other)))
 
 
 def as_messages(prompt: Prompt) -> tuple[Message, ...]:

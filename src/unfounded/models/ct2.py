@@ -9,14 +9,14 @@ from typing import Any
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
-from unfounded.models.batching import Job
+from unfounded.models.batching import Job, Odds
 from unfounded.models.convert import converted
 from unfounded.models.prompting import Prompter
 
 _MOST_WORKERS = 4
-_PROMPT_TOKENS_A_BATCH = 1024  # reading them cannot be interrupted
+_PROMPT_TOKENS_A_BATCH = 4096  # reading them cannot be interrupted
 _WIDEST_SPREAD = 64  # what a prompt has beyond the shortest in its batch is fed in a token at a time
-_CACHE_BYTES_A_BATCH = 640e6
+_CACHE_BYTES = 2.4e9  # for all workers, if every reply runs to its limit
 
 
 def import_ctranslate2() -> Any:
@@ -38,7 +38,8 @@ class Ct2Engine:
         self.workers = min(thread_count(), _MOST_WORKERS)
         self._prompter = prompter
         folder = converted(checkpoint, int8=int8)
-        cache_bytes = max(_CACHE_BYTES_A_BATCH, sum(path.stat().st_size for path in checkpoint.weight_files) / 8)
+        weight_bytes = sum(path.stat().st_size for path in checkpoint.weight_files)
+        cache_bytes = max(_CACHE_BYTES, weight_bytes / 2) / self.workers
         self._cached_tokens_a_batch = cache_bytes / _cache_bytes_a_token(checkpoint.config)
         try:
             self._model = (ctranslate2.Translator if prompter.is_seq2seq else ctranslate2.Generator)(
@@ -68,6 +69,8 @@ class Ct2Engine:
         if decoding.temperature:
             options |= {"sampling_topk": 0, "sampling_temperature": decoding.temperature}
             options["sampling_topp"] = decoding.top_p
+        if decoding.logprobs is not None:  # it keeps all the logits that it shows, so ask only when they are needed
+            options["return_logits_vocab" if decoding.logprobs else "return_scores"] = True
         callback = weakref.ref(options["callback"])
         outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
         for job, tokens in zip(batch, outputs, strict=True):
@@ -111,6 +114,8 @@ class Ct2Engine:
             row: int = step.batch_id
             job, tokens = batch[row], written[row]
             tokens.append(step.token_id)
+            if (count := job.decoding.logprobs) is not None:
+                job.odds.append(Odds.of(step.token_id, step.logits, count) if count else Odds(step.log_prob))
             if step.is_last and not job.prefix:
                 job.finish(tokens)
             return job.outcome.cancelled()
@@ -123,9 +128,8 @@ def _names(tokens: Sequence[int]) -> list[str]:
 
 
 def _cache_bytes_a_token(config: dict[str, Any]) -> float:
-    """A key and a value in each layer, in 32 bits."""
+    """A key and a value in 32 bits for each head of each layer, even where heads share them."""
     if "d_model" in config:
         return float(8 * config["num_layers"] * config["d_model"])
     heads = config["num_attention_heads"]
-    head_width = config.get("head_dim") or config["hidden_size"] / heads
-    return float(8 * config["num_hidden_layers"] * (config.get("num_key_value_heads") or heads) * head_width)
+    return float(8 * config["num_hidden_layers"] * heads * (config.get("head_dim") or config["hidden_size"] / heads))

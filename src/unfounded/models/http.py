@@ -62,7 +62,8 @@ class HttpProvider(Provider):
         body = self.body(request)
         status, headers, raw = await self._send("POST", self.path, request, json.dumps(body).encode())
         if status == 200 and (reply := self._read_success(raw, request)):
-            return replace(reply, text=self.endpoint.redact(reply.text, is_answer=True))
+            text = self.endpoint.redact(reply.text, is_answer=True)
+            return replace(reply, text=text, tokens=reply.tokens if text == reply.text else ())  # they spell it too
         error = ServerError.read(self.endpoint, status, headers, raw)
         try:
             return failed_reply(error, self.endpoint, [name for name in self.optional_parameters if name in body])

@@ -10,7 +10,7 @@ from unfounded import hub
 from unfounded.encoders.runtime import use_int8
 from unfounded.errors import InputError, ModelError, import_extra
 from unfounded.models.batching import Batcher, Decoding, Engine, Job
-from unfounded.models.chat import Reply, Sampling
+from unfounded.models.chat import Reply, Sampling, Token
 from unfounded.models.convert import can_convert
 from unfounded.models.ct2 import Ct2Engine, import_ctranslate2
 from unfounded.models.options import ModelOptions
@@ -56,6 +56,8 @@ class LocalProvider(Provider):
         if sampling.temperature:
             settings["top_p"] = float(sampling.top_p or 1)
         settings["max_tokens"] = sampling.max_tokens or _DEFAULT_MAX_TOKENS
+        if sampling.logprobs is not None:
+            settings["logprobs"] = sampling.logprobs
         if plan := self._plan.peek():
             settings["precision"] = plan.precision
         return settings
@@ -65,15 +67,21 @@ class LocalProvider(Provider):
         tokens = prompter.encode(request.messages)
         room = prompter.context - (0 if prompter.is_seq2seq else len(tokens))
         if len(tokens) > prompter.context or room < 1:
-            limit = f"{self.name} reads at most {prompter.context:,}"
-            return Reply.failed("too_long", f"The prompt has {len(tokens):,} tokens, and {limit}.")
+            most = f"{self.name} reads at most {prompter.context:,}"
+            return Reply.failed("too_long", f"The prompt has {len(tokens):,} tokens, and {most}.")
         if not tokens:
             return Reply.failed("input", "The prompt is empty.")
         sent = self.sent(request.sampling, request.dropped)
-        decoding = Decoding(min(sent["max_tokens"], room), sent["temperature"], sent.get("top_p", 1.0))
-        written = await (await self._batcher.result()).generate(Job(tokens, decoding))
+        limit = min(sent["max_tokens"], room)
+        job = Job(tokens, Decoding(limit, sent["temperature"], sent.get("top_p", 1.0), sent.get("logprobs")))
+        written = await (await self._batcher.result()).generate(job)
         has_ended = bool(written) and written[-1] in prompter.end_tokens
-        return Reply(prompter.decode(written), None if has_ended else TRUNCATED, len(tokens), len(written))
+        scored = tuple(
+            Token(prompter.spell(token), logprob, tuple((prompter.spell(other), odds) for other, odds in likeliest))
+            for token, (logprob, likeliest) in zip(written, job.odds, strict=False)
+            if token not in prompter.end_tokens
+        )
+        return Reply(prompter.decode(written), None if has_ended else TRUNCATED, len(tokens), len(written), scored)
 
     async def close(self) -> None:
         self._batcher.forget()

@@ -14,7 +14,7 @@ from unfounded.models.limits import Backoff, Pace
 from unfounded.models.options import ModelOptions
 from unfounded.models.per_loop import PerLoop
 from unfounded.models.provider import TRUNCATED, Provider, RefusedParameterError, Request, TransientError
-from unfounded.models.reasoning import without_reasoning
+from unfounded.models.reasoning import tokens_of_answer, without_reasoning
 
 _MODELS_OWN = Sampling()
 _LONGEST_WAIT = 300
@@ -36,7 +36,6 @@ class Model:
     Attributes:
         name: What to call it in reports. It holds no credentials.
         usage: The calls that were answered, stored ones included.
-        new_calls: The calls that this object really made.
         dropped: The parameters that the server refused, which are no longer sent.
     """
 
@@ -46,7 +45,6 @@ class Model:
         self.name = provider.name
         self.concurrency = options.concurrency or provider.concurrency
         self.usage = Usage()
-        self.new_calls = 0
         self.dropped = options.store.dropped(self.name) if options.store else frozenset()
         self._pace = Pace(options.rpm) if options.rpm else None
         self._loop_state = PerLoop(lambda: _LoopState(self.concurrency))
@@ -98,21 +96,6 @@ class Model:
         """Raise now for a wrong name, a bad key or a dead server, before other work is spent. It is not a call."""
         await self.provider.check()
 
-    async def stored(
-        self,
-        prompt: Prompt,
-        sampling: Sampling = _MODELS_OWN,
-        *,
-        schema: dict[str, Any] | None = None,
-        repeat: int | str = 0,
-    ) -> Reply | None:
-        """What `ask` would return without making a call, if anything. For dry runs."""
-        store = self.options.store
-        if not store or not store.has_answers(self.name):
-            return None
-        key, _ = await self._describe(Request(as_messages(prompt), sampling, schema), repeat)
-        return store.get(key)
-
     def sent(self, sampling: Sampling) -> dict[str, Any]:
         """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some."""
         return self.provider.sent(sampling, self.dropped)
@@ -125,7 +108,7 @@ class Model:
         store = self.options.store
         if not store:
             reply = await self._call(request, state)
-            self.usage = self.usage.plus(reply) if _is_answer(reply) else self.usage
+            self.usage = self.usage.plus(reply) if reply.is_answer else self.usage
             return reply
         key, description = await self._describe(request, repeat)
         # Twins share one call. Otherwise they could get two answers now, and the same one on a resume.
@@ -136,7 +119,7 @@ class Model:
         state.in_flight[key] = asyncio.Event()
         try:
             reply = await self._call(request, state)
-            if not _is_answer(reply):
+            if not reply.is_answer:
                 return reply
             store.put(key, self.name, description, reply)
             return self._count(key, reply)
@@ -172,7 +155,6 @@ class Model:
             except UnfoundedError as error:
                 state.fatal = error
                 raise
-        self.new_calls += 1
         return reply
 
     async def _try_until_answered(self, request: Request, state: _LoopState) -> Reply:
@@ -194,7 +176,7 @@ class Model:
                     return Reply.failed("transport", f"{self.name} kept failing: {error}")
                 await asyncio.sleep(delay)  # holding the slot, which eases the load on the server
             else:
-                if _is_answer(reply):  # only now is it sure that those parameters were the trouble
+                if reply.is_answer:  # only now is it sure that those parameters were the trouble
                     self._has_answered = True
                     self._drop(refused)
                 return reply
@@ -234,7 +216,7 @@ class Model:
         failure = reply.failure or (TRUNCATED if unfinished else None)
         if failure == TRUNCATED and not text:
             self._note_once(f"{self.name} used up its tokens on reasoning before it answered. Allow it more tokens.")
-        return replace(reply, text=text, failure=failure)
+        return replace(reply, text=text, failure=failure, tokens=tokens_of_answer(reply.tokens))
 
     def _stop_if_hopeless(self, reply: Reply) -> None:
         if not reply.failure or reply.failure.kind != "transport":
@@ -254,8 +236,3 @@ class Model:
         if message not in self._noted:
             self._noted.add(message)
             progress.note(message)
-
-
-def _is_answer(reply: Reply) -> bool:
-    """Whether the model had its say. Any other failure may be mended, so it is tried again on a resume."""
-    return reply.failure is None or reply.failure.kind in ("truncated", "filtered")

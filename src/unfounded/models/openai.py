@@ -1,11 +1,12 @@
 """OpenAI's chat completions, and the servers that copy them."""
 
+import math
 import os
 from collections.abc import Set
 from typing import Any
 
 from unfounded import progress
-from unfounded.models.chat import Reply, Sampling, estimate_tokens
+from unfounded.models.chat import Reply, Sampling, Token, estimate_tokens
 from unfounded.models.endpoint import Service
 from unfounded.models.http import HttpProvider, token_count
 from unfounded.models.options import ModelOptions
@@ -16,7 +17,10 @@ from unfounded.models.schemas import closed, is_strict
 class OpenAIProvider(HttpProvider):
     service = Service("openai", "https://api.openai.com/v1", ("OPENAI_API_KEY",), "OPENAI_BASE_URL")
     path = "/chat/completions"
-    optional_parameters = ("temperature", "top_p", "seed", "max_tokens", "max_completion_tokens", "response_format")
+    optional_parameters = (
+        *("temperature", "top_p", "seed", "max_tokens", "max_completion_tokens"),
+        *("response_format", "logprobs", "top_logprobs"),
+    )
 
     def __init__(self, target: str, options: ModelOptions) -> None:
         super().__init__(target, options)
@@ -33,6 +37,10 @@ class OpenAIProvider(HttpProvider):
             settings["seed"] %= 2**31  # some servers read it into 32 bits
         if dropped >= set(self._limit_names):
             settings.pop("max_tokens", None)
+        if sampling.logprobs is not None and "logprobs" not in dropped:
+            settings["logprobs"] = True
+            if sampling.logprobs and "top_logprobs" not in dropped:
+                settings["top_logprobs"] = sampling.logprobs
         return settings
 
     def headers(self, request: Request) -> dict[str, str]:
@@ -65,7 +73,8 @@ class OpenAIProvider(HttpProvider):
         if is_filtered or message.get("refusal"):  # a refusal here is a matter of safety, not of knowledge
             text, failure = text or str(message.get("refusal") or ""), FILTERED
         usage = content.get("usage")
-        reply = Reply(text, failure, token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens"))
+        counts = token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens")
+        reply = Reply(text, failure, *counts, () if request.sampling.logprobs is None else _tokens(choice))
         self._warn_if_cut(request, reply.input_tokens)
         return reply
 
@@ -78,6 +87,21 @@ class OpenAIProvider(HttpProvider):
                 f"{self.name} read {tokens_read:,} tokens of a prompt of about {expected:,}, so it may be cutting "
                 "prompts short. Give the server a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
+
+
+def _tokens(choice: dict[str, Any]) -> tuple[Token, ...]:
+    """Log-probabilities of another shape count as none: the text is good all the same."""
+
+    def read(entry: dict[str, Any]) -> tuple[str, float]:
+        if math.isnan(logprob := float(entry["logprob"])):
+            raise ValueError("not a number")
+        return str(entry["token"]), min(logprob, 0.0)
+
+    try:
+        entries = choice["logprobs"]["content"]
+        return tuple(Token(*read(entry), tuple(map(read, entry.get("top_logprobs") or ()))) for entry in entries)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return ()
 
 
 class GeminiProvider(OpenAIProvider):

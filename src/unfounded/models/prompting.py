@@ -71,6 +71,9 @@ class Prompter:
             self._tokenizer.decode([token for token in tokens if token not in self.end_tokens])
         )
 
+    def spell(self, token: int) -> str:
+        return str(self._tokenizer.decode([token], skip_special_tokens=False))
+
     def render(self, messages: Sequence[Message]) -> str:
         if not self._template:
             return "\n\n".join(message.content for message in messages)

@@ -2,6 +2,8 @@
 
 import re
 
+from unfounded.models.chat import Token
+
 _TAG = re.compile(r"<(/?)(?:think|thinking|thought)>|\[(/?)THINK\]")
 
 
@@ -21,3 +23,13 @@ def without_reasoning(text: str) -> tuple[str, bool]:
     if tags and tags[0].start() == 0:
         return "", True
     return text, False
+
+
+def tokens_of_answer(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """The tokens after the reasoning. Some servers list those of reasoning that they keep out of the text."""
+    whole = "".join(token.text for token in tokens)
+    answer, _ = without_reasoning(whole)
+    start, first = whole.rfind(answer) if answer else len(whole), 0
+    while first < len(tokens) and (start := start - len(tokens[first].text)) >= 0:
+        first += 1
+    return tokens[first:]

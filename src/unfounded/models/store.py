@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from unfounded.errors import StorageError, writing
-from unfounded.models.chat import Reply
+from unfounded.models.chat import Reply, Token, Usage
 from unfounded.records import Failure
 
 # In WAL mode, NORMAL loses nothing when the process is killed, and only the last calls when the power fails.
@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS calls (
     key TEXT PRIMARY KEY, model TEXT NOT NULL, request TEXT NOT NULL,
     text TEXT NOT NULL, failure TEXT, input_tokens INTEGER, output_tokens INTEGER
 );
+CREATE TABLE IF NOT EXISTS logprobs (key TEXT PRIMARY KEY, tokens TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS dropped (model TEXT, parameter TEXT, PRIMARY KEY (model, parameter));
 """
 
@@ -43,18 +44,30 @@ class CallStore:
         self.close()
 
     def get(self, key: str) -> Reply | None:
-        query = "SELECT text, failure, input_tokens, output_tokens FROM calls WHERE key = ?"
-        for text, failure, input_tokens, output_tokens in self._read(query, key):
-            return Reply(text, Failure(**json.loads(failure)) if failure else None, input_tokens, output_tokens)
+        query = (
+            "SELECT text, failure, input_tokens, output_tokens, tokens "
+            "FROM calls LEFT JOIN logprobs USING (key) WHERE key = ?"
+        )
+        for text, failure, input_tokens, output_tokens, tokens in self._read(query, key):
+            failure = Failure(**json.loads(failure)) if failure else None
+            return Reply(text, failure, input_tokens, output_tokens, _read_tokens(tokens or "[]"))
         return None
 
     def put(self, key: str, model: str, request: str, reply: Reply) -> None:
         failure = reply.failure.model_dump_json() if reply.failure else None
         row = (key, model, request, reply.text, failure, reply.input_tokens, reply.output_tokens)
+        # First, so that a kill in between leaves a call that is made again, not one that has lost its tokens.
+        if reply.tokens:
+            self._execute("INSERT OR REPLACE INTO logprobs VALUES (?, ?)", key, json.dumps(reply.tokens))
         self._execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
 
     def has_answers(self, model: str) -> bool:
         return bool(self._read("SELECT 1 FROM calls WHERE model = ? LIMIT 1", model))
+
+    def usage(self) -> dict[str, Usage]:
+        """The stored calls and their tokens, by model."""
+        query = "SELECT model, count(*), total(input_tokens), total(output_tokens) FROM calls GROUP BY model"
+        return {model: Usage(*map(int, counts)) for model, *counts in self._read(query)}
 
     def dropped(self, model: str) -> frozenset[str]:
         """The parameters that `model` has refused."""
@@ -95,3 +108,7 @@ class CallStore:
             connection.close()
             raise
         return connection
+
+
+def _read_tokens(stored: str) -> tuple[Token, ...]:
+    return tuple(Token(text, logprob, tuple(map(tuple, likeliest))) for text, logprob, likeliest in json.loads(stored))

@@ -5,7 +5,7 @@ from typing import Any
 
 from unfounded.errors import ModelError, import_extra
 from unfounded.hub import Checkpoint
-from unfounded.models.batching import Job
+from unfounded.models.batching import Job, Odds
 from unfounded.models.prompting import Prompter
 
 _TOKENS_A_BATCH = {"cpu": 4096, "mps": 8192, "cuda": 32_768}
@@ -67,9 +67,17 @@ class TorchEngine:
             mask[row, place] = 1
         start = 1 if is_seq2seq else width
 
+        logits: list[Any] = []
+
+        def keep_logits(sequences: Any, scores: Any) -> Any:
+            logits[:] = scores.float().cpu().numpy().copy()
+            return scores
+
         def have_ended(sequences: Any, scores: Any, **_: Any) -> Any:
             is_full = sequences.shape[1] - start >= decoding.max_tokens
-            for job, sequence, last in zip(batch, sequences, sequences[:, -1].tolist(), strict=True):
+            for row, (job, sequence, last) in enumerate(zip(batch, sequences, sequences[:, -1].tolist(), strict=True)):
+                if decoding.logprobs is not None and not job.outcome.done():
+                    job.odds.append(Odds.of(last, logits[row], decoding.logprobs))
                 if not job.outcome.done() and (is_full or last in self._prompter.end_tokens):
                     job.finish(sequence[start:].tolist())
             return torch.tensor([job.outcome.done() for job in batch], device=sequences.device)
@@ -83,6 +91,7 @@ class TorchEngine:
                 pad_token_id=self._padding,
                 eos_token_id=sorted(self._prompter.end_tokens) or None,
                 stopping_criteria=[have_ended],
+                logits_processor=[] if decoding.logprobs is None else [keep_logits],
                 **(sampling if decoding.temperature else {}),
             )
         for job, sequence in zip(batch, sequences, strict=True):
