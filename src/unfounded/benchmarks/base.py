@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 
 from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError
-from unfounded.models import Message, Sampling
+from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item, Record
 
 Metrics = dict[str, Estimate]
@@ -56,6 +56,20 @@ class Diagnosis(Record):
 
     text: str
     examples: list[str] = Field(default_factory=list)
+
+
+class Point(Record):
+    x: float
+    y: Estimate
+
+
+class Chart(Record):
+    """Named curves for a report to draw together. Both axes run from 0 to 1."""
+
+    title: str
+    x_label: str
+    y_label: str
+    curves: dict[str, list[Point]]
 
 
 class Sizes(NamedTuple):
@@ -137,6 +151,15 @@ class Benchmark(ABC, Generic[JudgementT]):
         """Override it for earlier turns, which belong in `item.details`, or for sampling that differs by item."""
         return Request([Message(role="user", content=item.prompt)], self.sampling)
 
+    def follow_ups(self, item: Item, reply: Reply, context: Context) -> Mapping[str, Request]:
+        """More to ask the subject once it has replied. `judge` finds the answers in `context.follow_ups`."""
+        return {}
+
+    @property
+    def most_follow_ups(self) -> int:
+        """For one item, for `--dry-run`."""
+        return 0
+
     @abstractmethod
     async def judge(self, item: Item, response: str, context: Context) -> JudgementT | Failure | Skipped: ...
 
@@ -170,6 +193,13 @@ class Benchmark(ABC, Generic[JudgementT]):
     def notes(self, items: Sequence[Item]) -> list[str]:
         """What a reader must know about these items. Put the facts in `item.details`, so that a replay keeps them."""
         return []
+
+    def result_notes(self, results: Sequence[Judged[JudgementT]]) -> list[str]:
+        """What a reader must know about these figures, such as why one is undefined."""
+        return []
+
+    def charts(self, results: Sequence[Judged[JudgementT]]) -> dict[str, Chart]:
+        return {}
 
     def diagnosis(self, results: Sequence[Judged[JudgementT]]) -> Diagnosis | None:
         return None

@@ -2,12 +2,13 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from unfounded.errors import InputError
 from unfounded.languages import Language
+from unfounded.models import Reply
 from unfounded.progress import Advance
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ class Context:
         n: How many items to make.
         advance: Reports finished items to the progress bar.
         truncated: In `Benchmark.judge`, whether this response was cut off at the token limit.
+        reply: In `Benchmark.judge`, the reply that the response came in.
+        follow_ups: In `Benchmark.judge`, the answers to what `Benchmark.follow_ups` asked, by the same names.
     """
 
     language: Language
@@ -47,6 +50,8 @@ class Context:
     judge: "Judge"
     size: Size = "quick"
     truncated: bool = False
+    reply: Reply = field(default=Reply(""))
+    follow_ups: Mapping[str, Reply] = field(default_factory=dict)
     writers: Sequence["Writer"] = ()
     open_corpus: Callable[[], "Corpus"] = _no_corpus
     memo: Memo = field(default_factory=dict[str, str])

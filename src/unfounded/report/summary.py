@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Breakdowns, Diagnosis, Measure, Metrics
+from unfounded.benchmarks.base import Breakdowns, Chart, Diagnosis, Measure, Metrics
 from unfounded.records import Failure, Item, Record
 
 FORMAT = 1
@@ -47,6 +47,7 @@ class BenchmarkSummary(Record):
     error_kinds: dict[str, int] = Field(default_factory=dict)
     tokens: dict[str, int] = Field(default_factory=dict)
     breakdowns: Breakdowns = Field(default_factory=dict)
+    charts: dict[str, Chart] = Field(default_factory=dict)
     measures: dict[str, Measure] = Field(default_factory=dict)
     notes: list[str] = Field(default_factory=list)
     diagnosis: Diagnosis | None = None

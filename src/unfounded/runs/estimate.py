@@ -34,7 +34,8 @@ def estimate(plan: Plan, subjects: int) -> Iterator[Spending]:
         if paid_writer and benchmark.uses_writer and cost.writer_calls:
             yield Spending(benchmark.id, n, "writer", round(n * cost.writer_calls), n * cost.writer_tokens)
         if subjects:
-            yield Spending(benchmark.id, n, "subject", subjects * n, subjects * tokens)
+            asks = subjects * (1 + benchmark.most_follow_ups)
+            yield Spending(benchmark.id, n, "subject", asks * n, asks * tokens)
         if subjects and judge.model is not None and cost.judge_calls:
             responses = subjects * n
             yield Spending(benchmark.id, n, "judge", round(responses * cost.judge_calls), responses * cost.judge_tokens)

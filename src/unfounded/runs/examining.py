@@ -4,10 +4,11 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from unfounded import loop, progress
-from unfounded.benchmarks.base import Judgement, Skipped
+from unfounded.benchmarks.base import Judgement, Request, Skipped
 from unfounded.benchmarks.context import Context
 from unfounded.errors import CallLimitError
 from unfounded.models import Model, Reply
@@ -35,20 +36,23 @@ class Examination:
         self.subject = subject
         self.context = context
         self._requests = {item.id: plan.request(benchmark, item, context) for item in item_set.items}
+        self._max_tokens = plan.options.max_tokens
         self._replies: dict[str, Reply] = {}
+        self._follow_ups: dict[str, dict[str, Reply]] = {}
         self._judging = self._judging_signature()
         self._judging_hash = fingerprint(self._judging)
 
-    async def ask(self) -> None:
+    async def ask(self, advance: progress.Advance) -> None:
         async def ask_one(item: Item) -> None:
             try:
-                self._replies[item.id] = await self.subject.ask(*self._requests[item.id], repeat=item.id)
+                reply = await self.subject.ask(*self._requests[item.id], repeat=item.id)
+                self._follow_ups[item.id] = await self._follow_up(item, reply)
             except CallLimitError:
                 return
+            self._replies[item.id] = reply
             advance(1)
 
-        with progress.task(f"{self.benchmark.id}: asking the subject", len(self._requests)) as advance:
-            await loop.gather(map(ask_one, self.item_set.items))
+        await loop.gather(map(ask_one, self.item_set.items))
 
     async def judge(self) -> list[Result]:
         slots = asyncio.Semaphore(self.context.judge.concurrency)
@@ -87,6 +91,22 @@ class Examination:
             "version": __version__,
         }
 
+    async def _follow_up(self, item: Item, reply: Reply) -> dict[str, Reply]:
+        async def ask(name: str, request: Request) -> Reply | CallLimitError:
+            sampling = replace(request.sampling, max_tokens=self._max_tokens or request.sampling.max_tokens)
+            try:
+                return await self.subject.ask(request.messages, sampling, repeat=f"{item.id} {name}")
+            except CallLimitError as limit:  # raised at once, it would cancel calls that are being paid for
+                return limit
+
+        requests = self.benchmark.follow_ups(item, reply, self.context) if reply.text.strip() else {}
+        answers = {}
+        for name, answer in zip(requests, await loop.gather(starmap(ask, requests.items())), strict=True):
+            if isinstance(answer, CallLimitError):
+                raise answer
+            answers[name] = answer
+        return answers
+
     def _judging_signature(self) -> dict[str, Any]:
         benchmark, context = self.benchmark, self.context
         judge = dict(benchmark.judge_signature(context) or {})
@@ -101,13 +121,19 @@ class Examination:
         }
 
     async def _outcome(self, item: Item, reply: Reply) -> Judgement | Failure | Skipped:
+        context = replace(self.context, reply=reply, follow_ups=self._follow_ups[item.id])
+        for name, answer in context.follow_ups.items():
+            if answer.failure and not answer.is_answer:
+                return Failure(
+                    kind=answer.failure.kind, message=f"The call for {name} failed. {answer.failure.message}"
+                )
         if reply.failure is None:
-            return await self._verdict(item, reply.text, self.context)
+            return await self._verdict(item, reply.text, context)
         if reply.failure.kind != "truncated" or not self.benchmark.judges_truncated:
             return reply.failure
         if not reply.text.strip():
             return _CUT_BEFORE_ANSWER
-        verdict = await self._verdict(item, reply.text, replace(self.context, truncated=True))
+        verdict = await self._verdict(item, reply.text, replace(context, truncated=True))
         if isinstance(verdict, Judgement) and verdict.outcome == "refused" and not self._has_declined(reply.text):
             return _CUT_BEFORE_ANSWER
         return verdict
@@ -118,7 +144,8 @@ class Examination:
         return any(language.refusals.declines(sentence.text) for sentence in language.text.sentences(cut_text)[:-1])
 
     async def _verdict(self, item: Item, response: str, context: Context) -> Judgement | Failure | Skipped:
-        key = json.dumps([self._judging_hash, item_fields(item), response, context.truncated], sort_keys=True)
+        heard = [[each.text, each.tokens] for each in (context.reply, *context.follow_ups.values())]
+        key = json.dumps([self._judging_hash, item_fields(item), heard, context.truncated], sort_keys=True)
         if (stored := context.memo.get(key)) is not None:
             return self.benchmark.verdict_type.model_validate(json.loads(stored))
         verdict: Judgement | Failure | Skipped = await self.benchmark.judge(item, response, context)

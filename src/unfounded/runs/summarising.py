@@ -43,8 +43,13 @@ def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> 
             "output": sum(result.output_tokens or 0 for result in results),
         },
         breakdowns=benchmark.breakdowns(judged),
+        charts=benchmark.charts(judged),
         measures=dict(benchmark.measures),
-        notes=[*_run_notes(examination, styled), *benchmark.notes(examination.item_set.items)],
+        notes=[
+            *_run_notes(examination, styled),
+            *benchmark.notes(examination.item_set.items),
+            *benchmark.result_notes(judged),
+        ],
         diagnosis=benchmark.diagnosis(judged),
     )
 
