@@ -93,11 +93,12 @@ async def test_a_changed_checkpoint_does_not_get_the_old_ones_answers(edited, tm
     with CallStore(tmp_path / "calls.sqlite") as store:
         before = load_model(f"local:{edited()}", ModelOptions(store=store))
         await before.ask(QUESTION, Sampling(max_tokens=1))
-        assert await before.stored(QUESTION, Sampling(max_tokens=1))
+        await load_model(before.name, ModelOptions(store=store)).ask(QUESTION, Sampling(max_tokens=1))
+        assert len(store) == 1
         for change in ({"template": "{{ messages[0].content }}"}, {"rope_theta": 5}):
             (tmp_path / "chat_template.jinja").unlink(missing_ok=True)
             after = load_model(f"local:{edited(**change)}", ModelOptions(store=store))
-            assert await after.stored(QUESTION, Sampling(max_tokens=1)) is None
+            assert await after.provider.identity() != await before.provider.identity()
 
 
 def test_a_message_cannot_end_its_own_turn():

@@ -10,7 +10,7 @@ import pytest
 from support.chat_server import HANG, Answer, ChatServer, error, rate_limited, server_error
 
 from unfounded.errors import StorageError
-from unfounded.models import CallStore, Message, ModelOptions, Sampling, estimate_tokens, load_model
+from unfounded.models import CallStore, Message, ModelOptions, Sampling, load_model
 
 RUN = """
 import asyncio, dataclasses, json, sys
@@ -121,18 +121,15 @@ async def test_dropped_parameters_and_usage_survive_a_resume(server, store):
     store.close()
     resumed = load_model(server.model(), ModelOptions(store=store))
     assert resumed.sent(sampling) == first.sent(sampling) == {"temperature": 0}
+    requests = len(server.calls)
     await resumed.ask("a", sampling)
-    assert (resumed.usage, resumed.new_calls, first.new_calls) == (first.usage, 0, 1)
+    assert (resumed.usage, len(server.calls)) == (first.usage, requests)
+    assert store.usage() == {first.name: first.usage}
 
 
-async def test_a_dry_run_calls_nothing_and_creates_nothing(server, store):
-    model = load_model(server.model(), ModelOptions(store=store))
-    assert await model.stored("a") is None
-    assert await load_model("local:owner/not-downloaded", ModelOptions(store=store)).stored("a") is None
+def test_reading_an_empty_store_creates_nothing(store):
+    assert (store.get("key"), store.usage(), store.dropped("model"), len(store)) == (None, {}, frozenset(), 0)
     assert not store.path.parent.exists()
-    reply = await model.ask("a")
-    assert (await model.stored("a"), await model.stored("b"), len(server.calls)) == (reply, None, 1)
-    assert estimate_tokens("four" * 10) == 10
 
 
 def test_a_damaged_store_says_what_to_do(tmp_path):

@@ -1,5 +1,6 @@
 """`bench` from Python: what a run stores, and what it may be resumed with."""
 
+import asyncio
 import dataclasses
 import json
 from pathlib import Path
@@ -11,9 +12,11 @@ from support.toy_benchmarks import add, read_rows, write_corpus, write_rows
 
 from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.errors import InputError, ModelError
+from unfounded.records import Item
 from unfounded.runs.bench import bench
 from unfounded.runs.folder import RunFolder
 from unfounded.runs.options import BenchArguments, BenchOptions
+from unfounded.runs.plan import Plan
 
 
 @pytest.fixture(autouse=True)
@@ -214,6 +217,50 @@ def test_official_items_are_labelled_sampled_and_watched_for_changes():
     Path("official.json").write_text(json.dumps([[number, 2] for number in range(50)]))
     with pytest.raises(InputError, match="--data was"):
         bench(add, only="sums", data="official.json", n=5, out="run")
+
+
+def test_a_preset_of_official_files_can_serve_several_benchmarks(monkeypatch):
+    def read_items(self, path, context):
+        return [Item(id="1", benchmark=self.id, prompt=f"{path} 1 + 1?", gold=["2"])]
+
+    monkeypatch.setattr(toy_benchmarks.Sums, "read_items", read_items)
+    with pytest.raises(InputError, match="titles has no official files"):
+        bench(add, only="sums,titles", data="official")
+
+    monkeypatch.setattr(toy_benchmarks.Titles, "read_items", read_items)
+    run = bench(add, only="sums,titles", data="official", corpus=write_corpus("mills.jsonl", 3))
+    assert [(result.benchmark, result.prompt) for result in run.results()] == [
+        ("sums", "official 1 + 1?"),
+        ("titles", "official 1 + 1?"),
+    ]
+    assert {each.items for each in run.summary.benchmarks.values()} == {"official"}
+
+    chosen = {benchmark.id for benchmark in Plan(BenchOptions(data="official")).benchmarks}
+    assert "sums" in chosen and not chosen & {"titles", "precise-wiki-qa"}
+
+
+def test_benchmarks_do_not_wait_for_each_other():
+    both_asked = asyncio.Barrier(2)
+
+    async def subject(prompt):
+        await both_asked.wait()
+        return prompt
+
+    run = bench(subject, only="sums,titles", n=1, corpus=write_corpus("mills.jsonl", 3), timeout=5)
+    assert run.summary.complete
+
+
+def test_python_gets_the_progress_usage_and_tables_of_the_command(server, capsys):
+    subjects = [server.model("a"), server.model("b")]
+    runs = bench(subjects, only="sums", judge=server.model("judge"), out="run")
+
+    notes = capsys.readouterr().err
+    assert f"Asking {subjects[0]}" in notes
+    assert f"{subjects[1]}: 10 calls, 30 tokens in, 10 out" in notes
+    assert f"{server.model('judge')}: 20 calls" in notes
+    assert "Correct 100.0% 72.2 to 100.0 10 higher" in " ".join(str(runs[0]).split())
+    bench(add, only="sums", quiet=True)
+    assert "Asking" not in capsys.readouterr().err
 
 
 def test_settings_reach_their_benchmark():

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from unfounded.benchmarks import BENCHMARKS
-from unfounded.cli.display import console
 from unfounded.report.console import plain_table, run_tables, side_by_side
+from unfounded.report.display import console
 from unfounded.runs.estimate import Spending
 from unfounded.runs.finished import Run
 from unfounded.runs.folder import REPORT

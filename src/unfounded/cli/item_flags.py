@@ -24,7 +24,12 @@ Corpus = Annotated[
     ),
 ]
 Data = Annotated[
-    str | None, typer.Option("--data", metavar="PATH", help="A benchmark's official files, in place of fresh items.")
+    str | None,
+    typer.Option(
+        "--data",
+        metavar="PATH|official",
+        help="A benchmark's official files, in place of fresh items. 'official' downloads them.",
+    ),
 ]
 Lang = Annotated[str | None, typer.Option("--lang", metavar="CODE", help="The language of the items. [default: en]")]
 Writers = Annotated[

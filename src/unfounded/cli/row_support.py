@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from rich.console import RenderableType
 
-from unfounded.cli.display import console, showing_progress
 from unfounded.cli.interrupt import stopping_at_once
 from unfounded.errors import CallLimitError
 from unfounded.models import CallLimit, ModelOptions
+from unfounded.report.display import console, showing_progress
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable

@@ -1,9 +1,10 @@
 """A benchmark run's figures as tables for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -56,6 +57,12 @@ def plain_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table
     for row in rows:
         table.add_row(*map(_text, row))
     return table
+
+
+def as_plain_text(parts: Iterable[RenderableType]) -> str:
+    page = StringIO()
+    Console(file=page, width=120, color_system=None, force_jupyter=False).print(*parts, sep="\n")
+    return page.getvalue()
 
 
 def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Iterator[RenderableType]:

@@ -1,15 +1,17 @@
 """A benchmark run from end to end: items, responses, verdicts, summary, report."""
 
 import shlex
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import Unpack, overload
 
 from unfounded import loop, progress
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
+from unfounded.report.display import showing_progress
 from unfounded.runs.examining import Examination
 from unfounded.runs.finished import Run, save_run
 from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
@@ -53,7 +55,9 @@ class BenchJob:
                     write_items(home.path / ITEMS, sets)
                 homes.append(home)
             pairs = zip(self.subjects, homes, strict=True)
-            return [await self._examine(subject, home, sets, manifest.seed) for subject, home in pairs]
+            runs = [await self._examine(subject, home, sets, manifest.seed) for subject, home in pairs]
+            _note_usage(dict.fromkeys([root, *homes]))
+            return runs
 
     def _manifest(self, root: RunFolder) -> Manifest:
         """The folder's manifest for this run, with the setup that it had."""
@@ -76,16 +80,15 @@ class BenchJob:
     async def _examine(self, subject: Model, home: RunFolder, sets: ItemSets, seed: int) -> Run:
         plan = self.plan
         subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
-        if len(self.subjects) > 1:
-            progress.note(f"Subject: {subject.name}")
         examinations = [
             Examination(plan, each, sets[each.id], subject, plan.context(each, seed, judge, memo=home.memo))
             for each in plan.benchmarks
         ]
         # One stage after the other, so that a local subject and a local judge never compete for cores or memory.
+        # The benchmarks are asked together, so that none waits for another's last few replies.
         try:
-            for examination in examinations:
-                await examination.ask()
+            with progress.task(f"Asking {subject.name}", sum(len(each.items) for each in sets.values())) as advance:
+                await loop.gather(examination.ask(advance) for examination in examinations)
         finally:
             await subject.close()
         try:
@@ -99,23 +102,43 @@ class BenchJob:
         return save_run(home.path, summarise_run(subject.name, summaries), [each for own in results for each in own])
 
 
+def _note_usage(folders: Iterable[RunFolder]) -> None:
+    """What each model has been asked in these folders, in whatever role and however many goes."""
+    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for folder in folders:
+        for model, usage in folder.calls.usage().items():
+            totals[model].update(asdict(usage))
+    for model, total in totals.items():
+        tokens = f", {total['input_tokens']:,} tokens in, {total['output_tokens']:,} out"
+        progress.note(f"{model}: {total['calls']:,} calls{tokens if total['input_tokens'] else ''}")
+
+
 def _known_models(root: RunFolder) -> set[str]:
     manifests = [folder.manifest() for folder in (root, *root.subject_folders())]
     return {name for each in manifests if each for name in (each.subject, each.judge) if name}
 
 
 @overload
-def bench(model: ModelSpec, *, out: str | Path | None = None, **options: Unpack[BenchArguments]) -> Run: ...
-@overload
-def bench(model: list[ModelSpec], *, out: str | Path | None = None, **options: Unpack[BenchArguments]) -> list[Run]: ...
 def bench(
-    model: ModelSpec | list[ModelSpec], *, out: str | Path | None = None, **options: Unpack[BenchArguments]
+    model: ModelSpec, *, out: str | Path | None = None, quiet: bool = False, **options: Unpack[BenchArguments]
+) -> Run: ...
+@overload
+def bench(
+    model: list[ModelSpec], *, out: str | Path | None = None, quiet: bool = False, **options: Unpack[BenchArguments]
+) -> list[Run]: ...
+def bench(
+    model: ModelSpec | list[ModelSpec],
+    *,
+    out: str | Path | None = None,
+    quiet: bool = False,
+    **options: Unpack[BenchArguments],
 ) -> Run | list[Run]:
     """Measure how much a model makes up. It also works where an event loop is running, as in a notebook.
 
     Args:
         model: A model's name, or a function from a prompt to a reply, sync or async. A list of them get the same items.
         out: The run's folder. The same call on the same folder resumes. By default, a new one in `unfounded-runs`.
+        quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
         **options: The flags of `unfounded bench`, with underscores: `only`, `corpus`, `items`, `data`, `lang`,
             `writer` (one or a list), `judge`, `size`, `n`, `seed`, `max_tokens`, `temperature`, `concurrency`, `rpm`,
             `timeout`, `max_calls` and `send_key`. `settings` is a dict of what `--set` sets.
@@ -127,5 +150,6 @@ def bench(
     Raises:
         UnfoundedError: The run cannot go on. Whatever was done is kept in `out`.
     """
-    runs = loop.run(BenchJob(as_specs(model), BenchOptions(**options), out).run())
+    with nullcontext() if quiet else showing_progress():
+        runs = loop.run(BenchJob(as_specs(model), BenchOptions(**options), out).run())
     return runs if isinstance(model, list | tuple) else runs[0]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from unfounded.errors import InputError
+from unfounded.report.console import as_plain_text, run_tables
 from unfounded.report.page import render_page
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
 from unfounded.runs.folder import REPORT, RESULTS, SUMMARY, RunFolder, read_record
@@ -32,6 +33,10 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run of {self.summary.subject} on {', '.join(self.summary.benchmarks)}, in {self.folder}>"
+
+    def __str__(self) -> str:
+        """The tables that the command prints."""
+        return as_plain_text(run_tables(self.summary))
 
     def results(self) -> list[Result]:
         """Each item with its response and verdict, from results.jsonl."""

@@ -1,5 +1,6 @@
 """What a run will do, worked out from its options alone. Making a plan calls no model and opens no corpus."""
 
+import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,7 +37,7 @@ class Plan:
         self._model_options = options.model_options()
         only = None if options.only is None else benchmark_ids(options.only)
         self._replayed = self._read_replay(only)
-        self.benchmarks = load_benchmarks(only or list(self._replayed) or BENCHMARKS.names(), options.settings)
+        self.benchmarks = load_benchmarks(only or list(self._replayed) or self._all_benchmarks(), options.settings)
         self.language = load_language(self._language_code())
         self._require_sound_items()
         self.makes_items = options.items is None and options.data is None
@@ -151,14 +152,21 @@ class Plan:
         return sets
 
     def _read_official(self, path: Path, seed: int) -> dict[str, ItemSet]:
-        if len(self.benchmarks) > 1:
+        """A path holds one benchmark's files. A preset's name, such as "official", can serve several."""
+        if len(self.benchmarks) > 1 and os.path.lexists(path):
             raise InputError("--data holds the official files of one benchmark. Say which with --only.")
-        (benchmark,) = self.benchmarks
-        items = benchmark.read_items(path, self.context(benchmark, seed, self.judge()))
-        if not items:
-            raise InputError(f"{path} holds no {benchmark.id} items. Check the path.")
         origin = Origin(source="official", language=self.language.code, seed=seed, version=__version__)
-        return {benchmark.id: ItemSet(items, origin)}
+        sets = {}
+        # Those that have none come first, so that they say so before anything is downloaded.
+        for benchmark in sorted(self.benchmarks, key=lambda each: each.has_official_items):
+            if not (items := benchmark.read_items(path, self.context(benchmark, seed, self.judge()))):
+                raise InputError(f"{path} holds no {benchmark.id} items. Check the path.")
+            sets[benchmark.id] = ItemSet(items, origin)
+        return sets
+
+    def _all_benchmarks(self) -> list[str]:
+        names = BENCHMARKS.names()
+        return [name for name in names if self.options.data is None or BENCHMARKS.load(name).has_official_items]
 
     def _read_replay(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
         if (path := self.options.items) is None:

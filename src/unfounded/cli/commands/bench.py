@@ -75,8 +75,8 @@ def bench(
     """Measure how much a model makes up."""
     from unfounded import loop
     from unfounded.cli import bench_output
-    from unfounded.cli.display import showing_progress
     from unfounded.cli.interrupt import stopping_at_once
+    from unfounded.report.display import showing_progress
     from unfounded.runs.bench import BenchJob
     from unfounded.runs.estimate import estimate
     from unfounded.runs.options import BenchOptions

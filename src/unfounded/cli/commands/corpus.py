@@ -61,9 +61,9 @@ def add(
     Reads Markdown, text, HTML, PDF, JSON Lines, CSV, Excel, Parquet, MediaWiki XML dumps, WikiExtractor output and
     the MediaWiki API. Exits with 3 if the corpus was built but something was left out.
     """
-    from unfounded.cli.display import showing_progress
     from unfounded.corpus import WikiPages, add_corpus
     from unfounded.languages import load_language
+    from unfounded.report.display import showing_progress
     from unfounded.tables import read_lines
 
     with showing_progress():
@@ -98,8 +98,8 @@ def list_corpora(as_json: AsJson = False) -> None:
     """List the corpora that were added."""
     from rich.table import Column, Table
 
-    from unfounded.cli.display import console
     from unfounded.corpus.library import corpus_folder, stored_corpora
+    from unfounded.report.display import console
 
     corpora = []
     for corpus in stored_corpora():
@@ -131,9 +131,9 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Show the passages that match a query best."""
-    from unfounded.cli.display import showing_progress
     from unfounded.corpus import open_corpus
     from unfounded.languages import load_language
+    from unfounded.report.display import showing_progress
 
     with showing_progress():
         opened = open_corpus(corpus, load_language(lang) if lang else None)

@@ -33,8 +33,8 @@ def generate(
     """Write benchmark items, to replay with bench --items."""
     from unfounded import loop
     from unfounded.cli import bench_output
-    from unfounded.cli.display import showing_progress
     from unfounded.cli.interrupt import stopping_at_once
+    from unfounded.report.display import showing_progress
     from unfounded.runs.estimate import estimate
     from unfounded.runs.generate import RESUME_ADVICE, GenerateJob
     from unfounded.runs.options import BenchOptions

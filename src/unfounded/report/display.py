@@ -46,18 +46,21 @@ class _Lines:
 
     @contextmanager
     def task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
-        started = shown = time.monotonic()
         done = 0
+        last: tuple[float, int] | None = None
 
         def advance(steps: int) -> None:
-            nonlocal done, shown
+            """The pace is that since the last line, or the first step: loading a model would distort it."""
+            nonlocal done, last
             with self._lock:
                 done += steps
-                if (now := time.monotonic()) - shown < _SECONDS_BETWEEN_LINES:
+                now = time.monotonic()
+                then, done_then = last = last or (now, done)
+                if now - then < _SECONDS_BETWEEN_LINES:
                     return
-                shown = now
-            if total and 0 < done <= total:
-                left = timedelta(seconds=round((now - started) * (total - done) / done))
+                last = now, done
+            if total and done_then < done <= total:
+                left = timedelta(seconds=round((now - then) * (total - done) / (done - done_then)))
                 self.note(f"{description}: {done:,} of {total:,}, about {left} left")
             else:
                 self.note(f"{description}: {done:,}")
