@@ -4,15 +4,18 @@ import os
 import pytest
 from hypothesis import settings
 
+EXTRAS = {"torch": ["torch", "transformers"], "cluster": ["distributed", "cryptography"]}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("torch") and not all(map(importlib.util.find_spec, ["torch", "transformers"])):
-        if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
-            pytest.fail("the torch extra is required here, and is not installed")
-        pytest.skip("needs the torch extra: pip install '.[torch]'")
+    for extra, modules in EXTRAS.items():
+        if item.get_closest_marker(extra) and not all(map(importlib.util.find_spec, modules)):
+            if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
+                pytest.fail(f"the {extra} extra is required here, and is not installed")
+            pytest.skip(f"needs the {extra} extra: pip install '.[{extra}]'")
 
 
 @pytest.fixture(autouse=True)

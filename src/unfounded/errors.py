@@ -30,6 +30,10 @@ class DownloadError(UnfoundedError):
     """A checkpoint or a data set could not be fetched."""
 
 
+class ClusterError(UnfoundedError):
+    """A cluster cannot be reached, or its workers cannot do the work."""
+
+
 class StorageError(UnfoundedError):
     """Something could not be written. What was stored before is intact."""
 

@@ -84,7 +84,7 @@ async def test_a_slow_row_holds_back_a_bounded_number():
             await go.wait()
         return -number
 
-    job = asyncio.create_task(in_order(range(1000), work, lambda *pair: emitted.append(pair), 2))
+    job = asyncio.create_task(in_order(range(1000), work, lambda *pair: emitted.append(pair), lambda: 2))
     for _ in range(2000):
         await asyncio.sleep(0)
     assert (len(started), emitted) == (32, [])

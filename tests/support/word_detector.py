@@ -1,7 +1,8 @@
 """A tiny detector, plugged in as `--method words`: a word that the source lacks is unfounded.
 
-A response may carry orders: BREAK raises, FAIL gives an error result, and WAIT blocks while the file that
-WORDS_HOLD names exists. Each response that it is given is appended to the file that WORDS_LOG names.
+A response may carry orders: BREAK raises, FAIL gives an error result, DIE ends the process, and WAIT blocks while the
+file that WORDS_HOLD names exists. Each response that it is given is appended to the file that WORDS_LOG names, and the
+id of each process that loads it or waits, to the files that WORDS_LOADS and WORDS_WAITS name.
 """
 
 import asyncio
@@ -28,17 +29,20 @@ class WordDetector(Detector):
     def __init__(self, options):
         self.threshold = 0.1 if options.threshold is None else options.threshold
         self.judge = options.judge
+        _append("WORDS_LOADS", os.getpid())
 
     @property
     def signature(self):
-        return {"judge": self.judge and self.judge.name}
+        return {"judge": self.judge and self.judge.name, "edition": os.environ.get("WORDS_EDITION")}
 
     async def check(self, row):
+        if "WAIT" in row.response:
+            _append("WORDS_WAITS", os.getpid())
         while "WAIT" in row.response and Path(os.environ["WORDS_HOLD"]).exists():
             await asyncio.sleep(0.01)
-        if log := os.environ.get("WORDS_LOG"):
-            with Path(log).open("a") as lines:
-                print(json.dumps(row.response), file=lines)
+        _append("WORDS_LOG", row.response)
+        if "DIE" in row.response:
+            os._exit(1)
         if "BREAK" in row.response:
             raise ZeroDivisionError("a bug")
         if "FAIL" in row.response:
@@ -62,6 +66,12 @@ class WordDetector(Detector):
         )
         verdict = {"hallucinated": risk >= self.threshold, "risk": risk, "faithfulness": float(not spans)}
         return CheckResult(id=row.id, status="ok", claims=[claim], spans=spans, **verdict)
+
+
+def _append(variable, value):
+    if path := os.environ.get(variable):
+        with Path(path).open("a") as lines:
+            lines.write(json.dumps(value) + "\n")
 
 
 def plug_in(folder, monkeypatch):

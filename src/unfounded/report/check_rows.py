@@ -1,10 +1,18 @@
-"""One result as a row of a spreadsheet."""
+"""One result as a line of JSON, or as a row of a spreadsheet."""
 
 import json
 from typing import Any
 
 from unfounded.records import CheckResult, Grade
 from unfounded.tables.layouts import BadCase, CheckCase, GradeCase
+
+
+def check_record(case: CheckCase | BadCase, result: CheckResult) -> dict[str, Any]:
+    return result.model_dump(mode="json")
+
+
+def grade_record(case: GradeCase | BadCase, result: Grade) -> dict[str, Any]:
+    return {"id": case.id, **result.model_dump(mode="json")}
 
 
 def check_cells(case: CheckCase | BadCase, result: CheckResult) -> dict[str, Any]:

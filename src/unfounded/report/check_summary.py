@@ -1,5 +1,6 @@
 """What became of a file's rows, counted as they pass, and the same in words."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -32,8 +33,8 @@ class Failures:
 
 @dataclass
 class CheckTally:
-    threshold: float
     against_corpus: bool = False
+    threshold: float = math.nan
     statuses: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
     hallucinated: int = 0

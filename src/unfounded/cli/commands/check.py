@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unfounded.cli import model_flags, row_flags
+from unfounded.cli import cluster_flags, model_flags, row_flags
 from unfounded.errors import InputError
 
 
@@ -38,6 +38,8 @@ def check(
     timeout: model_flags.Timeout = None,
     max_calls: model_flags.MaxCalls = None,
     send_key: model_flags.SendKey = False,
+    scheduler: cluster_flags.Scheduler = None,
+    workers: cluster_flags.Workers = None,
 ) -> None:
     """Find the words of each response that its source does not back."""
     if file is None and response is None:
@@ -50,7 +52,9 @@ def check(
     from unfounded.cli import row_support
     from unfounded.records import CheckResult
     from unfounded.report.check_terminal import result_lines
+    from unfounded.runs.cluster import Cluster
     from unfounded.runs.rows.checking import check_rows
+    from unfounded.runs.rows.files import FileJob
     from unfounded.runs.rows.method import Method
     from unfounded.tables.layouts import BadCase, CheckCase
 
@@ -65,7 +69,7 @@ def check(
     passages = source[0] if source and len(source) == 1 else source  # one may spell a list or a record
     rows = [{"response": response, "source": passages, "question": question}] if file is None else file
     with row_support.working(out):
-        tally = check_rows(rows, chosen, reading, out=out, on_result=None if out else show)
+        tally = check_rows(FileJob(rows, chosen, reading, Cluster(scheduler, workers), out), None if out else show)
     if file or out:
         row_support.show_summary(tally.lines(), out)
     if tally.failures:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unfounded.cli import model_flags, row_flags
+from unfounded.cli import cluster_flags, model_flags, row_flags
 
 
 def register(app: typer.Typer) -> None:
@@ -27,21 +27,27 @@ def grade(
     timeout: model_flags.Timeout = None,
     max_calls: model_flags.MaxCalls = None,
     send_key: model_flags.SendKey = False,
+    scheduler: cluster_flags.Scheduler = None,
+    workers: cluster_flags.Workers = None,
 ) -> None:
     """Grade short answers against their gold answers."""
     from unfounded.cli import row_support
     from unfounded.records import Grade
     from unfounded.report.check_terminal import grade_line
+    from unfounded.runs.cluster import Cluster
+    from unfounded.runs.rows.files import FileJob
     from unfounded.runs.rows.grading import grade_rows
+    from unfounded.runs.rows.method import Method
     from unfounded.tables.layouts import BadCase, GradeCase
 
     def show(case: GradeCase | BadCase, result: Grade) -> None:
         row_support.show([grade_line(case.id, result)])
 
     options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
+    chosen = Method(judge=judge, lang=lang, model_options=options)
     reading = row_support.reading(columns, join, sheet, encoding)
     with row_support.working(out):
-        tally = grade_rows(file, judge or "local", lang, options, reading, out=out, on_result=None if out else show)
+        tally = grade_rows(FileJob(file, chosen, reading, Cluster(scheduler, workers), out), None if out else show)
     row_support.show_summary(tally.lines(), out)
     if tally.failures:
         raise typer.Exit(row_support.INCOMPLETE)

@@ -59,13 +59,17 @@ class Journal:
         return hashlib.sha256(f"{self._settings}\0{content}".encode()).digest()[:16]
 
     def get(self, key: bytes) -> str | None:
+        if not self._earlier:
+            return None
         for (verdict,) in self._run("SELECT verdict FROM verdicts WHERE key = ? AND rowid <= ?", key, self._earlier):
             self.reused += 1
             return str(verdict)
         return None
 
-    def put(self, key: bytes, verdict: str) -> None:
-        self._run("INSERT OR IGNORE INTO verdicts VALUES (?, ?)", key, verdict)
+    def put(self, verdicts: Mapping[bytes, str]) -> None:
+        with self._guarded(), self._database:
+            self._database.execute("BEGIN")
+            self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?, ?)", verdicts.items())
 
     def _run(self, query: str, *values: object) -> list[Any]:
         with self._guarded():

@@ -60,7 +60,6 @@ class Detection(Examiner[CheckCase, CheckResult]):
     def __init__(self, method: Method, journal: Journal | None = None) -> None:
         self.method = method
         self.language = load_language(method.lang)
-        self.model = None
         if method.judge is not None and method.has_model:
             self.model = load_model(method.judge, with_store(method.model_options, journal))
         self.detector = self._load_detector()
@@ -71,19 +70,17 @@ class Detection(Examiner[CheckCase, CheckResult]):
         ours = {"method": self.method.resolved_name, "language": self.language.code, "escalate": self.method.escalate}
         return {**ours, "threshold": self.detector.threshold, **self.detector.signature}
 
-    def content(self, case: CheckCase) -> str:
+    @staticmethod
+    def content(case: CheckCase) -> str:
         return f"{case.refused} {case.row.model_dump_json()}"
 
     async def judge(self, case: CheckCase) -> CheckResult:
         return CheckResult.unanswered(case.id, "refused") if case.refused else await self.detector.check(case.row)
 
-    def failed(self, case: CheckCase | BadCase, failure: Failure) -> CheckResult:
+    @staticmethod
+    def failed(case: CheckCase | BadCase, failure: Failure) -> CheckResult:
         details = {"line": case.line} if isinstance(case, BadCase) else {}
         return CheckResult.failed(case.id, failure).model_copy(update={"details": details})
-
-    async def close(self) -> None:
-        if self.model:
-            await self.model.close()
 
     def _load_detector(self) -> Detector:
         method = self.method

@@ -1,40 +1,47 @@
-"""Many rows in flight, and their results in the rows' order."""
+"""Much work in flight, and its results in the order in which it came."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
-
-from unfounded.loop import gather
 
 Case = TypeVar("Case")
 Result = TypeVar("Result")
 
-# How far the workers may run ahead of one slow row. It is what bounds memory.
-_ROWS_HELD_PER_WORKER = 16
+# How far the work may run ahead of one slow case. It is what bounds memory.
+_HELD_PER_SLOT = 16
 
 
 async def in_order(
     cases: Iterable[Case],
     work: Callable[[Case], Awaitable[Result]],
     emit: Callable[[Case, Result], None],
-    concurrency: int,
+    slots: Callable[[], int],
 ) -> None:
-    numbered = enumerate(cases)
-    finished: dict[int, tuple[Case, Result]] = {}
-    room = asyncio.Semaphore(concurrency * _ROWS_HELD_PER_WORKER)
-    due = 0
+    """`slots` says how many cases may be worked on at once, which can change. The first error stops the rest."""
+    held: deque[tuple[Case, asyncio.Future[Result]]] = deque()
+    ended: asyncio.Queue[asyncio.Future[Result]] = asyncio.Queue()
+    running = 0
 
-    async def worker() -> None:
-        nonlocal due
-        await room.acquire()
-        for number, case in numbered:
-            finished[number] = (case, await work(case))
-            while due in finished:
-                emit(*finished.pop(due))
-                due += 1
-                room.release()
-            await asyncio.sleep(0)  # stored results never wait, and Ctrl-C must still get through
-            await room.acquire()
-        room.release()
+    async def finish_one() -> None:
+        nonlocal running
+        (await ended.get()).result()
+        running -= 1
+        while held and held[0][1].done():
+            case, job = held.popleft()
+            emit(case, job.result())
 
-    await gather(worker() for _ in range(concurrency))
+    try:
+        for case in cases:
+            job = asyncio.ensure_future(work(case))
+            job.add_done_callback(ended.put_nowait)
+            held.append((case, job))
+            running += 1
+            while running >= slots() or len(held) >= _HELD_PER_SLOT * slots():
+                await finish_one()
+        while held:
+            await finish_one()
+    finally:
+        for _, job in held:
+            job.cancel()
+        await asyncio.gather(*(job for _, job in held), return_exceptions=True)

@@ -15,4 +15,4 @@ def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[Che
     return replace(task, roles=columns.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
 
 
-__all__ = ["GRADING", "BadCase", "CheckCase", "GradeCase", "Input", "Reading", "Rows", "checking", "open_input"]
+__all__ = ["GRADING", "BadCase", "CheckCase", "GradeCase", "Input", "Reading", "Rows", "Task", "checking", "open_input"]

@@ -47,12 +47,18 @@ class Input(Generic[Case]):
         self._rows = rows
         self._task = task
         self._columns = columns
-        self._has_ids = False
+        self._has_ids = self._has_pairs = False
         self._survey()
 
     def __iter__(self) -> Iterator[Case | BadCase]:
         for number, row in enumerate(self._rows(), 1):
             yield from self._cases(number, row)
+
+    def count(self) -> int:
+        """How many cases there are, much sooner than by making them."""
+        if self._has_pairs:
+            return sum(1 for _ in self)
+        return sum(1 for _ in self._rows())
 
     def _cases(self, number: int, row: TableRow | BadRow) -> Iterator[Case | BadCase]:
         # Where the user has ids, a number of ours could pass for one of theirs.
@@ -111,6 +117,7 @@ class Input(Generic[Case]):
         if len(faults) == surveyed:
             raise InputError(faults[0] if faults else f"{self.name} has no rows.")
         self._has_ids = "id" in filled
+        self._has_pairs = "side" in roles
         has = f"Its columns: {', '.join(repr(name[:40]) for name in islice(names, 30))}."
         for role, path in self._columns.chosen.items():
             if path and role not in roles:

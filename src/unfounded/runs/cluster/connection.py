@@ -1,0 +1,134 @@
+"""Reaching a Dask scheduler, or starting one on this machine."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from unfounded.encoders.runtime import thread_count
+from unfounded.errors import ClusterError, InputError, import_extra
+from unfounded.models import ModelOptions
+from unfounded.version import __version__
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+MOST_LOCAL_WORKERS = 256
+_CONNECT_SECONDS = 10
+_CONNECT_SETTING = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
+_SETTINGS = {
+    "distributed.admin.large-graph-warning-threshold": "1GB",  # the rows travel with their tasks, by design
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.profile.enabled": False,
+}
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """The flags of the same names. With neither it is false, and the work is done in this process."""
+
+    scheduler: str | None = None
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.scheduler is not None and self.workers is not None:
+            raise InputError("--scheduler joins a cluster and --workers starts one. Give one of them.")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise InputError("--scheduler is empty. Give it an address such as tcp://HOST:8786, or leave it out.")
+        if self.workers is not None and not 1 <= self.workers <= MOST_LOCAL_WORKERS:
+            raise InputError(f"--workers must be from 1 to {MOST_LOCAL_WORKERS}, not {self.workers}.")
+
+    def __bool__(self) -> bool:
+        return self.scheduler is not None or self.workers is not None
+
+    def require_no_limits(self, judge_options: ModelOptions) -> None:
+        if self and (judge_options.call_limit or judge_options.rpm):
+            raise InputError(
+                "--max-calls and --rpm cannot hold across workers, as each calls the judge by itself. "
+                "Leave out --scheduler and --workers: one process keeps a hosted judge busy."
+            )
+
+    @contextmanager
+    def connected(self) -> Iterator["Client"]:
+        import_extra("distributed", extra="cluster", purpose="A cluster")
+        import dask
+        from distributed.utils import silence_logging_cmgr
+
+        with ExitStack() as stack:
+            stack.enter_context(dask.config.set(_SETTINGS))
+            stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # what matters arrives as an exception
+            if self.scheduler is None:
+                yield stack.enter_context(_local(self.workers or 1))
+            else:
+                client = _reach(self.scheduler.strip())
+                stack.callback(client.close)
+                _require_same_versions(client)
+                yield client
+
+
+@contextmanager
+def _local(workers: int) -> Iterator["Client"]:
+    from distributed import Client, LocalCluster
+
+    threads = max(1, thread_count() // workers)
+    with (
+        TemporaryDirectory(prefix="unfounded-") as scratch,
+        LocalCluster(
+            n_workers=workers,
+            threads_per_worker=threads,
+            env={"UNFOUNDED_THREADS": str(threads)},
+            host="127.0.0.1",
+            security=True,  # a throwaway certificate: whoever can reach a worker can run code as this user
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # its status pages would listen everywhere
+            memory_limit=0,  # Dask would pause a worker for holding a model, which it cannot spill
+            local_directory=scratch,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def _reach(address: str) -> "Client":
+    from distributed import Client
+    from distributed.versions import VersionMismatchWarning
+
+    place: dict[str, Any] = {"address": address}
+    if address.endswith(".json"):
+        if not Path(address).expanduser().is_file():
+            raise ClusterError(f"There is no scheduler file called {address}. Start the scheduler first.")
+        place = {"scheduler_file": str(Path(address).expanduser())}
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            return Client(**place, timeout=os.environ.get(_CONNECT_SETTING, _CONNECT_SECONDS), set_as_default=False)
+    except Exception as error:  # a bad address, a bad certificate and a silent port share no base class
+        raise ClusterError(
+            f"Cannot reach a Dask scheduler at {address}: {error}. "
+            "Give the address that `dask scheduler` prints, and for tls:// the certificates too."
+        ) from error
+
+
+def _require_same_versions(client: "Client") -> None:
+    versions: Any = client.get_versions(packages=["unfounded"])
+    ours = _vital(versions["client"]["packages"] | {"unfounded": __version__})
+    workers = {f"The worker at {address}": each for address, each in versions["workers"].items()}
+    for name, found in {"The scheduler": versions["scheduler"], **workers}.items():
+        for package, version in _vital(found["packages"]).items():
+            if version != ours[package]:
+                raise ClusterError(other_version(name, package, version, ours[package]))
+
+
+def _vital(packages: Mapping[str, Any]) -> dict[str, str | None]:
+    python = ".".join(packages["python"].split(".")[:2])
+    return {"Python": python, **{name: packages.get(name) for name in ("unfounded", "distributed")}}
+
+
+def other_version(who: str, package: str, theirs: str | None, ours: str | None) -> str:
+    has = f"{package} {theirs}" if theirs else f"no {package}"
+    return f"{who} has {has}, and this command has {ours}. Install the same version there, and restart it."

@@ -1,0 +1,107 @@
+"""What runs on a Dask worker: an examiner that is loaded once for a run, and judges its batches."""
+
+import asyncio
+import os
+import pickle
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from unfounded import loop, progress
+from unfounded.errors import ClusterError, UnfoundedError
+from unfounded.models import Usage
+from unfounded.runs.cluster.connection import other_version
+from unfounded.runs.rows.background import BackgroundLoop
+from unfounded.runs.rows.judging import Examiner
+from unfounded.version import __version__
+
+# A coordinator that is killed cannot release its examiner, so newer runs push it out.
+_MOST_RESIDENTS = 2
+
+
+class Answer(NamedTuple):
+    """`results` are JSON. `width` is how many rows keep one of this worker's threads busy."""
+
+    worker: str
+    signature: Mapping[str, Any]
+    width: int
+    results: list[str]
+    seconds: float
+    usage: Usage
+    notes: list[str]
+
+
+class _Notes:
+    """Keeps for the coordinator what would be shown to a user."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    @contextmanager
+    def task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
+        yield lambda steps: None
+
+    def note(self, message: str) -> None:
+        self.messages.append(message)
+
+
+class _Resident:
+    def __init__(self, load: Callable[[], Examiner[Any, Any]]) -> None:
+        self.examiner = load()
+        self.loop = BackgroundLoop(self.examiner.close)
+        self._slots = asyncio.Semaphore(self.examiner.concurrency)
+        self._reported = Usage()
+
+    async def judge(self, cases: Sequence[Any]) -> tuple[list[str], Usage]:
+        """The results, and the usage that no batch has reported yet."""
+        results = await loop.gather(map(self._judge_one, cases))
+        before, self._reported = self._reported, self.examiner.usage
+        return results, self._reported - before
+
+    async def _judge_one(self, case: Any) -> str:
+        async with self._slots:
+            (result,) = await self.examiner.judge_batch([case])
+        return str(result.model_dump_json())
+
+
+_residents: dict[str, _Resident] = {}
+_loading = threading.Lock()
+
+
+def judge_batch(version: str, run: str, recipe: bytes, cases: bytes) -> Answer:
+    """The arguments are plain values in every version, so that a worker on another one can say so."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    name, threads = f"The worker at {worker.address}", worker.state.nthreads
+    if version != __version__:
+        raise ClusterError(other_version(name, "unfounded", __version__, version))
+    os.environ.setdefault("UNFOUNDED_THREADS", str(threads))
+    notes = _Notes()
+    try:
+        with progress.shown_on(notes):
+            resident = _resident(run, recipe)
+            start = time.perf_counter()
+            results, usage = resident.loop.run(resident.judge(pickle.loads(cases)))
+    except UnfoundedError as error:
+        raise type(error)(f"{name}: {error}") from None
+    examiner, seconds = resident.examiner, time.perf_counter() - start
+    width = max(1, examiner.concurrency // threads)
+    return Answer(name, dict(examiner.signature), width, results, seconds, usage, notes.messages)
+
+
+def release(run: str) -> None:
+    """Called on the worker's event loop, which must not wait for rows in flight."""
+    if resident := _residents.pop(run, None):
+        threading.Thread(target=resident.loop.stop, daemon=True).start()
+
+
+def _resident(run: str, recipe: bytes) -> _Resident:
+    with _loading:
+        resident = _residents.pop(run, None)
+        for least_recent in list(_residents)[: max(0, len(_residents) + 1 - _MOST_RESIDENTS)]:
+            release(least_recent)
+        _residents[run] = resident = resident or _Resident(pickle.loads(recipe))
+        return resident
