@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 from unfounded.languages.answers import AnswerRules
 from unfounded.languages.claims import ClaimRules
+from unfounded.languages.confidence import ConfidenceRules
 from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
 from unfounded.languages.names import NameRules
+from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
 from unfounded.languages.refusals import RefusalRules
@@ -58,6 +60,10 @@ class Language(ABC):
 
     @cached_property
     @abstractmethod
+    def confidence(self) -> ConfidenceRules: ...
+
+    @cached_property
+    @abstractmethod
     def names(self) -> NameRules: ...
 
     @cached_property
@@ -67,6 +73,10 @@ class Language(ABC):
     @cached_property
     @abstractmethod
     def wiki(self) -> WikiRules: ...
+
+    @cached_property
+    @abstractmethod
+    def prism(self) -> PrismRules: ...
 
     def prompt(self, template: str, /, **values: object) -> str:
         """Fill in `<prompt_folder>/<template>.jinja`."""

@@ -6,9 +6,11 @@ from pathlib import Path
 from unfounded.languages.answers import AnswerRules
 from unfounded.languages.base import Language
 from unfounded.languages.claims import ClaimRules
+from unfounded.languages.confidence import ConfidenceRules
 from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
 from unfounded.languages.names import NameRules
+from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
 from unfounded.languages.refusals import RefusalRules
@@ -66,6 +68,12 @@ class English(Language):
         return EnglishFactRules()
 
     @cached_property
+    def confidence(self) -> ConfidenceRules:
+        from unfounded.languages.english.confidence import EnglishConfidenceRules
+
+        return EnglishConfidenceRules()
+
+    @cached_property
     def names(self) -> NameRules:
         from unfounded.languages.english.names import EnglishNameRules
 
@@ -82,3 +90,9 @@ class English(Language):
         from unfounded.languages.english.wiki import EnglishWikiRules
 
         return EnglishWikiRules()
+
+    @cached_property
+    def prism(self) -> PrismRules:
+        from unfounded.languages.english.prism import EnglishPrismRules
+
+        return EnglishPrismRules()
