@@ -13,6 +13,11 @@ BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
         "mixed-entities": "unfounded.benchmarks.mixed_entities:MixedEntities",
         "generated-entities": "unfounded.benchmarks.generated_entities:GeneratedEntities",
         "factscore": "unfounded.benchmarks.factscore:Factscore",
+        "hhem": "unfounded.benchmarks.hhem:Hhem",
+        "anah": "unfounded.benchmarks.anah:Anah",
+        "faitheval": "unfounded.benchmarks.faitheval:Faitheval",
+        "prism": "unfounded.benchmarks.prism.benchmark:Prism",
+        "confidence": "unfounded.benchmarks.confidence:ConfidenceBenchmark",
     },
 )
 

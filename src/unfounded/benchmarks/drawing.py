@@ -36,9 +36,13 @@ class Source(NamedTuple):
         return context.writers[self.seed % len(context.writers)]
 
     def credit(self) -> dict[str, object]:
-        """For `Item.details`: an item quotes its document, whose licence may ask for attribution."""
-        known = {"url": self.document.url, "revision": self.document.revision, "licence": self.document.licence}
-        return {name: value for name, value in known.items() if value}
+        return credit(self.document)
+
+
+def credit(document: "Document") -> dict[str, object]:
+    """For `Item.details`: an item quotes its document, whose licence may ask for attribution."""
+    known = {"url": document.url, "revision": document.revision, "licence": document.licence}
+    return {name: value for name, value in known.items() if value}
 
 
 Write = Callable[[Source], Awaitable[Item | Rejection | Failure]]
