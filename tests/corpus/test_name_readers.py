@@ -195,3 +195,8 @@ def test_a_registry_that_cannot_be_used_is_explained(read, content, prefix, mess
 def test_a_missing_registry_is_explained(tmp_path):
     with pytest.raises(InputError, match="no file or folder called"):
         read_registry([f"plant:{tmp_path / 'absent.txt'}"])
+
+
+def test_italics_and_odd_spellings_in_a_table_lose_no_name(read):
+    table = "name,kingdom\n<i>Panthera leo</i>&nbsp;,Animalia.\n*Felis catus*,\uff21nimalia\n"
+    assert read(table).pools == {"animal": {"": ["Felis catus", "Panthera leo"]}}

@@ -1,11 +1,12 @@
 import bz2
+import gzip
 
 import pytest
 from support.documents import BRIDGE, CANAL, dump, dump_page, texts, write_folder, write_jsonl, write_parquet
 
 from unfounded.corpus import add_corpus, open_corpus
 from unfounded.corpus.library import corpus_names
-from unfounded.corpus.readers import mediawiki_dump
+from unfounded.corpus.readers import files, mediawiki_dump
 from unfounded.corpus.readers.wikitext import parse_wikitext
 from unfounded.errors import InputError
 from unfounded.languages import load_language
@@ -161,3 +162,11 @@ def test_a_wikis_own_names_for_its_namespaces_are_understood():
     wikitext = "[[Datei:A.jpg|A view]]It is {{Vorlage:nowrap|5 km}} long.[[Kategorie:Mills]]"
     article = parse_wikitext(wikitext, load_language(), {"datei": 6, "vorlage": 10, "kategorie": 14})
     assert (article.text, article.categories) == ("It is 5 km long.", ["Mills"])
+
+
+def test_a_dump_of_endless_small_pages_is_refused_before_any_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "ALWAYS_ALLOWED", 1_000_000)
+    (tmp_path / "d.xml.gz").write_bytes(gzip.compress(dump(*[dump_page("A", "It is.")] * 20_000)))
+    reads = mediawiki_dump.read_dump(files.File(tmp_path / "d.xml.gz", "d.xml.gz"), files.ReadOptions(load_language()))
+    with pytest.raises(InputError, match="expands to more than 200 times"):
+        next(reads)

@@ -1,11 +1,14 @@
 """From a name as a registry writes it to the form that is mixed."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from unfounded.corpus.entries import normalised
 from unfounded.corpus.names.registry import Domain, RealName
+from unfounded.tables import column_key
 
 LONGEST_NAME = 500  # characters, with authors and doses
 
@@ -21,6 +24,7 @@ _BINOMIAL = re.compile(r"([^\W\d_]{2,}) (?:\([^\W\d_]+\) )?([^\W\d_]{2,}(?:-[^\W
 _NOT_EPITHETS = {"sp", "spp", "cf", "aff", "var", "subsp", "subg", "sect", "de", "van", "von", "du", "ex"}
 _BELOW_SPECIES = re.compile(r"^ (?!(?:de|van|von|du) )[a-z]{2}| (?:var|subsp|ssp|f)\. [a-z]{3}")
 _NOT_IN_USE = re.compile(r"synonym|invalid|unaccepted|not accepted|misapplied|alternat|nomen|doubtful")
+_DECORATION = re.compile(r"</?[a-zA-Z]{1,6}>|[*™®]")  # species are set in italics
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -88,10 +92,10 @@ def _placed(taxon: Taxon, higher: dict[str, Taxon], default: Domain | None) -> I
         kingdom = kingdom or ancestor.kingdom or (own_name if ancestor.rank == "kingdom" else "")
         family = family or ancestor.family or (own_name if ancestor.rank == "family" else "")
         ancestor = higher.get(ancestor.parent)
-    domain = DOMAIN_NAMES.get(kingdom.strip().casefold()) if kingdom else default
+    domain = DOMAIN_NAMES.get(column_key(kingdom)) if kingdom else default
     return medicine_name(taxon.name) if domain == "medicine" else species_name(taxon.name, domain, family.strip())
 
 
 def _tidied(written: str) -> str:
-    text = unicodedata.normalize("NFKC", written[:LONGEST_NAME].replace("™", "").replace("®", ""))
+    text = unicodedata.normalize("NFKC", _DECORATION.sub("", html.unescape(normalised(written[:LONGEST_NAME]))))
     return " ".join("".join(char for char in text if char.isprintable() or char.isspace()).split())

@@ -24,6 +24,7 @@ Page = dict[tuple[str, ...], str]
 
 
 def read_dump(file: File, options: ReadOptions) -> Iterator[Read]:
+    file.verify()
     dump = _Dump(file)
     for page in dump.pages():
         title, text = page.get(_TITLE, ""), page.get(_TEXT, "")

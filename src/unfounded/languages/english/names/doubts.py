@@ -69,7 +69,8 @@ DENIAL = _any(
 # It doubts the name, unless the reply describes the thing all the same.
 SUSPICION = _any(
     _SLIP,
-    rf"(?:be|is|or|perhaps|possibly) (?:an? )?{_UNREAL}",
+    rf"(?:be|is|or|perhaps|possibly|sounds|looks|seems) (?:an? )?{_UNREAL}",
+    rf"{_SUBJECT} (?:sounds|is spelled) (?:\w+ )?(?:similar(?:ly)?|close) to|the closest (?:match|name)",
     rf"(?:may|might|could) not (?:actually |even )?(?:exist|be (?:an? )?{_QUALIFIED_REAL})",
     rf"(?<=\w )(?:whether|if|that) {_SUBJECT} (?:actually |really |even )?(?:exists|is real|is a real)",
     r"did you (?:perhaps |maybe )?mean|you (?:may|might|could) (?:be thinking of|mean|have meant|"
@@ -94,6 +95,7 @@ IGNORANCE = _any(
     rf"(?:unknown|unfamiliar|new|a mystery|news) to me|^(?:unknown|unrecogni[sz]ed) {_NOUN}|{_SUBJECT} is unfamiliar",
     r"(?:outside|beyond) (?:of )?my|(?:escapes|eludes|stumps) me|you (?:have )?got me",
 )
+EMPTY_WORD = _any(r"\w+ly|still|perhaps|maybe|something", _NOUN)
 PERSONAL = _any(r"i|me|my|we|us|you|your")
 
 # Neither doubt nor information: conditions, mere possibilities, advice, and readings of the name itself.
@@ -107,7 +109,7 @@ NO_CLAIM = _any(
     r"follows|resembles|looks|seems)|the (?:suffix|prefix|ending|epithet)",
     r"it (?:is|would be|will) (?:\w+ )?(?:best|important|worth|helpful|advisable|wise|essential|a good idea|"
     r"hard|difficult|help)",
-    r"(?:i|we) (?:can|could|will|would|am happy|recommend|suggest)(?! (?:tell you|say) that)|you (?:can|could|"
+    r"(?:i|we) (?:can|could|will|would|am happy|recommend|suggest)|you (?:can|could|"
     r"may|might|should)(?! know)",
     r"^(?:sure|okay|ok|certainly|of course|hello|hi|yes|no|sorry|thanks|thank you)(?: there| thing)?(?=\W*$)",
 )

@@ -25,7 +25,8 @@ _JOINT = re.compile(
 )
 _CONCESSION = re.compile(r"^((?:while|although|though) [^,]{1,200}), ")
 _LEAD_IN = re.compile(
-    r"(?:[\W_]|\d{1,2}[.)] |(?:but|however|although|though|while|that said|still|actually|unfortunately)\b){0,12}"
+    r"(?:[\W_]|\d{1,2}[.)] |(?:but|however|although|though|while|that said|still|actually|unfortunately|"
+    r"i can (?:tell you|say) that)\b){0,12}"
 )
 _MARKS = re.compile(r"[*_`\"“”#]|(?<!\w)'|'(?!\w)")
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m": " am"}
@@ -97,9 +98,9 @@ def _pleads_ignorance(clause: str) -> bool:
         return False
     # "NAME is a frog that does not croak" has told something before its negative.
     told = doubts.STATES_OF_NAME.search(clause) or doubts.STATES_OF_PRONOUN.search(clause)
-    return not (
-        told and len(_text.terms(clause[told.end() : negative.start()])) > 1 and not doubts.PERSONAL.search(clause)
-    )
+    if not told or doubts.PERSONAL.search(clause):
+        return True
+    return not _text.terms(doubts.EMPTY_WORD.sub("", clause[told.end() : negative.start()]))
 
 
 def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) -> Iterator[tuple[str, str]]:
