@@ -64,7 +64,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        if _is_disk_full(error):
+        if is_disk_full(error):
             raise StorageError(
                 f"The disk is full: cannot write {path}. Free some space and run the same command again."
             ) from error
@@ -72,7 +72,7 @@ def writing(path: Path) -> Iterator[None]:
         raise StorageError(f"Cannot write {path}: {cause}. Choose a place that you can write to.") from error
 
 
-def _is_disk_full(error: OSError | sqlite3.OperationalError) -> bool:
+def is_disk_full(error: OSError | sqlite3.OperationalError) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     # With a write-ahead log, a full disk can also show as a failure to write or to grow the log's index.

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from collections import Counter
 from html.parser import HTMLParser
@@ -216,6 +217,17 @@ def test_a_full_disk_is_one_message_and_loses_nothing(unfounded, server):
     assert 10 < len(server.calls) < 100
     assert unfounded(*command)[0] == 0
     assert len(server.calls) <= 100 + 4
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_log_on_a_full_disk_is_no_traceback_and_no_failed_gate(server, stream):
+    command = [sys.executable, "-m", "unfounded", "bench", server.model(), "--only", "sums"]
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(command, text=True, **{"stderr": subprocess.PIPE, stream: full})
+
+    assert ended.returncode == 2
+    assert stream == "stderr" or ended.stderr.splitlines()[-1].startswith("Error: The disk is full")
 
 
 def test_help_imports_nothing_heavy():

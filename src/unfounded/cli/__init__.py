@@ -1,14 +1,16 @@
 """The command line: parse, call, print."""
 
 import importlib
+import os
 import pkgutil
 import sys
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, NoReturn
 
 import typer
 
 from unfounded.cli import commands
-from unfounded.errors import UnfoundedError
+from unfounded.errors import StorageError, UnfoundedError, is_disk_full
 from unfounded.terminal import printable
 from unfounded.version import __version__
 
@@ -17,8 +19,24 @@ def main() -> None:
     try:
         build_app()(prog_name="unfounded")
     except UnfoundedError as error:
+        _fail(error)
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        _fail(
+            StorageError("The disk is full: cannot write the output. Free some space and run the same command again.")
+        )
+
+
+def _fail(error: UnfoundedError) -> NoReturn:
+    with suppress(OSError):
         print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(error.exit_code)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the exit code
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(error.exit_code)
 
 
 def build_app() -> typer.Typer:
