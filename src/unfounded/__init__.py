@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from unfounded.version import __version__
 
 if TYPE_CHECKING:
+    from unfounded.detectors.sampling import SelfCheck, self_check
     from unfounded.errors import UnfoundedError
     from unfounded.models import ModelOptions
     from unfounded.records import CheckResult, Grade
@@ -20,11 +21,13 @@ __all__ = [
     "Grade",
     "ModelOptions",
     "Run",
+    "SelfCheck",
     "UnfoundedError",
     "__version__",
     "bench",
     "check",
     "grade",
+    "self_check",
 ]
 
 # Imported on first use, so that the command starts at once.
@@ -34,10 +37,12 @@ _HOMES = {
     "Grade": "records",
     "ModelOptions": "models",
     "Run": "runs.finished",
+    "SelfCheck": "detectors.sampling",
     "UnfoundedError": "errors",
     "bench": "runs.bench",
     "check": "runs.rows.checker",
     "grade": "runs.rows.grading",
+    "self_check": "detectors.sampling",
 }
 
 if not TYPE_CHECKING:  # a type checker would take it to mean that any name exists
