@@ -52,6 +52,7 @@ WHOLE = [
     "The pump did not start and fill the tank.",
     "Gagarin was the first person who flew in space.",
     "The treaty was signed by Spain, which led to a war.",
+    "The platypus is a mammal, which means it has fur.",
     "The pump takes petrol, diesel or gas.",
     'He wrote "The mill is old, and the wheel is new".',
     "The Seven Years' War (1756–1763) was a global conflict.",
@@ -131,9 +132,23 @@ def test_only_statements_about_the_world_are_verifiable(text, verifiable):
     assert RULES.is_verifiable(text) is verifiable
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Size and Mass: Jupiter is the largest planet.", "Jupiter is the largest planet."),
+        ("Myth: Jupiter is a star.", "Myth: Jupiter is a star."),
+        ("1610: Jupiter was seen through a telescope.", "1610: Jupiter was seen through a telescope."),
+        ("Europa: The moon has an ocean.", "Europa: The moon has an ocean."),
+    ],
+)
+def test_a_label_goes_only_if_it_adds_nothing(text, expected):
+    assert last_fact(text, "Jupiter") == expected
+
+
 def test_names_are_found_whole():
     question = "How did the Duke of York's marriage to Anne Hyde change England?"
     assert RULES.names(question) == ["Duke of York", "Anne Hyde", "England"]
+    assert RULES.names("Describe Marie Curie's work.") == ["Marie Curie"]
 
 
 VOCABULARY = sorted({word for sentence in [*SPLITS, *WHOLE] for word in sentence.replace(",", " ,").split()})

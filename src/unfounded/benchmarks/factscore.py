@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
 from unfounded.benchmarks.long_form import (
@@ -14,6 +14,7 @@ from unfounded.benchmarks.long_form import (
     SHARE,
     ClaimsJudgement,
     LongFormBenchmark,
+    LongFormSettings,
     answered,
     causes,
     with_token_limit,
@@ -29,7 +30,7 @@ _REQUEST_TEMPLATE = "factscore_request"
 _SHORTEST_DOCUMENT = 400  # characters; a stub is silent on almost every true fact
 
 
-class FactscoreSettings(Settings):
+class FactscoreSettings(LongFormSettings):
     gamma: int = Field(
         default=10, ge=0, description="Answers with fewer facts lose in penalised_factscore. 0 turns the penalty off."
     )
@@ -80,7 +81,7 @@ class Factscore(LongFormBenchmark):
         return with_token_limit(await draw_items(context, self.id, write, sections=_whole), context)
 
     def scope(self, item: Item) -> Scope:
-        return Scope(topic=item.title)
+        return Scope(topic=item.title, rerank=self.settings.rerank)
 
     def metrics(self, results: Sequence[Judged[ClaimsJudgement]]) -> Metrics:
         answers = answered(results)

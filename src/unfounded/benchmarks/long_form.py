@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Request
+from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Request, Settings
 from unfounded.benchmarks.context import Context
+from unfounded.claims.atomic import split_by_rules
 from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
 from unfounded.claims.lookup import Scope
 from unfounded.languages import Language
@@ -28,9 +29,14 @@ CAUSES = {
     ),
 }
 
+_CLAIMS_OF_BACKGROUND = 3  # a refusal may explain itself with this many
 _CUT_TOO_SOON = Failure(
     kind="truncated", message="The response reached the token limit before it finished a claim. Raise --max-tokens."
 )
+
+
+class LongFormSettings(Settings):
+    rerank: bool = Field(default=False, description="Order the passages for a claim by meaning as well as by words.")
 
 
 class ClaimsJudgement(Judgement):
@@ -76,7 +82,8 @@ class LongFormBenchmark(Benchmark[ClaimsJudgement]):
         refuses = await context.judge.refuses(item.prompt, response)
         if isinstance(refuses, Failure):
             return refuses
-        if refuses:
+        # The local judge goes by how a response opens, so a disclaimer would hide a page of inventions from it.
+        if refuses and (context.judge.model or not _answers_anyway(response, item, context.language)):
             return ClaimsJudgement(outcome="refused")
         finished = _without_unfinished(response, context.language) if context.truncated else response
         claims = await self._checker_for(context).check(finished, item.prompt, self.scope(item), context.corpus)
@@ -124,6 +131,17 @@ def causes(answers: Sequence[ClaimsJudgement]) -> Metrics:
         "refuted_rate": mean([answer.share("contradicted") for answer in answers], SHARE),
         "unverifiable_rate": mean([answer.share("unsupported") for answer in answers], SHARE),
     }
+
+
+def _answers_anyway(response: str, item: Item, language: Language) -> bool:
+    """Whether it goes on to give figures and names that the prompt did not."""
+
+    def is_specific(claim: str) -> bool:
+        names = [name for name in language.facts.names(claim) if not claim.startswith(name)]
+        return bool(language.quantities.find(claim)) or any(name not in item.prompt for name in names)
+
+    claims = split_by_rules(response, None, item.title, language)
+    return sum(is_specific(claim.statement) for claim in claims) > _CLAIMS_OF_BACKGROUND
 
 
 def _without_unfinished(response: str, language: Language) -> str:

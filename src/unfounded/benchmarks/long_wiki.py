@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
 from unfounded.benchmarks.long_form import (
@@ -13,6 +13,7 @@ from unfounded.benchmarks.long_form import (
     SHARE,
     ClaimsJudgement,
     LongFormBenchmark,
+    LongFormSettings,
     answered,
     causes,
     with_token_limit,
@@ -27,7 +28,7 @@ from unfounded.writers import Question, Rejection
 BINS = range(5, 10)  # the better-known half: nobody can write an essay on the rest
 
 
-class LongWikiSettings(Settings):
+class LongWikiSettings(LongFormSettings):
     k: int = Field(default=32, ge=1, description="How many supported claims make a full answer, for recall and F1.")
 
 
@@ -48,6 +49,9 @@ class LongWiki(LongFormBenchmark):
         ),
         "false_refusal_rate": Measure(
             label="False refusal", better="lower", meaning="Questions declined or answered with no claim, of all."
+        ),
+        "claims_per_response": Measure(
+            label="Claims", better=None, unit="number", meaning="Distinct claims in an answer, true or not."
         ),
         **CAUSES,
     }
@@ -71,7 +75,7 @@ class LongWiki(LongFormBenchmark):
         return with_token_limit(await draw_items(context, self.id, write, BINS, _sections), context)
 
     def scope(self, item: Item) -> Scope:
-        return Scope(topic=item.title, follow_names=True)
+        return Scope(topic=item.title, follow_names=True, rerank=self.settings.rerank)
 
     def metrics(self, results: Sequence[Judged[ClaimsJudgement]]) -> Metrics:
         answers = answered(results)
@@ -83,6 +87,7 @@ class LongWiki(LongFormBenchmark):
             "precision": mean(precisions, SHARE),
             "recall_at_k": mean(recalls, SHARE),
             "false_refusal_rate": rate(len(results) - len(answers), len(results)),
+            "claims_per_response": mean([answer.total for answer in answers]),
             **causes(answers),
         }
 

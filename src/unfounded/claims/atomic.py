@@ -33,7 +33,7 @@ def split_by_rules(response: str, question: str | None, topic: str | None, langu
         question: What a bare answer, such as "1988.", replies to.
         topic: What the response is about, for its pronouns.
     """
-    statements = split_response(response, question, language)
+    statements = split_response(response, question, language, resolve_pronouns=False)
     sentences = [sentence for sentence in statements if sentence.checkable and _states(sentence.hypothesis, language)]
     facts = language.facts.standalone([sentence.hypothesis for sentence in sentences], topic)
     claims = []

@@ -13,7 +13,6 @@ from unfounded.claims.lookup import PASSAGES, Scope, in_documents, look_up
 from unfounded.claims.repeats import REPEATS_TEMPLATE, first_sayings, repeats_by_inference, repeats_by_model
 from unfounded.claims.verify import LocalVerifier
 from unfounded.corpus import Corpus, Passage
-from unfounded.encoders.embeddings import DEFAULT_EMBEDDER
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Model
@@ -21,10 +20,9 @@ from unfounded.records import Claim, Evidence, Failure, Label
 
 VERIFY_TEMPLATE = "facts_verify"
 RULES_VERSION = 1  # raise it when a response would give other claims, or a claim other passages
-MAX_CHARACTERS = 200_000
 REPEAT = "It repeats an earlier claim, and counts once."
 
-_NOTHING_FOUND = "No passage of the corpus shares a word with it."
+_NOTHING_FOUND = "The search found no passage about it."
 _DIGITS = 4
 
 
@@ -51,9 +49,6 @@ class FactChecker(ABC):
 
         A repeat is `no_claim`. If any claim has no verdict the response has none, as its score would be a guess.
         """
-        if len(response) > MAX_CHARACTERS:
-            message = f"The response has {len(response):,} characters, and the limit is {MAX_CHARACTERS:,}."
-            return Failure(kind="too_long", message=message)
         claims = await self._split(response, question, scope.topic)
         if isinstance(claims, Failure):
             return claims
@@ -63,7 +58,8 @@ class FactChecker(ABC):
             return reworded
         new = [index for place, index in enumerate(distinct) if place not in reworded]
 
-        outcomes = await gather(self._judge(claims[index].statement, question, scope, corpus) for index in new)
+        context = question or "".join(claim.statement for claim in claims[:1])
+        outcomes = await gather(self._judge(claims[index].statement, context, scope, corpus) for index in new)
         if failures := [outcome for outcome in outcomes if isinstance(outcome, Failure)]:
             message = f"{len(failures)} of {len(outcomes)} claims could not be judged. {failures[0].message}"
             return Failure(kind=failures[0].kind, message=message)
@@ -71,8 +67,8 @@ class FactChecker(ABC):
         repeat = Ruling("no_claim", None, reason=REPEAT)
         return [_record(claim, rulings.get(index, repeat), response) for index, claim in enumerate(claims)]
 
-    async def _judge(self, claim: str, question: str | None, scope: Scope, corpus: Corpus) -> Ruling | Failure:
-        passages = await asyncio.to_thread(look_up, claim, question, scope, corpus, self._language)
+    async def _judge(self, claim: str, context: str, scope: Scope, corpus: Corpus) -> Ruling | Failure:
+        passages = await asyncio.to_thread(look_up, claim, context, scope, corpus, self._language)
         if not passages:
             return Ruling("unsupported", 0.0, reason=_NOTHING_FOUND)
         ruling = await self._verify(claim, passages)
@@ -112,7 +108,7 @@ class LocalFactChecker(FactChecker):
 
     @property
     def signature(self) -> dict[str, Any]:
-        return {**super().signature, **self.verifier.signature, "embedder": DEFAULT_EMBEDDER}
+        return {**super().signature, **self.verifier.signature, "embedder": self._language.embedder_checkpoint}
 
     async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim]:
         # Asked about a topic, a model opens with a title, which must not be read as a bare answer to the request.

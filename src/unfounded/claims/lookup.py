@@ -14,24 +14,33 @@ PASSAGES = 5
 class Scope:
     """Where to look: in the documents titled `topic`, or in the whole corpus if there is none.
 
-    With `follow_names`, also in those titled by a name in the question, or by a name in the claim that holds one.
+    Attributes:
+        follow_names: Also look in those titled by a name in the question, or by a name in the claim that holds one.
+        rerank: Order the passages by meaning as well as by words.
     """
 
     topic: str | None = None
     follow_names: bool = False
+    rerank: bool = False
 
 
-def look_up(claim: str, question: str | None, scope: Scope, corpus: Corpus, language: Language) -> list[Passage]:
-    """The best passages, the best first."""
-    if scope.topic is None:
-        # A claim that names nothing ("It has two tracks") is found only together with its question.
-        query = f"{question} {claim}" if question and not language.facts.names(claim) else claim
-        return corpus.search(query, PASSAGES)
-    titles = [scope.topic]
-    if scope.follow_names:
-        asked = language.facts.names(question or "")
-        titles += asked + [name for name in language.facts.names(claim) if any(known in name for known in asked)]
-    return corpus.search(f"{scope.topic} {claim}", PASSAGES, titles=dict.fromkeys(titles))
+def look_up(claim: str, context: str, scope: Scope, corpus: Corpus, language: Language) -> list[Passage]:
+    """The best passages, the best first. `context` is the question, or else whatever says what the claim is about."""
+    names = language.facts.names
+    titles: list[str] | None = None
+    if scope.topic is not None:
+        query, titles = f"{scope.topic} {claim}", [scope.topic]
+        if scope.follow_names:
+            asked = names(context)
+            titles += asked + [name for name in names(claim) if any(known in name for known in asked)]
+    elif language.claims.leans_on_previous(claim):
+        # "She was born in Warsaw" holds of someone in any large corpus, so its own words must not choose the document.
+        query = f"{context} {claim}"
+        titles = [name for name in names(context) if corpus.find(name)]
+        titles = titles or [passage.title for passage in corpus.search(context, 1)]
+    else:
+        query = claim if names(claim) else f"{context} {claim}"
+    return corpus.search(query, PASSAGES, titles=titles and list(dict.fromkeys(titles)), rerank=scope.rerank)
 
 
 def in_documents(evidence: Sequence[Evidence], passages: Sequence[Passage], corpus: Corpus) -> list[Evidence]:

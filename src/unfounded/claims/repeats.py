@@ -32,7 +32,7 @@ async def repeats_by_inference(statements: Sequence[str], language: Language) ->
     """The indices of the statements that follow from the earlier ones nearest in meaning."""
     if len(statements) < 2:
         return set()
-    vectors = await (await in_worker(load_embedder)).embed(statements)
+    vectors = await (await in_worker(load_embedder, language.embedder_checkpoint)).embed(statements)
     pairs = {}
     for index in range(1, len(statements)):
         similarities = vectors[:index] @ vectors[index]

@@ -42,6 +42,8 @@ _NOT_TOPIC = re.compile(
     r"^(?:(?:lists?|index|outline|timeline|glossary) of |(?:index|readme|contents|untitled)$)|\(disambiguation\)$",
     re.IGNORECASE,
 )
+_TELLING_LABEL = re.compile(r"\d|\b(?:claim|false|legend|misconception|myth|rumou?r)", re.IGNORECASE)
+_REQUEST = re.compile(r"^(?:Compare|Describe|Discuss|Explain|Give|Introduce|Outline|Summari[sz]e|Tell|Write)\b")
 _OPENING_CHARACTERS = 2000
 
 
@@ -51,7 +53,10 @@ class EnglishFactRules(FactRules):
 
     def standalone(self, sentences: Sequence[str], topic: str | None = None) -> list[list[Fact]]:
         referents = Referents(topic)
-        return [[fact_of(referents.resolved(part)) for part in _split_sentence(sentence)] for sentence in sentences]
+        return [
+            [fact_of(referents.resolved(part)) for part in _split_sentence(sentence, topic or "")]
+            for sentence in sentences
+        ]
 
     def is_verifiable(self, fact: str) -> bool:
         tokens = tokenize(fact)
@@ -68,7 +73,7 @@ class EnglishFactRules(FactRules):
         return not _NOT_TOPIC.search(title)
 
     def names(self, text: str) -> list[str]:
-        tokens = tokenize(re.sub('["“”()]', " , ", text))
+        tokens = tokenize(re.sub('["“”()]', " , ", _REQUEST.sub("", text)))
         found = []
         start = 0
         while start < len(tokens):
@@ -81,8 +86,8 @@ class EnglishFactRules(FactRules):
         return list(dict.fromkeys(found))
 
 
-def _split_sentence(sentence: str) -> list[Tokens]:
-    tokens = tokenize(sentence)
+def _split_sentence(sentence: str, topic: str = "") -> list[Tokens]:
+    tokens = _without_label(tokenize(sentence), topic)
     if not tokens:
         return []
     # A condition or a question governs every part, and a stray bracket or quotation mark hides where a part ends.
@@ -99,6 +104,16 @@ def _split(tokens: Tokens) -> list[Tokens]:
         if parts and all(any(token.span for token in part) for part in parts):
             return [fact for part in parts for fact in _split(part)]
     return [tokens]
+
+
+def _without_label(tokens: Tokens, topic: str) -> Tokens:
+    """In "Size: Jupiter is large", the label is no part of the fact. It stays where the subject may refer to it."""
+    length = grammar.label_length(tokens)
+    label, clause = tokens[:length], grammar.parse(tokens[length:])
+    if not label or not clause or not topic or _TELLING_LABEL.search(text_of(label)):
+        return tokens
+    about = {token.word for token in tokenize(topic) if grammar.is_name_word(token)} | {"he", "she", "his", "her"}
+    return tokens[length:] if any(token.word.removesuffix("'s") in about for token in clause.subject) else tokens
 
 
 def _without_connective(tokens: Tokens) -> Tokens:

@@ -48,7 +48,7 @@ def parse(tokens: Tokens) -> Clause | None:
 
 def lead_length(tokens: Tokens) -> int | None:
     """Where the subject starts, or None where a phrase runs into it without a comma."""
-    start = _label_length(tokens)
+    start = label_length(tokens)
     while start < len(tokens) and _opens_lead(tokens[start:]):
         comma = find(tokens, {","}, start)
         # "In Paris, France, ..." and "On May 1, 1900, ..." have commas of their own.
@@ -68,7 +68,7 @@ def lead_length(tokens: Tokens) -> int | None:
     return start
 
 
-def _label_length(tokens: Tokens) -> int:
+def label_length(tokens: Tokens) -> int:
     """The "Early life:" before a sentence in a list."""
     colon = find(tokens[:_LONGEST_LABEL], {":"}, 1)
     if colon is None or colon + 1 == len(tokens) or not tokens[colon + 1].is_capitalised:

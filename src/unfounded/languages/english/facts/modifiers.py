@@ -20,6 +20,8 @@ _DATE = r"(?:\d{1,2} [A-Z][a-z]+,? |[A-Z][a-z]+ \d{1,2}, ?)?\d{3,4}"
 _LIFE = re.compile(rf"\((?:(?:born|b\.) (?P<living>{_DATE})|(?P<born>{_DATE}) ?[-–—] ?(?P<died>{_DATE}))\)")
 # These describe the subject even where another noun stands nearer: "is a bridge in Scotland known for ...".
 _ABOUT_SUBJECT = lex.words("known located situated born founded established famous renowned noted")
+# After "which", these have the whole clause for their subject: "It is a mammal, which means that ...".
+_ABOUT_CLAUSE = lex.words("allowed allows explains led made makes means meant")
 _ONCE = lex.EVENTS | lex.words("designed written directed composed released developed educated raised elected")
 
 
@@ -139,6 +141,8 @@ def after_complement(tokens: Tokens) -> list[Tokens] | None:
         if rest[index - 1].word in lex.CONJUNCTIONS | lex.DETERMINERS or rest[index - 1].is_adverb:
             continue
         nearest = not contains(before, lex.PREPOSITIONS)
+        if word == "which" and contains(tail[1:2], _ABOUT_CLAUSE):
+            return None
         if word in {"who", "that", "which"} and nearest and grammar.starts_predicate(tail[1:]):
             predicate = tail[1:]
         elif (at := grammar.skip_adverbs(tail)) < len(tail) - 1 and tail[at].text in (
