@@ -67,6 +67,13 @@ def candidates(title, paragraph):
             "30",
             "Within how many days must employees",
         ),
+        (
+            "Ada Quill",
+            "Quill toured Spain with two friends.",
+            "Ada Quill toured Spain with two friends.",
+            "two",
+            "With how many friends did Ada Quill",
+        ),
         ("doc-17", "Tom Reed was born in Cwm.", "Tom Reed was born in Cwm.", "Cwm", "Where was Tom Reed born"),
     ],
 )
@@ -151,6 +158,18 @@ def test_another_sentence_may_give_another_answer(other, rival):
 )
 def test_a_question_stands_alone_has_one_answer_and_withholds_it(question, answer, flaw):
     assert RULES.flaw(question, answer, topic()) == flaw
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "takes_article"),
+    [
+        ("Macau", "The Macau Special Region is a port. Macau lies in China.", False),
+        ("Tarn Viaduct", "The Tarn Viaduct is a bridge. Tarn Viaduct is also a station.", True),
+        ("Ocean", "An ocean is a body of water. The ocean is deep, and the ocean is salt.", True),
+    ],
+)
+def test_the_text_shows_whether_a_name_takes_an_article(title, text, takes_article):
+    assert RULES.topic(title, [text]).takes_article is takes_article
 
 
 def test_a_title_may_hold_words_that_a_question_may_not():

@@ -9,7 +9,7 @@ from unfounded.languages.questions import Topic
 _NO_ESSAY = re.compile(
     r"references?|notes?|footnotes|sources|bibliography|further reading|external links?|see also|gallery|trivia"
     r"|miscellan\w+(?: topics)?|quot(?:es|ations)|(?:table of )?contents"
-    r"|index|changelog|licen[cs]e|other\w*|(?:other |selected )?"
+    r"|index|changelog|licen[cs]e|others?(?: \w+)?|(?:selected )?"
     r"(?:facts|information|topics|works|publications)|lists? of .*|examples?|conclusions?|credits|\W*[\d\W]*",
     re.IGNORECASE,
 )

@@ -124,7 +124,7 @@ def _counts(statement: Statement, topic: Topic) -> Iterator[_Span]:
         is_opinion = count.text.isalpha() and " " in noun  # "three major issues" is an author's count
         if any(map(grammar.is_grammar, noun.split())) or ((is_relative or is_opinion) and not topic.is_manual):
             continue
-        preposition = re.search(r"\b(for|within|after|in|into) $", before)
+        preposition = re.search(r"\b(for|within|after|in|into|with|across|on|at) $", before)
         asking = f"{preposition[1].title()} how many" if preposition else "How many"
         yield _Span(count, "count", openings.opening(f"{asking} {noun}{match[3] or ''}", statement, count, topic))
 

@@ -41,7 +41,7 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
         return replace(topic, name=aspect[1])
     if _is_manual(name, opening[0], text):
         return replace(topic, is_manual=True)
-    takes_article = bool(re.match(rf"The {re.escape(name)}", opening[0], re.IGNORECASE))
+    takes_article = _takes_article(name, text)
     if not takes_article and (pronouns := _personal_pronouns(name, opening, text)):
         return replace(topic, short_names=_short_names(name, text), pronouns=pronouns)
     name = _as_written(name, text)
@@ -70,6 +70,12 @@ def _is_manual(name: str, opening: str, text: str) -> bool:
     defined, *definition = _COPULA.split(opening, maxsplit=1)
     defines_title = definition and grammar.lemmas(name) & grammar.lemmas(defined)
     return length < _SHORT_DOCUMENT_WORDS and not defines_title and not _LIST.match(name)
+
+
+def _takes_article(name: str, text: str) -> bool:
+    """Whether the first use of the name has one, or most do. "The Macau Peninsula" is no use of "Macau"."""
+    uses = re.findall(rf"(?i:(\bthe )?{phrase_pattern(name)})(?! [A-Z])", text)
+    return bool(uses and uses[0] and text.startswith("The ")) or 2 * sum(map(bool, uses)) > len(uses)
 
 
 def _personal_pronouns(name: str, opening: Sequence[str], text: str) -> tuple[str, ...]:
