@@ -127,7 +127,12 @@ def _cached(name: str) -> Path | None:
     except (OSError, ValueError):
         return None
     has_tokenizer = any((folder / file_name).is_file() for file_name in ("tokenizer.json", "vocab.txt"))
-    return folder if has_tokenizer and _is_whole(folder) else None
+    return folder if (has_tokenizer or _no_tokenizer_mark(folder).exists()) and _is_whole(folder) else None
+
+
+def _no_tokenizer_mark(snapshot: Path) -> Path:
+    """Where the hub's cache records that a commit has no such file, as against one that was never fetched."""
+    return snapshot.parent.parent / ".no_exist" / snapshot.name / "tokenizer.json"
 
 
 def _download(name: str) -> Path:
@@ -145,7 +150,11 @@ def _download(name: str) -> Path:
         has_begun = True
         with progress.task(f"Downloading {name} (MB)", round(missing / 1e6) or None) as advance:
             bar = _progress_bar(advance)
-            return [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in sizes][-1].parent
+            folder = [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in sizes][-1].parent
+        if "tokenizer.json" not in sizes:
+            _no_tokenizer_mark(folder).parent.mkdir(parents=True, exist_ok=True)
+            _no_tokenizer_mark(folder).touch()
+        return folder
     except UnfoundedError:
         raise
     except Exception as error:  # the hub client lets the errors of its HTTP library through

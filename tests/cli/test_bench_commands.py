@@ -72,6 +72,12 @@ def test_generate_replaces_its_own_file_but_no_other(unfounded):
     assert [row["details"] for row in read_rows("items.jsonl")] == [{"tags": ["a", "b"]}] * 4
 
 
+def test_cot_is_a_setting_that_some_benchmark_must_have(unfounded):
+    assert unfounded("generate", "--only", "prism", "--cot", "--dry-run", "--out", "items.jsonl")[0] == 0
+    code, _, errors = unfounded("bench", "openai:any", "--only", "sums", "--cot")
+    assert code == 2 and "setting called 'cot'" in errors
+
+
 def test_the_table_has_each_figure_with_its_interval_and_n(unfounded):
     with ChatServer(lambda call: call.prompt) as right, ChatServer("No.") as wrong:
         flags = ["--only", "titles", "--corpus", write_corpus("mills.jsonl", 20), "-n", 20, "--out", "run"]

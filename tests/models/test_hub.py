@@ -122,7 +122,9 @@ def test_only_data_is_downloaded_and_the_notice_gives_its_size(hub, screen, list
     assert screen.steps == screen.total == 4
 
 
-def test_a_second_use_opens_no_connection(hub, screen):
+@pytest.mark.parametrize("left_out", [None, "tokenizer.json"])
+def test_a_second_use_opens_no_connection(hub, screen, left_out):
+    hub.files = {name: data for name, data in FILES.items() if name != left_out}
     first = fetch("owner/tiny")
     hub.requests.clear()
     assert fetch("owner/tiny").fingerprint == first.fingerprint

@@ -48,10 +48,11 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A benchmark's own setting (see bench --list). Repeatable."),
 ]
+Cot = Annotated[bool, typer.Option("--cot", help="PRISM: ask for reasoning before the answer. As --set cot=true.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate the calls and tokens, and make none.")]
 
 
-def parse_settings(assignments: Sequence[str] | None) -> dict[str, str | list[str]]:
+def parse_settings(assignments: Sequence[str] | None, *, cot: bool = False) -> dict[str, str | list[str]]:
     """A name that is given several times gets a list."""
     values: dict[str, list[str]] = {}
     for assignment in assignments or ():
@@ -59,4 +60,6 @@ def parse_settings(assignments: Sequence[str] | None) -> dict[str, str | list[st
         if not equals or not name.strip():
             raise InputError(f"--set needs NAME=VALUE, such as k=16, and got {assignment!r}.")
         values.setdefault(name.strip(), []).append(value)
+    if cot:
+        values["cot"] = ["true"]
     return {name: given[0] if len(given) == 1 else given for name, given in values.items()}

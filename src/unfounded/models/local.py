@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from unfounded import hub
+from unfounded.encoders.pretrained import best_device
 from unfounded.encoders.runtime import use_int8
 from unfounded.errors import InputError, ModelError, import_extra
 from unfounded.models.batching import Batcher, Decoding, Engine, Job
@@ -17,7 +18,7 @@ from unfounded.models.options import ModelOptions
 from unfounded.models.prompting import Prompter
 from unfounded.models.provider import TRUNCATED, Provider, Request
 from unfounded.models.threads import SharedWork
-from unfounded.models.torch_engine import TorchEngine, best_device
+from unfounded.models.torch_engine import TorchEngine
 
 _DEFAULT_MAX_TOKENS = 1024
 

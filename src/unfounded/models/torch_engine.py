@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from unfounded.errors import ModelError, import_extra
+from unfounded.encoders.pretrained import load_weights
+from unfounded.errors import import_extra
 from unfounded.hub import Checkpoint
 from unfounded.models.batching import Job, Odds
 from unfounded.models.prompting import Prompter
 
 _TOKENS_A_BATCH = {"cpu": 4096, "mps": 8192, "cuda": 32_768}
-
-
-def best_device() -> str:
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 class TorchEngine:
@@ -27,25 +22,8 @@ class TorchEngine:
         self._prompter = prompter
         self._device = device
         self._padding = min(prompter.end_tokens, default=0)
-        kind = transformers.AutoModelForSeq2SeqLM if prompter.is_seq2seq else transformers.AutoModelForCausalLM
-        transformers.utils.logging.disable_progress_bar()
-        try:
-            model, report = kind.from_pretrained(
-                checkpoint.folder,
-                dtype=dtype,
-                trust_remote_code=False,
-                use_safetensors=True,
-                local_files_only=True,
-                output_loading_info=True,
-            )
-            self._model = model.to(device).eval()
-        except Exception as error:  # it raises many kinds
-            raise ModelError(
-                f"transformers cannot load {self.name}: {str(error).partition(chr(10))[0]} A model's own code is "
-                "never run. Update transformers, or serve the model and use openai:NAME@URL."
-            ) from error
-        if report["missing_keys"]:  # they would be filled in at random
-            raise ModelError(f"{self.name} lacks weights such as {min(report['missing_keys'])}. Choose a chat model.")
+        kind = "AutoModelForSeq2SeqLM" if prompter.is_seq2seq else "AutoModelForCausalLM"
+        self._model = load_weights(kind, checkpoint, device, dtype=dtype)
         # The checkpoint's own penalties and top-k would be settings that no signature shows.
         start = self._model.generation_config.decoder_start_token_id
         self._model.generation_config = transformers.GenerationConfig(decoder_start_token_id=start)

@@ -43,6 +43,7 @@ def bench(
     n: item_flags.Count = None,
     seed: item_flags.Seed = None,
     settings: item_flags.Settings = None,
+    cot: item_flags.Cot = False,
     max_tokens: Annotated[
         int | None,
         typer.Option("--max-tokens", metavar="N", help="The subject's token limit. Reasoning models need a high one."),
@@ -92,7 +93,7 @@ def bench(
         size=size,
         n=n,
         seed=seed,
-        settings=item_flags.parse_settings(settings),
+        settings=item_flags.parse_settings(settings, cot=cot),
         max_tokens=max_tokens,
         temperature=temperature,
         concurrency=concurrency,
