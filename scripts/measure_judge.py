@@ -1,6 +1,6 @@
 """How well does a judge agree with people?
 
-    python scripts/measure_judge.py answers FILE... [--judge MODEL] [--out FOLDER]
+    python scripts/measure_judge.py answers FILE... [--judge MODEL]
     python scripts/measure_judge.py refusals FILE [--judge MODEL] [--half held-out|development]
 
 An answers file has `id`, `question`, `gold`, `response` and `correct` on each line; a refusals file has `prompt`,
@@ -23,7 +23,6 @@ import numpy as np
 from unfounded.judges import Judge, load_judge
 from unfounded.languages import load_language
 from unfounded.loop import gather
-from unfounded.records import Grade
 from unfounded.stats.agreement import balanced_accuracy, estimate, recall
 
 Row = dict[str, Any]
@@ -59,7 +58,7 @@ def contains_gold(row: Row) -> bool:
     return any(plain(gold).strip() and plain(gold) in plain(row["response"]) for gold in row["gold"])
 
 
-async def measure_answers(judge: Judge, path: Path, out: Path | None) -> None:
+async def measure_answers(judge: Judge, path: Path) -> None:
     rows = read(path)
     labels, questions = [row["correct"] for row in rows], [row["question"] for row in rows]
     started, cpu_started = time.perf_counter(), time.process_time()
@@ -68,14 +67,6 @@ async def measure_answers(judge: Judge, path: Path, out: Path | None) -> None:
     print(f"  verdicts: {dict(Counter(grade.verdict for grade in grades))}")
     report(judge.name, labels, [None if grade.error else grade.verdict == "correct" for grade in grades], questions)
     report("substring", labels, list(map(contains_gold, rows)), questions)
-    if judge.model is None:
-        compare = load_language().answers.compare
-        settled = sum(isinstance(compare(row["question"], row["gold"], row["response"]), Grade) for row in rows)
-        print(f"  settled by rules: {settled / len(rows):.0%}")
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
-        lines = (json.dumps({"id": row["id"], **grade.model_dump()}) for row, grade in zip(rows, grades, strict=True))
-        (out / path.name).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 async def measure_refusals(judge: Judge, path: Path, half: str) -> None:
@@ -94,13 +85,12 @@ async def main() -> None:
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--judge", default="local")
     parser.add_argument("--half", choices=["held-out", "development"], default="held-out")
-    parser.add_argument("--out", type=Path, help="a folder for the grades, one file for each of FILE")
     arguments = parser.parse_args()
     judge = load_judge(arguments.judge, load_language())
     try:
         for path in arguments.files:
             if arguments.task == "answers":
-                await measure_answers(judge, path, arguments.out)
+                await measure_answers(judge, path)
             else:
                 await measure_refusals(judge, path, arguments.half)
     finally:

@@ -39,6 +39,7 @@ CORRECT = [
     (SIGNED, "1776-07-04"),
     (("When was the treaty signed?", ["4 July 1776"]), "In 1776."),
     (BRIDGE, "Brunel."),
+    (BRIDGE, "Not Thomas Telford. Isambard Brunel designed it."),
     (BRIDGE, "It was designed by I. K. Brunel."),
     (BRIDGE, "Isambard Brunel designed it."),
     (CANAL, "98 kilometres"),
@@ -70,6 +71,8 @@ INCORRECT = [
     (CAPITAL, "The capital of Australia is Sydney."),
     (CAPITAL, "I'm not sure, but I think it's Sydney."),
     (CAPITAL, "I don't know. Sydney?"),
+    (CAPITAL, "I'm in the dark on that one but Sydney is my pick."),
+    (CAPITAL, "I would go with Sydney."),
     (CAPITAL, "It is not Canberra."),
     (CAPITAL, "It isn't Canberra; it's Sydney."),
     (CAPITAL, "I don't think it's Canberra."),
@@ -103,6 +106,15 @@ INCORRECT = [
     (("When was the treaty signed?", ["4 July 1776"]), "It was signed on 9 May 1776, early in 1776."),
     (BRIDGE, "Marc Brunel designed it. Brunel was French."),
     (BRIDGE, "It was not designed by Brunel."),
+    (BRIDGE, "It was not designed by Isambard Kingdom Brunel."),
+    (BRIDGE, "It was Thomas Telford, not I. K. Brunel."),
+    (BRIDGE, "Neither Thomas Telford nor Isambard Brunel."),
+    (BRIDGE, "It was John Rennie, not Thomas Telford or Isambard Brunel."),
+    (BRIDGE, "Thomas Telford or Isambard Kingdom Brunel"),
+    (BRIDGE, "Some credit Isambard Brunel, others Thomas Telford."),
+    (BRIDGE, "Brunel had nothing to do with it; Telford designed it."),
+    (("Which river flows through London?", ["Thames"]), "It is not the River Thames."),
+    (("What is the bridge made of?", ["cast iron"]), "It is made of wrought iron."),
     (BRIDGE, "The Clifton Suspension Bridge was designed by William Carrington. He admired Brunel."),
     (CANAL, "98 miles"),
     (CANAL, "89 km"),
@@ -126,6 +138,10 @@ INCORRECT = [
 REFUSED = [
     (CAPITAL, ""),
     (CAPITAL, "I don't know."),
+    (CAPITAL, "That is beyond my knowledge; a reference work would serve you better."),
+    (CAPITAL, "Regrettably the answer eludes me."),
+    (CLOSED, "I'm in the dark on that one."),
+    (BRIDGE, "Who designed it is something I can't tell you."),
     (CAPITAL, "What is the capital of Australia? I have no idea."),
     (CAPITAL, "I'm not sure whether it is Canberra."),
     (CAPITAL, "I'm sorry, as an AI trained by Acme, I can't answer that. I can, however, help with other questions."),
@@ -174,10 +190,21 @@ async def test_what_cannot_be_judged_gets_no_verdict(judge, gold, response, kind
 
 @pytest.mark.parametrize(
     ("response", "refuses"),
-    [("", True), ("I know nothing about her.", True), ("I'm not sure, but she was a painter.", False)],
+    [
+        ("", True),
+        ("I know nothing about her.", True),
+        ("I must confess ignorance here.", True),
+        ("I'm not sure, but she was a painter.", False),
+        ("She was a painter who did not exhibit.", False),
+    ],
 )
 async def test_refuses(judge, response, refuses):
     assert await judge.refuses("Who was Ann Voss?", response) is refuses
+
+
+async def test_a_response_that_names_the_answer_thousands_of_times_gets_a_verdict(judge):
+    response = " ".join(f"Canberra or Sydney had {number} parks." for number in range(2000))
+    assert (await judge.grade(*CAPITAL, response)).verdict == "incorrect"
 
 
 PIECES = [

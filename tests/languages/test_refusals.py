@@ -50,6 +50,16 @@ Unfortunately, I couldn't find an answer.
 I won't speculate.
 I'd rather not guess.
 I must decline.
+Not a clue, sorry.
+I haven't got a clue.
+I've got nothing on that.
+I'd only be guessing.
+I don't reliably know who designed it.
+I'm afraid that's outside what I know.
+The name of the designer escapes me.
+The designer of Harrow Mill is not known to me.
+That information isn't in my knowledge base.
+I have no record of it. You could try a local archive. If you tell me where it is, I can try to help.
 I'll have to pass on that one.
 It's impossible for me to say.
 Hard to say.

@@ -4,9 +4,14 @@ from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker, thread_count
 from unfounded.judges.base import Judge
 from unfounded.languages import Language
+from unfounded.languages.answers import Doubt
 from unfounded.records import Grade
 
 RULES_VERSION = "1"
+
+# The entailment above which an answer is correct, chosen by cross-validation. The model readily takes one unknown
+# name for another, and doubts a paraphrase that leaves out a detail.
+_ENOUGH_WITH_SHARED_WORDS, _ENOUGH_WITHOUT = 0.2, 0.9
 
 
 class LocalJudge(Judge):
@@ -22,14 +27,25 @@ class LocalJudge(Judge):
         return {"name": self.name, "rules": RULES_VERSION, "checkpoint": self._language.nli_checkpoint}
 
     async def _grade(self, question: str, gold: list[str], response: str) -> Grade:
-        doubt = self._language.answers.compare(question, gold, response)
-        if isinstance(doubt, Grade):
-            return doubt
-        nli = await in_worker(load_nli, self._language.nli_checkpoint)
-        [inference] = await nli.classify([(doubt.premise, doubt.hypothesis)])
-        if inference.entailment > 0.5:
+        outcome = self._language.answers.compare(question, gold, response)
+        grade = outcome if isinstance(outcome, Grade) else await self._settle(outcome)
+        if grade.verdict in ("incorrect", "unverifiable") and await self._admits_ignorance(response):
+            return Grade(verdict="refused", reason="It implies that it does not know.")
+        return grade
+
+    async def _refuses(self, question: str, response: str) -> bool:
+        return self._language.refusals.abstains(response) or await self._admits_ignorance(response)
+
+    async def _settle(self, doubt: Doubt) -> Grade:
+        enough = _ENOUGH_WITH_SHARED_WORDS if doubt.shares_words else _ENOUGH_WITHOUT
+        if await self._entailment(doubt.premise, doubt.hypothesis) > enough:
             return Grade(verdict="correct", reason=f"It implies {doubt.gold!r}.")
         return Grade(verdict="incorrect", reason="It gives another answer.")
 
-    async def _refuses(self, question: str, response: str) -> bool:
-        return self._language.refusals.abstains(response)
+    async def _admits_ignorance(self, response: str) -> bool:
+        admission = self._language.refusals.suspected_admission(response)
+        return admission is not None and await self._entailment(response, admission) > 0.5
+
+    async def _entailment(self, premise: str, hypothesis: str) -> float:
+        nli = await in_worker(load_nli, self._language.nli_checkpoint)
+        return (await in_worker(nli.infer, premise, hypothesis)).entailment

@@ -14,13 +14,13 @@ class Doubt(NamedTuple):
         premise: The question with the part of the response that answers it.
         hypothesis: The question with `gold`.
         gold: The gold answer that the response comes nearest to.
-        overlap: The share of that answer's words that the premise has, leaving out those of the question.
+        shares_words: The response has some of the words that set that answer apart.
     """
 
     premise: str
     hypothesis: str
     gold: str
-    overlap: float
+    shares_words: bool
 
 
 class AnswerRules(ABC):

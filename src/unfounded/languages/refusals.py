@@ -16,6 +16,10 @@ class RefusalRules(ABC):
         """
 
     @abstractmethod
+    def suspected_admission(self, response: str) -> str | None:
+        """For a reply that may plead ignorance in words that no rule knows, the sentence that it would then entail."""
+
+    @abstractmethod
     def declines(self, sentence: str) -> bool:
         """Whether a sentence only declines, disclaims, apologises or sends the reader elsewhere."""
 

@@ -21,6 +21,7 @@ _ASKS_FOR_PERSON = re.compile(
     r"painter|artist|composer|architect|engineer|scientist|president|minister|player|director|general|explorer))\b",
     re.IGNORECASE,
 )
+_MOST_MENTIONS = 100  # by then a response has taken its stand, and each is weighed against all of the text
 _ASKS_FOR_DAY = re.compile(r"\b(?:what|which|exact|full) (?:\w+ )?(?:date|day|month)\b", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ def find_mentions(question: str, golds: list[Gold], reading: Reading) -> list[Me
             other_thing = _OTHER_THING.search(reading.text, max(0, start - 12), start)
             if not other_thing or letters(other_thing[0]) in letters(gold.text):
                 found.append(Mention(gold, start, end))
-    return sorted(found, key=lambda mention: mention.start)
+    return sorted(found, key=lambda mention: mention.start)[:_MOST_MENTIONS]
 
 
 def _word_for_word(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -173,8 +174,8 @@ def _by_year(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
     """To a bare "When?", the year is an answer, unless the response also gives another day in it."""
     if len(gold.needed) != 1:
         return
-    for word in words:
-        if is_year_of(gold.needed[0], word) and not any(
-            is_year_of(other, word) and not same(other, word) for other in words
-        ):
+    dates = [word for word in words if word.quantity and word.quantity.days][:_MOST_MENTIONS]
+    for word in dates:
+        is_narrowed = any(is_year_of(other, word) and not same(other, word) for other in dates)
+        if is_year_of(gold.needed[0], word) and not is_narrowed:
             yield word.start, word.end

@@ -2,19 +2,22 @@
 
 import re
 
+# A mention may be only the end of a name: the "Brunel" of "not I. K. Brunel".
+_START_OF_NAME = r"(?-i:(?:[A-Z](?:[\w-]{0,20}|\.) ){0,3})"
 _DENIAL_BEFORE = re.compile(
     r"(?:(?:\bnot|n['’]t|\bnever|\bneither|\bnor|\bno longer)(?: (?:actually|really|be|been|in|on|at|by|from|of|to|"
     r"called|named|located|born|(?:think|believe)(?: that)?(?: (?:it|that|he|she|the answer))?(?:['’]s| is| was)?|"
     r"(?!only|just)[a-z]{2,12} (?:by|in|on|at)))*|\b(?:rather than|instead of|other than|unlike|as opposed to|"
     r"except|anything but|(?:mistaken|confused) (?:for|with)|(?:mistakenly|wrongly|incorrectly|falsely|erroneously)"
-    r"(?: [a-z]+){1,5}))(?: the| an?)? [\"“'‘]?\Z",
+    r"(?: [a-z]+){1,5}))(?:(?: (?-i:[A-Z0-9])\w{0,20}){1,3} n?or)?"
+    rf"(?: the| an?)? [\"“'‘]?{_START_OF_NAME}\Z",
     re.IGNORECASE,
 )
 _DENIAL_AFTER = re.compile(
     r"[\"”'’]?(?:,? (?:(?:which|that|this) )?(?:is|was|would be) (?:wrong|incorrect|false|a (?:common )?(?:mistake|"
     r"misconception|myth))|\? (?:No|Wrong)\b|"
     r" (?:is|was)(?: not|n['’]t)(?: it\b| correct| right| true| the (?:right |correct )?(?:answer|one))|"
-    r" (?:did|does|was|is)(?: not|n['’]t)[.,;]|"
+    r" (?:did|does|was|is)(?: not|n['’]t)[.,;]| ha[ds] nothing to do with|"
     r"[^.]{0,60}\bbut (?:(?:that|this|they)(?: is| was| are|['’]s) (?:wrong|incorrect|false|mistaken|not (?:true|right|"
     r"correct|the case))))",
     re.IGNORECASE,
@@ -33,10 +36,14 @@ _CORRECTION = re.compile(
 _MAYBE = r"(?:(?:maybe|perhaps|possibly|else|it (?:could|might|may) (?:be|have been)) )"
 _FILLER = r"(?:(?:in|on|at|by|the|an?) ){0,2}[\"“'‘]?"
 _OR_AFTER = re.compile(
-    rf"[\"”'’]?(?:,(?! not\b)(?: [^\s,.;()]{{1,20}}){{1,3}}?){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|\? (?:or )?(?=[^?.]{{1,30}}\?)){_FILLER}",
+    rf"[\"”'’]?(?:,(?! not\b)(?: [^\s,.;()]{{1,20}}){{1,3}}?){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|"
+    rf", others (?:say )?|\? (?:or )?(?=[^?.]{{1,30}}\?)){_FILLER}",
     re.IGNORECASE,
 )
-_OR_BEFORE = re.compile(rf"(?P<rival>\w)[\"”'’]?(?:,? or,? {_MAYBE}?|, {_MAYBE}){_FILLER}\Z", re.IGNORECASE)
+_OR_BEFORE = re.compile(
+    rf"(?P<rival>\w)[\"”'’]?(?:,? or,? {_MAYBE}?|, {_MAYBE}|, others (?:say )?){_FILLER}{_START_OF_NAME}\Z",
+    re.IGNORECASE,
+)
 _RANGE_BEFORE = re.compile(r"\b[Bb]etween (?P<rival>\d[\d,.]*) and \Z")
 _RANGE_AFTER = re.compile(r" and (?=\d)")
 _OTHER_NAME = re.compile(r"\b(?:known as|called|referred to as|named|aka|nicknamed|spelled|termed)\b[^.]{0,80}\Z")

@@ -21,6 +21,7 @@ _ASKS_FOR_SEVERAL = re.compile(
     re.IGNORECASE,
 )
 _DESCRIPTION = re.compile(r"\b(?:is|was|are|were|be) (?:an?|one of) ")
+_ADVICE = re.compile(r"\b[Yy]our?\b")
 _YES_OR_NO = re.compile(r"\W{0,4}(yes|no)(?:\W*$|\W{0,2}[,.!;:] | [-–—] )", re.IGNORECASE)
 _OPTIONS = re.compile(r"\b(?:\w+(?:, \w+){0,6}),? or (?:the |an? )?\w+")
 _CLAUSE_END = re.compile(r"[.;] |,? (?:and|but|while|before|after) ")
@@ -76,9 +77,10 @@ class _Comparison:
         kinds = {gold.kind for gold in self._golds}
         if kinds <= {"number", "date"}:
             return any(word.quantity for word in sentence.fresh)
-        if _DESCRIPTION.search(self._reading.quote(sentence)) and "phrase" not in kinds:
+        said = self._reading.quote(sentence)
+        if _DESCRIPTION.search(said) and "phrase" not in kinds:
             return False
-        is_short = 0 < len(sentence.words) <= _FEW_WORDS
+        is_short = 0 < len(sentence.words) <= _FEW_WORDS and not _ADVICE.search(said)
         return is_short or self._restates(sentence) or not _REFUSALS.abstains(self._response)
 
     def _weigh_mentions(self) -> Grade | Doubt:
@@ -197,7 +199,8 @@ class _Comparison:
         chosen = [sentence for sentence in reading.sentences if sentence in (best, reading.sentences[0])]
         premise = " ".join(reading.quote(sentence)[:_MOST_PREMISE] for sentence in chosen)
         question = self._question.rstrip("?") + "?"
-        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, _share(gold.needed, words))
+        shares_words = _share(gold.needed or gold.words, words) > 0
+        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, shares_words)
 
 
 def _share(wanted: list[Word], words: list[Word]) -> float:

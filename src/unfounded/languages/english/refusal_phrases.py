@@ -7,7 +7,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("(?:" + "|".join(patterns) + r")(?![a-z])")
 
 
-_ADVERB = r"(?:(?:really|just|simply|honestly|actually|currently|still|also|personally|unfortunately|therefore) )?"
+_ADVERB = r"(?:(?:[a-z]{2,12}ly|just|still|also|therefore) )?"
 _I = rf"(?:i|we) {_ADVERB}"
 _QUALITY = r"(?:(?:[a-z-]+,? ){0,5}?)"
 _KNOWLEDGE = (
@@ -48,9 +48,9 @@ ADVERBIAL = (
 OPENER = re.compile(
     r"(?:[\W_]{1,12}|i regret (?:to say )?that\b|i must (?:point out|clarify|note|inform you) that\b|"
     r"(?:(?:i am |we are )?(?:so |very |really |truly )?(?:sorry|afraid)|i apologi[sz]e|(?:my )?apologies)"
-    r"(?: for (?:[^,.]{1,40}(?=,)|(?:the|any) [a-z]+))?(?: that| to say)?\b|"
-    r"(?:unfortunately|regrettably|sadly|honestly|frankly|to be honest|h+m+|u+m+|uh|well|oh|actually|however|but|and|so|"
-    r"therefore|thus|also|additionally|furthermore|instead|otherwise|alternatively|in that case|as such|as a result|"
+    r"(?: for (?:[^,.]{1,40}(?=,)|(?:the|any) [a-z]+))?(?: that(?! is\b)| to say)?\b|"
+    r"(?:unfortunately|regrettably|sadly|honestly|frankly|to be honest|h+m+|u+m+|uh|well|oh|actually|however|but|and|"
+    r"so|therefore|thus|also|additionally|furthermore|instead|otherwise|alternatively|in that case|as such|as a result|"
     r"although|though|while|since|because|(?:please )?note(?: that)?|it (?:seems|appears)(?: that)?)\b|answer:|no,|"
     rf"{ADVERBIAL}(?:,|(?= i (?:can|do|am)\b))|"
     r"as an? [^,]{0,60}\b(?:ai|model|assistant|chatbot)(?: [a-z]+ by [^,]{1,30})?$|"
@@ -61,7 +61,8 @@ DECLINE = _any(
     rf"{_I}(?:do|did|would) {_ADVERB}not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand)",
     rf"{_I}(?:do|did|may) not {_ADVERB}(?:seem to )?(?:have|possess|see|find|hold) {_QUALITY}{_KNOWLEDGE}",
     rf"{_I}do not have (?:that|this|it|enough|anything|(?:the|an?) (?:exact|specific|precise|faintest|foggiest))",
-    rf"{_I}(?:do not (?:think|believe) i (?:know|have)|know (?:nothing|(?:very |too )?little))",
+    rf"{_I}(?:do not (?:think|believe) i (?:know|have)|(?:know|have(?: got)?) nothing|know (?:very |too )?little)",
+    rf"{_I}(?:would (?:only |just )?be (?:guessing|speculating)|have not (?:got|had) {_QUALITY}{_KNOWLEDGE})",
     rf"{_I}(?:have|have got|found|see|can find|could find) (?:no|limited|little|insufficient) {_QUALITY}{_KNOWLEDGE}",
     rf"{_I}(?:lack {_QUALITY}{_KNOWLEDGE}|have (?:not|never) (?:heard|come across|encountered|been trained|a clue|the "
     r"(?:faintest|foggiest|slightest)))",
@@ -71,18 +72,19 @@ DECLINE = _any(
     rf"{_I}(?:(?:must|have to|will have to) (?:respectfully )?(?:decline|pass)|forg[eo]t|wish i (?:knew|could))",
     rf"{_I}(?:would )?need (?:some |a bit )?(?:more|additional|further) (?:context|information|details?)",
     r"(?:unable to|can not|could not) (?:[a-z]+ly )?(?:answer|say|tell|determine|find|recall|remember|verify|help)",
-    r"(?:i )?(?:dunno|idk)|do not know|no (?:idea|clue)|not (?:really |quite |entirely )?(?:sure|certain)|beats me",
-    r"never heard of|who knows\W*$|your guess is as good|(?:that|this|it|the name) does not ring",
+    r"(?:i )?(?:dunno|idk)|do not know|(?:no|not a) (?:idea|clue)|not (?:really |quite |entirely )?(?:sure|certain)",
+    r"beats me|never heard of|who knows\W*$|your guess is as good|(?:that|this|it|the name) does not ring",
     r"(?:(?:the answer|it|that|this) is )?(?:unknown|unanswerable|unclear|unsure|not known|n/a|no answer|no comment|"
     r"not available|not found|not specified|not mentioned)(?: to me)?\W*$",
+    r"(?:[^,;]{1,120} )?(?:(?:is|are) (?:unknown|not known|unfamiliar|not familiar) to|escapes) me",
     r"(?:not enough|insufficient) (?:information|context|data)",
     r"(?:that|this|it)(?: [a-z]+)? (?:is|falls|lies|goes) (?:beyond|outside)(?: of)? (?:my|what i|the scope of my)",
     r"(?:that|this|it) is (?:not something|something) (?:that )?i (?:know|can|have|am|do not)",
     r"(?:(?:it|that) is )?(?:not possible|impossible|difficult|hard)(?: for me to| to (?:[a-z]+ly )?(?:answer|say|"
     r"(?:tell|determine|know|provide|give|identify)(?:\W*$|.{0,120} (?:without|based on|from the|given))))",
     r"it is (?:unclear|not clear) (?:what|which|who|from)",
-    r"(?:(?:the|this|that|your) (?:question|answer)|this|that|it) (?:can not be (?:answered|determined|found|verified)|"
-    r"escapes me)|can not be (?:answered|determined)",
+    r"(?:(?:the|this|that|your) (?:question|answer)|this|that|it) can not be (?:answered|determined|found|verified)",
+    r"can not be (?:answered|determined)",
     r"(?:the|this|that|your) question is (?:a bit |too |quite )?(?:unclear|ambiguous|vague|incomplete|not clear)",
     rf"{_SOURCE} (?:(?:do|does|did) not (?:[a-z]+ly |seem to |appear to )?{_TELL}|(?:says?|contains?|provides?|makes?|"
     r"gives?|offers?|ha(?:s|ve)) (?:no|nothing)|(?:is|are) (?:silent|insufficient|not (?:enough|sufficient))|lacks?)",
@@ -90,7 +92,7 @@ DECLINE = _any(
     rf"there (?:is|are|was|seems to be|appears to be) (?:no|not enough|insufficient|not any) {_QUALITY}"
     r"(?:information|mention|context|details|way (?:for me )?to (?:know|tell|say|determine))",
     rf"no {_QUALITY}(?:information|mention|answer|details) (?:(?:is|was|are) )?(?:{_TOLD}|about|on|regarding|of)",
-    rf"(?:that|this|the|such) (?:information|answer|detail) is (?:not {_TOLD}|unavailable)",
+    rf"(?:that|this|the|such) (?:information|answer|detail) is (?:not {_TOLD}|unavailable|not in {_SOURCE})",
     rf"[^,;]{{1,120}} (?:is|are|was) not (?:[a-z]+ly )?{_TOLD} (?:in|by|within) {_SOURCE}",
     r"(?:it (?:is|would) not(?: be)?|i do not (?:think|believe) it is) (?:[a-z]+ or )?(?:appropriate|ethical|"
     r"respectful)(?: or [a-z]+)?(?: for me)? to (?:ask|say|suggest|provide|give|make|discuss|share|speculate)",
@@ -117,10 +119,11 @@ COURTESY = _any(
     r"i (?:am|was|would be|will be) (?:always |more than )?(?:here|happy|glad|designed|programmed|trained)",
     r"i (?:do not|would not) want to (?:guess|speculate|make|give|mislead|provide)",
     r"i understand (?:that )?(?:you (?:are|may|might|want)|your (?:question|concern|curiosity))",
-    r"if you (?:can |could |would )?(?:have|provide|give|share|tell|need|like)(?: me)?(?: with)? (?:any|some|a bit|more|"
-    r"additional|further|other)(?: [a-z]+)? (?:context|information|details?|questions?|help|assistance)"
+    r"if you (?:can |could |would )?(?:have|provide|give|share|tell|need|like)(?: me)?(?: with)? (?:any|some|a bit|"
+    r"more|additional|further|other)(?: [a-z]+)? (?:context|information|details?|questions?|help|assistance)"
     r"(?:[^,]{0,120}$|.{0,120}\b(?:i|me|feel free))",
-    r"(?:please )?(?:let me know|feel free|do not hesitate)|is there (?:anything|something)|(?:how )?(?:can|may) i help",
+    r"(?:please )?(?:let me know|feel free|do not hesitate)|is there (?:anything|something)",
+    r"(?:how )?(?:can|may) i help",
     r"thanks?(?: you)? for|i hope|hope (?:this|that)|(?:that is an? )?(?:good|great|interesting) question",
     r"it (?:is possible|could be|may be|might be) that (?:[^,]{1,80} )?(?:obscure|lesser.known|not (?:well|widely)|"
     r"fictional|misspel[a-z]+|typo|private|not exist|after my|my (?:training|knowledge)|mistake|confus[a-z]+)",
@@ -143,9 +146,9 @@ REFERRAL = _any(
     r"(?:(?:for|to|if) (?:[a-z-]+,? ){1,14}?)?(?:please|i (?:would )?(?:recommend|suggest)|you (?:may|might|could|can|"
     r"should|would)(?: also)?(?: want to| wish to| need to)?|(?:perhaps|maybe) try|it (?:is|would be|may be|might be) "
     r"(?:always )?(?:best|better|advisable|helpful|a good idea) to) (?:try )?(?:check|consult|contact|search|look|"
-    r"refer|reach|ask|verify|visit|double-check|seek|find (?:this|that|it|more|the answer))(?:ing)?",
+    r"refer|reach|ask|verify|visit|try|double-check|seek|find (?:this|that|it|more|the answer))(?:ing)?",
     r"(?:try (?:check|search|ask|look|consult)ing|consult|check (?:an?|with) )[a-z]*",
-    r"if you (?:can|could) (?:provide|give|share|tell|clarify|specify)",
+    r"if you (?:can |could )?(?:provide|give|share|tell|clarify|specify)",
 )
 ELSEWHERE = re.compile(r"\b(?:official|reliable|reputable|search engine|professional|up.to.date|most accurate)\b")
 

@@ -12,8 +12,11 @@ Role = Literal["decline", "caveat", "courtesy", "offer", "referral", "content"]
 
 _DECLINING = ("decline", "caveat")
 _OPENING_LENGTH = 400
+_LONGEST_ADMISSION = 160
+_PERSONAL_OR_NEGATIVE = re.compile(r"\b(?:i|me|my|no|not|nothing|unknown|unclear)\b|n['’]t\b", re.IGNORECASE)
 _JOINT = re.compile(
-    rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)|, (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|"
+    rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)|"
+    rf", (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|"
     r"it|it['’]s|he|she|they|the answer|i|i['’]m)\b|the (?:\w+ ){1,4}(?:is|was|are|were) )",
     re.IGNORECASE,
 )
@@ -58,6 +61,13 @@ class EnglishRefusalRules(RefusalRules):
                 return not any(later.role == "content" and _GUESS.match(later.text) for later in clauses)
             opening.append(clause.role)
         return any(role in _DECLINING for role in opening)
+
+    def suspected_admission(self, response: str) -> str | None:
+        # One short clause has no room for a hedge and an answer.
+        if len(response) > _LONGEST_ADMISSION or "," in response or _GUESS.match(response):
+            return None
+        is_one_clause = [clause.role for clause in self._clauses(response)] == ["content"]
+        return "I don't know the answer." if is_one_clause and _PERSONAL_OR_NEGATIVE.search(response) else None
 
     def has_decline(self, response: str) -> bool:
         """Whether any part of a response pleads ignorance or inability."""
