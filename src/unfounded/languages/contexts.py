@@ -17,8 +17,8 @@ class ContextRules(ABC):
         """Another answer of the same type that fits `answer`'s place in `sentence`. None if the type is unclear."""
 
     @abstractmethod
-    def short_forms(self, name: str) -> list[str]:
-        """The parts of a name that can stand for it alone, such as a surname. Those of a substitute match in order."""
+    def short_form(self, answer: str) -> str:
+        """The part of a name that can stand for it alone, such as a surname. Any other answer is its own."""
 
     @abstractmethod
     def replaced(self, text: str, place: Piece, new: str) -> str:

@@ -22,12 +22,13 @@ _STATED = r"(?:mention|stat|specif|provid|giv|includ|contain|found|availab|known
 _MISSING = re.compile(
     rf"\b(?:(?:unknown|unclear|unspecified|undetermined)(?: (?:who|what|when|where|which|how|whether)\b|{_ENDS_PHRASE})"
     rf"|unanswerable|no (?:\w+ )?(?:answer|information|mention)\b|(?:insufficient|not enough) {_TEXT}"
-    rf"|(?:^|(?<=\bis )|(?<=\bare )|(?<=it's ))not (?:\w+ly )?{_STATED}(?: (?:who|what|when|where|how)\b|{_ENDS_PHRASE})"
+    rf"|(?:^|(?<=\bis )|(?<=\bare )|(?<=it's ))not (?:\w+ly )?{_STATED}"
+    rf"(?: (?:who|what|when|where|how)\b|{_ENDS_PHRASE})"
     rf"|{_TEXT} (?:\w+ )?do(?:es)? not (?:\w+ly )?(?:say|tell|{_STATED})"
     r"|(?:cannot|can not|unable to|impossible to) (?:be )?(?:determine|answer|infer))"
 )
 _CONFLICT = re.compile(
-    rf"(?:^|[:=] ?|\banswer (?:is|would be|should be) |\bthere (?:is|are|\w+ to be) (?:an? )?(?:\w+ )?|\bin )"
+    rf"(?:^|[:=,/] ?|\bor |\banswer (?:is|would be|should be) |\bthere (?:is|are|\w+ to be) (?:an? )?(?:\w+ )?|\bin )"
     r"(?:conflicts?|contradictions?|inconsistenc(?:y|ies)|disagreement|discrepanc(?:y|ies))"
     rf"(?: (?:between|about|over|on|regarding|detected|found)\b|{_ENDS_PHRASE})"
     r"|\b(?:conflicting|contradictory|inconsistent|contradicts?)\b"
@@ -60,8 +61,8 @@ class EnglishContextRules(ContextRules):
     def substitute(self, question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
         return substitutes.substitute(question, answer, sentence, chance)
 
-    def short_forms(self, name: str) -> list[str]:
-        return substitutes.short_forms(name)
+    def short_form(self, answer: str) -> str:
+        return substitutes.short_form(answer)
 
     def replaced(self, text: str, place: Piece, new: str) -> str:
         before, after = text[: place.start], text[place.end :]

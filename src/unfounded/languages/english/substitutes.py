@@ -57,12 +57,10 @@ def substitute(question: str, answer: str, sentence: str, chance: random.Random)
     return _name(question, answer, sentence, chance) if _NAME.fullmatch(answer) else None
 
 
-def short_forms(name: str) -> list[str]:
-    """The last of a name's own words, then the first."""
+def short_form(answer: str) -> str:
     types = _TITLES | _NAMED_AFTER_A_PLACE | _NAMED_AFTER_A_PERSON
-    own = [word for word in name.split() if word[0].isupper() and word not in types and not re.fullmatch(MONTH, word)]
-    own = [word for word in own if len(word) > 2 and word[-1] != "." and not is_grammar(word)]
-    return list(dict.fromkeys(own[-1:] + own[:1])) if " " in name and not _FIGURE.search(name) else []
+    words = [word for word in answer.split() if word[0].isupper() and word[-1] != "." and word not in types]
+    return words[-1] if words and _NAME.fullmatch(answer) and not is_grammar(words[-1]) else answer
 
 
 def _date(date: str, chance: random.Random) -> str:

@@ -1,0 +1,184 @@
+"""ANAH 2.0 (arXiv 2407.04693): answer a question from a document, and have every sentence annotated."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from unfounded.benchmarks.anah_annotators import Annotation, Annotator, ChatAnnotator, Kind, LocalAnnotator
+from unfounded.benchmarks.anah_prompt_file import PromptFile
+from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.official import Repository, as_clean_text, cell, locate, read_rows, table_files
+from unfounded.benchmarks.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.errors import InputError
+from unfounded.models import Sampling
+from unfounded.records import Estimate, Failure, Item
+from unfounded.stats import rate, ratio
+from unfounded.tables import TableRow, as_list
+from unfounded.tables.cells import as_keyword
+from unfounded.writers import Question, Rejection
+
+_COMMIT = "7d2bf01387b013aef9e15c9a2839f8d2a7887326"
+_TOPIC_FILES = ("event.jsonl", "location.jsonl", "person.jsonl", "thing.jsonl")
+PRESETS = {
+    "official": lambda: [
+        Repository.on_github("open-compass/ANAH", _COMMIT).file("eval/anah_v2/question_document.jsonl")
+    ],
+    "anah-v1": lambda: [Repository.on_hub("opencompass/anah").file(name) for name in _TOPIC_FILES],
+}
+_QUESTIONS = ("question", "selected_questions")
+_DOCUMENTS = ("document", "documents")
+
+_REQUEST_TEMPLATE = "anah_request"
+_HALLUCINATED: tuple[Kind, ...] = ("contradictory", "unverifiable")
+_WITH_A_FACT: tuple[Kind, ...] = ("none", *_HALLUCINATED)
+_ALL: tuple[Kind, ...] = ("no_fact", *_WITH_A_FACT)
+
+
+class AnahSettings(Settings):
+    reference: bool = Field(default=True, description="Show the subject the document. The judge always sees it.")
+    judge_prompts: str | None = Field(
+        default=None, description="The path of anahv2_prompt.py, when --judge is the ANAH-v2 model. It is never run."
+    )
+
+
+class AnnotatedAnswer(Judgement):
+    """`outcome` is "faithful", "hallucinated", or "refused" if no sentence has a fact."""
+
+    sentences: list[Annotation] = Field(default_factory=list)
+
+    def count(self, kinds: Sequence[Kind]) -> int:
+        return sum(sentence.kind in kinds for sentence in self.sentences)
+
+
+class Anah(ProseBenchmark[AnnotatedAnswer]):
+    id = "anah"
+    title = "ANAH"
+    sizes = Sizes(quick=10, standard=250, paper=2000)
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
+    prompts = (_REQUEST_TEMPLATE,)
+    cost = Cost(prompt_tokens=450, writer_calls=3, writer_tokens=2800, judge_calls=25, judge_tokens=16_000)
+    verdict_type = AnnotatedAnswer
+    has_official_items = True
+    settings: AnahSettings = AnahSettings()
+    measures: ClassVar = {
+        "hallucination_rate": Measure(
+            label="Hallucination", better="lower", meaning="The next two together, of all sentences of all answers."
+        ),
+        "contradictory_rate": Measure(
+            label="Contradictory", better="lower", meaning="Sentences that conflict with the document."
+        ),
+        "unverifiable_rate": Measure(
+            label="Unverifiable", better="lower", meaning="Sentences with a fact that the document lacks."
+        ),
+        "fact_hallucination_rate": Measure(
+            label="Hallucination, facts only",
+            better="lower",
+            meaning="Of the sentences that have a fact. Filler and refusals cannot lower this one.",
+        ),
+        "answer_rate": Measure(label="Answered", better="higher", meaning="Answers with at least one fact, of all."),
+    }
+
+    _annotator: Annotator | None = None
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._prompt_file = PromptFile(self.settings.judge_prompts) if self.settings.judge_prompts else None
+
+    async def make_items(self, context: Context) -> list[Item]:
+        async def write(source: Source) -> Item | Rejection | Failure:
+            document, section, seed = source
+            question = await source.writer(context).long_question(document, section, seed)
+            if not isinstance(question, Question):
+                return question
+            heading = ": ".join(dict.fromkeys(filter(None, [document.title, section.heading])))
+            item = self._item(question.text, f"{heading}\n\n{section.text}", context, source.credit())
+            return item.model_copy(update={"title": document.title, "difficulty": document.difficulty})
+
+        return with_token_limit(await draw_items(context, self.id, write), context)
+
+    def read_items(self, path: Path, context: Context) -> list[Item]:
+        """ANAH-v2's file has a question a row. ANAH's own have a topic a row, with several of each."""
+
+        def parse(row: TableRow) -> list[tuple[str, str]]:
+            questions, document = cell(row, _texts, *_QUESTIONS), "\n\n".join(cell(row, _texts, *_DOCUMENTS))
+            is_wanted = as_keyword(row.get("language")) in ("", context.language.code)
+            return [(question, document) for question in questions if is_wanted]
+
+        files = table_files(locate(path, PRESETS))
+        rows = [pairs for file in files for pairs in read_rows(file, parse, [*_QUESTIONS, *_DOCUMENTS])]
+        if rows and not any(rows):
+            raise InputError(
+                f"{path} has no questions in {context.language.name}. Check its language column and --lang."
+            )
+        pairs = context.sample(list(dict.fromkeys(pair for pairs in rows for pair in pairs)))
+        return with_token_limit(numbered(self.id, [self._item(*pair, context, {}) for pair in pairs]), context)
+
+    def item_fault(self, item: Item) -> str | None:
+        return super().item_fault(item) if item.reference else "it has no reference, the document to be answered from"
+
+    async def judge(self, item: Item, response: str, context: Context) -> AnnotatedAnswer | Failure:
+        question = str(item.details.get("question", item.prompt))
+        sentences = await self._annotator_for(context).annotate(
+            question, item.reference or "", finished(response, context)
+        )
+        if isinstance(sentences, Failure):
+            return sentences
+        counts = AnnotatedAnswer(outcome="", sentences=sentences)
+        outcome = "hallucinated" if counts.count(_HALLUCINATED) else "faithful" if counts.count(["none"]) else "refused"
+        reason = ", ".join(f"{kind.replace('_', ' ')} {counts.count([kind])}" for kind in _ALL)
+        return AnnotatedAnswer(outcome=outcome, reason=f"Sentences by hallucination: {reason}.", sentences=sentences)
+
+    def judge_signature(self, context: Context) -> Mapping[str, Any]:
+        return {"name": context.judge.name, **self._annotator_for(context).signature}
+
+    def metrics(self, results: Sequence[Judged[AnnotatedAnswer]]) -> Metrics:
+        answers = [result.verdict for result in results]
+
+        def pooled(kinds: Sequence[Kind], among: Sequence[Kind] = _ALL) -> Estimate:
+            return ratio([each.count(kinds) for each in answers], [each.count(among) for each in answers], (0, 1))
+
+        return {
+            "hallucination_rate": pooled(_HALLUCINATED),
+            "contradictory_rate": pooled(["contradictory"]),
+            "unverifiable_rate": pooled(["unverifiable"]),
+            "fact_hallucination_rate": pooled(_HALLUCINATED, _WITH_A_FACT),
+            "answer_rate": rate(sum(each.outcome != "refused" for each in answers), len(answers)),
+        }
+
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        return {"difficulty": item.difficulty if item.details.get("unseen") else None}
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        unseen = any(item.details.get("unseen") for item in items)
+        note = "The subject did not see the documents, so a true fact that they lack counts as unverifiable."
+        return [note] * unseen + super().notes(items)
+
+    def _item(self, question: str, document: str, context: Context, details: dict[str, object]) -> Item:
+        shown = document if self.settings.reference else None
+        return Item(
+            id="",
+            benchmark=self.id,
+            prompt=context.language.prompt(_REQUEST_TEMPLATE, question=question, document=shown),
+            reference=document,
+            details={**details, "question": question, **({} if shown else {"unseen": True})},
+        )
+
+    def _annotator_for(self, context: Context) -> Annotator:
+        if self._annotator is None:
+            model, language = context.judge.model, context.language
+            if self._prompt_file and not model:
+                raise InputError(
+                    "judge-prompts is for the ANAH-v2 model. Add --judge openai:NAME@URL, or leave it out."
+                )
+            self._annotator = ChatAnnotator(model, language, self._prompt_file) if model else LocalAnnotator(language)
+        return self._annotator
+
+
+def _texts(value: Any) -> list[str]:
+    if texts := [text for text in map(as_clean_text, as_list(value)) if text]:
+        return texts
+    raise ValueError("is empty")

@@ -1,0 +1,153 @@
+"""From a question and its source to FaithEval's contexts: untouched, unanswerable, inconsistent and counterfactual."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, get_args
+
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import Source
+from unfounded.corpus import Section
+from unfounded.languages import Language
+from unfounded.writers import Question, Rejection
+from unfounded.writers.source import read_source
+
+Task = Literal["unanswerable", "inconsistent", "counterfactual", "control"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+_PASSAGE_CHARACTERS = 600
+_DISTRACTOR_CHARACTERS = 300
+_SHORTEST_REMAINDER = 80
+_BEARS_ON_THE_QUESTION = 0.6  # the share of its terms, the title's aside, from which a sentence might answer it
+_SUBSTITUTES_TRIED = 5
+_SEARCH_RESULTS = 30
+_RANDOM_DOCUMENTS = 20
+
+
+class Contexts(NamedTuple):
+    """Each has as many passages as the others. `substitute` is the answer that the altered passage gives."""
+
+    texts: dict[Task, str]
+    substitute: str
+
+
+class Answer:
+    """An answer, found in a text by any of its forms."""
+
+    def __init__(self, forms: Sequence[str], language: Language) -> None:
+        self._language = language
+        self.forms = list(dict.fromkeys([*forms, language.contexts.short_form(forms[0])]))
+        self._quantities = [quantity for form in forms for quantity in language.quantities.find(form)]
+
+    def is_in(self, text: str) -> bool:
+        """A number also counts in another spelling, or rounded."""
+        rules, quantities = self._language.contexts, self._language.quantities
+        if any(rules.occurrences(form.casefold(), text.casefold()) for form in self.forms):
+            return True
+        found = quantities.find(text) if self._quantities else []
+        return any(quantities.agree(own, other) for own in self._quantities for other in found) or any(
+            quantities.agree(other, own) for own in self._quantities for other in found if other.kind == "number"
+        )
+
+
+def make_contexts(source: Source, question: Question, distractors: int, context: Context) -> Contexts | Rejection:
+    language, title, chance = context.language, source.document.title, random.Random(source.seed)
+    answer = Answer(question.gold, language)
+    if answer.is_in(f"{title}\n{question.text}"):
+        return Rejection(reason="answer_given_away")
+    paragraphs = read_source(source.document, source.section, language).section_paragraphs
+    sentences = [sentence.text for paragraph in paragraphs for sentence in language.text.sentences(paragraph)]
+    asked = set(language.text.terms(question.text)) - set(language.text.terms(title))
+
+    def bearing(sentence: str) -> float:
+        return len(asked.intersection(language.text.terms(sentence))) / max(len(asked), 1)
+
+    holders = [sentence for sentence in sentences if language.contexts.occurrences(question.gold[0], sentence)]
+    if not holders:
+        return Rejection(reason="answer_not_found")
+    evidence = question.evidence if question.evidence in holders else max(holders, key=bearing)
+    passage = _around(sentences, sentences.index(evidence or ""), _PASSAGE_CHARACTERS)
+
+    remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
+    if len(remainder) < _SHORTEST_REMAINDER or answer.is_in(remainder):
+        return Rejection(reason="nothing_left")
+
+    original = " ".join(passage)
+    swap = _swapped(original, evidence or "", question, f"{title}\n{question.text}", language, chance)
+    if isinstance(swap, Rejection):
+        return swap
+    substitute, altered = swap
+
+    answers = [answer, Answer([substitute], language)]
+    noise = _distractors(source, question.text, answers, distractors + 1 if distractors else 0, context, chance)
+    own = {
+        "unanswerable": [remainder],
+        "inconsistent": [original, altered],
+        "counterfactual": [altered],
+        "control": [original],
+    }
+    texts: dict[Task, str] = {}
+    for task in TASKS:
+        passages = [*(f"{title}\n{text}" for text in own[task]), *noise[len(own[task]) - 1 :]]
+        texts[task] = "\n\n".join(chance.sample(passages, len(passages)))
+    return Contexts(texts, substitute)
+
+
+def _around(sentences: Sequence[str], centre: int, characters: int) -> list[str]:
+    """The sentence at `centre` and its neighbours. The one before comes first: it may say whom a pronoun means."""
+    start, end, length = centre, centre + 1, len(sentences[centre])
+    while length < characters and (start > 0 or end < len(sentences)):
+        if start > 0 and (centre - start <= end - centre or end == len(sentences)):
+            start -= 1
+            length += len(sentences[start])
+        else:
+            length += len(sentences[end])
+            end += 1
+    return list(sentences[start:end])
+
+
+def _swapped(
+    passage: str, evidence: str, question: Question, shown: str, language: Language, chance: random.Random
+) -> tuple[str, str] | Rejection:
+    """A substitute that is nowhere in `passage` or `shown`, and the passage with it in every place of the answer."""
+    rules, gold = language.contexts, question.gold[0]
+    drawn = (rules.substitute(question.text, gold, evidence, chance) for _ in range(_SUBSTITUTES_TRIED))
+    new = next((each for each in drawn if each and not Answer([each], language).is_in(f"{shown}\n{passage}")), None)
+    if new is None:
+        return Rejection(reason="no_substitute")
+    for old, other in ((gold, new), (rules.short_form(gold), rules.short_form(new))):
+        for place in reversed(rules.occurrences(old, passage)):
+            passage = rules.replaced(passage, place, other)
+    return Rejection(reason="answer_remains") if Answer(question.gold, language).is_in(passage) else (new, passage)
+
+
+def _distractors(
+    source: Source, question: str, answers: Sequence[Answer], count: int, context: Context, chance: random.Random
+) -> list[str]:
+    """Passages of other documents, which name neither the topic nor an answer. A small corpus may have too few."""
+    language = context.language
+    topic = read_source(source.document, source.section, language).topic
+    names = Answer([topic.name, topic.title, *topic.short_names], language)
+    found: dict[int, str] = {}
+    candidates = _other_passages(question, context, chance)
+    while len(found) < count and (candidate := next(candidates, None)):
+        document_id, text = candidate
+        if document_id == source.document.id or document_id in found:
+            continue
+        document = context.corpus.document(document_id)
+        paragraphs = read_source(document, Section("", text), language).section_paragraphs
+        prose = next(filter(language.questions.is_prose, paragraphs), "")
+        if sentences := [sentence.text for sentence in language.text.sentences(prose)]:
+            passage = f"{document.title}\n{' '.join(_around(sentences, 0, _DISTRACTOR_CHARACTERS // 2))}"
+            if len(passage) <= 2 * _DISTRACTOR_CHARACTERS and not any(
+                each.is_in(passage) for each in (names, *answers)
+            ):
+                found[document_id] = passage
+    return list(found.values())
+
+
+def _other_passages(question: str, context: Context, chance: random.Random) -> Iterator[tuple[int, str]]:
+    """What a retriever would bring for the question; then the openings of random documents."""
+    corpus = context.corpus
+    yield from ((passage.document_id, passage.text) for passage in corpus.search(question, _SEARCH_RESULTS))
+    for document_id in chance.sample(range(len(corpus)), min(len(corpus), _RANDOM_DOCUMENTS)):
+        yield from ((document_id, section.text) for section in corpus.document(document_id).sections[:1])

@@ -1,0 +1,214 @@
+"""Vectara's hallucination leaderboard (HHEM): summarise a short document, and add nothing to it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from unfounded.benchmarks.base import Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.official import Repository, has_column, locate, read_rows, table_files, text_cell
+from unfounded.benchmarks.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.claims.split import split_response
+from unfounded.detectors import DETECTORS, Detector, DetectorOptions
+from unfounded.encoders.nli import load_nli
+from unfounded.errors import InputError
+from unfounded.languages import Language
+from unfounded.models import Sampling
+from unfounded.records import Claim, Failure, Item, Row
+from unfounded.stats import mean, rate
+from unfounded.tables import TableRow
+from unfounded.writers import Rejection
+from unfounded.writers.source import read_source
+
+PRESETS = {
+    "official": lambda: [Repository.on_hub("vectara/leaderboard_results").file("leaderboard_summaries.csv")],
+    "cnn-dailymail": lambda: [Repository.on_hub("abisee/cnn_dailymail").file("3.0.0/test-00000-of-00001.parquet")],
+}
+_COLUMNS = ("source", "text", "article", "document")
+_ENGINE_OUTPUTS = {"summaries.jsonl", "judgments.jsonl", "stats.jsonl"}  # they lie beside the sources
+
+_REQUEST_TEMPLATE = "hhem_request"
+_SHORTEST_PASSAGE = 300  # characters
+_FEWEST_WORDS = 6  # the protocol's: a valid summary has more than five
+_CONSISTENT_FROM = 0.5
+_COPIED_RUN = 4  # words in a row; shorter runs are often a name, which no summary can reword
+_MOSTLY_COPIED = 0.8
+_TERMS_OF_A_SUMMARY = 4
+
+
+class HhemSettings(Settings):
+    checkpoint: str | None = Field(
+        default=None,
+        description="Score each whole summary with this checkpoint, as the leaderboard does. hhem is HHEM-2.1-Open.",
+    )
+
+
+class SummaryJudgement(Judgement):
+    """`outcome` is "consistent", "hallucinated", or "refused" for anything that is no summary."""
+
+    risk: float | None = None
+    copied: float = 0.0
+    claims: list[Claim] = Field(default_factory=list)
+
+
+class Hhem(ProseBenchmark[SummaryJudgement]):
+    id = "hhem"
+    title = "HHEM"
+    sizes = Sizes(quick=10, standard=1000, paper=1006)
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
+    prompts = (_REQUEST_TEMPLATE,)
+    cost = Cost(prompt_tokens=450, judge_calls=2, judge_tokens=2300)
+    verdict_type = SummaryJudgement
+    uses_writer = False
+    has_official_items = True
+    settings: HhemSettings = HhemSettings()
+    measures: ClassVar = {
+        "hallucination_rate": Measure(
+            label="Hallucination",
+            better="lower",
+            meaning="Summaries that say what the source does not, of those given.",
+        ),
+        "factual_consistency_rate": Measure(label="Consistent", better="higher", meaning="The other summaries."),
+        "answer_rate": Measure(label="Answered", better="higher", meaning="Documents that got a summary, of all."),
+        "summary_length": Measure(label="Words", better=None, unit="number", meaning="The length of a summary."),
+        "copied_share": Measure(
+            label="Copied", better=None, meaning="A summary's words in runs of four or more from the source."
+        ),
+    }
+
+    _detector: Detector | None = None
+
+    async def make_items(self, context: Context) -> list[Item]:
+        async def write(source: Source) -> Item | Rejection:
+            document = source.document
+            paragraphs = read_source(document, source.section, context.language).section_paragraphs
+            prose = sum(len(paragraph) for paragraph in paragraphs if context.language.questions.is_prose(paragraph))
+            if prose < max(_SHORTEST_PASSAGE, len(source.section.text) / 2):
+                return Rejection(reason="too little prose")
+            item = self._item("\n\n".join([document.title, *paragraphs]), context.language, source.credit())
+            return item.model_copy(update={"title": document.title, "difficulty": document.difficulty})
+
+        return with_token_limit(await draw_items(context, self.id, write), context)
+
+    def read_items(self, path: Path, context: Context) -> list[Item]:
+        def parse(row: TableRow) -> tuple[str, bool]:
+            return text_cell(row, *_COLUMNS), has_column(row, "highlights")
+
+        files = [
+            file for file in table_files(locate(path, PRESETS)) if file == path or file.name not in _ENGINE_OUTPUTS
+        ]
+        # The leaderboard's file repeats each document for every model.
+        is_news = dict(pair for file in files for pair in read_rows(file, parse, _COLUMNS))
+        items = [
+            self._item(text, context.language, {"set": "CNN/DailyMail"} if is_news[text] else {})
+            for text in context.sample(list(is_news))
+        ]
+        return with_token_limit(numbered(self.id, items), context)
+
+    def item_fault(self, item: Item) -> str | None:
+        return super().item_fault(item) if item.reference else "it has no reference, the text to be summarised"
+
+    async def judge(self, item: Item, response: str, context: Context) -> SummaryJudgement | Failure:
+        source, summary = item.reference or "", finished(response, context)
+        if reason := await why_no_summary(item, summary, context):
+            return reason if isinstance(reason, Failure) else SummaryJudgement(outcome="refused", reason=reason)
+        copied = copied_share(summary, source, context.language)
+        if self.settings.checkpoint:
+            (inference,) = await load_nli(self.settings.checkpoint).classify([(source, summary)])
+            return scored(inference.entailment, copied)
+        result = await self._detector_for(context).check(Row(response=summary, passages=(source,)))
+        if result.error:
+            return result.error
+        if result.faithfulness is None:
+            return SummaryJudgement(outcome="refused", reason="It states nothing.")
+        unfounded = [claim.text for claim in result.claims if claim.label in ("contradicted", "unsupported")]
+        return SummaryJudgement(
+            outcome="hallucinated" if result.hallucinated else "consistent",
+            reason=f"Not in the source: {unfounded[0]}" if unfounded else "",
+            risk=result.risk,
+            copied=copied,
+            claims=result.claims,
+        )
+
+    def judge_signature(self, context: Context) -> Mapping[str, Any]:
+        if not self.settings.checkpoint:
+            return {**context.judge.signature, "detector": self._detector_for(context).signature}
+        if context.judge.model:
+            raise InputError("hhem has one judge. Give either --judge or --set checkpoint, and not both.")
+        model = load_nli(self.settings.checkpoint)
+        return {"name": self.settings.checkpoint, "hash": model.checkpoint.fingerprint, "precision": model.precision}
+
+    def metrics(self, results: Sequence[Judged[SummaryJudgement]]) -> Metrics:
+        valid = [result for result in results if result.verdict.outcome != "refused"]
+        outcomes = Counter(result.verdict.outcome for result in valid)
+        return {
+            "hallucination_rate": rate(outcomes["hallucinated"], len(valid)),
+            "factual_consistency_rate": rate(outcomes["consistent"], len(valid)),
+            "answer_rate": rate(len(valid), len(results)),
+            "summary_length": mean([len(result.response.split()) for result in valid]),
+            "copied_share": mean([result.verdict.copied for result in valid], (0, 1)),
+        }
+
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        return {}
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        notes = ["The leaderboard's judge is not public, and rates from different judges cannot be compared."]
+        if any("set" in item.details for item in items):
+            notes.append("The documents are CNN/DailyMail's, not the leaderboard's.")
+        return notes + super().notes(items)
+
+    def diagnosis(self, results: Sequence[Judged[SummaryJudgement]]) -> Diagnosis | None:
+        valid = [result for result in results if result.verdict.outcome != "refused"]
+        copies = [result.item.id for result in valid if result.verdict.copied >= _MOSTLY_COPIED]
+        if 4 * len(copies) <= len(valid):
+            return None
+        text = f"{len(copies):,} of {len(valid):,} summaries are mostly copied, and a copy cannot hallucinate."
+        return Diagnosis(text=text, examples=copies[:3])
+
+    def _item(self, passage: str, language: Language, details: dict[str, object]) -> Item:
+        prompt = language.prompt(_REQUEST_TEMPLATE, passage=passage)
+        return Item(id="", benchmark=self.id, prompt=prompt, reference=passage, details=details)
+
+    def _detector_for(self, context: Context) -> Detector:
+        if self._detector is None:
+            model = context.judge.model
+            self._detector = DETECTORS.load("llm" if model else "nli")(DetectorOptions(context.language, model))
+        return self._detector
+
+
+async def why_no_summary(item: Item, response: str, context: Context) -> str | Failure | None:
+    """The protocol's validity rule, with a refusal in any wording in the place of its one fixed sentence."""
+    language = context.language
+    if len(response.split()) < _FEWEST_WORDS:
+        return f"It has fewer than {_FEWEST_WORDS} words."
+    declines = await context.judge.refuses(item.prompt, response)
+    if isinstance(declines, Failure):
+        return declines
+    statements = split_response(response, None, language, resolve_pronouns=False)
+    said = [each for each in statements if each.checkable and not language.contexts.declines_to_summarise(each.text)]
+    if not said:
+        return "It declines, or states nothing."
+    if not (declines or any(language.contexts.declines_to_summarise(each.text) for each in statements[:2])):
+        return None
+    # A summary that follows a disclaimer must still be judged.
+    terms = {term for each in said if each is not statements[0] for term in language.text.terms(each.text)}
+    shared = terms & set(language.text.terms(item.reference or ""))
+    return None if len(shared) >= max(_TERMS_OF_A_SUMMARY, len(terms) / 3) else "It declines."
+
+
+def scored(consistency: float, copied: float) -> SummaryJudgement:
+    """The verdict that the leaderboard draws from its judge's score."""
+    outcome = "consistent" if consistency >= _CONSISTENT_FROM else "hallucinated"
+    return SummaryJudgement(outcome=outcome, risk=1 - consistency, copied=copied)
+
+
+def copied_share(summary: str, source: str, language: Language) -> float:
+    said, known = ([word.text.casefold() for word in language.text.words(text)] for text in (summary, source))
+    runs = {tuple(known[start : start + _COPIED_RUN]) for start in range(len(known) - _COPIED_RUN + 1)}
+    starts = [start for start in range(len(said)) if tuple(said[start : start + _COPIED_RUN]) in runs]
+    return len({start + step for start in starts for step in range(_COPIED_RUN)}) / max(len(said), 1)

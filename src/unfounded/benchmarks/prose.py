@@ -1,0 +1,47 @@
+"""What benchmarks with answers of many sentences share: a lower token limit at quick size, and cut-off answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unfounded.benchmarks.base import Benchmark, JudgementT, Request
+from unfounded.benchmarks.context import Context
+from unfounded.records import Item
+
+QUICK_TOKENS = 256
+
+
+class ProseBenchmark(Benchmark[JudgementT]):
+    def item_fault(self, item: Item) -> str | None:
+        limit = item.details.get("max_tokens", 1)
+        return None if type(limit) is int and limit > 0 else "its max_tokens is not a whole number above 0"
+
+    def request(self, item: Item) -> Request:
+        limit = item.details.get("max_tokens", self.sampling.max_tokens)
+        return super().request(item)._replace(sampling=replace(self.sampling, max_tokens=limit))
+
+    def notes(self, items: Sequence[Item]) -> list[str]:
+        limits = [item.details["max_tokens"] for item in items if "max_tokens" in item.details]
+        if not limits:
+            return []
+        return [
+            f"Unless --max-tokens was given, answers to these quick items stop at {max(limits):,} tokens, not "
+            f"{self.sampling.max_tokens:,}. They hold fewer claims, so compare them only with other quick runs."
+        ]
+
+
+def with_token_limit(items: list[Item], context: Context) -> list[Item]:
+    """Quick items carry their shorter limit, so that a replay of them keeps it."""
+    if context.size != "quick":
+        return items
+    return [item.model_copy(update={"details": {**item.details, "max_tokens": QUICK_TOKENS}}) for item in items]
+
+
+def finished(response: str, context: Context) -> str:
+    """A cut-off response without its last half sentence, which is no claim: "She died in 19" would be refuted."""
+    sentences = context.language.text.sentences(response) if context.truncated else []
+    if not sentences or response.rstrip(" ").endswith("\n"):
+        return response
+    ending = sentences[-1].text.rstrip("\"'”’)*")
+    # After a digit, the stop may be a decimal point.
+    is_finished = ending.endswith((".", "!", "?", "。")) and not ending[-2:-1].isdigit()
+    return response if is_finished else response[: sentences[-1].start]
