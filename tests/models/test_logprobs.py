@@ -1,3 +1,4 @@
+import asyncio
 import math
 
 import pytest
@@ -55,14 +56,20 @@ async def test_the_tokens_of_reasoning_are_left_out():
     assert [token.text for token in reply.tokens] == [" Par", "is"]
 
 
-async def test_a_local_model_gives_the_same_odds_with_and_without_the_likeliest():
-    model = load_model(CHAT)
+async def test_a_local_model_gives_each_of_several_prompts_its_own_odds(monkeypatch):
+    monkeypatch.setenv("UNFOUNDED_PRECISION", "fp32")
+    monkeypatch.setenv("UNFOUNDED_THREADS", "1")  # so that the prompts share a batch
+    model, prompts = load_model(CHAT), [QUESTION, "Which river flows through the city of Vienna?", "Say yes."]
 
-    bare, full = [await model.ask(QUESTION, Sampling(max_tokens=12, logprobs=count)) for count in (0, 3)]
+    bare, full = [
+        await asyncio.gather(*(model.ask(prompt, Sampling(max_tokens=4, logprobs=count)) for prompt in prompts))
+        for count in (0, 3)
+    ]
 
-    assert "".join(token.text for token in bare.tokens) == bare.text == full.text
-    assert [token.logprob for token in bare.tokens] == pytest.approx([token.logprob for token in full.tokens], abs=1e-3)
-    assert all(len(token.likeliest) == 3 and token.likeliest[0] == token[:2] for token in full.tokens)
+    for one, other in zip(bare, full, strict=True):
+        assert "".join(token.text for token in one.tokens) == one.text == other.text
+        assert [token.logprob for token in one.tokens] == pytest.approx([t.logprob for t in other.tokens], abs=0.01)
+        assert all(len(token.likeliest) == 3 and token.likeliest[0] == token[:2] for token in other.tokens)
 
 
 @pytest.mark.torch

@@ -52,6 +52,8 @@ class Ct2Engine:
             raise ModelError(f"Cannot load {self.name}: {error}. Delete {folder} to have it rebuilt.") from error
 
     def fits(self, batch: Sequence[Job]) -> bool:
+        if batch[0].decoding.logprobs:  # in a batch, ctranslate2 hands a row the logits of another row, or none
+            return False
         lengths = [len(job.tokens) for job in batch]
         return (
             sum(lengths) - len(batch) * len(self._prompter.opening) <= _PROMPT_TOKENS_A_BATCH
