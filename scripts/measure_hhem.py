@@ -86,14 +86,14 @@ async def measure(data: Path, detect: int) -> None:
     for folder, stored in models.items():
         chosen = [stored[article] for article in articles]
         verdicts = await asyncio.gather(*(benchmark.judge(each.item, each.summary, context) for each in chosen))
-        judged = [pair for pair in zip(chosen, verdicts, strict=True) if not isinstance(pair[1], Failure)]
+        judged = [(each, own) for each, own in zip(chosen, verdicts, strict=True) if not isinstance(own, Failure)]
         ours = benchmark.metrics([Judged(each.item, each.summary, verdict) for each, verdict in judged])
         theirs = benchmark.metrics([await officially_judged(each, context) for each in chosen])
         pairs = [(each, verdict) for each, verdict in judged if verdict.risk is not None]
         everything += pairs
         print(
             f"{folder.name}: ours {shown(ours['hallucination_rate'])}, official {shown(theirs['hallucination_rate'])}, "
-            f"mean risk {np.mean([verdict.risk for _, verdict in pairs]):.3f}, AUC {shown(auc(pairs))}, "
+            f"mean risk {np.mean([verdict.risk or 0 for _, verdict in pairs]):.3f}, AUC {shown(auc(pairs))}, "
             f"copied {shown(ours['copied_share'])}, not judged {detect - len(judged)}",
             flush=True,
         )

@@ -23,10 +23,10 @@ FILLER = (
 )
 # For each title: the question, its answer, the sentence that gives it, and a second sentence that gives it away.
 FACTS = {
-    "Alder Mill": ("In what year did {} open?", "1890", "It opened in {}.", "A stone over the door is dated 1890."),
+    "Alder Mill": ("In what year did {} open?", "1890", "It opened in {}.", "A stone is dated 1890, and a wing 1893."),
     "Birch Tower": ("Who designed {}?", "Thomas Telford", "It was designed by {}.", "Telford never saw it finished."),
     "Cedar Silo": ("How tall is {}?", "34 metres", "It is {} tall.", "At 34 metres (112 ft), it is a landmark."),
-    "Damson Forge": ("How many wheels has {}?", "twelve", "It has {} wheels.", "Each of them still turns."),
+    "Damson Forge": ("How many wheels has {}?", "twelve", "It has {} wheels.", "One is iron and the rest are oak."),
     "Elder Brewery": ("Where was {} made?", "Ulm", "Its machinery was made in {}.", "Fitters came from Ulm as well."),
     "Fir Granary": ("On what date did {} burn?", "4 March 1931", "It burned on {}.", "Nobody was hurt."),
 }
@@ -125,6 +125,7 @@ def test_each_item_is_what_it_claims_and_only_its_gold_passes(corpus, seed):
         right = item.gold[0] if item.gold else {"unanswerable": "unknown", "inconsistent": "conflict"}[task]
         other = ENGLISH.contexts.substitute(item.details["question"], truth, "", context(seed=seed).random())
         assert careful_reader(item.prompt) == right
+        assert not re.search("opened in 189[3-9]|wheels. One is iron", item.reference.partition(item.title)[2][:200])
         traces = re.findall("1890|Telford|34 metres|112 ft|twelve|Ulm|4 March", item.reference)
         assert any(trace in FACTS[item.title][3] + truth for trace in traces) == (task in ("control", "inconsistent"))
         assert (len(item.reference.split("\n\n")), item.control) == (4, task == "control")

@@ -30,14 +30,14 @@ _KINDS: dict[Label, Kind] = {
 }
 
 # The vocabulary of the ANAH-v2 model (opencompass/anah-v2), which has a Chinese form of each tag.
-_HAS_FACT = {"Facts Present": True, "No Facts": False, "No Fact": False, "有事实": True, "无事实": False}
+_HAS_FACT = {"有事实": True, "无事实": False, "No Fact": False, "Facts Present": True, "No Facts": False}
 _VERDICTS: dict[str, Kind] = {
-    "No Hallucination": "none",
-    "Contradictory": "contradictory",
-    "Unverifiable": "unverifiable",
     "无幻觉": "none",
     "矛盾": "contradictory",
     "无法验证": "unverifiable",
+    "No Hallucination": "none",
+    "Contradictory": "contradictory",
+    "Unverifiable": "unverifiable",
 }
 _NO_REFERENCE = re.compile(r"no\s*reference\s*information|无参考信息", re.IGNORECASE)
 _SEPARATOR = "<SEP>"
@@ -141,14 +141,14 @@ class ChatAnnotator(Annotator):
         return kind if isinstance(kind, Failure) else _annotated(sentence, kind, *fragments)
 
     async def _choose(self, turns: list[Message], prompt: str, tags: Mapping[str, Meaning]) -> Meaning | Failure:
-        offered = {meaning: f"<{tag}>" for tag, meaning in reversed(tags.items())}  # the first tag for each meaning
-        for asked in (prompt, self._language.prompt(_RETRY_TEMPLATE, tags=sorted(offered.values()))):
+        offered = sorted({meaning: f"<{tag}>" for tag, meaning in tags.items()}.values())  # the last for each meaning
+        for asked in (prompt, self._language.prompt(_RETRY_TEMPLATE, tags=offered)):
             reply = await self._say(turns, asked)
             if isinstance(reply, Failure):
                 return reply
             if (meaning := _read_tag(reply, tags)) is not None:
                 return meaning
-        return self._unreadable(" or ".join(sorted(offered.values())), reply)
+        return self._unreadable(" or ".join(offered), turns[-1].content)
 
     async def _say(self, turns: list[Message], prompt: str) -> str | Failure:
         turns.append(Message("user", prompt))

@@ -15,16 +15,18 @@ Task = Literal["unanswerable", "inconsistent", "counterfactual", "control"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
 _PASSAGE_CHARACTERS = 600
-_DISTRACTOR_CHARACTERS = 300
+_DISTRACTOR_CHARACTERS = range(150, 600)
 _SHORTEST_REMAINDER = 80
+_SHORTEST_STEM = 5
+_COUNTABLE = 12
 _BEARS_ON_THE_QUESTION = 0.6  # the share of its terms, the title's aside, from which a sentence might answer it
-_SUBSTITUTES_TRIED = 5
+_SUBSTITUTES_TRIED = 8
 _SEARCH_RESULTS = 30
 _RANDOM_DOCUMENTS = 20
 
 
 class Contexts(NamedTuple):
-    """Each has as many passages as the others. `substitute` is the answer that the altered passage gives."""
+    """With distractors, each has as many passages as the others. `substitute` is the altered passage's answer."""
 
     texts: dict[Task, str]
     substitute: str
@@ -38,14 +40,21 @@ class Answer:
         self.forms = list(dict.fromkeys([*forms, language.contexts.short_form(forms[0])]))
         self._quantities = [quantity for form in forms for quantity in language.quantities.find(form)]
 
+    @property
+    def is_small_count(self) -> bool:
+        return any(own.form == "count" and (own.value or 0) <= _COUNTABLE for own in self._quantities)
+
     def is_in(self, text: str) -> bool:
-        """A number also counts in another spelling, or rounded."""
-        rules, quantities = self._language.contexts, self._language.quantities
-        if any(rules.occurrences(form.casefold(), text.casefold()) for form in self.forms):
-            return True
-        found = quantities.find(text) if self._quantities else []
-        return any(quantities.agree(own, other) for own in self._quantities for other in found) or any(
-            quantities.agree(other, own) for own in self._quantities for other in found if other.kind == "number"
+        """A name also counts inside a longer word, and a number in another spelling or rounded."""
+        folded, agree = text.casefold(), self._language.quantities.agree
+        for form in map(str.casefold, self.forms):
+            is_stem = len(form) >= _SHORTEST_STEM and not self._quantities
+            if form in folded if is_stem else self._language.contexts.occurrences(form, folded):
+                return True
+        return any(
+            agree(own, other) or (other.kind == "number" and agree(other, own))
+            for other in (self._language.quantities.find(text) if self._quantities else [])
+            for own in self._quantities
         )
 
 
@@ -65,7 +74,9 @@ def make_contexts(source: Source, question: Question, distractors: int, context:
     if not holders:
         return Rejection(reason="answer_not_found")
     evidence = question.evidence if question.evidence in holders else max(holders, key=bearing)
-    passage = _around(sentences, sentences.index(evidence or ""), _PASSAGE_CHARACTERS)
+    place = sentences.index(evidence or "")
+    # What follows a small count tends to go through its members, which a reader could count.
+    passage = _around(sentences[: place + 1] if answer.is_small_count else sentences, place, _PASSAGE_CHARACTERS)
 
     remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
     if len(remainder) < _SHORTEST_REMAINDER or answer.is_in(remainder):
@@ -110,14 +121,26 @@ def _swapped(
 ) -> tuple[str, str] | Rejection:
     """A substitute that is nowhere in `passage` or `shown`, and the passage with it in every place of the answer."""
     rules, gold = language.contexts, question.gold[0]
+
+    def fits(new: str) -> bool:
+        return not Answer([new], language).is_in(f"{shown}\n{passage}") and _keeps_order(gold, new, passage, language)
+
     drawn = (rules.substitute(question.text, gold, evidence, chance) for _ in range(_SUBSTITUTES_TRIED))
-    new = next((each for each in drawn if each and not Answer([each], language).is_in(f"{shown}\n{passage}")), None)
-    if new is None:
+    if (new := next(filter(fits, filter(None, drawn)), None)) is None:
         return Rejection(reason="no_substitute")
     for old, other in ((gold, new), (rules.short_form(gold), rules.short_form(new))):
         for place in reversed(rules.occurrences(old, passage)):
             passage = rules.replaced(passage, place, other)
     return Rejection(reason="answer_remains") if Answer(question.gold, language).is_in(passage) else (new, passage)
+
+
+def _keeps_order(old: str, new: str, passage: str, language: Language) -> bool:
+    """A year that moved past another would leave a trace, as in "1777 to 1775"."""
+    own, moved, others = (
+        {day.year for quantity in language.quantities.find(text) for day in quantity.days if day.year}
+        for text in (old, new, passage)
+    )
+    return not any(min(own | moved) <= year <= max(own | moved) for year in others - own) if own else True
 
 
 def _distractors(
@@ -137,10 +160,8 @@ def _distractors(
         paragraphs = read_source(document, Section("", text), language).section_paragraphs
         prose = next(filter(language.questions.is_prose, paragraphs), "")
         if sentences := [sentence.text for sentence in language.text.sentences(prose)]:
-            passage = f"{document.title}\n{' '.join(_around(sentences, 0, _DISTRACTOR_CHARACTERS // 2))}"
-            if len(passage) <= 2 * _DISTRACTOR_CHARACTERS and not any(
-                each.is_in(passage) for each in (names, *answers)
-            ):
+            passage = f"{document.title}\n{' '.join(_around(sentences, 0, _DISTRACTOR_CHARACTERS.start))}"
+            if len(passage) in _DISTRACTOR_CHARACTERS and not any(each.is_in(passage) for each in (names, *answers)):
                 found[document_id] = passage
     return list(found.values())
 

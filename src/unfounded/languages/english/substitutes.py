@@ -31,7 +31,7 @@ _NAMED_AFTER_A_PLACE = word_set(
 )
 _NAMED_AFTER_A_PERSON = word_set(
     """Prize Award Medal College School Institute Hospital Company Corporation Foundation Theatre Hall Cemetery Park
-    River Lake Mount Island Records Studios Press"""
+    River Lake Mount Island Records Studios Press Publishing"""
 )
 _TITLES = word_set(
     """Sir Dame Dr. Professor Captain Admiral General Colonel Lieutenant Major President Senator Governor King Queen
@@ -96,7 +96,7 @@ def _name(question: str, name: str, sentence: str, chance: random.Random) -> str
     if re.search(rf"\b[Tt]he {re.escape(name)}", sentence):
         return None  # a people, a body or a work: "the Romans", "the Royal Navy"
     if is_region(name):
-        return chance.choice(_COUNTRIES)
+        return None if re.search(r"\b(?:state|province)\b", question) else chance.choice(_COUNTRIES)
     if re.search(r"\b[Ww]here\b|\b(?:[Ww]hat|[Ww]hich) (?:city|town|village)\b", question):
         return chance.choice(_CITIES)
     if re.search(r"\b[Ww]hom?\b", question):
