@@ -5,11 +5,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import toy_benchmarks
 from support.chat_server import ChatServer
 from support.dask_cluster import DaskCluster, kill, wait_until
 from support.word_detector import COMMAND, plug_in, read_rows, run_command, write_rows
 
 import unfounded as package
+from unfounded.models import CallStore
 from unfounded.runs.cluster.worker import judge_batch
 
 pytestmark = pytest.mark.cluster
@@ -25,7 +27,8 @@ CHECK = ["check", "rows.jsonl", "--method", "words"]
 def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     with pytest.MonkeyPatch.context() as patch:
-        plug_in(folder, patch)
+        toy_benchmarks.install(patch, folder)
+        plug_in(folder / "site", patch)
         for name in ("LOG", "LOADS", "WAITS", "HOLD"):
             patch.setenv(f"WORDS_{name}", str(folder / name))
         cluster = DaskCluster(folder)
@@ -92,6 +95,24 @@ def test_grade_counts_the_calls_of_every_worker(cluster):
     assert spread[:2] == single[:2]
     assert "150 judged" in spread[1]
     assert f"Judge: {len(server.calls) // 2} calls" in spread[1]
+
+
+def test_bench_judges_on_the_workers_and_keeps_their_verdicts(cluster):
+    corpus = toy_benchmarks.write_corpus(Path("mills.jsonl").absolute(), 40)
+
+    def subject(prompt):
+        return prompt if prompt.endswith(("1", "2")) else "7"
+
+    with ChatServer(lambda call: "correct" if len(call.prompt) % 2 else "wrong") as judge:
+        options = {"only": "sums,titles", "corpus": corpus, "n": 20, "seed": 1, "judge": judge.model()}
+        package.bench(subject, out="alone", **options)
+        for _ in range(2):
+            package.bench(subject, out="spread", scheduler=cluster.address, **options)
+    assert Path("spread/results.jsonl").read_text() == Path("alone/results.jsonl").read_text()
+    assert {row["verdict"]["outcome"] for row in read_rows(Path("spread/results.jsonl"))} == {"correct", "wrong"}
+    assert len(judge.calls) == 2 * 20
+    with CallStore(next(Path("spread").glob("calls*.sqlite"))) as coordinators_calls:
+        assert len(coordinators_calls) == 2 * 20  # the subject's alone
 
 
 def test_a_killed_coordinator_resumes(cluster):

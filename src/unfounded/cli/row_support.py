@@ -1,5 +1,6 @@
 """What `check`, `grade` and `validate` do alike around their work."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -14,6 +15,7 @@ from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable
 
 INCOMPLETE = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a coordinator keeps walking the rows in flight
 _UNWRAPPED_COLUMNS = 10_000
 
 
@@ -33,6 +35,7 @@ def working(out: str | None) -> Iterator[None]:
     """Show progress, and say how to go on after Ctrl-C or `--max-calls`."""
     is_resumable = out not in (None, STANDARD_STREAM)
     advice = "Run the same command again to resume." if is_resumable else "With --out FILE, a run can be resumed."
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with stopping_at_once(advice), showing_progress():
             yield

@@ -75,7 +75,7 @@ class CheckTally:
                 f"Sent to the judge: {sent:,} of {counted(rows, 'row')} ({sent / rows:.0%}), "
                 f"{self.claims_escalated:,} of {claims}"
             )
-        return [*lines, *_usage_lines(self.usage), *self.failures.lines()]
+        return [*lines, *usage_lines(self.usage), *self.failures.lines()]
 
 
 @dataclass
@@ -98,7 +98,7 @@ class GradeTally:
                 f"{verdict.capitalize()}: {self.verdicts[verdict]:,}, {share(rate(self.verdicts[verdict], judged))}"
                 for verdict in ("correct", "incorrect", "unverifiable", "refused")
             ),
-            *_usage_lines(self.usage),
+            *usage_lines(self.usage),
             *self.failures.lines(),
         ]
 
@@ -115,7 +115,7 @@ def share(estimate: Estimate) -> str:
     )
 
 
-def _usage_lines(usage: Usage | None) -> list[str]:
+def usage_lines(usage: Usage | None) -> list[str]:
     if not usage or not usage.calls:
         return []
     return [f"Judge: {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"]

@@ -6,19 +6,26 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import Unpack, overload
+from typing import TYPE_CHECKING, Unpack, overload
 
 from unfounded import loop, progress
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
+from unfounded.report.check_summary import usage_lines
 from unfounded.report.display import showing_progress
+from unfounded.report.summary import Result
+from unfounded.runs.cluster import Cluster, RemoteExaminer
 from unfounded.runs.examining import Examination
 from unfounded.runs.finished import Run, save_run
 from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
+from unfounded.runs.hearings import BenchJudging
 from unfounded.runs.itemising import ItemSets, prepare_items, saying_how_to_resume, write_items
 from unfounded.runs.options import BenchArguments, BenchOptions, as_specs
 from unfounded.runs.plan import Plan
 from unfounded.runs.summarising import summarise_benchmark, summarise_run
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 class BenchJob:
@@ -26,6 +33,9 @@ class BenchJob:
 
     def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
         self.plan = Plan(options)
+        self._cluster = Cluster(options.scheduler, options.workers)
+        if options.judge != "local":
+            self._cluster.require_no_limits(self.plan.model_options())
         self.subjects = [load_model(spec, self.plan.model_options()) for spec in subjects]
         names = [subject.name for subject in self.subjects]
         if not names:
@@ -40,6 +50,7 @@ class BenchJob:
     async def run(self) -> list[Run]:
         root = RunFolder(self.out)
         with ExitStack() as folders:
+            client = folders.enter_context(self._cluster.connected()) if self._cluster else None
             folders.enter_context(saying_how_to_resume(root, f"The work so far is kept. {self.resume_advice}"))
             folders.enter_context(root.held())
             manifest = self._manifest(root)
@@ -55,7 +66,7 @@ class BenchJob:
                     write_items(home.path / ITEMS, sets)
                 homes.append(home)
             pairs = zip(self.subjects, homes, strict=True)
-            runs = [await self._examine(subject, home, sets, manifest.seed) for subject, home in pairs]
+            runs = [await self._examine(subject, home, sets, manifest.seed, client) for subject, home in pairs]
             _note_usage(dict.fromkeys([root, *homes]))
             return runs
 
@@ -77,7 +88,9 @@ class BenchJob:
             setup=stored.setup if stored else None,
         )
 
-    async def _examine(self, subject: Model, home: RunFolder, sets: ItemSets, seed: int) -> Run:
+    async def _examine(
+        self, subject: Model, home: RunFolder, sets: ItemSets, seed: int, client: "Client | None"
+    ) -> Run:
         plan = self.plan
         subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
         examinations = [
@@ -92,7 +105,7 @@ class BenchJob:
         finally:
             await subject.close()
         try:
-            results = [await examination.judge() for examination in examinations]
+            results = await self._judge(examinations, seed, client)
         finally:
             await judge.close()
         summaries = {
@@ -100,6 +113,15 @@ class BenchJob:
             for examination, own in zip(examinations, results, strict=True)
         }
         return save_run(home.path, summarise_run(subject.name, summaries), [each for own in results for each in own])
+
+    async def _judge(self, examinations: list[Examination], seed: int, client: "Client | None") -> list[list[Result]]:
+        if client is None:
+            return [await examination.judge() for examination in examinations]
+        with RemoteExaminer(client, BenchJudging, self.plan.judging_options(), seed) as remote:
+            results = [await examination.judge(remote) for examination in examinations]
+        for line in usage_lines(remote.usage):  # the workers' calls are in no store
+            progress.note(line)
+        return results
 
 
 def _note_usage(folders: Iterable[RunFolder]) -> None:
@@ -141,7 +163,7 @@ def bench(
         quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
         **options: The flags of `unfounded bench`, with underscores: `only`, `corpus`, `items`, `data`, `lang`,
             `writer` (one or a list), `judge`, `size`, `n`, `seed`, `max_tokens`, `temperature`, `concurrency`, `rpm`,
-            `timeout`, `max_calls` and `send_key`. `settings` is a dict of what `--set` sets.
+            `timeout`, `max_calls`, `send_key`, `scheduler` and `workers`. `settings` is a dict of what `--set` sets.
 
     Returns:
         The run, or one for each of a list of models. `run.summary.complete` is false if an item has an error, or if

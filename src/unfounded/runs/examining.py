@@ -2,23 +2,28 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import starmap
 from typing import Any
 
 from unfounded import loop, progress
-from unfounded.benchmarks.base import Judgement, Request, Skipped
+from unfounded.benchmarks.base import Request
 from unfounded.benchmarks.context import Context
-from unfounded.errors import CallLimitError
+from unfounded.errors import CallLimitError, ClusterError
 from unfounded.models import Model, Reply
 from unfounded.records import Failure, Item
 from unfounded.report.summary import Result
-from unfounded.runs.item_files import ItemSet, item_fields
+from unfounded.runs.hearings import Hearing, Ruling, judging_signature
+from unfounded.runs.item_files import ItemSet
 from unfounded.runs.plan import Plan
+from unfounded.runs.rows.judging import Examiner, judge_all
 from unfounded.runs.selection import AnyBenchmark
 from unfounded.runs.storage import fingerprint
 from unfounded.version import __version__
+
+Keep = Callable[[Any, Ruling], None]
 
 _CUT_BEFORE_ANSWER = Failure(
     kind="truncated", message="The response reached the token limit before it gave an answer. Raise --max-tokens."
@@ -39,7 +44,7 @@ class Examination:
         self._max_tokens = plan.options.max_tokens
         self._replies: dict[str, Reply] = {}
         self._follow_ups: dict[str, dict[str, Reply]] = {}
-        self._judging = self._judging_signature()
+        self._judging = judging_signature(benchmark, context)
         self._judging_hash = fingerprint(self._judging)
 
     async def ask(self, advance: progress.Advance) -> None:
@@ -54,22 +59,27 @@ class Examination:
 
         await loop.gather(map(ask_one, self.item_set.items))
 
-    async def judge(self) -> list[Result]:
-        slots = asyncio.Semaphore(self.context.judge.concurrency)
+    async def judge(self, remote: Examiner[Hearing, Ruling] | None = None) -> list[Result]:
+        """In this process, or through `remote`."""
+        hearings = [
+            Hearing(item, self._replies[item.id], self._follow_ups[item.id])
+            for item in self.item_set.items
+            if item.id in self._replies
+        ]
+        rulings = {each.item.id: known for each in hearings if (known := self._known_ruling(each))}
+        unheard = [each for each in hearings if each.item.id not in rulings]
 
-        async def judge_one(item: Item) -> Result:
-            if (reply := self._replies.get(item.id)) is None:
-                return Result(**dict(item))
-            async with slots:
-                try:
-                    outcome = await self._outcome(item, reply)
-                except CallLimitError:
-                    outcome = None
+        def keep(hearing: Any, ruling: Ruling) -> None:
+            rulings[hearing.item.id] = ruling
+            if ruling.verdict is not None:
+                self.context.memo[self._key(hearing)] = json.dumps(ruling.verdict)
             advance(1)
-            return _result(item, reply, outcome)
 
-        with progress.task(f"{self.benchmark.id}: judging", len(self._replies)) as advance:
-            return await loop.gather(map(judge_one, self.item_set.items))
+        with progress.task(f"{self.benchmark.id}: judging", len(hearings)) as advance:
+            advance(len(rulings))
+            await (self._hear_remotely(unheard, keep, remote) if remote else self._hear(unheard, keep))
+        results = {each.item.id: self._result(each, rulings.get(each.item.id, Ruling())) for each in hearings}
+        return [results.get(item.id) or Result(**dict(item)) for item in self.item_set.items]
 
     def signature(self) -> dict[str, Any]:
         """Read it after `ask`, during which a server may have refused a sampling setting."""
@@ -107,64 +117,59 @@ class Examination:
             answers[name] = answer
         return answers
 
-    def _judging_signature(self) -> dict[str, Any]:
-        benchmark, context = self.benchmark, self.context
-        judge = dict(benchmark.judge_signature(context) or {})
-        if benchmark.judges_with_corpus:
-            judge["corpus"] = context.corpus.fingerprint
-        return {
-            "benchmark": [benchmark.id, benchmark.version, __version__],
-            "language": context.language.code,
-            "judge": judge or None,
-            "prompts": context.language.prompt_hash(*benchmark.prompts),
-            "settings": benchmark.settings.model_dump(mode="json"),
-        }
-
-    async def _outcome(self, item: Item, reply: Reply) -> Judgement | Failure | Skipped:
-        context = replace(self.context, reply=reply, follow_ups=self._follow_ups[item.id])
-        for name, answer in context.follow_ups.items():
+    def _known_ruling(self, hearing: Hearing) -> Ruling | None:
+        """Where there is nothing to judge, or it was judged before."""
+        for name, answer in hearing.follow_ups.items():
             if answer.failure and not answer.is_answer:
-                return Failure(
-                    kind=answer.failure.kind, message=f"The call for {name} failed. {answer.failure.message}"
-                )
-        if reply.failure is None:
-            return await self._verdict(item, reply.text, context)
-        if reply.failure.kind != "truncated" or not self.benchmark.judges_truncated:
-            return reply.failure
-        if not reply.text.strip():
-            return _CUT_BEFORE_ANSWER
-        verdict = await self._verdict(item, reply.text, replace(context, truncated=True))
-        if isinstance(verdict, Judgement) and verdict.outcome == "refused" and not self._has_declined(reply.text):
-            return _CUT_BEFORE_ANSWER
-        return verdict
+                message = f"The call for {name} failed. {answer.failure.message}"
+                return Ruling(error=Failure(kind=answer.failure.kind, message=message))
+        if hearing.reply.failure and not (hearing.is_truncated and self.benchmark.judges_truncated):
+            return Ruling(error=hearing.reply.failure)
+        if hearing.is_truncated and not hearing.reply.text.strip():
+            return Ruling(error=_CUT_BEFORE_ANSWER)
+        stored = self.context.memo.get(self._key(hearing))
+        return None if stored is None else Ruling(verdict=json.loads(stored))
+
+    def _key(self, hearing: Hearing) -> str:
+        return json.dumps([self._judging_hash, *hearing.content], sort_keys=True)
+
+    async def _hear(self, hearings: Sequence[Hearing], keep: Keep) -> None:
+        slots = asyncio.Semaphore(self.context.judge.concurrency)
+
+        async def hear_one(hearing: Hearing) -> None:
+            async with slots:
+                with suppress(CallLimitError):
+                    keep(hearing, await hearing.before(self.benchmark, self.context))
+
+        await loop.gather(map(hear_one, hearings))
+
+    async def _hear_remotely(self, hearings: Sequence[Hearing], keep: Keep, remote: Examiner[Hearing, Ruling]) -> None:
+        if (theirs := remote.signature[self.benchmark.id]) != self._judging:
+            name = next(name for name in theirs if theirs[name] != self._judging[name])
+            raise ClusterError(
+                f"For {self.benchmark.id}, the workers have {name} {theirs[name]}, and this command has "
+                f"{self._judging[name]}. Give all the same models, corpus and settings."
+            )
+        await judge_all(remote, hearings, keep)
+
+    def _result(self, hearing: Hearing, ruling: Ruling) -> Result:
+        reply = hearing.reply
+        is_refusal = ruling.verdict is not None and ruling.verdict["outcome"] == "refused"
+        if hearing.is_truncated and is_refusal and not self._has_declined(reply.text):
+            ruling = Ruling(error=_CUT_BEFORE_ANSWER)
+        return Result(
+            **dict(hearing.item),
+            **dict(ruling),
+            response=reply.text if reply.text or not reply.failure else None,
+            truncated=hearing.is_truncated,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+        )
 
     def _has_declined(self, cut_text: str) -> bool:
         """A whole sentence must decline. After half of one, or a preamble, an answer might have followed."""
         language = self.context.language
         return any(language.refusals.declines(sentence.text) for sentence in language.text.sentences(cut_text)[:-1])
-
-    async def _verdict(self, item: Item, response: str, context: Context) -> Judgement | Failure | Skipped:
-        heard = [[each.text, each.tokens] for each in (context.reply, *context.follow_ups.values())]
-        key = json.dumps([self._judging_hash, item_fields(item), heard, context.truncated], sort_keys=True)
-        if (stored := context.memo.get(key)) is not None:
-            return self.benchmark.verdict_type.model_validate(json.loads(stored))
-        verdict: Judgement | Failure | Skipped = await self.benchmark.judge(item, response, context)
-        if isinstance(verdict, Judgement):
-            context.memo[key] = json.dumps(verdict.model_dump(mode="json"))
-        return verdict
-
-
-def _result(item: Item, reply: Reply, outcome: Judgement | Failure | Skipped | None) -> Result:
-    return Result(
-        **dict(item),
-        response=reply.text if reply.text or not reply.failure else None,
-        truncated=reply.failure is not None and reply.failure.kind == "truncated",
-        input_tokens=reply.input_tokens,
-        output_tokens=reply.output_tokens,
-        verdict=outcome.model_dump(mode="json") if isinstance(outcome, Judgement) else None,
-        error=outcome if isinstance(outcome, Failure) else None,
-        skipped=outcome.reason if isinstance(outcome, Skipped) else None,
-    )
 
 
 def _one_or_all(values: Sequence[Any]) -> Any:

@@ -34,6 +34,8 @@ class BenchArguments(TypedDict, total=False):
     timeout: float | None
     max_calls: int | None
     send_key: bool
+    scheduler: str | None
+    workers: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +60,8 @@ class BenchOptions:
     timeout: float | None = None
     max_calls: int | None = None
     send_key: bool = False
+    scheduler: str | None = None
+    workers: int | None = None
 
     def __post_init__(self) -> None:
         if self.size is not None and self.size not in Sizes._fields:

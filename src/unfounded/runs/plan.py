@@ -66,6 +66,14 @@ class Plan:
     def judge(self, store: CallStore | None = None) -> Judge:
         return load_judge(self.options.judge, self.language, self.model_options(store))
 
+    def judging_options(self) -> BenchOptions:
+        """What a cluster's worker needs of the options. It sees no file of items."""
+        corpus = self.options.corpus
+        if corpus is None and any(each.judges_with_corpus for each in self.benchmarks):
+            corpus = self._replayed_corpus().given_as if self._replayed else self._corpus_name
+        ids, code = [each.id for each in self.benchmarks], self.language.code
+        return replace(self.options, only=ids, lang=code, corpus=corpus, items=None, data=None, writer="local")
+
     def context(self, benchmark: AnyBenchmark, seed: int, judge: Judge, **more: Any) -> Context:
         return Context(
             language=self.language,

@@ -1,7 +1,7 @@
 """What the reader yields, and how column names are compared."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,11 @@ def column_key(name: str) -> str:
     """The form in which `actualOutput`, `actual_output` and ` Actual Output` meet."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
+
+
+@lru_cache(maxsize=64)
+def by_column_key(names: tuple[str, ...]) -> Mapping[str, str]:
+    return {column_key(name): name for name in names}
 
 
 def count_expected(names: Iterable[object], expected: frozenset[str]) -> int:
@@ -29,9 +34,9 @@ class TableRow(NamedTuple):
 
     def get(self, *names: str) -> Any:
         """The value in the first of these columns that has one, whatever its case and spacing; else None."""
-        by_key = {column_key(name): value for name, value in self.values.items()}
+        spellings = by_column_key(tuple(self.values))
         for name in names:
-            value = self.values.get(name, by_key.get(column_key(name)))
+            value = self.values.get(name if name in self.values else spellings.get(column_key(name), name))
             if value is not None and value != "":
                 return value
         return None

@@ -20,6 +20,7 @@ from unfounded.tables.files import STANDARD_STREAM, UserFile
 _NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".html", ".pdf"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 _UNSAFE_IN_JSON = re.compile("[\u2028\u2029\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 _SHEET_ROWS = 1_048_575
 _CELL_CHARACTERS = 32_767
 _CUT = " [cut: too long for a cell]"
@@ -226,7 +227,7 @@ def _writer_for(path: Path, rows: int) -> Writer:
 
 
 def _json(row: Mapping[str, Any]) -> str:
-    text = json.dumps(row, ensure_ascii=False, allow_nan=False)
+    text = _ENCODER.encode(row)
     # Some readers split lines at these, and terminals obey some.
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 

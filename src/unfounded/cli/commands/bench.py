@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unfounded.cli import item_flags, model_flags
+from unfounded.cli import cluster_flags, item_flags, model_flags
 
 _INCOMPLETE = 3
 
@@ -65,6 +65,8 @@ def bench(
     timeout: model_flags.Timeout = None,
     max_calls: model_flags.MaxCalls = None,
     send_key: model_flags.SendKey = False,
+    scheduler: cluster_flags.Scheduler = None,
+    workers: cluster_flags.Workers = None,
     dry_run: item_flags.DryRun = False,
     _list: Annotated[
         bool,
@@ -101,6 +103,8 @@ def bench(
         timeout=timeout,
         max_calls=max_calls,
         send_key=send_key,
+        scheduler=scheduler,
+        workers=workers,
     )
     job = BenchJob(models, options, out)
     if dry_run:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from unfounded.encoders.runtime import thread_count
@@ -75,9 +74,10 @@ class Cluster:
 def _local(workers: int) -> Iterator["Client"]:
     from distributed import Client, LocalCluster
 
+    # After Ctrl-C, Python's helper process tidies up as it should, and then warns that it had to.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
     threads = max(1, thread_count() // workers)
     with (
-        TemporaryDirectory(prefix="unfounded-") as scratch,
         LocalCluster(
             n_workers=workers,
             threads_per_worker=threads,
@@ -87,7 +87,6 @@ def _local(workers: int) -> Iterator["Client"]:
             dashboard_address=None,
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # its status pages would listen everywhere
             memory_limit=0,  # Dask would pause a worker for holding a model, which it cannot spill
-            local_directory=scratch,
             silence_logs=logging.CRITICAL,
         ) as cluster,
         Client(cluster, set_as_default=False) as client,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from unfounded.errors import InputError
@@ -73,18 +74,27 @@ class Columns:
             found = _follow(values, path) if path else [None]
             if found:
                 fields[role] = found[0]
-        taken = {column_key(path) for path in self.chosen.values()}
+        taken: set[str] = set()
         for role, ranks in self._candidates(tuple(values)).items():
-            free = [[name for name in rank if column_key(name) not in taken] for rank in ranks]
-            if role not in fields and any(free):
-                name = _pick(role, [rank for rank in free if rank], values)
+            if role in fields:
+                continue
+            if not taken.isdisjoint(chain.from_iterable(ranks)):
+                ranks = [free for rank in ranks if (free := [name for name in rank if name not in taken])]
+            if ranks:
+                name = _pick(role, ranks, values)
                 fields[role] = values[name]
-                taken.add(column_key(name))
+                taken.add(name)
         return fields
 
     def _find_candidates(self, names: tuple[str, ...]) -> dict[str, list[list[str]]]:
-        open_roles = {role: ranks for role, ranks in self.roles.items() if role not in self._settled}
-        return {role: [_among(names, rank) for rank in ranks] for role, ranks in open_roles.items()}
+        """Each open role's columns, in ranks that are not empty."""
+        chosen = _among(names, self.chosen.values())
+        free = [name for name in names if name not in chosen]
+        return {
+            role: [found for rank in ranks if (found := _among(free, rank))]
+            for role, ranks in self.roles.items()
+            if role not in self._settled
+        }
 
 
 def _parse(text: str) -> dict[str, str]:
@@ -103,6 +113,8 @@ def _among(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
 
 
 def _pick(role: str, ranks: list[list[str]], values: dict[str, Any]) -> str:
+    if len(ranks) == len(ranks[0]) == 1:
+        return ranks[0][0]
     for rank in ranks:
         filled = [name for name in rank if not is_missing(values[name])]
         if any(values[name] != values[filled[0]] for name in filled):

@@ -4,14 +4,14 @@ from typing import Any
 
 from unfounded.tables.cells import as_structure
 from unfounded.tables.layouts.columns import Fields
-from unfounded.tables.rows import TableRow, column_key
+from unfounded.tables.rows import TableRow, by_column_key
 
 _PAIRED = ("answer", "response", "summary")
 NAMES = ["dialogue_history", *(f"{side}_{kind}" for side in ("right", "hallucinated") for kind in _PAIRED)]
 
 
 def dataset_fields(row: TableRow) -> list[Fields] | None:
-    keys = set(map(column_key, row.values))
+    keys = by_column_key(tuple(row.values)).keys()
     for kind in _PAIRED:
         if {f"right{kind}", f"hallucinated{kind}"} <= keys:
             return _halueval_pair(row, kind)

@@ -52,6 +52,8 @@ def text_of(role: str, value: Any) -> str:
 def passages_of(source: Any) -> tuple[str, ...]:
     value = as_structure(source)
     is_list = isinstance(value, list | tuple)
+    if isinstance(value, str):
+        return (as_text(value),) if value.strip() else ()
     if isinstance(source, str):
         is_list = is_list and all(isinstance(item, str | dict | list | None) for item in value)
         if not is_list and (not isinstance(value, dict) or source.lstrip("{ \t\r\n").startswith('"')):
