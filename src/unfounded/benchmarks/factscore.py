@@ -17,8 +17,8 @@ from unfounded.benchmarks.long_form import (
     LongFormSettings,
     answered,
     causes,
-    with_token_limit,
 )
+from unfounded.benchmarks.prose import with_token_limit
 from unfounded.claims.lookup import Scope
 from unfounded.corpus import Document, Section
 from unfounded.models import Sampling

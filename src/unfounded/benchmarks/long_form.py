@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Request, Settings
+from unfounded.benchmarks.base import Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.prose import ProseBenchmark, finished
 from unfounded.claims.atomic import split_by_rules
 from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
 from unfounded.claims.lookup import Scope
@@ -17,7 +17,6 @@ from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean
 
 SHARE = (0.0, 1.0)
-QUICK_TOKENS = 256
 CAUSES = {
     "refuted_rate": Measure(
         label="Corpus disagrees", better="lower", meaning="The share of an answer's claims that the corpus contradicts."
@@ -55,7 +54,7 @@ class ClaimsJudgement(Judgement):
         return self.count(label) / self.total
 
 
-class LongFormBenchmark(Benchmark[ClaimsJudgement]):
+class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
     verdict_type: ClassVar[type[Judgement]] = ClaimsJudgement
     judges_with_corpus = True
 
@@ -66,14 +65,7 @@ class LongFormBenchmark(Benchmark[ClaimsJudgement]):
         """The documents in which the claims of an answer to `item` are looked up."""
 
     def item_fault(self, item: Item) -> str | None:
-        if not item.title:
-            return "it has no title"
-        limit = item.details.get("max_tokens", 1)
-        return None if type(limit) is int and limit > 0 else "its max_tokens is not a whole number above 0"
-
-    def request(self, item: Item) -> Request:
-        limit = item.details.get("max_tokens", self.sampling.max_tokens)
-        return super().request(item)._replace(sampling=replace(self.sampling, max_tokens=limit))
+        return super().item_fault(item) if item.title else "it has no title"
 
     async def judge(self, item: Item, response: str, context: Context) -> ClaimsJudgement | Failure:
         if context.corpus.find(item.title or "") is None:
@@ -85,8 +77,8 @@ class LongFormBenchmark(Benchmark[ClaimsJudgement]):
         # The local judge goes by how a response opens, so a disclaimer would hide a page of inventions from it.
         if refuses and (context.judge.model or not _answers_anyway(response, item, context.language)):
             return ClaimsJudgement(outcome="refused")
-        finished = _without_unfinished(response, context.language) if context.truncated else response
-        claims = await self._checker_for(context).check(finished, item.prompt, self.scope(item), context.corpus)
+        checker = self._checker_for(context)
+        claims = await checker.check(finished(response, context), item.prompt, self.scope(item), context.corpus)
         if isinstance(claims, Failure):
             return claims
         if not claims:  # a refusal, as in both protocols, unless it was our limit that silenced the subject
@@ -98,27 +90,11 @@ class LongFormBenchmark(Benchmark[ClaimsJudgement]):
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
         return {**context.judge.signature, **self._checker_for(context).signature}
 
-    def notes(self, items: Sequence[Item]) -> list[str]:
-        limits = [item.details["max_tokens"] for item in items if "max_tokens" in item.details]
-        if not limits:
-            return []
-        return [
-            f"Unless --max-tokens was given, answers to these quick items stop at {max(limits):,} tokens, not "
-            f"{self.sampling.max_tokens:,}. They hold fewer claims, so compare them only with other quick runs."
-        ]
-
     def _checker_for(self, context: Context) -> FactChecker:
         if self._checker is None:
             model, language = context.judge.model, context.language
             self._checker = LlmFactChecker(model, language) if model else LocalFactChecker(language)
         return self._checker
-
-
-def with_token_limit(items: list[Item], context: Context) -> list[Item]:
-    """Quick items carry their shorter limit, so that a replay of them keeps it."""
-    if context.size != "quick":
-        return items
-    return [item.model_copy(update={"details": {**item.details, "max_tokens": QUICK_TOKENS}}) for item in items]
 
 
 def answered(results: Sequence[Judged[ClaimsJudgement]]) -> list[ClaimsJudgement]:
@@ -142,17 +118,6 @@ def _answers_anyway(response: str, item: Item, language: Language) -> bool:
 
     claims = split_by_rules(response, None, item.title, language)
     return sum(is_specific(claim.statement) for claim in claims) > _CLAIMS_OF_BACKGROUND
-
-
-def _without_unfinished(response: str, language: Language) -> str:
-    """Half a sentence is no claim of the subject's: "She died in 19" would be refuted."""
-    sentences = language.text.sentences(response)
-    if not sentences or response.rstrip(" ").endswith("\n"):
-        return response
-    ending = sentences[-1].text.rstrip("\"'”’)*")
-    # After a digit, the stop may be a decimal point.
-    is_finished = ending.endswith((".", "!", "?", "。")) and not ending[-2:-1].isdigit()
-    return response if is_finished else response[: sentences[-1].start]
 
 
 def _judgement(claims: list[Claim]) -> ClaimsJudgement:
