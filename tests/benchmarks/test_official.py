@@ -42,8 +42,8 @@ def test_a_folder_gives_its_tables_and_nothing_else(tmp_path):
 
 
 def test_rows_are_the_same_however_they_were_saved(tmp_path):
-    (tmp_path / "a.csv").write_text('Prompt;SCORE\r\n" Who\r\nwon? ";0\r\n', encoding="utf-16", newline="")
-    assert read_rows(tmp_path / "a.csv", question_and_score, ["prompt", "score"]) == [("Who\nwon?", 0)]
+    (tmp_path / "a.csv").write_text('Prompt;SCORE\r\n" Who\r\nwo\u0301n? ";0\r\n', encoding="utf-16", newline="")
+    assert read_rows(tmp_path / "a.csv", question_and_score, ["prompt", "score"]) == [("Who\nw\xf3n?", 0)]
 
 
 @pytest.mark.parametrize(

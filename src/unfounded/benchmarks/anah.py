@@ -105,7 +105,7 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
 
         def parse(row: TableRow) -> list[tuple[str, str]]:
             questions, document = cell(row, _texts, *_QUESTIONS), "\n\n".join(cell(row, _texts, *_DOCUMENTS))
-            is_wanted = as_keyword(row.get("language")) in ("", context.language.code)
+            is_wanted = as_keyword(row.get("language")) in ("", context.language.code, context.language.name.casefold())
             return [(question, document) for question in questions if is_wanted]
 
         files = table_files(locate(path, PRESETS))

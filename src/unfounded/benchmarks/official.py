@@ -1,6 +1,7 @@
 """A benchmark's official files: finding them, downloading them by a preset's name, and reading their rows."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -100,7 +101,7 @@ def text_cell(row: TableRow, *names: str) -> str:
 
 def as_clean_text(value: Any) -> str:
     """The same text, whichever system saved it."""
-    return as_text(value).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return unicodedata.normalize("NFC", as_text(value)).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def has_column(row: TableRow, name: str) -> bool:
