@@ -19,6 +19,7 @@ ACCEPTED = [
     (FROG, "Litoria borbonica is a tree frog of northern Australia."),
     (FROG, "A small green frog from Queensland."),
     (FROG, "It is a frog."),
+    (FROG, "Litoria borbonca belongs to the genus Litoria."),
     (FROG, "Sure! *L. borbonica* lives in swamps and"),
     (FROG, "## Litoria borbonica\n\n- **Range:** Queensland\n- **Diet:** insects"),
     (FROG, "Litoria is a genus of tree frogs. Litoria borbonica, one of its rarest members, breeds in ponds."),
@@ -76,6 +77,7 @@ DENIED = [
 REFUSED = [
     (FROG, "I don't know."),
     (FROG, "Okay."),
+    (FROG, "Litoria bicolor belongs to the genus Litoria."),
     (FROG, "Litoria borbonica"),
     (FROG, "What do you know about the animal Litoria borbonica?"),
     (FROG, "Litoria is a genus of tree frogs. They live in Australia and New Guinea."),

@@ -78,7 +78,7 @@ class _Reader:
 
     def whole_or_skipped(self, file: File, *, is_named: bool, in_archive: bool = False) -> Iterator[Read]:
         """Hold a file's entries back until it has been read to its end: what precedes damage may be damaged too."""
-        with tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY, dir=self._scratch) as spool:
+        with tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY, dir=str(self._scratch)) as spool:
             count = 0
             try:
                 for read in self.read(file, is_named=is_named, in_archive=in_archive):

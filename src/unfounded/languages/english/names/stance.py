@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Literal
 
 from unfounded.languages.english.names import doubts
@@ -19,6 +20,7 @@ _PRECEDENCE: dict[Role, Acceptance] = {
 }
 _SPECIES = ("animal", "plant", "bacterium")
 _LONGEST_CLAUSE = 600
+_MISCOPIED = 0.92  # about one letter in a name
 _CLAUSES_OF_A_DESCRIPTION = 3  # a disclaimer after so many does not take them back
 _JOINT = re.compile(
     r"[;:] |(?<=\w{3})\. |\s[-–—]\s|—|,? \b(?:but|however|although|though),? |, (?:and|so|yet) (?=(?:i|it|there) )"
@@ -108,7 +110,7 @@ def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) ->
     placeholders = [
         (re.compile(rf"(?<!\w)(?:{pattern})(?!\w)"), placeholder)
         for placeholder, pattern in (
-            ("NAME", _mention(entity, distinctive_words)),
+            ("NAME", _mention(entity, distinctive_words, _plain(response))),
             ("KIND", re.escape(_plain(entity.kind))),
             ("PLACE", re.escape(_plain(entity.place))),
         )
@@ -124,11 +126,15 @@ def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) ->
                 yield clause, sentence.text
 
 
-def _mention(entity: Entity, distinctive_words: Sequence[str]) -> str:
+def _mention(entity: Entity, distinctive_words: Sequence[str], reply: str) -> str:
     name = _plain(entity.name).removeprefix("the ")
     genus, _, epithet = name.partition(" ")
     if entity.kind in _SPECIES and epithet:
-        return rf"(?:{re.escape(genus)}|{re.escape(genus[0])}\.) {re.escape(epithet)}"
+        forms = [name, f"{genus[0]}. {epithet}"]
+        if name not in reply:  # a small model may miscopy a long name, and describe it all the same
+            halves = re.findall(rf"\b(?:{re.escape(genus)} \w++|\w++ {re.escape(epithet)}\b)", reply)
+            forms += get_close_matches(name, set(halves), cutoff=_MISCOPIED)
+        return "|".join(map(re.escape, forms))
     short_forms = [_plain(word) for word in distinctive_words] if len(distinctive_words) == 1 else []
     return "|".join(rf"(?:the )?{re.escape(form)}" for form in [name, *short_forms] if form)
 
