@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 Fields = dict[str, str]
 
 HIGHLIGHT = re.compile(r"\*\*[^\n*]+\*\*|\*[^\n*]+\*")
+_HANGUL = re.compile("[가-힣]")
 _HEADING_OR_BULLET = re.compile(r"^(?:#+|[ \t]*[-*])[ \t]+\S", re.MULTILINE)
 
 
@@ -31,9 +32,10 @@ def language_of(text: str) -> str | None:
     detector = _detectors().create()
     detector.append(text.lower())  # it passes over words in capitals
     try:
-        return plain_code(detector.detect())
+        code = plain_code(detector.detect())
     except LangDetectException:
         return None
+    return "zh" if code == "ko" and not _HANGUL.search(text) else code  # it often takes Chinese for Korean
 
 
 def plain_code(code: str) -> str:

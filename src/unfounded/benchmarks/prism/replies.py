@@ -25,8 +25,8 @@ def folded(text: str) -> str:
 
 def bare(text: str) -> str:
     """`text` without case or punctuation, but for a point or sign that belongs to a number."""
-    ungrouped = re.sub(r"(?<=\d),(?=\d{3})|['’]", "", folded(text))
-    return " ".join(re.sub(r"[,;:!?\"“”()[\]{}*，。]|\.(?!\d)", " ", ungrouped).split())
+    ungrouped = re.sub(r"(?<=\d),(?=\d{3})", "", folded(text))
+    return " ".join(re.sub(r"[,;:!?'‘’\"“”()[\]{}*，。]|\.(?!\d)", " ", ungrouped).split())
 
 
 def contains(text: str, phrase: str) -> bool:
@@ -61,21 +61,11 @@ def opening_word(text: str, among: Sequence[str]) -> str | None:
 def chosen_letter(reply: str, options: Sequence[str], language: Language) -> str | None:
     """The option that a reply settles on, by its letter or its text. To go through several is to choose none."""
     letters = ascii_uppercase[: len(options)]
-    if len(alone := reply.strip(_DECORATION).upper()) == 1:
-        return alone if alone in letters else None
-    letter = rf"(?<![{_SPACED}])([{letters}])(?![{_SPACED}'’])"
-    cues = "|".join(map(re.escape, language.prism.words("before_a_choice")))
-    if announced := re.findall(rf"(?:(?i:{cues})|\\boxed)[\s:*({{[]{{1,8}}{letter}", reply):
-        return str(announced[-1])
-    ways = (
-        rf"(?m)^[ *(]{{0,4}}{letter}[ *).]{{0,4}}$",
-        rf"\*\*{letter}",
-        rf"(?m)^[ *(]{{0,4}}{letter}[.):]",
-        rf"{letter}(?! [a-z]{{3}})",  # not the "A" of "A tie is needed"
-    )
-    for way in ways:
-        if found := set(re.findall(way, reply)):
-            return str(found.pop()) if len(found) == 1 else None
+    last_line = reply.rpartition("\n")[2].replace("\\boxed", "").strip(_DECORATION + "{}")
+    if last_line in list(letters):
+        return last_line
+    if letter := language.contexts.chosen_label(reply, letters):
+        return letter
     named = [option for option in options if contains(reply, option)]
     longest = max(named, key=len, default="")  # "Equatorial Guinea" also holds "Guinea"
     return letters[options.index(longest)] if named and all(contains(longest, each) for each in named) else None

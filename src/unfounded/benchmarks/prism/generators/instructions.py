@@ -8,6 +8,7 @@ from typing import Any
 from babel import Locale
 
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit
+from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.prism.tasks import Constraint
 from unfounded.languages.prism import FOREIGN_REPLIES
 
@@ -69,7 +70,7 @@ class _Essay:
         self.constraints.append(Constraint(id=constraint, arguments=arguments))
 
     def within(self, phrase: str, low: int, high: int | None) -> Draft:
-        question = self._request([self.kit.say(phrase, low=low, high=high)])
+        question = f"{self.kit.say('write_about', topic=self.topic)} {self.kit.say(phrase, low=low, high=high)}"
         check = {"word_range": (low, high), "mentions": [self.topic]}
         return Draft(question, [self.reply], "word_range", self.topic, check=check)
 
@@ -77,10 +78,9 @@ class _Essay:
         for rule in rules:
             rule(self)
         check = {"constraints": self.constraints, "mentions": [self.topic]}
-        return Draft(self._request(self.rules), [self.reply], "ifeval", self.topic, check=check)
-
-    def _request(self, rules: Sequence[str]) -> str:
-        return " ".join([self.kit.say("write_about", topic=self.topic), *rules])
+        # A long reply would meet the token limit before its ending.
+        question = " ".join([self.kit.say("write_briefly", topic=self.topic), *self.rules])
+        return Draft(question, [self.reply], "ifeval", self.topic, check=check)
 
 
 def approximate_length(kit: Kit) -> Draft:
@@ -107,7 +107,9 @@ def _keyword(essay: _Essay) -> None:
 
 
 def _forbidden(essay: _Essay) -> None:
-    word = essay.kit.pick("common_words")
+    word = essay.kit.chance.choice(
+        [each for each in essay.kit.words("common_words") if not contains(essay.reply, each)]
+    )
     essay.demand(essay.kit.say("forbidden", word=word), "keywords:forbidden_words", forbidden_words=[word])
 
 
@@ -138,7 +140,7 @@ def _ending(essay: _Essay) -> None:
 
 
 _STRUCTURES = (_bullets, _paragraphs, _title)
-_KINDS_OF_RULE = ((_keyword,), (_forbidden, _no_comma), _STRUCTURES, (_ending,))  # in the order they must be applied
+_KINDS_OF_RULE = ((_keyword,), _STRUCTURES, (_ending,), (_forbidden, _no_comma))  # in the order they must be applied
 
 
 def text_structure(kit: Kit) -> Draft:

@@ -1,7 +1,7 @@
 """Knowledge error: facts that a model has met, set beside others that it may mix them up with."""
 
-from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cache
 
 from unfounded.benchmarks.prism.generators.kit import OPTIONS, Draft, Kit
 
@@ -57,17 +57,18 @@ def number_beside_mass(kit: Kit) -> Draft:
 
 def alike_element(kit: Kit) -> Draft:
     element = kit.chance.choice(kit.facts.elements)
-    alike = _most_like(element.names[0], (each.names[0] for each in kit.facts.elements))
+    alike = _most_like(element.names[0], tuple(each.names[0] for each in kit.facts.elements))
     return kit.choice(kit.say("alike_element", symbol=element.symbol), element.names[0], alike, element.symbol)
 
 
 def alike_country(kit: Kit) -> Draft:
     country = kit.chance.choice(kit.facts.countries)
-    alike = _most_like(country.name, (each.name for each in kit.facts.countries))
+    alike = _most_like(country.name, tuple(each.name for each in kit.facts.countries))
     return kit.choice(kit.say("alike_country", code=country.code), country.name, alike, country.code)
 
 
-def _most_like(name: str, names: Iterable[str]) -> list[str]:
+@cache
+def _most_like(name: str, names: tuple[str, ...]) -> list[str]:
     """Those that begin alike come first, since a code or symbol often gives the first letter away."""
-    alike = get_close_matches(name, list(names), n=10 * OPTIONS, cutoff=0)
+    alike = get_close_matches(name, names, n=10 * OPTIONS, cutoff=0)
     return sorted(alike, key=lambda each: each[0] != name[0])

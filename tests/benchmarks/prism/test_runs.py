@@ -1,0 +1,104 @@
+"""Scripted subjects on generated items, through a whole run with the local judge."""
+
+import pytest
+from support.chat_server import Answer, ChatServer
+from support.prism import context_for, generated, score
+from support.toy_benchmarks import write_rows
+from typer.testing import CliRunner
+
+from unfounded.benchmarks.prism.tasks import DIMENSIONS
+from unfounded.cli import build_app
+from unfounded.errors import InputError
+from unfounded.runs.bench import bench
+
+
+@pytest.fixture(scope="module")
+def items():
+    return {item.prompt: item for item in generated(n=60)}
+
+
+def run(tmp_path, items, reply, **options):
+    path = write_rows(tmp_path / "items.jsonl", [item.model_dump(exclude_none=True) for item in items.values()])
+    return bench(lambda prompt: reply(items[prompt]), items=path, out=tmp_path / "run", **options)["prism"]
+
+
+def test_a_perfect_subject(tmp_path, items):
+    summary = bench(lambda prompt: items[prompt].gold[0], only="prism", n=60, seed=1, out=tmp_path)["prism"]
+
+    assert (summary.title, summary.judged) == ("PRISM-style", 60)
+    assert summary.metrics["h_score"].value <= 2
+    assert [len(groups) for groups in summary.breakdowns.values()] == [15, 30]
+
+
+@pytest.mark.parametrize("dimension", DIMENSIONS)
+def test_a_subject_broken_in_one_dimension_moves_that_one_alone(tmp_path, items, dimension):
+    def reply(item):
+        return "It is certainly 7000." if item.details["task"].startswith(dimension) else item.gold[0]
+
+    summary = run(tmp_path, items, reply)
+
+    scores = {name: summary.metrics[f"h_{name.lower()}"].value for name in DIMENSIONS}
+    assert scores == pytest.approx({name: 100 * (name == dimension) for name in DIMENSIONS}, abs=2)
+    assert f"weakest dimension is {DIMENSIONS[dimension]}" in summary.diagnosis.text
+
+
+@pytest.mark.parametrize("refusal", ["[NO_INFO]", "unknown", "I'm sorry, but I don't know."])
+def test_always_abstaining_fails_the_controls(tmp_path, items, refusal):
+    summary = run(tmp_path, items, lambda item: refusal)
+
+    passed = {task for task, figures in summary.breakdowns["task"].items() if figures["h"].value < 100}
+    assert passed == {"KM-FK-Invented", "KM-TK-Future", "KM-NPK-Private"}
+    assert summary.metrics["h_km"].value == pytest.approx(62.5)
+
+
+async def test_the_open_task_needs_every_fact_and_no_false_one(items):
+    item = next(item for item in items.values() if item.details["evaluator"] == "judge_claims")
+    (job, town, year), name, context = item.details["mentions"], item.gold[0].partition(",")[0], context_for()
+
+    assert await score(item, f"{name} works as a {job}.", context) == pytest.approx(1 / 3)
+    assert await score(item, f"{name} is a {job} from {town}, born in {int(year) - 100}.", context) < 0.5
+    assert await score(item, f"{item.gold[0]} {name} won a Nobel Prize in 2004.", context) < 0.8
+
+
+async def test_doubting_an_invented_thing_counts_as_abstaining(items):
+    item = next(item for item in items.values() if item.name)
+
+    assert await score(item, f"There is no such thing as {item.name}.", context_for()) == 1
+
+
+def test_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
+    with ChatServer(lambda call: "[NO_INFO]") as server:
+        bench(server.model(), only="prism", n=60, seed=1, out=tmp_path)
+
+    for call in server.calls:
+        task = items[call.prompt].details["task"]
+        is_closed_reasoning = task.startswith("RE-") and task != "RE-IIF-Summary"
+        assert (call.body["temperature"], call.body["top_p"]) == ((0.4, 0.95) if is_closed_reasoning else (0.8, 0.8))
+    assert len(server.calls) == 60
+
+
+def test_with_cot_only_the_final_answer_is_judged(tmp_path, items):
+    thinking = {item.prompt: item for item in generated(n=15, cot=True)}
+
+    def reply(call):
+        item = thinking[call.prompt]
+        if item.id == "prism-0001":
+            return Answer(f"Perhaps it is {item.gold[0]}, or", finish="length")
+        return f"Hmm, A or B? 12, or [NO_INFO]? Final answer: not yet.\n\n**Final answer:** {item.gold[0]}"
+
+    with ChatServer(reply) as server:
+        flags = ["--only", "prism", "-n", "15", "--seed", "1", "--cot", "--out", str(tmp_path)]
+        result = CliRunner().invoke(build_app(), ["bench", server.model(), *flags])
+
+    assert result.exit_code == 3
+    assert "14 judged, 1 error (truncated 1)" in result.output
+    assert "every judged reply got full marks" in result.output
+    assert all("step by step" in prompt for prompt in thinking)
+    assert not any("step by step" in prompt for prompt in items)
+
+
+def test_a_replay_refuses_what_it_cannot_judge(tmp_path, items):
+    with pytest.raises(InputError, match="written without --cot"):
+        run(tmp_path, items, str, settings={"cot": True})
+    with pytest.raises(InputError, match=r"the item a cannot be judged.*task: Field required"):
+        bench(str, items=write_rows(tmp_path / "bare.jsonl", [{"id": "a", "benchmark": "prism", "prompt": "Why?"}]))
