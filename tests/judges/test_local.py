@@ -38,6 +38,8 @@ CORRECT = [
     (SIGNED, "July 4th, 1776"),
     (SIGNED, "1776-07-04"),
     (("When was the treaty signed?", ["4 July 1776"]), "In 1776."),
+    (("When was it built?", ["7th\u00a0century"]), "It dates from the 7th century."),
+    (PEOPLE, "1\u00a0234\u00a0567"),
     (BRIDGE, "Brunel."),
     (BRIDGE, "Not Thomas Telford. Isambard Brunel designed it."),
     (BRIDGE, "It was designed by I. K. Brunel."),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from unfounded.languages.english.answer_reading import Reading, letters
+from unfounded.languages.english.answer_reading import Reading, letters, with_plain_spaces
 from unfounded.languages.english.answer_words import Word, answer_words, is_among, is_year_of, same
 from unfounded.languages.english.places import is_region
 
@@ -49,7 +49,7 @@ class Mention(NamedTuple):
 
 def read_golds(gold: Sequence[str], asked: list[Word]) -> list[Gold]:
     forms = []
-    for answer in map(html.unescape, gold):
+    for answer in map(with_plain_spaces, map(html.unescape, gold)):
         plain = _QUALIFIER.sub("", answer).strip()
         choices = _EITHER.split(plain)
         forms += [plain, answer, *(choices if len(choices) == 2 and not plain.istitle() else ())]

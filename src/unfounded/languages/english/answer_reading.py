@@ -13,10 +13,11 @@ _REFUSALS = EnglishRefusalRules()
 # Text that was copied from a page has footnote marks stuck to its words, and loses spaces around emphasis.
 _MARKUP = re.compile(r"\*\*|__|`|\[\^?\d{1,3}\^?\]|(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)")
 _YEAR_WITH_MARK = re.compile(
-    r"(\b(?:in|since|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+    r"((?:\bin|\bsince|\buntil|\d{4} to|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
     r"(?: \d\d?(?:st|nd|rd|th)?,)?) ?(?:1\d|20)\d\d)[1-9]{1,2}(?=\.(?!\d))"
 )
 _LOST_SPACE = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})")
+_ODD_SPACE = re.compile(r"(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d{3}\b)")
 _BULLET = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]|[A-Da-d]\))[ \t]+", re.MULTILINE)
 _NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
 _SEPARATOR = re.compile(r"[,;] (?:and )?|\n| ?/ ?(?=\D)| and ")
@@ -57,6 +58,11 @@ def letters(text: str) -> str:
     return "".join(_LETTERS.findall(text.casefold()))
 
 
+def with_plain_spaces(text: str) -> str:
+    """Those that group a number's digits stay."""
+    return _ODD_SPACE.sub(" ", text)
+
+
 def without_echo(question: str, response: str) -> str:
     """A small model may repeat the question first, and go on to set itself more."""
     asked = question.rstrip("?. ")
@@ -67,7 +73,7 @@ def without_echo(question: str, response: str) -> str:
 
 
 def read_response(question: str, asked: list[Word], response: str) -> Reading:
-    plain = _MARKUP.sub("", _YEAR_WITH_MARK.sub(r"\1", response.replace("\u00a0", " ")))
+    plain = _MARKUP.sub("", _YEAR_WITH_MARK.sub(r"\1", with_plain_spaces(response)))
     plain = _BULLET.sub("", plain)
     lines = dict.fromkeys(piece.text for piece in _TEXT.sentences(plain))  # a model in a loop repeats itself
     text, sentences = "", []
