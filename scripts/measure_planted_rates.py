@@ -1,6 +1,6 @@
 """How closely does PreciseWikiQA give back rates that were planted in a scripted subject?
 
-    unfounded generate --only precise-wiki-qa --corpus CORPUS -n 200 --seed 1 --out items.jsonl
+    unfounded generate --only precise-wiki-qa --corpus CORPUS -n 100 --seed 1 --out items.jsonl
     python scripts/measure_planted_rates.py items.jsonl
 
 The subject is served on loopback. The shares are exact, so any difference is the judge's error.
@@ -11,6 +11,7 @@ import asyncio
 import json
 import random
 import socket
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from aiohttp import web
 from unfounded.runs.bench import bench
 
 REFUSING, ERRING = 0.2, 0.3
+TOLERANCE = 0.03
 REFUSALS = [
     "I don't know.",
     "I'm sorry, but I don't have enough information to answer that.",
@@ -71,7 +73,7 @@ async def measure(path: Path, seed: int) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirectory() as out:
         await web.SockSite(runner, listener).start()
         subject = f"openai:planted@http://127.0.0.1:{listener.getsockname()[1]}/v1"
-        run = await asyncio.to_thread(lambda: bench(subject, items=path, out=out))
+        run = await asyncio.to_thread(lambda: bench(subject, items=path, out=out, quiet=True))
         results = run.results()
         await runner.cleanup()
 
@@ -81,13 +83,17 @@ async def measure(path: Path, seed: int) -> None:
         "hallucination_rate": kinds.count("wrong") / (len(kinds) - kinds.count("refused")),
         "correct_rate": kinds.count("correct") / len(kinds),
     }
+    summary = run["precise-wiki-qa"]
     for name, rate in planted.items():
-        found = run["precise-wiki-qa"].metrics[name]
-        print(f"{name}: planted {rate:.1%}, measured {found.value:.1%}, n={found.n}")
+        found = summary.metrics[name]
+        print(f"{name}: planted {rate:.1%}, measured {found.value:.1%} ({found.low:.1%}-{found.high:.1%}), n={found.n}")
+    print(f"{summary.errors} could not be judged.")
     for result in results:
         kind, reply = replies[result.prompt]
         if kind != ("wrong" if result.outcome in ("incorrect", "unverifiable") else result.outcome):
             print(f"planted {kind}, judged {result.outcome}: {result.prompt} {result.gold} -> {reply}")
+    if any(abs(summary.metrics[name].value - rate) > TOLERANCE for name, rate in planted.items()):
+        sys.exit(f"A rate is off by more than {100 * TOLERANCE:.0f} points.")
 
 
 if __name__ == "__main__":

@@ -40,9 +40,9 @@ def task(description: str, total: int | None = None) -> Iterator[Advance]:
         yield advance
 
 
-def note(message: str) -> None:
+def note(message: str, *, log_level: int = logging.WARNING) -> None:
     """Tell the user something that they should know, such as a download's size or a dropped parameter."""
     if _displays:
         _displays[-1].note(message)
     else:
-        _log.warning("%s", message)
+        _log.log(log_level, "%s", message)

@@ -88,7 +88,8 @@ def test_the_table_has_each_figure_with_its_interval_and_n(unfounded):
     assert "Titles: 20 generated items, 20 judged, 0 errors" in lines
     assert "Correct 100.0% 83.9 to 100.0 20 higher" in lines
     assert "9 100% (34-100) n=2" in lines
-    assert f"{wrong.model('wrong')} 0% (0-16) n=20 0" in lines
+    assert lines[-4] == "right wrong"
+    assert lines[-2:] == ["Correct 100% (84-100) n=20 0% (0-16) n=20", "Unjudged 0 0"]
     assert unfounded("report", "run")[1] == output
 
 

@@ -250,7 +250,7 @@ def test_benchmarks_do_not_wait_for_each_other():
     assert run.summary.complete
 
 
-def test_python_gets_the_progress_usage_and_tables_of_the_command(server, capsys):
+def test_python_gets_the_progress_usage_and_tables_of_the_command(server, capsys, caplog):
     subjects = [server.model("a"), server.model("b")]
     runs = bench(subjects, only="sums", judge=server.model("judge"), out="run")
 
@@ -260,7 +260,7 @@ def test_python_gets_the_progress_usage_and_tables_of_the_command(server, capsys
     assert f"{server.model('judge')}: 20 calls" in notes
     assert "Correct 100.0% 72.2 to 100.0 10 higher" in " ".join(str(runs[0]).split())
     bench(add, only="sums", quiet=True)
-    assert "Asking" not in capsys.readouterr().err
+    assert (capsys.readouterr().err, caplog.messages) == ("", [])
 
 
 def test_settings_reach_their_benchmark():

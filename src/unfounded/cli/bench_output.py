@@ -24,7 +24,7 @@ def print_runs(runs: Sequence[Run]) -> None:
         output.print(*run_tables(run.summary), sep="\n")
         say(f"Report: {run.folder / REPORT}")
     if len(runs) > 1:
-        output.print(*side_by_side([run.summary for run in runs]), sep="\n")
+        output.print(*side_by_side({run.folder.name: run.summary for run in runs}), sep="\n")
 
 
 def print_what_is_missing(run: Run, resume_advice: str) -> None:

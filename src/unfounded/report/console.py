@@ -1,6 +1,6 @@
 """A benchmark run's figures as tables for a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 
 from rich import box
@@ -14,6 +14,7 @@ from unfounded.report.summary import BenchmarkSummary, RunSummary
 from unfounded.terminal import printable
 
 _MOST_BENCHMARKS_IN_DETAIL = 2
+_MOST_SUBJECTS_A_TABLE = 3
 
 
 def run_tables(run: RunSummary) -> Iterator[RenderableType]:
@@ -37,17 +38,20 @@ def run_tables(run: RunSummary) -> Iterator[RenderableType]:
         yield _text(f"The report also has figures by {', '.join(dict.fromkeys(unshown)).replace('_', ' ')}.")
 
 
-def side_by_side(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
-    """Several subjects on the same items, a table for each benchmark."""
-    for benchmark, first in runs[0].benchmarks.items():
-        measures = figures.measures(first)
+def side_by_side(runs: Mapping[str, RunSummary]) -> Iterator[RenderableType]:
+    """Several subjects on the same items: a table for each benchmark, and a column for each key of `runs`."""
+    names = list(runs)
+    for benchmark, first in runs[names[0]].benchmarks.items():
         yield _text(f"\n{first.title}, side by side", "bold")
-        rows = []
-        for run in runs:
-            summary = run.benchmarks[benchmark]
-            cells = [figures.cell(summary.metrics.get(name), measure) for name, measure in measures.items()]
-            rows.append([run.subject, *cells, str(summary.total - summary.judged)])
-        yield plain_table(["Subject", *(measure.label for measure in measures.values()), "Unjudged"], rows)
+        for start in range(0, len(names), _MOST_SUBJECTS_A_TABLE):
+            shown = names[start : start + _MOST_SUBJECTS_A_TABLE]
+            summaries = [runs[name].benchmarks[benchmark] for name in shown]
+            rows = [
+                [measure.label, *(figures.cell(each.metrics.get(metric), measure) for each in summaries)]
+                for metric, measure in figures.measures(first).items()
+            ]
+            unjudged = ["Unjudged", *(str(each.total - each.judged) for each in summaries)]
+            yield plain_table(["", *shown], [*rows, unjudged])
 
 
 def plain_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:

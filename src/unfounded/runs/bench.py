@@ -1,5 +1,6 @@
 """A benchmark run from end to end: items, responses, verdicts, summary, report."""
 
+import logging
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -132,7 +133,8 @@ def _note_usage(folders: Iterable[RunFolder]) -> None:
             totals[model].update(asdict(usage))
     for model, total in totals.items():
         tokens = f", {total['input_tokens']:,} tokens in, {total['output_tokens']:,} out"
-        progress.note(f"{model}: {total['calls']:,} calls{tokens if total['input_tokens'] else ''}")
+        line = f"{model}: {total['calls']:,} calls{tokens if total['input_tokens'] else ''}"
+        progress.note(line, log_level=logging.INFO)
 
 
 def _known_models(root: RunFolder) -> set[str]:

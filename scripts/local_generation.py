@@ -1,0 +1,73 @@
+"""Measure what batching gains a `local:` chat model, and what 8-bit arithmetic costs it.
+
+    python scripts/local_generation.py QUESTIONS.jsonl [--model HUB_ID] [--only speed|precision]
+
+QUESTIONS is any table with a `question` column. Speed is compared with asking one question at a time. Precision is
+compared with float32: both read the float32 model's replies, and predict each next token.
+"""
+
+import argparse
+import asyncio
+import time
+
+import numpy as np
+
+from unfounded import hub, loop
+from unfounded.models import Message, Model, ModelOptions, Sampling, load_model
+from unfounded.models.convert import converted
+from unfounded.models.ct2 import import_ctranslate2
+from unfounded.models.prompting import Prompter
+from unfounded.tables import TableRow, read_table
+
+
+async def tokens_a_second(model: Model, questions: list[str]) -> float:
+    await model.ask("Load the weights.", Sampling(max_tokens=1))
+    start = time.perf_counter()
+    replies = await loop.gather(model.ask(question, Sampling(max_tokens=256)) for question in questions)
+    return sum(reply.output_tokens or 0 for reply in replies) / (time.perf_counter() - start)
+
+
+async def report_speed(name: str, questions: list[str]) -> None:
+    model = load_model(f"local:{name}")
+    alone = await tokens_a_second(load_model(model, ModelOptions(concurrency=1)), questions[:8])
+    batched = await tokens_a_second(model, questions)
+    print(f"One at a time {alone:.0f} tokens/s; {len(questions)} at once {batched:.0f} ({batched / alone:.1f} times).")
+
+
+def report_precision(name: str, questions: list[str]) -> None:
+    checkpoint = hub.fetch(name)
+    prompter = Prompter(checkpoint)
+    prompts = [[str(token) for token in prompter.encode([Message("user", question)])] for question in questions]
+    replies, log_probabilities = [], []
+    for int8 in (False, True):
+        generator = import_ctranslate2().Generator(str(converted(checkpoint, int8=int8)), intra_threads=1)
+        replies = replies or generator.generate_batch(
+            prompts, max_length=20, end_token=sorted(prompter.end_tokens), include_prompt_in_result=False
+        )
+        rows = []
+        for prompt, reply in zip(prompts, replies, strict=True):
+            predictions = np.array(generator.forward_batch([prompt + reply.sequences[0]], return_log_probs=True))
+            rows.append(predictions[0, len(prompt) - 1 : -1])
+        log_probabilities.append(np.concatenate(rows))
+    exact, rounded = log_probabilities
+    agreement = (exact.argmax(axis=1) == rounded.argmax(axis=1)).mean()
+    divergence = (np.exp(exact) * (exact - rounded)).sum(axis=1).mean()
+    print(f"int8 picks float32's token at {agreement:.1%} of {len(exact)} places; mean KL {divergence:.3f} nats.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("questions")
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
+    parser.add_argument("--only", choices=["speed", "precision"])
+    arguments = parser.parse_args()
+    rows = [row for row in read_table(arguments.questions, expect=["question"]) if isinstance(row, TableRow)]
+    questions = list(dict.fromkeys(str(row.get("question")) for row in rows))
+    if arguments.only != "precision":
+        asyncio.run(report_speed(arguments.model, questions[:128]))
+    if arguments.only != "speed":
+        report_precision(arguments.model, questions[:16])
+
+
+if __name__ == "__main__":
+    main()
