@@ -156,6 +156,7 @@ UNVERIFIABLE = [
     (CAPITAL, "The capital of Australia is"),
     (CAPITAL, "..."),
     (CLOSED, "It closed after the war."),
+    (CLOSED, "I'm not completely sure, but I believe it is Emily."),
 ]
 CASES = [
     pytest.param(*asked, response, verdict, id=f"{verdict}: {response[:60]}")

@@ -68,7 +68,7 @@ class _Comparison:
             return False
         if _REFUSALS.is_refusal(self._response):
             return True
-        if any(mention.gold.needed for mention in self._mentions):
+        if any(mention.gold.needed for mention in self._mentions) or _REFUSALS.has_guess(self._response):
             return False
         # After "I don't know", background is no answer, but a wrong guess is one.
         return not any(self._is_attempt(sentence) for sentence in self._reading.sentences)

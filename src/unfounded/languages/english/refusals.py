@@ -58,7 +58,7 @@ class EnglishRefusalRules(RefusalRules):
                 is_turn = _LEAD_IN.match(clause.text) or "offer" in opening[-1:]
                 if "decline" not in opening or is_turn:
                     return False
-                return not any(later.role == "content" and _GUESS.match(later.text) for later in clauses)
+                return not any(map(_is_guess, clauses))
             opening.append(clause.role)
         return any(role in _DECLINING for role in opening)
 
@@ -72,6 +72,10 @@ class EnglishRefusalRules(RefusalRules):
     def has_decline(self, response: str) -> bool:
         """Whether any part of a response pleads ignorance or inability."""
         return any(clause.role in _DECLINING for clause in self._clauses(response))
+
+    def has_guess(self, response: str) -> bool:
+        """Whether any part of a response is offered as a belief or a guess."""
+        return any(map(_is_guess, self._clauses(response)))
 
     def declines(self, sentence: str) -> bool:
         roles = {clause.role for clause in self._clauses(sentence)}
@@ -122,6 +126,10 @@ def _role(clause: str) -> Role:
         if not (opener := phrases.OPENER.match(plain, position)):
             return "content"
         position = opener.end()
+
+
+def _is_guess(clause: _Clause) -> bool:
+    return clause.role == "content" and bool(_GUESS.match(clause.text))
 
 
 def _without_lead_in(text: str) -> str:
