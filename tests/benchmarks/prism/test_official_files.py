@@ -175,6 +175,7 @@ def test_a_spreadsheet_gives_the_same_items(tmp_path):
         ("IFE-CCL-No_Comma", {"instruction_id": "startend:end_checker"}, "lacks the argument end_phrase"),
         ("IFE-CCL-No_Comma", {"kwargs": [{"num_words": "many"}]}, "argument num_words"),
         ("IFE-CCL-No_Comma", {"kwargs": [{"colour": "red"}]}, "No IFEval instruction"),
+        ("IFE-CCL-No_Comma", {"kwargs": None}, "no column called kwargs"),
         ("IFE-CCL-No_Comma", {"kwargs": [3]}, "list of records"),
     ],
 )

@@ -64,4 +64,4 @@ def test_the_diagnosis_names_the_weakest_parts_with_examples_and_its_doubt():
     assert "sub-category is procedural failure (H 96," in clear.text
     assert clear.examples == ["RE-PF-A-2", "RE-PF-A-3", "RE-PF-A-4"]
     assert 'RE-PF-A-2: "Why?" got "Because.". Expected "So.".' in clear.text
-    assert ("not certain" in clear.text, "overlaps that of knowledge error" in close.text) == (False, True)
+    assert ("not certain" in clear.text, "leave room for knowledge error" in close.text) == (False, True)

@@ -9,7 +9,16 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple, cast, get_args
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.official import Repository, as_clean_text, cell, locate, read_rows, table_files, text_cell
+from unfounded.benchmarks.official import (
+    Repository,
+    as_clean_text,
+    cell,
+    has_column,
+    locate,
+    read_rows,
+    table_files,
+    text_cell,
+)
 from unfounded.benchmarks.prism.evaluators import NEED_NO_GOLD, spec_fault
 from unfounded.benchmarks.prism.ifeval import read_constraints
 from unfounded.benchmarks.prism.tasks import NO_INFO, Evaluator, Spec, in_turns, task_name, widest_first, with_options
@@ -187,7 +196,8 @@ def _checks(row: TableRow, evaluator: Evaluator) -> dict[str, Any]:
         case "judge_code":
             return {"test_output": as_clean_text(row.get("test_output"))}
         case "ifeval":
-            arguments = cell(row, _as_records, "kwargs") if row.get("kwargs") is not None else []
+            is_blank = has_column(row, "kwargs") and row.get("kwargs") is None
+            arguments = [] if is_blank else cell(row, _as_records, "kwargs")
             return {"constraints": read_constraints(text_cell(row, "instruction_id"), arguments)}
     return {}
 

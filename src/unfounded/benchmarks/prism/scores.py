@@ -52,7 +52,7 @@ def diagnose(results: Results) -> Diagnosis | None:
         f"Its weakest sub-category is {SUBCATEGORIES[subcategory]} ({_figure(score)})."
     ]
     if close := [DIMENSIONS[name] for name, other, _ in others if (other.high or 0) >= (worst.low or 0)]:
-        lines[0] += f" The order is not certain: the interval overlaps that of {', and of '.join(close)}."
+        lines[0] += f" The order is not certain: the intervals leave room for {' or '.join(close)}."
     missed = sorted((each for each in items if each.verdict.score < 1), key=lambda each: each.verdict.score)[:_EXAMPLES]
     return Diagnosis(text="\n".join([*lines, *map(_example, missed)]), examples=[each.item.id for each in missed])
 
@@ -87,5 +87,6 @@ def _example(result: Judged[Mark]) -> str:
 
 
 def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS]}…"
+    """The middle goes, since a question or an answer often stands at the end."""
+    line, half = " ".join(text.split()), _QUOTED_CHARACTERS // 2
+    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:half]} … {line[-half:]}"
