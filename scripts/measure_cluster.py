@@ -83,6 +83,9 @@ def scaling(rows: Path, folder: Path) -> None:
         rates.append(describe(f"{workers} x one thread", samples, out))
         outputs.append(out.read_bytes())
     print(f"Two workers against one: {rates[1] / rates[0]:.2f} times. Same output: {outputs[0] == outputs[1]}.")
+    for cores in (16, 128, 1024):
+        hours = 1e6 / (cores * rates[0]) / 3600
+        print(f"{cores:,} cores: {hours:,.2f} hours for a million rows, {100 * hours / 24:,.1f} days for 100 million")
 
 
 def coordinator(count: int, folder: Path) -> None:
