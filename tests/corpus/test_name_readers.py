@@ -1,11 +1,11 @@
 import gzip
 import io
 import json
-import tarfile
 import zipfile
 
 import openpyxl
 import pytest
+from support.documents import tarred, zipped
 
 from unfounded.corpus.names import checklists, read_registry
 from unfounded.errors import InputError
@@ -65,24 +65,6 @@ OPEN_FDA = json.dumps(
 )
 
 
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
-
-def tarred(files):
-    content = io.BytesIO()
-    with tarfile.open(fileobj=content, mode="w:gz") as archive:
-        for name, data in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(data)
-            archive.addfile(entry, io.BytesIO(data))
-    return content.getvalue()
-
-
 def workbook(rows):
     book, content = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
@@ -102,7 +84,7 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [ITIS, gzip.compress(ITIS), tarred({"itis0101/taxonomic_units": ITIS})], ids=range(3)
+    "content", [ITIS, gzip.compress(ITIS), tarred({"itis0101/taxonomic_units": ITIS}, "w:gz")], ids=range(3)
 )
 def test_itis(read, content):
     registry = read(content)
@@ -175,7 +157,7 @@ def test_a_table_may_name_its_own_domains(read):
         ('{"label": "Zea mays"}', "plant:", "no column of names, only label"),
         ("name,count\nZea mays,1\nZea alba,2,3\nZea nigra,4\n", "plant:", "line 3"),
         (ITIS + b"\n9|cut", "", "line 9"),
-        (tarred({"taxonomic_units": ITIS * 50})[:-200], "", "cut off or damaged"),
+        (tarred({"taxonomic_units": ITIS * 50}, "w:gz")[:-200], "", "cut off or damaged"),
         (zipped({"meta.xml": META, "taxa.csv": TAXA})[:-30], "", "cut off or damaged"),
         (zipped({"meta.xml": META}), "", "names taxa.csv, which is not there"),
         (zipped({"meta.xml": META[:200]}), "", "not valid XML"),

@@ -1,12 +1,23 @@
 import bz2
 import gzip
 import io
-import tarfile
 import zipfile
 
 import pypdf
 import pytest
-from support.documents import BRIDGE, CAFE, CANAL, ROWS, pdf, texts, write_folder, write_jsonl, write_parquet
+from support.documents import (
+    BRIDGE,
+    CAFE,
+    CANAL,
+    ROWS,
+    pdf,
+    tarred,
+    texts,
+    write_folder,
+    write_jsonl,
+    write_parquet,
+    zipped,
+)
 
 from unfounded.corpus import add_corpus, open_corpus
 from unfounded.corpus.library import corpus_names
@@ -26,24 +37,6 @@ UNWRAPPED = " ".join(WRAPPED).replace("- ", "-")
 @pytest.fixture
 def read(tmp_path):
     return lambda contents: open_corpus(write_folder(tmp_path / "docs", contents))
-
-
-def zipped(contents):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def tarred(contents):
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for name, content in contents.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content.encode())
-            archive.addfile(member, io.BytesIO(content.encode()))
-    return buffer.getvalue()
 
 
 def encrypted(content):

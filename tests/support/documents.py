@@ -1,6 +1,9 @@
 """Small documents in each format that a corpus reads."""
 
+import io
 import json
+import tarfile
+import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
 import duckdb
@@ -13,6 +16,25 @@ ROWS = [
     {"title": "Caledonian Canal", "text": CANAL},
     {"title": "Café Müller", "text": CAFE},
 ]
+
+
+def zipped(contents):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(contents, mode="w"):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        for name, content in contents.items():
+            data = content.encode() if isinstance(content, str) else content
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
 
 
 def write_jsonl(path, rows):
