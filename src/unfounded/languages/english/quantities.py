@@ -80,7 +80,7 @@ def _read_amount(text: str, start: int, done: int) -> Quantity | None:
     if numeral is None or _is_idiom(text, start, numeral.end):
         return None
     end, value, step, form, _ = numeral
-    slack = next((name for name in _SLACKS if before[name]), "exact")
+    slack: Slack = next((name for name in _SLACKS if before[name]), "exact")
     if before["point"] and (digits := text[start:end]).isdecimal():
         value, step = value.scaleb(-len(digits)), step.scaleb(-len(digits))
     first = before.start("own")
