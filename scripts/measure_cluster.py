@@ -67,7 +67,7 @@ def describe(name: str, samples: list[Sample], out: Path) -> float:
         rows = sum(1 for _ in lines)
     last, size = samples[-1], out.stat().st_size
     print(f"{name}: {rows:,} rows in {last.seconds:.1f} s, {rows / last.seconds:,.2f} a second")
-    print(f"  coordinator: {1e6 * last.coordinator_cpu / rows:,.0f} microseconds of CPU a row")
+    print(f"  coordinator: {last.coordinator_cpu:.1f} s of CPU")
     for share in (0.1, 0.5, 1.0):
         so_far = [each for each in samples if each.written_bytes <= share * size]
         coordinator, workers = max(each.coordinator_mb for each in so_far), max(each.workers_mb for each in so_far)

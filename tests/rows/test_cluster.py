@@ -191,12 +191,13 @@ def test_workers_on_this_machine(unfounded):
     assert len(unfounded.judged()) == 2 * len(ROWS)
 
 
-def test_an_unreachable_scheduler_is_named_and_nothing_is_written(unfounded, monkeypatch):
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "smoke"])
+def test_an_unreachable_scheduler_is_named_and_nothing_is_written(unfounded, monkeypatch, scheme):
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2")
     write_rows(Path("rows.jsonl"), ROWS)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         code, _, error = unfounded(*CHECK, "--scheduler", address, "--out", "out.jsonl")
     assert code == 2
     assert error.startswith(f"Error: Cannot reach a Dask scheduler at {address}")
@@ -209,7 +210,7 @@ def test_an_unreachable_scheduler_is_named_and_nothing_is_written(unfounded, mon
         (["--workers", 0], "from 1 to 256"),
         (["--workers", 1, "--scheduler", "s.json"], "Give one of them"),
         (["--scheduler", ""], "--scheduler is empty"),
-        (["--scheduler", "s.json"], "no scheduler file called s.json"),
+        (["--scheduler", "s.json"], "no file called s.json"),
         (["--workers", 1, "--judge", "local:nowhere", "--max-calls", 5], "cannot hold across workers"),
     ],
 )

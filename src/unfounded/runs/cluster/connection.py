@@ -1,17 +1,19 @@
 """Reaching a Dask scheduler, or starting one on this machine."""
 
+import json
 import logging
 import os
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unfounded import loop
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import ClusterError, InputError, import_extra
 from unfounded.models import ModelOptions
+from unfounded.tables import read_text
 from unfounded.version import __version__
 
 if TYPE_CHECKING:
@@ -94,21 +96,27 @@ def _local(workers: int) -> Iterator["Client"]:
         yield client
 
 
-def _reach(address: str) -> "Client":
-    from distributed import Client
+def _reach(place: str) -> "Client":
+    """`place` is an address, or the file in which a scheduler has left its own."""
+    from distributed import Client, Security
+    from distributed.comm import connect
     from distributed.versions import VersionMismatchWarning
 
-    place: dict[str, Any] = {"address": address}
-    if address.endswith(".json"):
-        if not Path(address).expanduser().is_file():
-            raise ClusterError(f"There is no scheduler file called {address}. Start the scheduler first.")
-        place = {"scheduler_file": str(Path(address).expanduser())}
+    async def knock(address: str) -> None:
+        comm = await connect(address, timeout, **Security().get_connection_args("client"))
+        await comm.close()
+
+    timeout = os.environ.get(_CONNECT_SETTING, _CONNECT_SECONDS)
     try:
+        address = json.loads(read_text(place))["address"] if place.endswith(".json") else place
+        loop.run(knock(address))  # a client that fails to start hangs when it is collected
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            return Client(**place, timeout=os.environ.get(_CONNECT_SETTING, _CONNECT_SECONDS), set_as_default=False)
+            return Client(address, timeout=timeout, set_as_default=False)
+    except InputError:
+        raise
     except Exception as error:  # a bad address, a bad certificate and a silent port share no base class
         raise ClusterError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. "
+            f"Cannot reach a Dask scheduler at {place}: {error}. "
             "Give the address that `dask scheduler` prints, and for tls:// the certificates too."
         ) from error
 

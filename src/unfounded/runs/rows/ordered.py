@@ -42,6 +42,7 @@ async def in_order(
         while held:
             await finish_one()
     finally:
-        for _, job in held:
-            job.cancel()
-        await asyncio.gather(*(job for _, job in held), return_exceptions=True)
+        unfinished = [job for _, job in held]
+        for each in unfinished:
+            each.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
