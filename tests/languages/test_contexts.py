@@ -123,6 +123,7 @@ def test_an_answer_of_unclear_type_has_no_substitute(question, answer):
     [
         ("It is 330 m (1,083 ft) tall.", "330 m", "250 m", "It is 250 m tall."),
         ("It is 330 metres (1,083 ft) tall.", "330", "250", "It is 250 metres tall."),
+        ("She was Cordelia A Gilham.", "Gilham", "Ibarra", "She was Cordelia A Ibarra."),
         ("He won a Copley Medal (1850).", "Copley", "Ellery", "He won an Ellery Medal (1850)."),
     ],
 )

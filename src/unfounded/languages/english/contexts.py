@@ -13,7 +13,7 @@ from unfounded.languages.text import Piece
 _CONVERSION = re.compile(
     rf"(?P<unit>[ -]?{UNIT})? ?\((?:about |c\. )?[\d.,]+ ?(?:{UNIT}|(?:sq\.? )?mi|in)[^()]{{0,12}}\)"
 )
-_ARTICLE = re.compile(r"\b([Aa])n? $")
+_ARTICLE = re.compile(r"(\ba|^A|(?<=[.!?] )A)n? $")  # elsewhere a capital is an initial
 
 _TEXT = r"(?:contexts?|passages?|texts?|documents?|sources?|articles?|information)"
 _GOES_ON = r"(?:from|in|based|to|as|because|since|given|according|with|within|here|for|so|and|but|is|the|it|there)"
