@@ -194,3 +194,9 @@ def test_max_calls_stops_and_no_call_is_paid_twice(unfounded):
         assert "same command again" in errors
         assert [unfounded(*command)[0], unfounded(*command)[0]] == [0, 0]
         assert (len(server.calls), len(read_rows(OUT))) == (7, 7)
+
+
+def test_a_terminal_that_lacks_a_character_still_shows_the_result(unfounded, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = run_process("check", "--source", SOURCE, "--response", "The café opened", *WORDS)
+    assert (done.returncode, b"caf?" in done.stdout) == (0, True)

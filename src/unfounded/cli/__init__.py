@@ -1,6 +1,7 @@
 """The command line: parse, call, print."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -16,6 +17,8 @@ from unfounded.version import __version__
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or pipe may lack the characters of what we quote
+        sys.stdout.reconfigure(errors="replace")
     try:
         build_app()(prog_name="unfounded")
     except UnfoundedError as error:
