@@ -94,7 +94,7 @@ def as_bool(value: Any) -> bool:
 
 
 def _python_literal(text: str) -> Any:
-    if len(text) > _PYTHON_LITERAL_CHARACTERS or not re.match(r"""[\[{(\s]++(?:u?['"]|-?\d)""", text):
+    if len(text) > _PYTHON_LITERAL_CHARACTERS or not re.match(r"""[][{}(),\s]++(?:u?['"]|-?\d)""", text):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):  # of unknown escapes
