@@ -25,11 +25,12 @@ class Sums:
         return cls(sum((part.products.astype(np.float64) for part in parts), np.zeros(())))
 
     def solve(self, penalty: float) -> tuple[Array, float]:
-        """Weights and bias. The penalty is on inputs scaled to unit variance."""
+        """Weights and bias. The penalty grows with an input's variance, and spares none: some are nearly constant."""
         moments = self.products / self.products[-2, -2]
         means = moments[-2]
         covariance = moments - np.outer(means, means)
         inputs = covariance[:-2, :-2]
-        ridge = inputs + penalty * np.diag(np.diag(inputs) + 1e-8)
+        variances = np.diag(inputs)
+        ridge = inputs + penalty * np.diag(np.maximum(variances, np.median(variances)))
         weights = scipy.linalg.cho_solve(scipy.linalg.cho_factor(ridge), covariance[:-2, -1])
         return weights.astype(np.float32), float(means[-1] - means[:-2] @ weights)

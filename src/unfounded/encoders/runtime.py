@@ -46,7 +46,7 @@ class Encoder:
                 graph = Graph(folder, Weights(checkpoint), int8=int8)
                 graph.save(build(graph, checkpoint.config))
 
-        name = f"encoders/{kind}-{checkpoint.fingerprint}-{'int8' if int8 else 'fp32'}-v{_GRAPH_FORMAT}"
+        name = f"encoders/{kind}-{checkpoint.edition}-{'int8' if int8 else 'fp32'}-v{_GRAPH_FORMAT}"
         folder = built_once(name, write)
         try:
             self._session = _open_session(str(folder / "model.onnx"))
