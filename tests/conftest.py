@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-EXTRAS = {"torch": ["torch", "transformers"], "cluster": ["distributed", "cryptography"]}
+EXTRAS = {"torch": ["torch", "transformers"], "cluster": ["distributed", "cryptography"], "ko": ["kiwipiepy"]}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -5,7 +5,9 @@ from functools import cache
 from unfounded.languages.base import Language
 from unfounded.plugins import Registry
 
-LANGUAGES: Registry[type[Language]] = Registry("language", {"en": "unfounded.languages.english:English"})
+LANGUAGES: Registry[type[Language]] = Registry(
+    "language", {"en": "unfounded.languages.english:English", "ko": "unfounded.languages.korean:Korean"}
+)
 
 
 @cache

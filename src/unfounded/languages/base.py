@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -29,6 +30,7 @@ class Language(ABC):
     prompt_folder: ClassVar[Path]
     nli_checkpoint: ClassVar[str]
     embedder_checkpoint: ClassVar[str]
+    prompt_filters: ClassVar[Mapping[str, Callable[..., str]]] = {}
 
     @cached_property
     @abstractmethod
@@ -91,10 +93,12 @@ class Language(ABC):
     def _templates(self) -> "jinja2.Environment":
         import jinja2
 
-        return jinja2.Environment(
+        templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(self.prompt_folder),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
         )
+        templates.filters.update(self.prompt_filters)
+        return templates

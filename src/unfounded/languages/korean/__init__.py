@@ -1,0 +1,105 @@
+"""Korean."""
+
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+
+from unfounded.languages.answers import AnswerRules
+from unfounded.languages.base import Language
+from unfounded.languages.claims import ClaimRules
+from unfounded.languages.confidence import ConfidenceRules
+from unfounded.languages.contexts import ContextRules
+from unfounded.languages.facts import FactRules
+from unfounded.languages.korean.morphemes import require_kiwi
+from unfounded.languages.korean.particles import attach
+from unfounded.languages.names import NameRules
+from unfounded.languages.prism import PrismRules
+from unfounded.languages.quantities import QuantityRules
+from unfounded.languages.questions import QuestionRules
+from unfounded.languages.refusals import RefusalRules
+from unfounded.languages.text import TextRules
+from unfounded.languages.wiki import WikiRules
+
+
+class Korean(Language):
+    code = "ko"
+    name = "Korean"
+    prompt_folder = Path(__file__).parent / "prompts"
+    nli_checkpoint = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    embedder_checkpoint = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    prompt_filters = MappingProxyType({"particle": attach})
+
+    def __init__(self) -> None:
+        require_kiwi()
+
+    @cached_property
+    def text(self) -> TextRules:
+        from unfounded.languages.korean.text import KoreanTextRules
+
+        return KoreanTextRules()
+
+    @cached_property
+    def quantities(self) -> QuantityRules:
+        from unfounded.languages.korean.quantities import KoreanQuantityRules
+
+        return KoreanQuantityRules()
+
+    @cached_property
+    def refusals(self) -> RefusalRules:
+        from unfounded.languages.korean.refusals import KoreanRefusalRules
+
+        return KoreanRefusalRules()
+
+    @cached_property
+    def answers(self) -> AnswerRules:
+        from unfounded.languages.korean.answers import KoreanAnswerRules
+
+        return KoreanAnswerRules()
+
+    @cached_property
+    def questions(self) -> QuestionRules:
+        from unfounded.languages.korean.questions import KoreanQuestionRules
+
+        return KoreanQuestionRules()
+
+    @cached_property
+    def claims(self) -> ClaimRules:
+        from unfounded.languages.korean.claims import KoreanClaimRules
+
+        return KoreanClaimRules()
+
+    @cached_property
+    def facts(self) -> FactRules:
+        from unfounded.languages.korean.facts import KoreanFactRules
+
+        return KoreanFactRules()
+
+    @cached_property
+    def confidence(self) -> ConfidenceRules:
+        from unfounded.languages.korean.confidence import KoreanConfidenceRules
+
+        return KoreanConfidenceRules()
+
+    @cached_property
+    def names(self) -> NameRules:
+        from unfounded.languages.korean.names import KoreanNameRules
+
+        return KoreanNameRules()
+
+    @cached_property
+    def contexts(self) -> ContextRules:
+        from unfounded.languages.korean.contexts import KoreanContextRules
+
+        return KoreanContextRules()
+
+    @cached_property
+    def wiki(self) -> WikiRules:
+        from unfounded.languages.korean.wiki import KoreanWikiRules
+
+        return KoreanWikiRules()
+
+    @cached_property
+    def prism(self) -> PrismRules:
+        from unfounded.languages.korean.prism import KoreanPrismRules
+
+        return KoreanPrismRules()
