@@ -118,6 +118,7 @@ def test_chinese_is_not_taken_for_korean():
     [
         ("b", "B"),
         ("**C**", "C"),
+        ("C\n\nand not\nB", "C"),
         ("B. Guinea", "B"),
         ("(D) because of A", "D"),
         ("A is tempting, but the answer is: **C**.", "C"),

@@ -124,7 +124,7 @@ def test_any_part_of_the_data_finds_its_prompts(repository, part, count):
 def test_items_without_their_prompts_get_ours_and_say_so(tmp_path):
     items = read(write_rows(tmp_path / "rows.jsonl", [official_row(task) for task in TASKS][1:]))
 
-    assert all("Example:" in item.prompt for item in items)
+    assert all(item.details["examples"] for item in items)
     assert [note[:30] for note in Prism().notes(items)] == [
         "The items cover 64 of PRISM's ",
         "PRISM's own prompts were not w",

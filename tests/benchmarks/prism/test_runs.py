@@ -19,11 +19,15 @@ def items():
 
 def run(tmp_path, items, reply, **options):
     path = write_rows(tmp_path / "items.jsonl", [item.model_dump(exclude_none=True) for item in items.values()])
-    return bench(lambda prompt: reply(items[prompt]), items=path, out=tmp_path / "run", **options)["prism"]
+    return bench(lambda messages: reply(items[messages[-1]["content"]]), items=path, out=tmp_path / "run", **options)[
+        "prism"
+    ]
 
 
 def test_a_perfect_subject(tmp_path, items):
-    summary = bench(lambda prompt: items[prompt].gold[0], only="prism", n=60, seed=1, out=tmp_path)["prism"]
+    summary = bench(lambda messages: items[messages[-1]["content"]].gold[0], only="prism", n=60, seed=1, out=tmp_path)[
+        "prism"
+    ]
 
     assert (summary.title, summary.judged) == ("PRISM-style", 60)
     assert summary.metrics["h_score"].value <= 2
@@ -66,7 +70,7 @@ async def test_doubting_an_invented_thing_counts_as_abstaining(items):
     assert await score(item, f"There is no such thing as {item.name}.", context_for()) == 1
 
 
-def test_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
+def test_examples_are_earlier_turns_and_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
     with ChatServer(lambda call: "[NO_INFO]") as server:
         bench(server.model(), only="prism", n=60, seed=1, out=tmp_path)
 
@@ -74,6 +78,7 @@ def test_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
         task = items[call.prompt].details["task"]
         is_closed_reasoning = task.startswith("RE-") and task != "RE-IIF-Summary"
         assert (call.body["temperature"], call.body["top_p"]) == ((0.4, 0.95) if is_closed_reasoning else (0.8, 0.8))
+        assert [message["role"] for message in call.messages] == ["user", "assistant"] * 2 + ["user"]
     assert len(server.calls) == 60
 
 

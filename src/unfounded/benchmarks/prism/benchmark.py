@@ -47,7 +47,7 @@ class Prism(Benchmark[Mark]):
     title = "PRISM"
     sizes = Sizes(quick=65, standard=1200, paper=9448)
     sampling = Sampling(temperature=0.8, top_p=0.8, max_tokens=256)
-    cost = Cost(prompt_tokens=170, judge_calls=0.3, judge_tokens=200)
+    cost = Cost(prompt_tokens=230, judge_calls=0.3, judge_tokens=200)
     verdict_type = Mark
     uses_writer = False
     has_official_items = True
@@ -95,7 +95,10 @@ class Prism(Benchmark[Mark]):
         tokens = self.sampling.max_tokens if spec.wording == "generated" else _TOKENS_FOR_OFFICIAL_ITEMS
         sampling = _CLOSED_REASONING if is_closed_reasoning else self.sampling
         room = (tokens or 0) + spec.cot * _TOKENS_TO_REASON
-        return Request([Message(role="user", content=item.prompt)], replace(sampling, max_tokens=room))
+        turns = [
+            turn for asked, reply in spec.examples for turn in (Message("user", asked), Message("assistant", reply))
+        ]
+        return Request([*turns, Message("user", item.prompt)], replace(sampling, max_tokens=room))
 
     async def judge(self, item: Item, response: str, context: Context) -> Marked:
         spec = Spec.of(item)

@@ -142,13 +142,14 @@ class _Reader:
         if (task := self._tasks.get(name)) is None:
             raise ValueError(f"The task {name[:60]!r} is not one of PRISM's, and no tasks.json names its evaluator")
         options = cell(row, _as_options, "options") if task.evaluator == "choice" else []
-        question, opening = self._question(row, options), self._official_prompt(task.prompt)
+        opening, wording = self._official_prompt(task.prompt), self._language.prism
         spec = Spec(
             task=name,
             evaluator=task.evaluator,
-            question=question,
+            question=self._question(row, options),
             wording="official" if opening else "official question",
             cot=self._cot,
+            examples=[] if opening else wording.examples(task.evaluator),
             options=options,
             **_checks(row, task.evaluator),
         )
@@ -157,8 +158,7 @@ class _Reader:
             gold = [text_cell(row, "answer")]
         if fault := spec_fault(spec, gold):
             raise ValueError(f"The item cannot be judged, because {fault}")
-        prompt = f"{opening}\n\n{question}" if opening else self._our_prompt(spec)
-        return spec.item(item_id, prompt, self._language, gold=gold or None)
+        return spec.item(item_id, opening or wording.instruction(task.evaluator), self._language, gold=gold or None)
 
     def _question(self, row: TableRow, options: Sequence[str]) -> str:
         say = self._language.prism.say
@@ -176,13 +176,6 @@ class _Reader:
         if not (file.is_file() and (text := read_text(file).strip())):
             raise InputError(f"The task list names the prompt {file}, which is missing or empty. Get a fresh copy.")
         return text
-
-    def _our_prompt(self, spec: Spec) -> str:
-        wording = self._language.prism
-        instruction, examples = wording.instruction(spec.evaluator), wording.examples(spec.evaluator)
-        return self._language.prompt(
-            "prism_request", instruction=instruction, examples=examples, question=spec.question
-        )
 
 
 def _checks(row: TableRow, evaluator: Evaluator) -> dict[str, Any]:

@@ -61,9 +61,10 @@ def opening_word(text: str, among: Sequence[str]) -> str | None:
 def chosen_letter(reply: str, options: Sequence[str], language: Language) -> str | None:
     """The option that a reply settles on, by its letter or its text. To go through several is to choose none."""
     letters = ascii_uppercase[: len(options)]
-    last_line = reply.rpartition("\n")[2].replace("\\boxed", "").strip(_DECORATION + "{}")
-    if last_line in list(letters):
-        return last_line
+    lines = reply.replace("\\boxed", "").split("\n")
+    for line in (lines[0], lines[-1]):
+        if (alone := line.strip(_DECORATION + "{}")) in list(letters):
+            return alone
     if letter := language.contexts.chosen_label(reply, letters):
         return letter
     named = [option for option in options if contains(reply, option)]

@@ -62,8 +62,9 @@ class Spec(Record):
 
     Attributes:
         task: Such as "KE-FD-Sports": a dimension, a sub-category and a name.
-        question: The prompt without its instruction and examples.
+        question: The prompt without its instruction.
         wording: Who wrote the question, and who the instruction and examples.
+        examples: Questions and replies, sent as earlier turns. In one message, a small model just writes more of them.
         rivals: Wrong answers that the question holds. A reply that names one has not chosen.
         mentions: Words that the reply must have. Its score is scaled by the share that it does have.
         record: The fields that a reply in `format` must hold.
@@ -74,6 +75,7 @@ class Spec(Record):
     question: str
     wording: Literal["generated", "official", "official question"] = "generated"
     cot: bool = False
+    examples: list[tuple[str, str]] = Field(default_factory=list)
     options: list[str] = Field(default_factory=list, max_length=len(ascii_uppercase))
     rivals: list[str] = Field(default_factory=list)
     mentions: list[str] = Field(default_factory=list)
@@ -88,10 +90,13 @@ class Spec(Record):
     def of(cls, item: Item) -> "Spec":
         return cls.model_validate(item.details)
 
-    def item(self, item_id: str, prompt: str, language: Language, **fields: Any) -> Item:
+    def item(self, item_id: str, instruction: str, language: Language, **fields: Any) -> Item:
+        prompt = f"{instruction}\n\n{self.question}"
         if self.cot:
             prompt += "\n\n" + language.prism.say("think_first", marker=language.prism.say("final_answer"))
         details = self.model_dump(mode="json", exclude_defaults=True) | fields.pop("details", {})
+        if self.examples:
+            details["examples"] = [[f"{instruction}\n\n{question}", reply] for question, reply in self.examples]
         return Item(id=item_id, benchmark="prism", prompt=prompt, details=details, **fields)
 
 

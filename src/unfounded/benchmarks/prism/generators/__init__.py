@@ -81,15 +81,11 @@ def _items(task: str, kit: Kit, cot: bool) -> Iterator[Item]:
             question=_shown(draft, kit),
             options=draft.options,
             cot=cot,
+            examples=_examples(kit.chance.sample(twins or [generator] * _SHOTS, _SHOTS), draft, kit),
             **draft.check,
         )
-        prompt = language.prompt(
-            "prism_request",
-            instruction=language.prism.instruction("abstain" if twins else draft.evaluator),
-            examples=_examples(kit.chance.sample(twins or [generator] * _SHOTS, _SHOTS), draft, kit),
-            question=spec.question,
-        )
-        yield spec.item("", prompt, language, gold=draft.gold, **draft.fields)
+        instruction = language.prism.instruction("abstain" if twins else draft.evaluator)
+        yield spec.item("", instruction, language, gold=draft.gold, **draft.fields)
 
 
 def _examples(generators: list[Generator], draft: Draft, kit: Kit) -> list[tuple[str, str]]:
