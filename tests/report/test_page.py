@@ -1,7 +1,7 @@
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Claim, Estimate, Evidence
 from unfounded.report import figures
-from unfounded.report.page import render_page
+from unfounded.report.page import Selection, render_page
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
 
 ESTIMATE = Estimate(value=0.25, low=0.112, high=0.469, n=20)
@@ -27,7 +27,7 @@ def test_the_page_shows_claims_with_their_evidence_and_metrics_that_nobody_descr
     summary = BenchmarkSummary(
         title="B", items="official", signature={}, total=2, judged=2, errors=0, metrics={"novelty": ESTIMATE}
     )
-    page = render_page(RunSummary(subject="s", complete=True, benchmarks={"b": summary}), results)
+    page = render_page(RunSummary(subject="s", complete=True, benchmarks={"b": summary}), Selection(results))
 
     assert "<dt>contradicted</dt><dd>It opened in 1912" in page
     assert "It opened in &lt;1890&gt;." in page

@@ -53,9 +53,9 @@ def test_when_nothing_is_judged_the_rate_is_undefined(unfounded):
     assert "Hallucination rate: undefined (n=0)" in output
 
 
-def test_a_finished_run_leaves_only_its_output(unfounded):
+def test_a_finished_run_leaves_only_its_output_and_its_run_folder(unfounded):
     assert unfounded("check", write_rows(IN, rows("a")), *WORDS, "--out", OUT)[0] == 0
-    assert files() == ["in.jsonl", "out.jsonl"]
+    assert files() == ["in.jsonl", "out.jsonl", "out.jsonl.run"]
 
 
 def test_one_response_is_marked_with_its_evidence_and_cannot_drive_the_terminal(unfounded):

@@ -50,3 +50,12 @@ Out = Annotated[
         "The same command on it resumes.",
     ),
 ]
+Run = Annotated[
+    str | None,
+    typer.Option(
+        "--run",
+        metavar="DIR",
+        help="The folder for the summary and the report. [default: OUT.run, or a new one in unfounded-runs]",
+    ),
+]
+NoRun = Annotated[bool, typer.Option("--no-run", help="Keep no run folder, and so no copy of the rows and no report.")]

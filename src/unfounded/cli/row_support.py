@@ -10,6 +10,8 @@ from unfounded.cli.interrupt import stopping_at_once
 from unfounded.errors import CallLimitError
 from unfounded.models import CallLimit, ModelOptions
 from unfounded.report.display import console, showing_progress
+from unfounded.runs.finished import Run
+from unfounded.runs.folder import REPORT
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable
@@ -51,9 +53,10 @@ def show(renderables: Iterable[RenderableType]) -> None:
         output.print(renderable)
 
 
-def show_summary(lines: list[str], out: str | None) -> None:
+def show_summary(lines: list[str], out: str | None, run: Run | None = None) -> None:
     """On standard error where the results have standard output."""
     output = console(stderr=out == STANDARD_STREAM)
     written = [] if out in (None, STANDARD_STREAM) else [f"Results: {out}"]
+    written += [f"Report: {run.folder / REPORT}"] if run else []
     for line in [*([""] if out is None else []), *lines, *written]:
         output.print(printable(line), soft_wrap=True)

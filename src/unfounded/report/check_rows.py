@@ -1,14 +1,40 @@
-"""One result as a line of JSON, or as a row of a spreadsheet."""
+"""One result as a line of JSON, as a row of a spreadsheet, or as a run folder keeps it."""
 
 import json
 from typing import Any
 
-from unfounded.records import CheckResult, Grade
+from unfounded.records import CheckResult, Failure, Grade
+from unfounded.report.summary import Result
 from unfounded.tables.layouts import BadCase, CheckCase, GradeCase
 
 
 def check_record(case: CheckCase | BadCase, result: CheckResult) -> dict[str, Any]:
     return result.model_dump(mode="json")
+
+
+def row_result(benchmark: str, case: CheckCase | BadCase, verdict: dict[str, Any], error: Failure | None) -> Result:
+    """A user's row as a run folder keeps it."""
+    row = case.row if isinstance(case, CheckCase) else None
+    return Result(
+        id="" if case.id is None else str(case.id),
+        benchmark=benchmark,
+        prompt=(row and row.question) or "",
+        passages=list(row.passages) if row else None,
+        response=row.response if row else None,
+        verdict=None if error else verdict,
+        error=error,
+    )
+
+
+def check_verdict(result: CheckResult) -> dict[str, Any]:
+    """The `outcome` is "hallucinated", "not flagged", "refused" or "empty"."""
+    flag = "hallucinated" if result.hallucinated else "not flagged"
+    fields = result.model_dump(mode="json", exclude={"id", "error"})
+    return {"outcome": flag if result.status == "ok" else result.status, **fields}
+
+
+def check_result(case: CheckCase | BadCase, result: CheckResult) -> Result:
+    return row_result("check", case, check_verdict(result), result.error)
 
 
 def grade_record(case: GradeCase | BadCase, result: Grade) -> dict[str, Any]:

@@ -4,11 +4,22 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.models import Usage
 from unfounded.records import CheckResult, Estimate, Failure, Grade
-from unfounded.stats import rate
+from unfounded.stats import rate, tallied_ratio
 
 _FAILURES_SHOWN = 5
+
+CHECK_MEASURES = {
+    "hallucination_rate": Measure(
+        label="Hallucination", better="lower", meaning="Responses flagged as unfounded, of those that give an answer."
+    ),
+    "faithfulness": Measure(
+        label="Faithfulness", better="higher", meaning="Supported claims, of all claims of all responses."
+    ),
+    "refusal_rate": Measure(label="Refusal", better=None, meaning="Responses that decline to answer, of all judged."),
+}
 
 
 @dataclass
@@ -38,6 +49,7 @@ class CheckTally:
     statuses: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
     hallucinated: int = 0
+    supported_of_claims: Counter[tuple[float, float]] = field(default_factory=Counter)
     escalated: Counter[bool] = field(default_factory=Counter)
     claims_escalated: int = 0
     failures: Failures = field(default_factory=Failures)
@@ -47,13 +59,22 @@ class CheckTally:
     def hallucination_rate(self) -> Estimate:
         return rate(self.hallucinated, self.statuses["ok"])
 
+    def metrics(self) -> Metrics:
+        return {
+            "hallucination_rate": self.hallucination_rate,
+            "faithfulness": tallied_ratio(self.supported_of_claims),
+            "refusal_rate": rate(self.statuses["refused"], self.statuses.total() - self.statuses["error"]),
+        }
+
     def add(self, result: CheckResult) -> None:
         self.statuses[result.status] += 1
         if result.error:
             self.failures.add(result.error)
         elif result.status == "ok":
             self.hallucinated += bool(result.hallucinated)
-            self.labels.update(claim.label for claim in result.claims)
+            labels = [claim.label for claim in result.claims]
+            self.labels.update(labels)
+            self.supported_of_claims[labels.count("supported"), len(labels) - labels.count("no_claim")] += 1
             if "escalated" in result.details:
                 self.escalated[bool(result.details["escalated"])] += 1
                 self.claims_escalated += result.details.get("claims_escalated", 0)

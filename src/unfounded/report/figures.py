@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Estimate
+from unfounded.report.check_summary import counted
 from unfounded.report.summary import BenchmarkSummary
 
 _SCALES = {"difficulty": "0 is hardest, 9 easiest"}
@@ -53,7 +54,7 @@ def tally(summary: BenchmarkSummary) -> str:
     """What became of the items: the line that stands beside every table."""
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.error_kinds.items())
     parts = [
-        f"{summary.total:,} {summary.items} item{'s' * (summary.total != 1)}",
+        counted(summary.total, "row" if summary.items == "own" else f"{summary.items} item"),
         f"{summary.judged:,} judged",
         f"{summary.errors:,} error{'s' * (summary.errors != 1)}" + (f" ({kinds})" if kinds else ""),
     ]

@@ -5,16 +5,21 @@ from typing import Any, Literal
 from pydantic import Field
 
 from unfounded.benchmarks.base import Breakdowns, Chart, Diagnosis, Measure, Metrics
-from unfounded.records import Failure, Item, Record
+from unfounded.records import Estimate, Failure, Item, Record
 
 FORMAT = 1
 
-ItemSource = Literal["generated", "official"]
+ItemSource = Literal["generated", "official", "own"]
+RunKind = Literal["bench", "check", "rag"]
 
 
 class Result(Item):
-    """An item and what became of it. With no verdict, error or reason to skip, it is still waiting for a call."""
+    """An item and what became of it. With no verdict, error or reason to skip, it is still waiting for a call.
 
+    For a user's own row, `prompt` is the question, if any, and `passages` is the source.
+    """
+
+    passages: list[str] | None = None
     response: str | None = None
     truncated: bool = False
     input_tokens: int | None = None
@@ -28,6 +33,15 @@ class Result(Item):
         if self.verdict is not None:
             return str(self.verdict.get("outcome"))
         return "error" if self.error else "skipped" if self.skipped else "pending"
+
+
+class Audit(Record):
+    """What the user's labels of a random sample say of the judge. `corrected` has the names of the raw metrics."""
+
+    labels: int
+    corrected: Metrics
+    precision: Estimate
+    recall: Estimate
 
 
 class BenchmarkSummary(Record):
@@ -51,12 +65,17 @@ class BenchmarkSummary(Record):
     measures: dict[str, Measure] = Field(default_factory=dict)
     notes: list[str] = Field(default_factory=list)
     diagnosis: Diagnosis | None = None
+    audit: Audit | None = None
 
 
 class RunSummary(Record):
-    """One subject's figures. `complete` is false if any item has an error or is pending."""
+    """One subject's figures. `complete` is false if any item has an error or is pending.
+
+    A run over a user's file has the file's name as its subject, and one entry in `benchmarks`, named as its `kind`.
+    """
 
     format: int = FORMAT
+    kind: RunKind = "bench"
     subject: str
     complete: bool
     benchmarks: dict[str, BenchmarkSummary]

@@ -1,19 +1,20 @@
 """A run that has its figures: writing its files, and opening them again."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from unfounded.errors import InputError
 from unfounded.report.console import as_plain_text, run_tables
-from unfounded.report.page import render_page
+from unfounded.report.page import Selection, render_page
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
 from unfounded.runs.folder import REPORT, RESULTS, SUMMARY, RunFolder, read_record
 from unfounded.runs.item_files import item_fields
-from unfounded.runs.storage import json_document, json_lines, write_files
+from unfounded.runs.storage import json_document, json_line, write_files
 from unfounded.tables import read_lines
+
+_NAME_A_RUN = "Name the --out of a bench, check or rag command, or the folder that holds its report."
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,26 @@ class Run:
 
     def results(self) -> list[Result]:
         """Each item with its response and verdict, from results.jsonl."""
-        path, results = self.folder / RESULTS, []
+        return list(self.iter_results())
+
+    def iter_results(self) -> Iterator[Result]:
+        """`results`, one at a time, for a run too large to hold."""
+        path = self.folder / RESULTS
         for number, line in enumerate(read_lines(path), 1):
             try:
                 if line.strip():
-                    results.append(Result.model_validate(json.loads(line)))
+                    yield Result.model_validate(json.loads(line))
             except (ValueError, RecursionError) as error:
                 raise InputError(
-                    f"{path}, line {number} is damaged. Run the same bench command again to write the file anew."
+                    f"{path}, line {number} is damaged. Run the same command again to write the file anew."
                 ) from error
-        return results
 
 
 def save_run(folder: Path, summary: RunSummary, results: Sequence[Result]) -> Run:
     write_files(
         {
-            folder / RESULTS: json_lines(map(_result_row, results)),
-            folder / REPORT: [render_page(summary, results)],
+            folder / RESULTS: map(result_line, results),
+            folder / REPORT: [render_page(summary, Selection(results))],
             folder / SUMMARY: json_document(summary.model_dump(mode="json")),
         }
     )
@@ -64,7 +68,7 @@ def save_run(folder: Path, summary: RunSummary, results: Sequence[Result]) -> Ru
 
 
 def open_runs(path: str | Path) -> list[Run]:
-    """The run in this folder, or one for each subject that has finished in it."""
+    """The run in this folder or behind this `--out` file, or one for each subject that has finished in the folder."""
     try:
         folders = _finished_folders(Path(path).expanduser())
     except OSError as error:
@@ -72,11 +76,20 @@ def open_runs(path: str | Path) -> list[Run]:
     return [Run(folder, read_record(folder / SUMMARY, RunSummary)) for folder in folders]
 
 
+def folder_beside(out: Path) -> Path:
+    """Where a command over a user's rows keeps the run whose results it wrote to `out`."""
+    return out.with_name(f"{out.name}.run")
+
+
 def _finished_folders(path: Path) -> list[Path]:
-    if path.name in (SUMMARY, RESULTS, REPORT) and path.is_file():
+    if path.name and not path.is_dir() and folder_beside(path).is_dir():
+        path = folder_beside(path)
+    elif path.name in (SUMMARY, RESULTS, REPORT) and path.is_file():
         path = path.parent
+    if path.is_file():
+        raise InputError(f"{path} is a file with no {folder_beside(path).name} beside it. {_NAME_A_RUN}")
     if not path.is_dir():
-        raise InputError(f"There is no folder called {path}. Name the --out folder of a bench run.")
+        raise InputError(f"There is no folder called {path}. {_NAME_A_RUN}")
     root = RunFolder(path)
     folders = [path] if (path / SUMMARY).is_file() else []
     if not folders and (manifest := root.manifest()):
@@ -85,15 +98,16 @@ def _finished_folders(path: Path) -> list[Path]:
         if not folders:
             raise InputError(f"The run in {path} has no figures yet. Run its bench command again to finish it.")
     if not folders:
-        raise InputError(f"{path} is not a run folder: it has no {SUMMARY}. Name the --out folder of a bench run.")
+        raise InputError(f"{path} is not a run folder: it has no {SUMMARY}. {_NAME_A_RUN}")
     return folders
 
 
 def rewrite_report(run: Run) -> Path:
     """Make report.html again from the stored figures. It calls no model."""
-    write_files({run.folder / REPORT: [render_page(run.summary, run.results())]})
+    write_files({run.folder / REPORT: [render_page(run.summary, Selection(run.iter_results()))]})
     return run.folder / REPORT
 
 
-def _result_row(result: Result) -> dict[str, Any]:
-    return item_fields(result) | result.model_dump(mode="json", include={"response", "verdict", "error"})
+def result_line(result: Result) -> str:
+    fields = item_fields(result)
+    return json_line(fields | {name: fields.get(name) for name in ("response", "verdict", "error")})

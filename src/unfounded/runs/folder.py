@@ -26,7 +26,7 @@ SUMMARY = "summary.json"
 REPORT = "report.html"
 _CALLS = "calls.sqlite"
 _MEMO = "work.sqlite"
-_LOCK = ".lock"
+LOCK = ".lock"
 
 Setup = Mapping[str, Any]
 Stored = TypeVar("Stored", bound=Record)
@@ -68,7 +68,7 @@ class RunFolder:
             self._require_ours()
             made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
             self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / _LOCK, blocking=False)
+            lock = FileLock(self.path / LOCK, blocking=False)
             try:
                 lock.acquire()
             except Timeout:
@@ -148,7 +148,7 @@ class RunFolder:
 
     def _remove_files(self) -> None:
         logs = [database + suffix for database in (_CALLS, _MEMO) for suffix in ("", "-wal", "-shm")]
-        for name in (ITEMS, *logs, MANIFEST, _LOCK):
+        for name in (ITEMS, *logs, MANIFEST, LOCK):
             with suppress(OSError):
                 (self.path / name).unlink()
 

@@ -3,46 +3,63 @@
 import hashlib
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from unfounded.errors import StorageError, writing
 
 # Valid in a JSON string, but many readers of JSON Lines take them for line ends.
-_LINE_SEPARATORS = str.maketrans({mark: f"\\u{ord(mark):04x}" for mark in "\x85\u2028\u2029"})
+_LINE_SEPARATORS = re.compile("[\x85\u2028\u2029]")
 
 
 def fingerprint(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def json_line(row: object) -> str:
+    line = json.dumps(row, ensure_ascii=False) + "\n"
+    return line if line.isascii() else _LINE_SEPARATORS.sub(lambda mark: f"\\u{ord(mark[0]):04x}", line)
+
+
 def json_lines(rows: Iterable[object]) -> Iterator[str]:
-    return (json.dumps(row, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n" for row in rows)
+    return map(json_line, rows)
 
 
 def json_document(value: object) -> list[str]:
     return [json.dumps(value, ensure_ascii=False, indent=2), "\n"]
 
 
-def write_files(files: Mapping[Path, Iterable[str]]) -> None:
-    """Write them all under hidden names first, and only then put them in place."""
-    drafts = {path: path.with_name(f".{path.name}.partial") for path in files}
+@contextmanager
+def drafting(path: Path) -> Iterator[TextIO]:
+    """A hidden file that is removed again, unless `write_files` has put it in the place of `path`."""
+    hidden = path.with_name(f".{path.name}.partial")
+    with writing(path):
+        # Half a surrogate pair becomes the escape that JSON has for it.
+        draft = hidden.open("w", encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.close()
+        hidden.unlink(missing_ok=True)
+
+
+def write_files(files: Mapping[Path, Iterable[str]], drafts: Mapping[Path, TextIO] | None = None) -> None:
+    """Write them all under hidden names first, and only then put them in place, after any other `drafts`."""
+    with ExitStack() as stack:
+        drafts = {**(drafts or {}), **{path: stack.enter_context(drafting(path)) for path in files}}
         for path, draft in drafts.items():
-            # Half a surrogate pair becomes the escape that JSON has for it.
-            with writing(path), draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-                file.writelines(files[path])
-                file.flush()
-                os.fsync(file.fileno())
+            with writing(path), draft:
+                draft.writelines(files.get(path, ()))
+                draft.flush()
+                os.fsync(draft.fileno())
         for path, draft in drafts.items():
             with writing(path):
-                draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            if draft.is_file():
-                draft.unlink()
+                Path(draft.name).replace(path)
 
 
 class StoredMemo:

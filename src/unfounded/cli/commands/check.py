@@ -22,6 +22,8 @@ def check(
     ] = None,
     question: Annotated[str | None, typer.Option("--question", metavar="TEXT", help="What it answers.")] = None,
     out: row_flags.Out = None,
+    run: row_flags.Run = None,
+    no_run: row_flags.NoRun = False,
     method: row_flags.Method = None,
     judge: row_flags.Judge = None,
     escalate: row_flags.Escalate = False,
@@ -54,7 +56,7 @@ def check(
     from unfounded.report.check_terminal import result_lines
     from unfounded.runs.cluster import Cluster
     from unfounded.runs.rows.checking import check_rows
-    from unfounded.runs.rows.files import FileJob
+    from unfounded.runs.rows.files import FileJob, run_folder
     from unfounded.runs.rows.method import Method
     from unfounded.tables.layouts import BadCase, CheckCase
 
@@ -69,8 +71,10 @@ def check(
     passages = source[0] if source and len(source) == 1 else source  # one may spell a list or a record
     rows = [{"response": response, "source": passages, "question": question}] if file is None else file
     with row_support.working(out):
-        tally = check_rows(FileJob(rows, chosen, reading, Cluster(scheduler, workers), out), None if out else show)
-    if file or out:
-        row_support.show_summary(tally.lines(), out)
+        folder = run_folder("check", file, out, run, no_run)
+        job = FileJob(rows, chosen, reading, Cluster(scheduler, workers), out, folder)
+        tally, finished = check_rows(job, None if out else show)
+    if file or out or finished:
+        row_support.show_summary(tally.lines(), out, finished)
     if tally.failures:
         raise typer.Exit(row_support.INCOMPLETE)

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 
 from unfounded.records import CheckResult
-from unfounded.report.check_rows import check_cells, check_record
-from unfounded.report.check_summary import CheckTally
+from unfounded.report.check_rows import check_cells, check_record, check_result
+from unfounded.report.check_summary import CHECK_MEASURES, CheckTally
+from unfounded.runs.finished import Run
 from unfounded.runs.rows.files import FileCommand, FileJob
 from unfounded.runs.rows.method import Detection
+from unfounded.runs.rows.recording import Figures, Recorder
 from unfounded.tables.layouts import BadCase, CheckCase, checking
 
 
-def check_rows(job: FileJob, show: Callable[[CheckCase | BadCase, CheckResult], None] | None = None) -> CheckTally:
+def check_rows(
+    job: FileJob, show: Callable[[CheckCase | BadCase, CheckResult], None] | None = None
+) -> tuple[CheckTally, Run | None]:
     tally = CheckTally(against_corpus=job.method.corpus is not None)
     command = FileCommand(Detection, checking(with_source=not tally.against_corpus), check_record, check_cells)
-    detection = command.run(job, tally.add, show)
+    recorder = Recorder("check", check_result, lambda: Figures("Check", tally.metrics(), CHECK_MEASURES))
+    detection = command.run(job, tally.add, show, recorder)
     tally.threshold, tally.usage = detection.signature["threshold"], detection.usage
-    return tally
+    return tally, recorder.run

@@ -84,11 +84,20 @@ class Journal:
             raise StorageError(f"{self.folder} is damaged ({error}). Delete it to judge every row afresh.") from error
 
 
+def plain_file(out: str | Path | None) -> Path | None:
+    """`out`, unless it is a stream, a pipe or a device, beside which nothing can be kept."""
+    if out is None or out == STANDARD_STREAM:
+        return None
+    path = Path(out).expanduser()
+    is_stream = path.absolute().is_relative_to("/dev/fd") or path.absolute().parent == Path("/dev")
+    return None if is_stream or (path.exists() and not path.is_file()) else path
+
+
 @contextmanager
 def open_journal(out: str | Path | None) -> Iterator[Journal | None]:
     """The journal in `OUT.resume`, if `out` is a plain file. It outlives the run only if it can still save work."""
-    path = None if out is None or out == STANDARD_STREAM else Path(out).expanduser()
-    if path is None or (path.exists() and not path.is_file()) or path.absolute().is_relative_to("/dev/fd"):
+    path = plain_file(out)
+    if path is None:
         yield None
         return
     folder = path.resolve().with_name(f"{path.resolve().name}.resume")
