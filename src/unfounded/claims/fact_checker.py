@@ -9,8 +9,11 @@ from pydantic import BaseModel
 
 from unfounded.claims.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
 from unfounded.claims.atomic import EXTRACT_TEMPLATE, AtomicClaim, locate, split_by_model, split_by_rules
+from unfounded.claims.cases import open_cases
+from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.lookup import PASSAGES, Scope, in_documents, look_up
 from unfounded.claims.repeats import REPEATS_TEMPLATE, first_sayings, repeats_by_inference, repeats_by_model
+from unfounded.claims.split import Statement
 from unfounded.claims.verify import LocalVerifier
 from unfounded.corpus import Corpus, Passage
 from unfounded.languages import Language
@@ -19,7 +22,7 @@ from unfounded.models import Model
 from unfounded.records import Claim, Evidence, Failure, Label
 
 VERIFY_TEMPLATE = "facts_verify"
-RULES_VERSION = 1  # raise it when a response would give other claims, or a claim other passages
+RULES_VERSION = 2  # raise it when a response would give other claims, or a claim other passages
 REPEAT = "It repeats an earlier claim, and counts once."
 
 _NOTHING_FOUND = "The search found no passage about it."
@@ -104,11 +107,11 @@ class LocalFactChecker(FactChecker):
 
     def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
         super().__init__(language)
-        self.verifier = LocalVerifier(language, checkpoint, threshold)
+        self._verifier = LocalVerifier(language, checkpoint, threshold)
 
     @property
     def signature(self) -> dict[str, Any]:
-        return {**super().signature, **self.verifier.signature, "embedder": self._language.embedder_checkpoint}
+        return {**super().signature, **self._verifier.signature, "embedder": self._language.embedder_checkpoint}
 
     async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim]:
         # Asked about a topic, a model opens with a title, which must not be read as a bare answer to the request.
@@ -118,8 +121,15 @@ class LocalFactChecker(FactChecker):
         return await repeats_by_inference(statements, self._language)
 
     async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling:
-        support = await self.verifier.verify(claim, [p.text for p in passages], [p.title for p in passages])
-        return Ruling(support.label, round(support.score, _DIGITS), support.evidence)
+        texts, titles = [passage.text for passage in passages], [passage.title for passage in passages]
+        source = await asyncio.to_thread(SourceIndex, texts, self._language, titles)
+        (case,) = open_cases([Statement.standalone(claim)], source, None)
+        finding = await self._verifier.examine(case, claim_count=1)
+        doubt = finding.scores.doubt
+        # Found passages are often beside the point, so the corpus disagrees only if that is likelier than all else.
+        fault: Label = "contradicted" if doubt * finding.scores.conflict >= 0.5 else "unsupported"
+        label = fault if doubt >= self._verifier.threshold else "supported"
+        return Ruling(label, round(1 - doubt, _DIGITS), finding.evidence)
 
 
 class _Verification(BaseModel):
