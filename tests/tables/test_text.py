@@ -56,3 +56,8 @@ def test_a_stated_encoding_is_obeyed(tmp_path):
     assert read_text(path, encoding="cp437") == "café"
     with pytest.raises(InputError, match="no encoding called 'base64'"):
         read_text(path, encoding="base64")
+
+
+def test_the_euro_of_chinese_windows_is_read(tmp_path):
+    (tmp_path / "a.txt").write_bytes("这座桥花了".encode("gbk") + b"\x80200m.")
+    assert read_text(tmp_path / "a.txt", encoding="gb18030") == "这座桥花了€200m."

@@ -16,7 +16,16 @@ from unfounded.tables.files import UserFile, user_file
 UNDECODABLE = "\udcff"
 NOT_DECODED = "The row has bytes that do not fit the file's encoding. Save the whole file as UTF-8."
 
-codecs.register_error("unfounded.mark", lambda error: (UNDECODABLE, error.end))
+
+def _marked(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    if error.encoding in ("gb18030", "gbk") and error.object[error.start] == 0x80:
+        return "€", error.start + 1  # as Windows writes it
+    return UNDECODABLE, error.end
+
+
+codecs.register_error("unfounded.mark", _marked)
 
 
 def read_text(source: str | Path | UserFile, *, encoding: str | None = None) -> str:
