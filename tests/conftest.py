@@ -4,7 +4,13 @@ import os
 import pytest
 from hypothesis import settings
 
-EXTRAS = {"torch": ["torch", "transformers"], "cluster": ["distributed", "cryptography"], "ko": ["kiwipiepy"]}
+EXTRAS = {
+    "cluster": ["distributed", "cryptography"],
+    "ko": ["kiwipiepy"],
+    "parse": ["spacy", "en_core_web_sm"],
+    "torch": ["torch", "transformers"],
+    "yardsticks": ["sacrebleu", "rouge_score"],
+}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

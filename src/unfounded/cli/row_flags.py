@@ -8,7 +8,12 @@ FILE_HELP = "JSONL, JSON, CSV, Excel or Parquet, compressed or not; - is standar
 
 Method = Annotated[
     str | None,
-    typer.Option("--method", metavar="NAME", help="nli or llm. [default: nli; llm where --judge names a model]"),
+    typer.Option(
+        "--method",
+        metavar="NAME",
+        help="nli, llm, qa or arcs; or a yardstick, which is no detector: bleu, rouge, bertscore or perplexity. "
+        "[default: nli; llm where --judge names a model]",
+    ),
 ]
 Judge = Annotated[
     str | None,

@@ -8,6 +8,10 @@ DETECTORS: Registry[type[Detector]] = Registry(
     {
         "nli": "unfounded.detectors.nli:NliDetector",
         "llm": "unfounded.detectors.llm:LlmDetector",
+        "bleu": "unfounded.detectors.yardsticks:Bleu",
+        "rouge": "unfounded.detectors.yardsticks:Rouge",
+        "bertscore": "unfounded.detectors.yardsticks:BertScore",
+        "perplexity": "unfounded.detectors.yardsticks:Perplexity",
     },
 )
 

@@ -41,11 +41,20 @@ class Embedder:
         """The same, on the calling thread."""
         return self._stacked([self._vector(text) for text in texts])
 
+    def token_vectors(self, text: str) -> Floats:
+        """Blocks. A unit vector per token, however long the text is."""
+        first = self._tokenizer.encode(encodable(text))
+        states = np.vstack([self._states(part.ids)[1:-1] for part in (first, *first.overflowing)])
+        return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True), np.float32)
+
     def _vector(self, text: str) -> Floats:
         ids = self._tokenizer.encode(encodable(text[: self._max_tokens * _CHARACTERS_PER_TOKEN])).ids
-        segments = {"segments": [0] * len(ids)} if bert.has_segments(self.checkpoint.config) else {}
-        mean = self._encoder.run(["states"], ids=ids, **segments)[0].mean(axis=0)
+        mean = self._states(ids).mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+    def _states(self, ids: list[int]) -> Floats:
+        segments = {"segments": [0] * len(ids)} if bert.has_segments(self.checkpoint.config) else {}
+        return self._encoder.run(["states"], ids=ids, **segments)[0]
 
     def _stacked(self, vectors: list[Floats]) -> Floats:
         return np.array(vectors, np.float32).reshape(-1, self.width)

@@ -16,6 +16,7 @@ from unfounded.languages.names import NameRules
 from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
+from unfounded.languages.reasoning import ReasoningRules
 from unfounded.languages.refusals import RefusalRules
 from unfounded.languages.text import TextRules
 from unfounded.languages.wiki import WikiRules
@@ -30,6 +31,10 @@ class Language(ABC):
     prompt_folder: ClassVar[Path]
     nli_checkpoint: ClassVar[str]
     embedder_checkpoint: ClassVar[str]
+    # Where one of these is None, the method that needs it says what to use in its place.
+    quiz_checkpoint: ClassVar[str | None] = None  # an extractive reader that can find no answer
+    parser_checkpoint: ClassVar[str | None] = None  # a spaCy pipeline
+    perplexity_checkpoint: ClassVar[str | None] = None
     prompt_filters: ClassVar[Mapping[str, Callable[..., str]]] = {}
 
     @cached_property
@@ -79,6 +84,11 @@ class Language(ABC):
     @cached_property
     @abstractmethod
     def prism(self) -> PrismRules: ...
+
+    @cached_property
+    def reasoning(self) -> ReasoningRules | None:
+        """Without these rules, a conclusion is checked like any other sentence."""
+        return None
 
     def prompt(self, template: str, /, **values: object) -> str:
         """Fill in `<prompt_folder>/<template>.jinja`."""

@@ -83,6 +83,10 @@ class Ct2Engine:
         while callback() and time.monotonic() < deadline:
             time.sleep(0.001)
 
+    def score(self, tokens: Sequence[int]) -> list[float]:
+        """A causal model's log-probability of each token after the first."""
+        return list(self._model.score_batch([_names(tokens)], max_input_length=0)[0].log_probs)
+
     def _continue(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
         # The template's opening, often longer than a question, is computed once and kept.
         opening = self._prompter.opening

@@ -71,8 +71,8 @@ def _claim_lines(claim: Claim) -> Iterator[RenderableType]:
     yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_one_line(claim.text)}"), 2)
     if claim.statement and claim.statement != claim.text:
         yield _indented(Text(f"read as: {_one_line(claim.statement)}", "dim"), 4)
-    if claim.reason:
-        yield _indented(Text(_one_line(claim.reason), "italic"), 4)
+    for line in (claim.reason or "").splitlines():
+        yield _indented(Text(_one_line(line), "italic"), 4)
     for evidence in claim.evidence:
         place = evidence.title or f"passage {evidence.passage + 1}"
         nearest = "nearest, " if claim.label == "unsupported" else ""

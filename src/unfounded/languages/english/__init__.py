@@ -13,6 +13,7 @@ from unfounded.languages.names import NameRules
 from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
 from unfounded.languages.questions import QuestionRules
+from unfounded.languages.reasoning import ReasoningRules
 from unfounded.languages.refusals import RefusalRules
 from unfounded.languages.text import TextRules
 from unfounded.languages.wiki import WikiRules
@@ -24,6 +25,9 @@ class English(Language):
     prompt_folder = Path(__file__).parent / "prompts"
     nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     embedder_checkpoint = "sentence-transformers/all-MiniLM-L6-v2"
+    quiz_checkpoint = "deepset/bert-base-cased-squad2"
+    parser_checkpoint = "en_core_web_sm"
+    perplexity_checkpoint = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
     @cached_property
     def text(self) -> TextRules:
@@ -90,6 +94,12 @@ class English(Language):
         from unfounded.languages.english.wiki import EnglishWikiRules
 
         return EnglishWikiRules()
+
+    @cached_property
+    def reasoning(self) -> ReasoningRules:
+        from unfounded.languages.english.reasoning import EnglishReasoningRules
+
+        return EnglishReasoningRules()
 
     @cached_property
     def prism(self) -> PrismRules:

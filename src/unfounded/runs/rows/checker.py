@@ -10,6 +10,7 @@ from typing import Any, Self
 from unfounded.errors import InputError
 from unfounded.models import ModelOptions, ModelSpec
 from unfounded.records import CheckResult, Row
+from unfounded.report.notebook import show_results_richly
 from unfounded.runs.rows.background import BackgroundLoop
 from unfounded.runs.rows.judging import judge_all
 from unfounded.runs.rows.method import Detection, Method
@@ -21,7 +22,8 @@ class Checker:
     """Checks responses, keeping its model loaded. Any number of threads may share one.
 
     Args:
-        method: `nli` (the default), `llm` (the default where a judge is given), or a plug-in's name.
+        method: `nli` (the default), `llm` (the default where a judge is given), `qa`, `arcs`, a yardstick such as
+            `rouge`, or a plug-in's name.
         judge: A chat model's name, or a function from a prompt to a reply.
         escalate: Send the judge only what the local detector is unsure of.
         checkpoint: Another classifier, by hub id or folder.
@@ -50,6 +52,7 @@ class Checker:
         self._detection = Detection(Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options))
         self._loop = BackgroundLoop(self._detection.close)
         weakref.finalize(self, self._loop.stop)
+        show_results_richly()
 
     def __enter__(self) -> Self:
         return self
