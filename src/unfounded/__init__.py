@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from unfounded.models import ModelOptions
     from unfounded.records import CheckResult, Grade
     from unfounded.runs.bench import bench
-    from unfounded.runs.finished import Run
+    from unfounded.runs.finished import Run, open_runs
     from unfounded.runs.rows.checker import Checker, check
     from unfounded.runs.rows.grading import grade
 
@@ -27,6 +27,7 @@ __all__ = [
     "bench",
     "check",
     "grade",
+    "open_runs",
     "self_check",
 ]
 
@@ -42,6 +43,7 @@ _HOMES = {
     "bench": "runs.bench",
     "check": "runs.rows.checker",
     "grade": "runs.rows.grading",
+    "open_runs": "runs.finished",
     "self_check": "detectors.sampling",
 }
 

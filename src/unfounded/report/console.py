@@ -8,7 +8,6 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.report import figures
 from unfounded.report.summary import BenchmarkSummary, RunSummary
 from unfounded.terminal import printable
@@ -19,10 +18,10 @@ _MOST_SUBJECTS_A_TABLE = 3
 
 def run_tables(run: RunSummary) -> Iterator[RenderableType]:
     """Each benchmark's figures, and then the notes, each once however many benchmarks share it."""
-    yield _text(f"Subject: {run.subject}", "bold")
+    yield _text(f"{'Subject' if run.kind == 'bench' else 'File'}: {run.subject}", "bold")
     noted: dict[str, list[str]] = {}
     unshown: list[str] = []
-    in_detail = sum(name not in AVERAGED_GROUPS for name in run.benchmarks) <= _MOST_BENCHMARKS_IN_DETAIL
+    in_detail = len(figures.with_items(run)) <= _MOST_BENCHMARKS_IN_DETAIL
     for summary in run.benchmarks.values():
         facets = list(summary.breakdowns)
         shown = facets[:1] if in_detail else []
@@ -72,8 +71,7 @@ def as_plain_text(parts: Iterable[RenderableType]) -> str:
 def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Iterator[RenderableType]:
     yield _text(f"\n{summary.title}", "bold") + _text(f": {figures.tally(summary)}", "not bold")
     rows = []
-    for name, measure in figures.measures(summary).items():
-        estimate = summary.metrics[name]
+    for estimate, measure in figures.rows(summary):
         figure = [figures.value(estimate, measure), figures.interval(estimate, measure), f"{estimate.n:,}"]
         rows.append([measure.label, *figure, measure.better or ""])
     yield plain_table(["Metric", "Value", "95% interval", "n", "Better"], rows)

@@ -1,18 +1,37 @@
 """Figures in words, the same on a terminal and in a page."""
 
-from collections.abc import Collection
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
 
+from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Estimate
 from unfounded.report.check_summary import counted
-from unfounded.report.summary import BenchmarkSummary
+from unfounded.report.summary import BenchmarkSummary, RunSummary
 
 _SCALES = {"difficulty": "0 is hardest, 9 easiest"}
+_JUDGE_PRECISION = Measure(label="Judge's precision", better="higher", meaning="Its flags that your labels confirm.")
+_JUDGE_RECALL = Measure(label="Judge's recall", better="higher", meaning="Faults in your labels that it flagged.")
 
 
 def measures(summary: BenchmarkSummary) -> dict[str, Measure]:
     """How to show each metric, in order. One that the benchmark does not describe is shown as a plain number."""
     return _described(summary, summary.metrics)
+
+
+def rows(summary: BenchmarkSummary) -> Iterator[tuple[Estimate, Measure]]:
+    """The metrics. After an audit, each correction follows its raw figure, and the judge's own figures come last."""
+    audit = summary.audit
+    for name, measure in measures(summary).items():
+        yield summary.metrics[name], measure
+        if audit and name in audit.corrected:
+            meaning = f"The same, corrected for the judge's errors by your {audit.labels:,} labels."
+            label = f"{measure.label}, corrected"
+            yield audit.corrected[name], measure.model_copy(update={"label": label, "meaning": meaning})
+    if audit:
+        yield from [(audit.precision, _JUDGE_PRECISION), (audit.recall, _JUDGE_RECALL)]
 
 
 def columns(summary: BenchmarkSummary, facet: str) -> dict[str, Measure]:
@@ -34,6 +53,11 @@ def interval(estimate: Estimate, measure: Measure) -> str:
     if measure.unit == "rate":
         return f"{estimate.low * 100:.1f} to {estimate.high * 100:.1f}"
     return f"{_number(estimate.low)} to {_number(estimate.high)}"
+
+
+def doubt(estimate: Estimate, measure: Measure) -> str:
+    ends = interval(estimate, measure)
+    return f"95% interval {ends}, n={estimate.n:,}" if ends else f"no interval, n={estimate.n:,}"
 
 
 def cell(estimate: Estimate | None, measure: Measure) -> str:
@@ -70,6 +94,33 @@ def caveats(summary: BenchmarkSummary) -> list[str]:
     if summary.truncated:
         notes.append(f"Responses that were cut off at the token limit, and judged all the same: {summary.truncated:,}.")
     return notes
+
+
+def with_items(run: RunSummary) -> dict[str, BenchmarkSummary]:
+    """The benchmarks, without the averages that would count their items twice."""
+    return {name: summary for name, summary in run.benchmarks.items() if name not in AVERAGED_GROUPS}
+
+
+def shared_caveats(run: RunSummary) -> list[str]:
+    """Those that hold for most of the run, and so belong beside its headline."""
+    parts = with_items(run).values()
+    counts = Counter(note for summary in parts for note in caveats(summary))
+    return [note for note, count in counts.items() if count > len(parts) / 2]
+
+
+def noun(run: RunSummary) -> str:
+    return "item" if run.kind == "bench" else "row"
+
+
+def short_signature(summary: BenchmarkSummary) -> str:
+    """What a reader checks first, in a line. The hash stands for all the rest."""
+    signature = summary.signature
+    judge = signature.get("judge")
+    if isinstance(judge, dict):
+        judge = next((judge[key] for key in ("name", "judge", "method") if isinstance(judge.get(key), str)), None)
+    shown = {name: signature.get(name) for name in ("items", "language", "seed", "version")} | {"judge": judge}
+    whole = hashlib.sha256(json.dumps(signature, sort_keys=True, default=str).encode()).hexdigest()[:8]
+    return " | ".join([*(f"{name} {each}" for name, each in shown.items() if isinstance(each, str | int)), whole])
 
 
 def facet_heading(facet: str) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from unfounded.errors import InputError
 from unfounded.report.console import as_plain_text, run_tables
+from unfounded.report.markdown import render_markdown
+from unfounded.report.notebook import run_html
 from unfounded.report.page import Selection, render_page
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
 from unfounded.runs.folder import REPORT, RESULTS, SUMMARY, RunFolder, read_record
@@ -19,7 +21,7 @@ _NAME_A_RUN = "Name the --out of a bench, check or rag command, or the folder th
 
 @dataclass(frozen=True)
 class Run:
-    """One subject's run.
+    """One subject's run, or one file's. A notebook shows it as its report.
 
     Attributes:
         folder: Where its files are.
@@ -38,6 +40,13 @@ class Run:
     def __str__(self) -> str:
         """The tables that the command prints."""
         return as_plain_text(run_tables(self.summary))
+
+    def _repr_html_(self) -> str:
+        return run_html(self.summary, self.iter_results())
+
+    def markdown(self) -> str:
+        """The figures and the first few items that went wrong, for a pull request."""
+        return render_markdown(self.summary, self.iter_results())
 
     def results(self) -> list[Result]:
         """Each item with its response and verdict, from results.jsonl."""
@@ -60,7 +69,7 @@ def save_run(folder: Path, summary: RunSummary, results: Sequence[Result]) -> Ru
     write_files(
         {
             folder / RESULTS: map(result_line, results),
-            folder / REPORT: [render_page(summary, Selection(results))],
+            folder / REPORT: render_page(summary, Selection(results)),
             folder / SUMMARY: json_document(summary.model_dump(mode="json")),
         }
     )
@@ -104,7 +113,7 @@ def _finished_folders(path: Path) -> list[Path]:
 
 def rewrite_report(run: Run) -> Path:
     """Make report.html again from the stored figures. It calls no model."""
-    write_files({run.folder / REPORT: [render_page(run.summary, Selection(run.iter_results()))]})
+    write_files({run.folder / REPORT: render_page(run.summary, Selection(run.iter_results()))})
     return run.folder / REPORT
 
 

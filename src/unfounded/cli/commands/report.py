@@ -10,12 +10,20 @@ def register(app: typer.Typer) -> None:
     app.command()(report)
 
 
-def report(run: Annotated[Path, typer.Argument(metavar="RUN", help="The --out folder of a bench run.")]) -> None:
+def report(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder, or the --out file of check or rag.")],
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print Markdown, for a pull request, and leave the folder as it is.")
+    ] = False,
+) -> None:
     """Print a run's figures, and write its report.html again."""
     from unfounded.cli.bench_output import print_runs
     from unfounded.runs.finished import open_runs, rewrite_report
 
     runs = open_runs(run)
+    if markdown:
+        typer.echo("\n".join(each.markdown() for each in runs).encode(), nl=False)  # UTF-8 in any locale
+        return
     for each in runs:
         rewrite_report(each)
     print_runs(runs)

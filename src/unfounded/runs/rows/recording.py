@@ -92,7 +92,7 @@ class Recorder(Generic[Case, Result]):
             kind=self._kind, subject=subject, complete=not self._errors, benchmarks={self._kind: own}
         )
         files = {
-            self._folder / REPORT: [render_page(whole, self._selection)],
+            self._folder / REPORT: render_page(whole, self._selection),
             self._folder / SUMMARY: json_document(whole.model_dump(mode="json")),
         }
         write_files(files, drafts={self._folder / RESULTS: self._lines})

@@ -1,0 +1,58 @@
+"""Filling the templates."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unfounded.report import figures, findings
+from unfounded.report.page import charts
+from unfounded.report.page.cards import plain
+from unfounded.report.page.published import published
+from unfounded.report.page.selection import Selection
+from unfounded.report.summary import RunSummary
+from unfounded.terminal import printable
+
+if TYPE_CHECKING:
+    import jinja2
+
+_FOLDER = Path(__file__).with_name("templates")
+_ALWAYS_FILTERS = ("control", "difficulty", "task")
+
+
+def render_page(run: RunSummary, selection: Selection) -> Iterator[str]:
+    """The page, a part at a time. Its policy lets it run its own script alone, and fetch nothing."""
+    script = (_FOLDER / "items.js").read_text(encoding="utf-8")
+    facets = [facet for summary in run.benchmarks.values() for facet in summary.breakdowns]
+    parts = template("page.html.jinja").generate(
+        run=run,
+        selection=selection,
+        published=published(),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        setup={
+            "noun": figures.noun(run),
+            "titles": {name: summary.title for name, summary in run.benchmarks.items()},
+            "languages": {name: summary.signature.get("language") for name, summary in run.benchmarks.items()},
+            "facets": list(dict.fromkeys([*facets, *_ALWAYS_FILTERS])),
+        },
+    )
+    return map(printable, parts)
+
+
+@cache
+def template(name: str) -> "jinja2.Template":
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"plain": plain, "thousands": "{:,}".format}
+    templates.globals.update(figures=figures, findings=findings, charts=charts)
+    return templates.get_template(name)
