@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Collection, Iterator
 
 from unfounded.benchmarks import AVERAGED_GROUPS
@@ -101,11 +100,14 @@ def with_items(run: RunSummary) -> dict[str, BenchmarkSummary]:
     return {name: summary for name, summary in run.benchmarks.items() if name not in AVERAGED_GROUPS}
 
 
-def shared_caveats(run: RunSummary) -> list[str]:
-    """Those that hold for most of the run, and so belong beside its headline."""
+def shared_caveats(run: RunSummary) -> dict[str, list[str]]:
+    """Those that hold for most of the run, and so belong beside its headline, each with its benchmarks' titles."""
     parts = with_items(run).values()
-    counts = Counter(note for summary in parts for note in caveats(summary))
-    return [note for note, count in counts.items() if count > len(parts) / 2]
+    titles: dict[str, list[str]] = {}
+    for summary in parts:
+        for note in caveats(summary):
+            titles.setdefault(note, []).append(summary.title)
+    return {note: names for note, names in titles.items() if len(names) > len(parts) / 2}
 
 
 def noun(run: RunSummary) -> str:

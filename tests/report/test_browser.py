@@ -1,0 +1,158 @@
+"""The report in real Chromium. `browse` fails a test on any console error, dialog or request."""
+
+from pathlib import Path
+
+import pytest
+from support.reports import HOSTILE, bench_run, checked, estimate, write_page
+from support.word_detector import write_rows
+
+from unfounded import open_runs
+from unfounded.report.summary import Result
+
+ROWS = [
+    {"id": "clean", "question": "When?", "source": "The mill opened in 1890.", "response": "The mill opened in 1890."},
+    {
+        "id": "late",
+        "question": "When?",
+        "source": "The mill opened in 1890.",
+        "response": "😀 The mill opened in 1912.",
+    },
+    {"id": "한글", "question": "수도는?", "source": "수도는 서울이다", "response": "수도는 부산이다"},
+    {"id": "broken", "source": "x", "response": "FAIL"},
+]
+
+
+@pytest.fixture
+def check(unfounded):
+    def run(rows):
+        _, *printed = unfounded("check", write_rows(Path("rows.jsonl"), rows), "--method", "words", "--run", "run")
+        return Path("run/report.html"), "".join(printed)
+
+    return run
+
+
+def listed(page):
+    return page.locator("#list .id").all_text_contents()
+
+
+def test_filters_search_and_order_choose_the_rows(check, browse):
+    page = browse(check(ROWS)[0])
+    assert listed(page) == ["한글", "late", "broken", "clean"]
+    assert "1 of 4 rows could not be judged" in page.get_by_role("alert").inner_text()
+
+    page.get_by_label("Order").select_option(label="In order")
+    assert listed(page) == ["clean", "late", "한글", "broken"]
+    page.get_by_label("Order").select_option(label="Lowest risk")
+    assert listed(page) == ["clean", "late", "한글", "broken"]
+    page.get_by_label("Order").select_option(label="Highest risk")
+    assert listed(page) == ["한글", "late", "clean", "broken"]
+
+    for words, found in [("MILL 1912", ["late"]), ("\u1107\u116e산", ["한글"]), ("timed out", ["broken"]), ("(.*", [])]:
+        page.get_by_label("Search").fill(words)
+        assert listed(page) == found
+    page.get_by_label("Search").fill("mill")
+    page.get_by_label("Outcome").select_option("hallucinated")
+    assert (listed(page), page.get_by_role("status").inner_text()) == (["late"], "1 of 4 rows")
+
+    page.get_by_role("button", name="not flagged 1").click()
+    assert listed(page) == ["clean"]
+
+
+def test_a_click_or_a_key_on_a_claim_shows_its_evidence(check, browse):
+    page = browse(check(ROWS)[0])
+    row = page.locator("article", has_text="1912")
+    assert row.locator("mark").all_text_contents() == ["1912"]  # after an emoji, which JavaScript counts twice
+    assert "1890" not in row.inner_text()
+
+    row.locator("mark").click()
+    assert "The mill opened in 1890." in row.locator(".evidence blockquote").inner_text()
+    row.locator(".claim").press("Enter")
+    assert row.locator("blockquote").count() == 0
+
+    row.get_by_text("Source").click()
+    assert "The mill opened in 1890." in row.locator("blockquote").inner_text()
+
+
+def test_markup_and_escape_codes_stay_text_in_the_page_and_on_the_terminal(check, browse, unfounded):
+    report, printed = check(
+        [{"id": HOSTILE, "question": HOSTILE, "source": f"x {HOSTILE}", "response": f"y {HOSTILE}"}]
+    )
+    printed += unfounded("report", "run")[1] + unfounded("report", "run", "--markdown")[1]
+    page = browse(report)
+    page.locator("#list .claim").click()
+    page.get_by_text("Source", exact=True).click()
+    page.locator(".folds blockquote").wait_for()
+
+    shown = HOSTILE.replace("\x1b", "\ufffd").replace("\x07", "\ufffd")
+    assert page.locator(".response").text_content() == f"y {shown}"
+    assert page.locator("#list .id").text_content() == page.locator(".prompt").text_content() == shown
+    assert page.locator("#list blockquote", has_text=shown).count() == 2
+    assert (page.locator("script").count(), page.locator("img").count()) == (3, 0)
+    assert "</script>" in printed
+    assert not {"\x1b", "\x07"} & set(printed + report.read_text(encoding="utf-8"))
+
+
+def test_the_names_in_a_benchmark_stay_text_and_its_groups_filter(tmp_path, browse):
+    run = bench_run(
+        HOSTILE,
+        subject=HOSTILE,
+        title=HOSTILE,
+        notes=[HOSTILE],
+        signature={HOSTILE: HOSTILE, "judge": {"name": HOSTILE}},
+        outcomes={HOSTILE: 1},
+        breakdowns={"domain": {HOSTILE: {"hallucination_rate": estimate(0.5)}}},
+        diagnosis={"text": HOSTILE, "examples": ["b-2"]},
+    )
+    results = [
+        Result(id=f"b-{n}", benchmark=HOSTILE, prompt="?", verdict={"outcome": HOSTILE}, details={"domain": domain})
+        for n, domain in enumerate(["plant", "animal", "plant"])
+    ]
+    page = browse(write_page(tmp_path, run, results))
+    assert (page.locator("script").count(), page.locator("img").count()) == (3, 0)
+
+    page.get_by_label("Group").select_option("domain: plant")
+    assert listed(page) == ["b-0", "b-2"]
+    page.get_by_role("button", name="b-2").click()
+    assert listed(page) == ["b-2"]
+    page.locator("button[data-outcome]").click()
+    assert listed(page) == ["b-0", "b-1", "b-2"]
+
+
+def test_ten_thousand_items_are_all_searchable_and_few_are_drawn(tmp_path, browse):
+    page = browse(write_page(tmp_path, bench_run(), (checked(f"row-{number}") for number in range(10_000))))
+    assert page.get_by_role("status").inner_text() == "10,000 of 10,000 items, the first 25 shown"
+
+    page.get_by_role("button", name="Show more").click()
+    assert len(listed(page)) == 125
+    page.get_by_label("Search").fill("row-9999")
+    assert listed(page) == ["row-9999"]
+
+
+def test_it_fits_a_phone_follows_dark_mode_and_prints_light_with_the_evidence(check, browse):
+    rows = [*ROWS, {"id": "x" * 300, "question": "y" * 300, "source": "a", "response": "z" * 300}]
+    page = browse(check(rows)[0], viewport={"width": 360, "height": 700}, color_scheme="dark")
+
+    def brightness():
+        return page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
+
+    page.locator(".signature summary").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert brightness() < 50
+
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert brightness() == 255
+    assert not page.get_by_label("Search").is_visible()
+    assert "The mill opened in 1890." in page.locator("article", has_text="1912").inner_text()
+
+
+def test_a_notebook_shows_a_working_report_in_a_frame(check, browse):
+    check([*ROWS, {"id": "odd", "source": "x", "response": HOSTILE}])
+    Path("notebook.html").write_text(f'<meta charset="utf-8">{open_runs("run")[0]._repr_html_()}', encoding="utf-8")
+    page = browse("notebook.html")
+    frame = page.frame_locator("iframe")
+
+    frame.get_by_text("See the rows").click()
+    frame.get_by_label("Search").fill("1912")
+    assert listed(frame) == ["late"]
+    assert page.locator("script, img").count() == 0
