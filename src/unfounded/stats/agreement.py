@@ -5,7 +5,9 @@ number of times that each row's cluster was drawn gives a bootstrap replicate.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,17 @@ Statistic = Callable[[Floats], float]
 FOLDS = 5
 _RESAMPLES = 1000
 _CALIBRATION_BINS = 10
+_WANTS_INTERVALS = ContextVar("wants_intervals", default=True)
+
+
+@contextmanager
+def without_resampling() -> Iterator[None]:
+    """`estimate` gives no interval here, for a caller that needs many values and resamples by itself."""
+    token = _WANTS_INTERVALS.set(False)
+    try:
+        yield
+    finally:
+        _WANTS_INTERVALS.reset(token)
 
 
 def estimate(
@@ -40,6 +53,8 @@ def estimate(
     value = statistic(np.ones(n)) if n else math.nan
     if math.isnan(value):
         return Estimate(value=None, low=None, high=None, n=n)
+    if not _WANTS_INTERVALS.get():
+        return Estimate(value=value, low=None, high=None, n=n)
     clusters = _levels(clusters)
     count = int(clusters.max()) + 1
     generator = np.random.default_rng(0)

@@ -1,57 +1,74 @@
-"""Means and ratios, with seeded bootstrap intervals: the same values always give the same interval."""
+"""Means and ratios. The same values, in any order, give the same interval."""
 
 import math
-from collections.abc import Callable, Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from unfounded.records import Estimate
-from unfounded.stats.rates import rate
+from unfounded.stats.rates import Z_95, student, wilson
 
 Bounds = tuple[float, float]
-Floats = NDArray[np.float64]
 
 UNDEFINED = Estimate(value=None, low=None, high=None, n=0)
 
-_RESAMPLES = 2000
-_CELLS_AT_ONCE = 2_000_000
+# Added to the spread seen and to the most there could be, so that a few values that agree still leave doubt.
+_UNSEEN_SPREAD = 0.02
 
 
 def mean(values: Sequence[float], bounds: Bounds | None = None) -> Estimate:
-    """The mean, with a percentile bootstrap interval. One value has no interval.
-
-    Give `bounds` for values that cannot leave a range, such as (0, 1). A bootstrap sees no doubt in a few values
-    that happen to agree; with bounds, the interval leaves room for a kind of value that n draws could have missed.
-    """
+    """The mean. Give `bounds` for values that cannot leave a range, such as (0, 1); without, one has no interval."""
     return ratio(values, [1.0] * len(values), bounds)
 
 
 def ratio(numerators: Sequence[float], denominators: Sequence[float], bounds: Bounds | None = None) -> Estimate:
     """`sum(numerators) / sum(denominators)`, one pair for each cluster, such as the sentences of one response.
 
-    Whole clusters are resampled, since their members go wrong together. `n` counts the clusters that have members.
+    The spread is that between clusters, since their members go wrong together. `n` counts those that have members.
     """
-    pairs = sorted(pair for pair in zip(numerators, denominators, strict=True) if pair[1])
-    if not pairs:
+    return tallied_ratio(Counter(zip(numerators, denominators, strict=True)), bounds)
+
+
+def tallied_ratio(pairs: Mapping[tuple[float, float], int], bounds: Bounds | None = (0, 1)) -> Estimate:
+    """`ratio`, given how many clusters had each numerator and denominator. It suits a stream of rows."""
+    rows = [(top, bottom, count) for (top, bottom), count in pairs.items() if bottom and count]
+    if not rows:
         return UNDEFINED
-    tops, bottoms = np.array(pairs, dtype=np.float64).T
-    value, n = math.fsum(tops) / math.fsum(bottoms), len(pairs)
-    if n == 1 and bounds is None:
-        return Estimate(value=value, low=None, high=None, n=1)
-    resampled = _resample(n, lambda rows: tops[rows].sum(axis=1) / bottoms[rows].sum(axis=1))
-    low, high = np.quantile(resampled, [0.025, 0.975]).tolist()
+    n = sum(count for _, _, count in rows)
+    total = math.fsum(bottom * count for _, bottom, count in rows)
+    value = math.fsum(top * count for top, _, count in rows) / total
+    variance = math.fsum((top - value * bottom) ** 2 * count for top, bottom, count in rows) / total**2
     if bounds is not None:
-        unseen = rate(0, n).high or 0.0
-        low = max(bounds[0], min(low, value - unseen * (value - bounds[0])))
-        high = min(bounds[1], max(high, value + unseen * (bounds[1] - value)))
-    return Estimate(value=value, low=min(low, value), high=max(high, value), n=n)
+        return _bounded(value, variance, total**2 / math.fsum(each**2 * count for _, each, count in rows), n, bounds)
+    if n == 1:
+        return Estimate(value=value, low=None, high=None, n=1)
+    margin = math.sqrt(variance) * _critical(n)
+    floor = 0.0 if all(top >= 0 for top, _, _ in rows) else -math.inf  # counts and lengths
+    return Estimate(value=value, low=max(floor, value - margin), high=value + margin, n=n)
+
+
+def stratified_mean(strata: Sequence[Sequence[float]], weights: Sequence[float], bounds: Bounds) -> Estimate:
+    """The weighted mean of the strata's own means. It holds even with one value in each."""
+    if not strata:
+        return UNDEFINED
+    total = math.fsum(weights)
+    parts = [(weight / total, each, math.fsum(each) / len(each)) for weight, each in zip(weights, strata, strict=True)]
+    value = math.fsum(share * centre for share, _, centre in parts)
+
+    def spread(values: Sequence[float], centre: float) -> float:
+        if len(values) == 1:  # it shows no spread of its own, so that between the strata stands in
+            return (centre - value) ** 2
+        return math.fsum((each - centre) ** 2 for each in values) / (len(values) - 1)
+
+    variance = math.fsum(share**2 * spread(values, centre) / len(values) for share, values, centre in parts)
+    even_n = 1 / math.fsum(share**2 / len(values) for share, values, _ in parts)
+    return _bounded(value, variance, even_n, sum(map(len, strata)), bounds)
 
 
 def mean_of(estimates: Sequence[Estimate]) -> Estimate:
     """The unweighted mean of independent estimates, undefined if any is. `n` is the sum of theirs.
 
     Their margins are combined in quadrature, each side apart (the MOVER method), so a lopsided interval stays so.
+    That is too narrow for many estimates of a few values each: those need `stratified_mean`.
     """
     n = sum(estimate.n for estimate in estimates)
     values = [estimate.value for estimate in estimates if estimate.value is not None]
@@ -76,8 +93,19 @@ def rescaled(estimate: Estimate, factor: float, offset: float = 0.0) -> Estimate
     return Estimate(value=offset + factor * estimate.value, low=low, high=high, n=estimate.n)
 
 
-def _resample(n: int, statistic: Callable[[NDArray[np.int64]], Floats]) -> Floats:
-    generator = np.random.default_rng(0)
-    block = max(1, _CELLS_AT_ONCE // n)
-    blocks = [min(block, _RESAMPLES - start) for start in range(0, _RESAMPLES, block)]
-    return np.concatenate([statistic(generator.integers(n, size=(rows, n))) for rows in blocks])
+def _bounded(value: float, variance: float, even_n: float, n: int, bounds: Bounds) -> Estimate:
+    """Wilson's interval at the effective sample size, after Korn and Graubard. For 0s and 1s it is that of `rate`.
+
+    `even_n` is how many values of equal weight the `n` are worth.
+    """
+    floor, span = bounds[0], bounds[1] - bounds[0]
+    share = min(1.0, max(0.0, (value - floor) / span))
+    seen, most = variance * (even_n / span) ** 2, even_n * share * (1 - share)
+    dispersion = (seen + _UNSEEN_SPREAD) / (most + _UNSEEN_SPREAD) * (_critical(n) / Z_95) ** 2 if n > 1 else 1.0
+    low, high = (floor + span * end for end in wilson(share, even_n / min(1.0, dispersion)))
+    return Estimate(value=value, low=min(low, value), high=max(high, value), n=n)
+
+
+def _critical(n: int) -> float:
+    """Student's t, and the correction for a variance that was divided by n."""
+    return student(n - 1) * math.sqrt(n / (n - 1))
