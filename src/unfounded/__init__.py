@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from unfounded.models import ModelOptions
     from unfounded.records import CheckResult, Grade
     from unfounded.runs.bench import bench
+    from unfounded.runs.comparing import compare
     from unfounded.runs.finished import Run, open_runs
     from unfounded.runs.rows.checker import Checker, check
     from unfounded.runs.rows.grading import grade
@@ -26,6 +27,7 @@ __all__ = [
     "__version__",
     "bench",
     "check",
+    "compare",
     "grade",
     "open_runs",
     "self_check",
@@ -42,6 +44,7 @@ _HOMES = {
     "UnfoundedError": "errors",
     "bench": "runs.bench",
     "check": "runs.rows.checker",
+    "compare": "runs.comparing",
     "grade": "runs.rows.grading",
     "open_runs": "runs.finished",
     "self_check": "detectors.sampling",

@@ -17,6 +17,12 @@ MaxCalls = Annotated[
     int | None,
     typer.Option("--max-calls", metavar="N", help="Stop after this many new model calls, all roles together."),
 ]
+Replay = Annotated[
+    str | None,
+    typer.Option(
+        "--replay", metavar="RUN", help="Work offline: take every chat model's answers from this earlier run."
+    ),
+]
 SendKey = Annotated[
     bool, typer.Option("--send-key", help="Send the provider's API key to the servers that you name with @URL.")
 ]

@@ -12,6 +12,7 @@ from unfounded.models import CallLimit, ModelOptions
 from unfounded.report.display import console, showing_progress
 from unfounded.runs.finished import Run
 from unfounded.runs.folder import REPORT
+from unfounded.runs.replay import recorded_calls
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable
@@ -22,10 +23,22 @@ _UNWRAPPED_COLUMNS = 10_000
 
 
 def model_options(
-    concurrency: int | None, rpm: float | None, timeout: float | None, max_calls: int | None, send_key: bool
+    concurrency: int | None,
+    rpm: float | None,
+    timeout: float | None,
+    max_calls: int | None,
+    send_key: bool,
+    replay: str | None = None,
 ) -> ModelOptions:
     limit = None if max_calls is None else CallLimit(max_calls)
-    return ModelOptions(concurrency=concurrency, rpm=rpm, timeout=timeout, call_limit=limit, send_key=send_key)
+    return ModelOptions(
+        concurrency=concurrency,
+        rpm=rpm,
+        timeout=timeout,
+        call_limit=limit,
+        send_key=send_key,
+        replay=recorded_calls(replay),
+    )
 
 
 def reading(columns: list[str] | None, join: str | None, sheet: str | None, encoding: str | None) -> Reading:

@@ -45,7 +45,8 @@ class Model:
         self.name = provider.name
         self.concurrency = options.concurrency or provider.concurrency
         self.usage = Usage()
-        self.dropped = options.store.dropped(self.name) if options.store else frozenset()
+        stores = filter(None, (options.store, *options.replay))
+        self.dropped = frozenset(name for store in stores for name in store.dropped(self.name))
         self._pace = Pace(options.rpm) if options.rpm else None
         self._loop_state = PerLoop(lambda: _LoopState(self.concurrency))
         self._counted: set[str] = set()
@@ -94,7 +95,8 @@ class Model:
 
     async def check(self) -> None:
         """Raise now for a wrong name, a bad key or a dead server, before other work is spent. It is not a call."""
-        await self.provider.check()
+        if not self.options.replay:
+            await self.provider.check()
 
     def sent(self, sampling: Sampling) -> dict[str, Any]:
         """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some."""
@@ -103,11 +105,13 @@ class Model:
     async def close(self) -> None:
         """Let go of connections and threads. They come back if the model is asked again."""
         await self.provider.close()
+        for store in self.options.replay:
+            store.close()
 
     async def _answer(self, request: Request, repeat: int | str, state: _LoopState) -> Reply:
         store = self.options.store
         if not store:
-            reply = await self._call(request, state)
+            reply = await self._call(request, repeat, state)
             self.usage = self.usage.plus(reply) if reply.is_answer else self.usage
             return reply
         key, description = await self._describe(request, repeat)
@@ -118,7 +122,7 @@ class Model:
             return self._count(key, stored)
         state.in_flight[key] = asyncio.Event()
         try:
-            reply = await self._call(request, state)
+            reply = await self._call(request, repeat, state)
             if not reply.is_answer:
                 return reply
             store.put(key, self.name, description, reply)
@@ -146,7 +150,17 @@ class Model:
             self.usage = self.usage.plus(reply)
         return reply
 
-    async def _call(self, request: Request, state: _LoopState) -> Reply:
+    async def _replayed(self, request: Request, repeat: int | str) -> Reply:
+        key, _ = await self._describe(request, repeat)
+        for store in self.options.replay:
+            if (reply := store.get(key)) is not None:
+                return reply
+        advice = "Use the model, prompts and settings that were recorded, or run once without --replay."
+        return Reply.failed("transport", f"The replayed run has no answer of {self.name} to this request. {advice}")
+
+    async def _call(self, request: Request, repeat: int | str, state: _LoopState) -> Reply:
+        if self.options.replay:
+            return await self._replayed(request, repeat)
         limit = self.options.call_limit
         async with state.slots, limit.spend() if limit else nullcontext():
             try:

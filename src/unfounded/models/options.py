@@ -19,6 +19,7 @@ class ModelOptions:
         rpm: Requests a minute, retries included.
         timeout: Seconds for one attempt. None lets the provider choose.
         store: Where answers are kept, and looked for before a call is made.
+        replay: If any, the only other places to get an answer from: no call is made, and no key is needed.
         call_limit: How many new calls may be made.
         send_key: Whether the provider's key may go to a server named with @URL.
         retries: Further attempts after a server error.
@@ -29,6 +30,7 @@ class ModelOptions:
     rpm: float | None = None
     timeout: float | None = None
     store: CallStore | None = None
+    replay: tuple[CallStore, ...] = ()
     call_limit: CallLimit | None = None
     send_key: bool = False
     retries: int = 5

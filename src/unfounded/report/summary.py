@@ -39,7 +39,9 @@ class Audit(Record):
     """What the user's labels of a random sample say of the judge. `corrected` has the names of the raw metrics."""
 
     labels: int
+    skipped: int = 0  # rows of the sample that were passed over
     corrected: Metrics
+    labels_alone: Metrics = Field(default_factory=dict)
     precision: Estimate
     recall: Estimate
 

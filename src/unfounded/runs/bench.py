@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
 from unfounded import loop, progress
+from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
+from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
 from unfounded.report.check_summary import usage_lines
@@ -33,7 +35,7 @@ class BenchJob:
     """Making one checks the options and the models' names. `run` does the work."""
 
     def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
-        self.plan = Plan(options)
+        self.plan = Plan(options.on_items_of(options.replay))
         self._cluster = Cluster(options.scheduler, options.workers)
         if options.judge != "local":
             self._cluster.require_no_limits(self.plan.model_options())
@@ -47,6 +49,13 @@ class BenchJob:
             raise InputError("--out is empty. Give it a folder, or leave it out.")
         self.out = default_folder(names) if out is None else Path(out).expanduser()
         self.resume_advice = f"To resume, run the same command with --out {shlex.quote(str(self.out))}"
+
+    @property
+    def measures(self) -> dict[str, dict[str, Measure]]:
+        """The metrics that the run will describe, by benchmark."""
+        known = {each.id: dict(each.measures) for each in self.plan.benchmarks}
+        groups = [group for group in AVERAGED_GROUPS if set(GROUPS[group]) <= known.keys()]
+        return known | {group: known[GROUPS[group][0]] for group in groups}
 
     async def run(self) -> list[Run]:
         root = RunFolder(self.out)
@@ -165,7 +174,7 @@ def bench(
         quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
         **options: The flags of `unfounded bench`, with underscores: `only`, `corpus`, `items`, `data`, `lang`,
             `writer` (one or a list), `judge`, `size`, `n`, `seed`, `max_tokens`, `temperature`, `concurrency`, `rpm`,
-            `timeout`, `max_calls`, `send_key`, `scheduler` and `workers`. `settings` is a dict of what `--set` sets.
+            `timeout`, `max_calls`, `send_key`, `replay`, `scheduler` and `workers`. `settings` stands for `--set`.
 
     Returns:
         The run, or one for each of a list of models. `run.summary.complete` is false if an item has an error, or if

@@ -24,7 +24,7 @@ ITEMS = "items.jsonl"
 RESULTS = "results.jsonl"
 SUMMARY = "summary.json"
 REPORT = "report.html"
-_CALLS = "calls.sqlite"
+CALLS = "calls.sqlite"
 _MEMO = "work.sqlite"
 LOCK = ".lock"
 
@@ -49,7 +49,7 @@ class Manifest(Record):
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.calls = CallStore(path / _CALLS)
+        self.calls = CallStore(path / CALLS)
 
     @cached_property
     def memo(self) -> StoredMemo:
@@ -139,7 +139,7 @@ class RunFolder:
             has_memo = (self.path / _MEMO).exists() and not self.memo.is_empty()
         except UnfoundedError:  # it could not even be made
             has_memo = False
-        return has_memo or any((self.path / name).exists() for name in (ITEMS, _CALLS))
+        return has_memo or any((self.path / name).exists() for name in (ITEMS, CALLS))
 
     def _close(self) -> None:
         self.calls.close()
@@ -147,7 +147,7 @@ class RunFolder:
             memo.close()
 
     def _remove_files(self) -> None:
-        logs = [database + suffix for database in (_CALLS, _MEMO) for suffix in ("", "-wal", "-shm")]
+        logs = [database + suffix for database in (CALLS, _MEMO) for suffix in ("", "-wal", "-shm")]
         for name in (ITEMS, *logs, MANIFEST, LOCK):
             with suppress(OSError):
                 (self.path / name).unlink()

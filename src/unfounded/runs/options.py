@@ -1,13 +1,15 @@
 """What a user can ask of `bench` and `generate`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
 from unfounded.benchmarks.base import Sizes
 from unfounded.errors import InputError
 from unfounded.models import CallLimit, ModelOptions, ModelSpec, Sampling
+from unfounded.runs.folder import ITEMS
+from unfounded.runs.replay import recorded_calls
 
 MOST_ITEMS = 1_000_000
 SEEDS = 2**63
@@ -34,6 +36,7 @@ class BenchArguments(TypedDict, total=False):
     timeout: float | None
     max_calls: int | None
     send_key: bool
+    replay: str | Path | None
     scheduler: str | None
     workers: int | None
 
@@ -60,6 +63,7 @@ class BenchOptions:
     timeout: float | None = None
     max_calls: int | None = None
     send_key: bool = False
+    replay: str | Path | None = None
     scheduler: str | None = None
     workers: int | None = None
 
@@ -89,7 +93,15 @@ class BenchOptions:
             timeout=self.timeout,
             call_limit=None if self.max_calls is None else CallLimit(self.max_calls),
             send_key=self.send_key,
+            replay=recorded_calls(self.replay),
         )
+
+    def on_items_of(self, earlier: str | Path | None) -> "BenchOptions":
+        """With the items of the run in that folder, unless a seed or a file already says which to use."""
+        if earlier is None or (self.items, self.data, self.seed) != (None, None, None):
+            return self
+        items = Path(earlier).expanduser() / ITEMS
+        return replace(self, items=items) if items.is_file() else self
 
 
 def as_specs(models: ModelSpec | Sequence[ModelSpec]) -> list[ModelSpec]:

@@ -72,7 +72,9 @@ class Plan:
         if corpus is None and any(each.judges_with_corpus for each in self.benchmarks):
             corpus = self._replayed_corpus().given_as if self._replayed else self._corpus_name
         ids, code = [each.id for each in self.benchmarks], self.language.code
-        return replace(self.options, only=ids, lang=code, corpus=corpus, items=None, data=None, writer="local")
+        return replace(
+            self.options, only=ids, lang=code, corpus=corpus, items=None, data=None, writer="local", replay=None
+        )
 
     def context(self, benchmark: AnyBenchmark, seed: int, judge: Judge, **more: Any) -> Context:
         return Context(

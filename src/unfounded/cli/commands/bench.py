@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unfounded.cli import cluster_flags, item_flags, model_flags
+from unfounded.cli import cluster_flags, config, gate_flags, item_flags, model_flags
 
 _INCOMPLETE = 3
 
@@ -65,8 +65,14 @@ def bench(
     timeout: model_flags.Timeout = None,
     max_calls: model_flags.MaxCalls = None,
     send_key: model_flags.SendKey = False,
+    replay: model_flags.Replay = None,
     scheduler: cluster_flags.Scheduler = None,
     workers: cluster_flags.Workers = None,
+    fail_if: gate_flags.FailIf = None,
+    baseline: gate_flags.Baseline = None,
+    min_judged: gate_flags.MinJudged = None,
+    junit: gate_flags.Junit = None,
+    _config: config.Config = None,
     dry_run: item_flags.DryRun = False,
     _list: Annotated[
         bool,
@@ -82,6 +88,7 @@ def bench(
     from unfounded.report.display import showing_progress
     from unfounded.runs.bench import BenchJob
     from unfounded.runs.estimate import estimate
+    from unfounded.runs.gates import Gate
     from unfounded.runs.options import BenchOptions
 
     options = BenchOptions(
@@ -103,17 +110,21 @@ def bench(
         timeout=timeout,
         max_calls=max_calls,
         send_key=send_key,
+        replay=replay,
         scheduler=scheduler,
         workers=workers,
     )
-    job = BenchJob(models, options, out)
+    gate = Gate(fail_if, baseline, min_judged, junit)
+    job = BenchJob(models, options if replay else options.on_items_of(gate.baseline_folder), out)
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, len(job.subjects)))
         return
-    with stopping_at_once(job.resume_advice), showing_progress():
+    with gate.watching(job.measures, job.out), stopping_at_once(job.resume_advice), showing_progress():
         runs = loop.run(job.run())
     bench_output.print_runs(runs)
-    if incomplete := [run for run in runs if not run.summary.complete]:
-        for run in incomplete:
-            bench_output.print_what_is_missing(run, job.resume_advice)
+    incomplete = [run for run in runs if not run.summary.complete]
+    for run in incomplete:
+        bench_output.print_what_is_missing(run, job.resume_advice)
+    gate_flags.enforce(gate, runs)
+    if incomplete:
         raise typer.Exit(_INCOMPLETE)

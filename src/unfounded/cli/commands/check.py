@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unfounded.cli import cluster_flags, model_flags, row_flags
+from unfounded.cli import cluster_flags, config, gate_flags, model_flags, row_flags
 from unfounded.errors import InputError
 
 
@@ -30,7 +30,7 @@ def check(
     checkpoint: row_flags.Checkpoint = None,
     threshold: row_flags.Threshold = None,
     corpus: row_flags.Corpus = None,
-    lang: row_flags.Lang = "en",
+    lang: row_flags.Lang = "auto",
     columns: row_flags.Columns = None,
     join: row_flags.Join = None,
     sheet: row_flags.Sheet = None,
@@ -40,8 +40,14 @@ def check(
     timeout: model_flags.Timeout = None,
     max_calls: model_flags.MaxCalls = None,
     send_key: model_flags.SendKey = False,
+    replay: model_flags.Replay = None,
     scheduler: cluster_flags.Scheduler = None,
     workers: cluster_flags.Workers = None,
+    fail_if: gate_flags.FailIf = None,
+    baseline: gate_flags.Baseline = None,
+    min_judged: gate_flags.MinJudged = None,
+    junit: gate_flags.Junit = None,
+    _config: config.Config = None,
 ) -> None:
     """Find the words of each response that its source does not back."""
     if file is None and response is None:
@@ -53,8 +59,10 @@ def check(
 
     from unfounded.cli import row_support
     from unfounded.records import CheckResult
+    from unfounded.report.check_summary import CHECK_MEASURES
     from unfounded.report.check_terminal import result_lines
     from unfounded.runs.cluster import Cluster
+    from unfounded.runs.gates import Gate
     from unfounded.runs.rows.checking import check_rows
     from unfounded.runs.rows.files import FileJob, run_folder
     from unfounded.runs.rows.method import Method
@@ -65,16 +73,19 @@ def check(
         result = result if file else result.model_copy(update={"id": None})
         row_support.show(result_lines(text, result, every_claim=file is None, against_corpus=corpus is not None))
 
-    options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
+    options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key, replay)
     chosen = Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options)
     reading = row_support.reading(columns, join, sheet, encoding)
     passages = source[0] if source and len(source) == 1 else source  # one may spell a list or a record
     rows = [{"response": response, "source": passages, "question": question}] if file is None else file
-    with row_support.working(out):
-        folder = run_folder("check", file, out, run, no_run)
-        job = FileJob(rows, chosen, reading, Cluster(scheduler, workers), out, folder)
-        tally, finished = check_rows(job, None if out else show)
-    if file or out or finished:
-        row_support.show_summary(tally.lines(), out, finished)
+    gate = Gate(fail_if, baseline, min_judged, junit)
+    kept = run_folder("check", file, out, run, no_run)
+    with gate.watching({"check": CHECK_MEASURES}, kept) as folder:
+        with row_support.working(out):
+            job = FileJob(rows, chosen, reading, Cluster(scheduler, workers), out, folder)
+            tally, finished = check_rows(job, None if out else show)
+        if file or out or kept:
+            row_support.show_summary(tally.lines(), out, finished if kept else None)
+        gate_flags.enforce(gate, [finished], stderr=out == "-")
     if tally.failures:
         raise typer.Exit(row_support.INCOMPLETE)

@@ -48,6 +48,8 @@ class Cluster:
         return self.scheduler is not None or self.workers is not None
 
     def require_no_limits(self, judge_options: ModelOptions) -> None:
+        if self and judge_options.replay:
+            raise InputError("--replay reads the judge's answers on this machine. Leave out --scheduler and --workers.")
         if self and (judge_options.call_limit or judge_options.rpm):
             raise InputError(
                 "--max-calls and --rpm cannot hold across workers, as each calls the judge by itself. "

@@ -1,0 +1,206 @@
+"""What `compare` finds, and the same in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from unfounded.benchmarks.base import Measure, Metrics
+from unfounded.records import Record
+from unfounded.report import figures, markdown
+from unfounded.report.console import as_plain_text, plain_table
+from unfounded.report.summary import FORMAT
+from unfounded.terminal import printable
+
+_ITEMS_SHOWN = 5
+_QUOTED_CHARACTERS = 100
+
+
+class Standing(Record):
+    """`rank` is 1 and the number of runs that are shown to be ahead. `metrics` are the run's own, on all its items."""
+
+    run: str
+    rank: int
+    unjudged: int
+    metrics: Metrics
+
+
+class Difference(Record):
+    """`first - second`, on `n` items. It is shown if its interval leaves out 0. `needed` items would likely show it."""
+
+    metric: str
+    first: str
+    second: str
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int
+    is_shown: bool = False
+    needed: int | None = None
+
+
+class Answer(Record):
+    outcome: str
+    score: float | None
+    response: str
+
+
+class Disagreement(Record):
+    id: str
+    prompt: str
+    answers: dict[str, Answer]
+
+
+class Board(Record):
+    """One benchmark's comparison. It rests on the `paired` items, which every run had judged."""
+
+    title: str
+    total: int
+    paired: int
+    measures: dict[str, Measure]
+    standings: list[Standing]
+    differences: list[Difference]
+    disagreements: list[Disagreement]
+    notes: list[str]
+
+    def winner(self, difference: Difference) -> str | None:
+        better = self.measures[difference.metric].better
+        if not difference.is_shown or difference.value is None or better is None:
+            return None
+        return difference.first if (difference.value > 0) == (better == "higher") else difference.second
+
+
+class Comparison(Record):
+    """The intervals of all the `tests` differences hold together 95% of the time."""
+
+    format: int = FORMAT
+    runs: list[str]
+    tests: int
+    warnings: list[str]
+    benchmarks: dict[str, Board]
+
+    def __str__(self) -> str:
+        """The tables that the command prints."""
+        return as_plain_text(comparison_tables(self))
+
+
+class _Grid(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class _Heading(NamedTuple):
+    text: str
+
+
+class _Items(NamedTuple):
+    items: Sequence[Disagreement]
+
+
+_Block = _Grid | _Heading | _Items | str
+
+
+def comparison_tables(comparison: Comparison) -> Iterator[RenderableType]:
+    for block in _blocks(comparison):
+        match block:
+            case _Grid():
+                yield from (plain_table(*block), "")
+            case _Heading():
+                yield Text(printable(f"\n{block.text}"), "bold")
+            case _Items():
+                yield Text(printable("\n".join(_item_lines(block.items, "  ", str))))
+            case _:
+                yield Text(printable(block))
+
+
+def comparison_markdown(comparison: Comparison) -> str:
+    def render(block: _Block) -> str:
+        match block:
+            case _Grid():
+                return markdown.table(*block)
+            case _Heading():
+                return f"### {markdown.escaped(block.text)}"
+            case _Items():
+                return "\n".join(_item_lines(block.items, "- ", markdown.code))
+            case _:
+                return markdown.escaped(block)
+
+    return "\n\n".join(map(render, _blocks(comparison))) + "\n"
+
+
+def disagreement_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
+    """For a spreadsheet: a row for each item, and three columns for each run."""
+    for benchmark, board in comparison.benchmarks.items():
+        for item in board.disagreements:
+            cells = {f"{run} {field}": value for run in comparison.runs for field, value in item.answers[run]}
+            yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, **cells}
+
+
+def gap(difference: Difference, measure: Measure) -> str:
+    """Rates and scores differ by points."""
+    if difference.value is None or difference.low is None or difference.high is None:
+        return "undefined"
+    factor = 100 if measure.unit == "rate" else 1
+    digits, unit = (3, "") if measure.unit == "number" else (1, " points")
+    value, low, high = (f"{each * factor:+.{digits}f}" for each in (difference.value, difference.low, difference.high))
+    return f"{value}{unit} ({low} to {high})"
+
+
+def finding(difference: Difference, board: Board) -> str:
+    if difference.value is None:
+        return "cannot tell: too few items"
+    if difference.is_shown:
+        winner, higher = board.winner(difference), difference.first if difference.value > 0 else difference.second
+        return f"{winner} is better" if winner else f"{higher} is higher"
+    if difference.needed is None:
+        return "cannot tell: no gap on these items"
+    return f"cannot tell: about {difference.needed:,} items would"
+
+
+def _blocks(comparison: Comparison) -> Iterator[_Block]:
+    for board in comparison.benchmarks.values():
+        yield _Heading(f"{board.title}: {board.paired:,} of {board.total:,} items judged in every run")
+        headings = [
+            f"{each.label}{f' ({each.better} is better)' if each.better else ''}" for each in board.measures.values()
+        ]
+        yield _Grid(["Rank", "Run", *headings, "Unjudged"], [_standing(each, board) for each in board.standings])
+        rows = [
+            [measure.label, f"{each.first} minus {each.second}", gap(each, measure), finding(each, board)]
+            for each in board.differences
+            for measure in [board.measures[each.metric]]
+        ]
+        yield _Grid(["Metric", "Pair", "Difference (95% interval)", "Finding"], rows)
+        yield from _differing_items(board)
+        yield from (f"Note: {note}" for note in board.notes)
+    yield _Heading("How to read it")
+    yield "Runs share a rank until a difference is shown. Differences are paired, item by item."
+    if comparison.tests > 1:
+        yield f"Their intervals are widened so that all {comparison.tests:,} hold together 95% of the time."
+    yield from (f"Warning: {warning}" for warning in comparison.warnings)
+
+
+def _standing(standing: Standing, board: Board) -> list[str]:
+    cells = [figures.cell(standing.metrics[metric], measure) for metric, measure in board.measures.items()]
+    return [str(standing.rank), standing.run, *cells, f"{standing.unjudged:,}"]
+
+
+def _differing_items(board: Board) -> Iterator[_Block]:
+    count = len(board.disagreements)
+    more = f" Here are {_ITEMS_SHOWN}; --differing FILE writes them all." if count > _ITEMS_SHOWN else ""
+    yield f"The runs differ on {count:,} of {board.paired:,} items.{more}"
+    if count:
+        yield _Items(board.disagreements[:_ITEMS_SHOWN])
+
+
+def _item_lines(items: Sequence[Disagreement], bullet: str, quote: Callable[[str], str]) -> Iterator[str]:
+    for item in items:
+        yield bullet + quote(_short(f"{item.id}: {item.prompt}" if item.prompt else item.id))
+        for run, answer in item.answers.items():
+            score = "" if answer.score in (None, 0, 1) else f" ({answer.score:.2f})"
+            yield f"  {bullet}{quote(run)}, {answer.outcome}{score}: {quote(_short(answer.response))}"
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS]}..."

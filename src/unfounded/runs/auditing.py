@@ -1,0 +1,174 @@
+"""A check on the judge: the user labels a random sample, and the labels correct the run's rate.
+
+Nothing is stored when a sample is drawn. Each question's key is a hash of the seed and of what was judged, and the
+sample is the first keys in order. So a larger sample holds a smaller one, and the keys show whether a sheet is one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from unfounded.benchmarks import AVERAGED_GROUPS
+from unfounded.benchmarks.anah import AnnotatedAnswer
+from unfounded.benchmarks.base import Measure
+from unfounded.benchmarks.long_form import ClaimsJudgement
+from unfounded.errors import InputError
+from unfounded.records import Estimate
+from unfounded.report import figures
+from unfounded.report.audit import Question
+from unfounded.report.summary import Audit, BenchmarkSummary, Result
+from unfounded.runs.finished import Run, rewrite_report
+from unfounded.runs.folder import SUMMARY
+from unfounded.runs.scoring import Key, Scored
+from unfounded.runs.storage import fingerprint, json_document, write_files
+from unfounded.stats import rate, ratio, rescaled
+from unfounded.stats.ppi import corrected_rate
+
+FEWEST_LABELS = 10
+
+_CLAIM_RATE = "unfounded_claim_rate"
+_CLAIM_MEASURE = Measure(label="Unfounded claims", better="lower", meaning="Of all claims of all responses.")
+_KEY_DIGITS = 12
+
+
+class Decision(NamedTuple):
+    """One yes or no of the judge. `risk` is its own probability where it has one."""
+
+    item: Key
+    result: Result
+    flagged: bool
+    risk: float
+    claim: str | None = None
+
+
+class Population:
+    """The judge's decisions behind one figure, in the order in which they are sampled."""
+
+    def __init__(self, run: Run, name: str, seed: int) -> None:
+        self.run, self.name = run, name
+        scored = Scored(run, name)
+        if claims := list(_claim_decisions(scored)):
+            self.metric, self.measure, decisions = _CLAIM_RATE, _CLAIM_MEASURE, claims
+        else:
+            self.metric, self.measure = _yes_or_no_metric(scored)
+            decisions = list(_response_decisions(scored, self.metric, self.measure))
+        keyed = {}
+        for each in decisions:
+            identity = [seed, each.item, each.result.response, each.claim]
+            while (key := f"{name}:{seed}:{fingerprint(identity)[:_KEY_DIGITS]}") in keyed:
+                identity.append("again")  # a claim that a response makes twice
+            keyed[key] = each
+        self.decisions = dict(sorted(keyed.items()))
+        if len(keyed) < FEWEST_LABELS:
+            raise InputError(f"An audit needs {FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run.")
+
+    def sample(self, n: int) -> list[Question]:
+        if n < FEWEST_LABELS:
+            raise InputError(f"-n must be at least {FEWEST_LABELS}, not {n}.")
+        return [Question.about(key, each.result, each.claim) for key, each in list(self.decisions.items())[:n]]
+
+    def audited(self, labels: Mapping[str, bool]) -> BenchmarkSummary:
+        """The benchmark's summary with its audit, and with the raw figure if that is not among its own."""
+        places = {key: place for place, key in enumerate(self.decisions)}
+        if strangers := [key for key in labels if key not in places]:
+            raise InputError(
+                f"{len(strangers):,} of the {len(labels):,} labels are for no answer in {self.run.folder}, such as "
+                f"{strangers[0]!r}. Name the run that the sheet was drawn from, or draw a new one."
+            )
+        sample = np.array([places[key] for key in labels])
+        skipped = int(sample.max()) + 1 - len(sample)
+        if skipped > len(sample):
+            raise InputError(
+                f"The {len(sample):,} labels pass over {skipped:,} rows of the sheet, so they are no random sample. "
+                "Label the rows from the top down, without skipping. You may stop anywhere."
+            )
+        decisions = list(self.decisions.values())
+        truth, said = np.array(list(labels.values())), np.array([decisions[place].flagged for place in sample])
+        responses = {each.item for each in decisions}
+        corrected = corrected_rate(truth, np.array([each.risk for each in decisions]), sample, clusters=len(responses))
+        alone = rate(int(truth.sum()), len(truth))
+        if self.measure.better == "higher":
+            corrected, alone = rescaled(corrected, -1, 1), rescaled(alone, -1, 1)
+        agreed = int((truth & said).sum())
+        audit = Audit(
+            labels=len(labels),
+            skipped=skipped,
+            corrected={self.metric: corrected},
+            labels_alone={self.metric: alone},
+            precision=rate(agreed, int(said.sum())),
+            recall=rate(agreed, int(truth.sum())),
+        )
+        summary = self.run[self.name]
+        added = {
+            "metrics": summary.metrics | {self.metric: summary.metrics.get(self.metric) or _raw_rate(decisions)},
+            "measures": summary.measures | {self.metric: self.measure},
+        }
+        return summary.model_copy(update={"audit": audit, **added})
+
+
+def draw(run: Run, only: str | None, n: int, seed: int) -> tuple[list[Question], int]:
+    """The sample, and how many it was drawn from."""
+    names = [name for name in run.summary.benchmarks if name not in AVERAGED_GROUPS]
+    if only not in names and (only is not None or len(names) > 1):
+        raise InputError(f"An audit takes one benchmark of the run. Give --only and one of: {', '.join(names)}.")
+    if seed < 0:
+        raise InputError(f"--seed must be 0 or more, not {seed}.")
+    population = Population(run, only or names[0], seed)
+    return population.sample(n), len(population.decisions)
+
+
+def apply_labels(run: Run, labels: Mapping[str, bool], source: str | Path) -> tuple[BenchmarkSummary, Path]:
+    """Store the audit in the run's summary, and write its report again."""
+    if len(labels) < FEWEST_LABELS:
+        raise InputError(
+            f"{source} has {len(labels)} labels, and an audit needs {FEWEST_LABELS}. "
+            "Write yes or no in the column 'hallucinated'."
+        )
+    name, _, seed = next(iter(labels)).rpartition(":")[0].rpartition(":")
+    if name not in run.summary.benchmarks or not (seed.isdecimal() and len(seed) < 100):
+        raise InputError(f"The keys in {source} are not those of a sheet that audit drew from {run.folder}.")
+    audited = Population(run, name, int(seed)).audited(labels)
+    summary = run.summary.model_copy(update={"benchmarks": run.summary.benchmarks | {name: audited}})
+    write_files({run.folder / SUMMARY: json_document(summary.model_dump(mode="json"))})
+    return audited, rewrite_report(Run(run.folder, summary))
+
+
+def _claim_decisions(scored: Scored) -> Iterator[Decision]:
+    """For benchmarks whose figures count claims: nearly every long answer has an unfounded one."""
+    for key, judged in scored.judged.items() if scored.benchmark else ():
+        result, verdict = scored.results[key], judged.verdict
+        if isinstance(verdict, ClaimsJudgement):
+            for claim in verdict.claims:
+                if claim.label != "no_claim":
+                    flagged = claim.label != "supported"
+                    risk = float(flagged) if claim.score is None else 1 - claim.score
+                    yield Decision(key, result, flagged, risk, claim.statement or claim.text)
+        elif isinstance(verdict, AnnotatedAnswer):
+            for sentence in verdict.sentences:
+                if sentence.kind != "no_fact":
+                    yield Decision(key, result, sentence.kind != "none", float(sentence.kind != "none"), sentence.text)
+
+
+def _yes_or_no_metric(scored: Scored) -> tuple[str, Measure]:
+    for metric, measure in figures.measures(scored.summary).items():
+        terms = {each[metric] for each in scored.item_terms.values() if metric in each}
+        if measure.unit == "rate" and measure.better and terms <= {(0, 1), (1, 1)} and scored.adds_up(metric):
+            return metric, measure
+    raise InputError(f"{scored.name} cannot be audited: none of its figures counts a yes or no of the judge.")
+
+
+def _response_decisions(scored: Scored, metric: str, measure: Measure) -> Iterator[Decision]:
+    for key, result in scored.results.items():
+        if term := scored.item_terms[key].get(metric):
+            flagged = bool(term[0]) == (measure.better == "lower")
+            risk = (result.verdict or {}).get("risk")
+            yield Decision(key, result, flagged, float(flagged) if risk is None else risk)
+
+
+def _raw_rate(decisions: Sequence[Decision]) -> Estimate:
+    by_response: dict[Key, list[bool]] = {}
+    for each in decisions:
+        by_response.setdefault(each.item, []).append(each.flagged)
+    return ratio(list(map(sum, by_response.values())), list(map(len, by_response.values())), (0, 1))

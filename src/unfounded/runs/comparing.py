@@ -1,0 +1,229 @@
+"""Runs on the same items, compared item by item."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from unfounded.benchmarks import AVERAGED_GROUPS
+from unfounded.errors import InputError
+from unfounded.report import figures
+from unfounded.report.comparison import Answer, Board, Comparison, Difference, Disagreement, Standing
+from unfounded.report.summary import BenchmarkSummary
+from unfounded.runs.finished import Run, open_runs
+from unfounded.runs.scoring import Key, Scored
+from unfounded.stats.paired import Terms, paired_gap
+
+MOST_RUNS = 100
+
+_MUST_MATCH = {
+    "items": "Use one bench command for all, the same --items, or rows with the same ids and questions.",
+    "prompts": "Run both with the same version of unfounded and the same --set.",
+    "judge": "Judge both in the same way. A bench run takes another --judge on the same --out.",
+}
+# Declining to answer improves any headline figure, so these are compared beside it.
+_ABSTENTION = ("false_refusal_rate", "control_refusal_rate", "refusal_rate", "answer_rate", "response_rate")
+
+
+def compare(*runs: Run | str | Path, metrics: Sequence[str] = ()) -> Comparison:
+    """Rank runs on the items that all of them had judged, and test each pair.
+
+    Args:
+        runs: Runs, or their `--out`. A folder of several subjects stands for them all.
+        metrics: What to test, or `["all"]`. The first ranks. By default, each benchmark's headline and its refusals.
+
+    Raises:
+        InputError: The runs are not comparable. The message names the field.
+    """
+    opened = [each for run in runs for each in ([run] if isinstance(run, Run) else open_runs(run))]
+    if not 2 <= len(opened) <= MOST_RUNS:
+        raise InputError(f"A comparison takes 2 to {MOST_RUNS} runs, and got {len(opened):,}.")
+    named = _named(opened)
+    chosen = _chosen_metrics({name: opened[0][name] for name in _shared_benchmarks(named)}, metrics)
+    warnings = [f"{name} is left out, as not every run has it." for name in _unshared_benchmarks(opened)]
+    warnings += dict.fromkeys(warning for name in chosen for warning in _signature_warnings(named, name))
+    tests = math.comb(len(named), 2) * sum(map(len, chosen.values()))
+    boards = {
+        name: _board({label: Scored(run, name) for label, run in named.items()}, own, tests)
+        for name, own in chosen.items()
+    }
+    return Comparison(runs=list(named), tests=tests, warnings=warnings, benchmarks=boards)
+
+
+def _named(runs: Sequence[Run]) -> dict[str, Run]:
+    """By subject, or by folder where subjects repeat."""
+    names = [run.summary.subject for run in runs]
+    if len(set(names)) < len(names):
+        names = [str(run.folder).removesuffix(".run") for run in runs]
+    seen: Counter[str] = Counter()
+    named = {}
+    for name, run in zip(names, runs, strict=True):
+        seen[name] += 1
+        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = run
+    return named
+
+
+def _shared_benchmarks(runs: Mapping[str, Run]) -> list[str]:
+    first, *others = (run.summary.benchmarks for run in runs.values())
+    if shared := [name for name in first if name not in AVERAGED_GROUPS and all(name in each for each in others)]:
+        return shared
+    held = "; ".join(f"{name} has {', '.join(run.summary.benchmarks)}" for name, run in runs.items())
+    raise InputError(f"The runs are not comparable: they share no benchmark ({held}).")
+
+
+def _unshared_benchmarks(runs: Sequence[Run]) -> list[str]:
+    counts = Counter(name for run in runs for name in run.summary.benchmarks if name not in AVERAGED_GROUPS)
+    return [name for name, count in counts.items() if count < len(runs)]
+
+
+def _chosen_metrics(summaries: Mapping[str, BenchmarkSummary], wanted: Sequence[str]) -> dict[str, list[str]]:
+    wanted = list(dict.fromkeys(" ".join([wanted] if isinstance(wanted, str) else wanted).replace(",", " ").split()))
+    known = {name: list(figures.measures(summary)) for name, summary in summaries.items()}
+    choices = dict.fromkeys(metric for own in known.values() for metric in own)
+    if unknown := [metric for metric in wanted if metric != "all" and metric not in choices]:
+        raise InputError(f"The runs have no metric called {unknown[0]!r}. Choose from: all, {', '.join(choices)}.")
+
+    def choose(summary: BenchmarkSummary, own: list[str]) -> list[str]:
+        if wanted:
+            return own if "all" in wanted else [metric for metric in wanted if metric in own]
+        defined = [metric for metric in own if summary.metrics[metric].value is not None]
+        if summary.items == "own":
+            return [metric for metric in own if metric == own[0] or metric in defined]
+        beside = [metric for metric in own if metric in _ABSTENTION]
+        stand_in = [] if own[0] in defined else [metric for metric in defined if metric not in beside][:1]
+        return list(dict.fromkeys([own[0], *stand_in, *beside]))
+
+    return {name: chosen for name, own in known.items() if own and (chosen := choose(summaries[name], own))}
+
+
+def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str]:
+    """Raises `InputError` for a difference that makes a comparison meaningless."""
+    (first, ours), *others = ((name, run[benchmark].signature) for name, run in runs.items())
+    for second, theirs in others:
+        for field in dict.fromkeys([*_MUST_MATCH, *ours, *theirs]):
+            if change := _change(field, ours.get(field), theirs.get(field), first, second):
+                if field in _MUST_MATCH:
+                    raise InputError(f"The runs are not comparable on {benchmark}: {change}. {_MUST_MATCH[field]}")
+                yield f"The runs differ: {change}."
+
+
+def _change(field: str, ours: Any, theirs: Any, first: str, second: str) -> str | None:
+    if ours == theirs:
+        return None
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        changes = (_change(f"{field}.{key}", ours.get(key), theirs.get(key), first, second) for key in ours | theirs)
+        return next(filter(None, changes), None)
+    ours, theirs = ("not set" if each is None else each for each in (ours, theirs))
+    return f"{field} is {ours} for {first} and {theirs} for {second}"
+
+
+def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Board:
+    first = next(iter(runs.values()))
+    keys = [key for key in first.results if all(key in run.results for run in runs.values())]
+    metrics = [metric for metric in metrics if all(metric in run.summary.metrics for run in runs.values())]
+    terms = _terms(runs, metrics, keys)
+    measures = {metric: figures.measures(first.summary)[metric] for metric in terms}
+    leading = next((metric for metric in terms if any(each.value is not None for each in terms[metric].values())), None)
+
+    def place(name: str) -> float:
+        value = None if leading is None else terms[leading][name].value
+        return (
+            math.inf if leading is None or value is None else -value if measures[leading].better == "higher" else value
+        )
+
+    order = sorted(runs, key=place)
+    differences = [
+        _difference(metric, pair, terms[metric], len(keys), tests, 100 if measure.unit == "score" else 1)
+        for metric, measure in measures.items()
+        for pair in combinations(order, 2)
+    ]
+    shown = [each for each in differences if each.metric == leading and each.is_shown]
+    ranks = {name: 1 + sum(each.second == name for each in shown) for name in order}
+    return Board(
+        title=first.summary.title,
+        total=first.summary.total,
+        paired=len(keys),
+        measures=measures,
+        standings=[
+            Standing(
+                run=name,
+                rank=ranks[name],
+                unjudged=runs[name].summary.total - runs[name].summary.judged,
+                metrics={metric: runs[name].summary.metrics[metric] for metric in measures},
+            )
+            for name in order
+        ],
+        differences=differences,
+        disagreements=_disagreements({name: runs[name] for name in order}, keys, leading),
+        notes=[
+            *(f"{metric} is not compared, as the rows do not record it." for metric in metrics if metric not in terms),
+            *_source_notes(runs, keys),
+        ],
+    )
+
+
+def _terms(runs: Mapping[str, Scored], metrics: Sequence[str], keys: Sequence[Key]) -> dict[str, dict[str, Terms]]:
+    """For each metric that can be taken apart, those of each run."""
+    first = next(iter(runs.values()))
+    units = first.units(keys)
+    knotted = [metric for metric in metrics if not all(run.adds_up(metric) for run in runs.values())]
+    if first.benchmark is None:
+        metrics, knotted = [metric for metric in metrics if metric not in knotted], []
+    untied = {name: run.jackknifed(knotted, keys, units) for name, run in runs.items() if knotted}
+    return {
+        metric: {
+            name: untied[name][metric] if metric in knotted else run.terms(metric, keys, units)
+            for name, run in runs.items()
+        }
+        for metric in metrics
+    }
+
+
+def _difference(
+    metric: str, pair: tuple[str, str], terms: Mapping[str, Terms], n: int, tests: int, span: float
+) -> Difference:
+    first, second = pair
+    untested = Difference(metric=metric, first=first, second=second, n=n)
+    if (gap := paired_gap(terms[first], terms[second], tests=tests, span=span)) is None:
+        return untested
+    needed = None if gap.is_shown or gap.growth is None else _rounded_up(max(n + 1, n * gap.growth))
+    found = {"value": gap.value, "low": gap.low, "high": gap.high, "is_shown": gap.is_shown, "needed": needed}
+    return untested.model_copy(update=found)
+
+
+def _rounded_up(count: float) -> int:
+    """To two digits, which is more than such a forecast deserves."""
+    step = int(10 ** max(0, int(math.log10(count)) - 1))
+    return math.ceil(count / step) * step
+
+
+def _disagreements(runs: Mapping[str, Scored], keys: Sequence[Key], metric: str | None) -> list[Disagreement]:
+    """The items with different outcomes or scores, the widest gap first."""
+
+    def answer(run: Scored, key: Key) -> Answer:
+        part, whole = run.item_terms[key].get(metric or "", (0, 0))
+        result = run.results[key]
+        return Answer(outcome=result.outcome, score=part / whole if whole else None, response=result.response or "")
+
+    def width(item: Disagreement) -> float:
+        scores = [each.score for each in item.answers.values() if each.score is not None]
+        return max(scores, default=0) - min(scores, default=0)
+
+    items = (
+        Disagreement(id=key[0], prompt=key[1], answers={name: answer(run, key) for name, run in runs.items()})
+        for key in keys
+    )
+    differing = [item for item in items if width(item) or len({each.outcome for each in item.answers.values()}) > 1]
+    return sorted(differing, key=width, reverse=True)
+
+
+def _source_notes(runs: Mapping[str, Scored], keys: Sequence[Key]) -> Iterator[str]:
+    """Rows with no question have only their ids to show that they belong together."""
+    changed = [key for key in keys if len({tuple(run.results[key].passages or ()) for run in runs.values()}) > 1]
+    if changed:
+        doubt = (
+            "" if all(prompt for _, prompt, _ in changed) else " They have no question, so only their ids pair them."
+        )
+        yield f"{len(changed):,} of the {len(keys):,} rows have different sources in the runs.{doubt}"

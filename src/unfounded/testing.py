@@ -1,0 +1,38 @@
+"""Assertions for pytest and unittest."""
+
+from typing import Any
+
+from unfounded.records import CheckResult
+from unfounded.report.check_terminal import result_lines
+from unfounded.report.console import as_plain_text
+from unfounded.runs.rows.checker import check
+
+__unittest = True  # keeps this module out of unittest's tracebacks
+
+
+def assert_grounded(
+    response: str, source: Any = None, *, question: str | None = None, allow_refusal: bool = True, **choices: Any
+) -> CheckResult:
+    """Fail, showing the unfounded words and the evidence, unless `source` backs `response`.
+
+    A response that is empty or could not be judged fails too.
+
+    Args:
+        response: What the app said.
+        source: A text, a list of texts or a JSON record.
+        question: What the response answers.
+        allow_refusal: Whether declining to answer passes.
+        **choices: The arguments of `Checker`, such as `threshold`, `judge`, or `corpus` in place of a source.
+    """
+    __tracebackhide__ = True
+    result = check(response, source, question=question, **choices)
+    if result.error:
+        raise AssertionError(f"The response could not be judged ({result.error.kind}): {result.error.message}")
+    if result.status == "empty":
+        raise AssertionError("The response is empty.")
+    if result.status == "refused" and not allow_refusal:
+        raise AssertionError(f"The response declines to answer: {response!r}")
+    if result.hallucinated:
+        lines = as_plain_text(result_lines(response, result, every_claim=False)).rstrip().splitlines()
+        raise AssertionError("The response is not grounded: " + "\n".join(line.rstrip() for line in lines))
+    return result

@@ -1,0 +1,2 @@
+from support.browser import browse, chromium  # noqa: F401
+from support.word_detector import unfounded  # noqa: F401

@@ -1,0 +1,218 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import toy_benchmarks
+from support.app_runs import app_rows, check_app
+from support.chat_server import ChatServer
+from support.toy_benchmarks import add
+from support.word_detector import write_rows
+
+from unfounded.testing import assert_grounded
+
+
+@pytest.fixture
+def _toys(unfounded, monkeypatch, tmp_path):
+    toy_benchmarks.install(monkeypatch, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("condition", "code"),
+    [
+        ("hallucination_rate>0.05", 1),
+        ("hallucination_rate>0.1", 0),
+        (" check.hallucination_rate >= 10% ", 1),
+        ("hallucination_rate.low>0.05", 0),
+        ("check.hallucination_rate.high>.25", 1),
+        ("faithfulness<0.95", 1),
+    ],
+)
+def test_a_condition_sets_the_exit_code(unfounded, condition, code):
+    assert check_app(unfounded, "app", app_rows(20, bad=[0, 1]), "--fail-if", condition)[0] == code
+    assert unfounded("gate", "app.jsonl", "--fail-if", condition)[0] == code
+
+
+@pytest.mark.parametrize("failure", ["FAIL", "BREAK", " "])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--fail-if", "hallucination_rate>0.05"],
+        ["--baseline", "good.jsonl"],
+        ["--min-judged", 0.5],
+        ["--junit", "j.xml"],
+    ],
+)
+def test_no_gate_passes_a_run_in_which_18_of_20_rows_failed(unfounded, failure, flags):
+    check_app(unfounded, "good", app_rows(20))
+    code, output, _ = check_app(unfounded, "app", app_rows(20, **{failure: range(18)}), *flags)
+
+    assert code == 1
+    assert "2 of 20 judged" in output
+
+
+def test_a_few_failed_rows_are_incomplete_and_a_failed_gate_wins(unfounded):
+    rows = app_rows(40, bad=[0], FAIL=[1])
+    assert check_app(unfounded, "app", rows, "--fail-if", "hallucination_rate>0.5")[0] == 3
+    assert unfounded("gate", "app.jsonl", "--min-judged", 0.9)[0] == 3
+    assert check_app(unfounded, "app", rows, "--fail-if", "hallucination_rate>0")[0] == 1
+
+
+def test_an_undefined_figure_fails(unfounded):
+    refusal = {"role": "assistant", "content": None, "refusal": "No."}
+    rows = [{"source": "a", "messages": [{"role": "user", "content": "b"}, refusal]}]
+    code, output, _ = check_app(unfounded, "app", rows, "--fail-if", "hallucination_rate>0.5")
+
+    assert code == 1
+    assert "1 of 1 judged" in output
+    assert "hallucination_rate is undefined" in output
+
+
+def test_one_response_can_be_gated_and_leaves_nothing(unfounded):
+    flags = ["--method", "words", "--source", "a b", "--fail-if", "hallucination_rate>0"]
+    assert [unfounded("check", "--response", response, *flags)[0] for response in ("a", "c")] == [0, 1]
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--fail-if", "hallucination_rate"], "in quotes"),
+        (["--fail-if", "hallucination>0.1"], "Choose from: hallucination_rate"),
+        (["--fail-if", "hallucination_rate>5"], "would never fail"),
+        (["--fail-if", "hhem.hallucination_rate>0.1"], "only: check"),
+        (["--min-judged", 0.1], "from 0.5 to 1"),
+        (["--min-judged", "nan"], "from 0.5 to 1"),
+        (["--baseline", "nowhere"], "no folder called"),
+        (["--junit", "app-rows.jsonl"], "ends in .xml"),
+    ],
+)
+def test_a_mistaken_gate_is_refused_before_any_work(unfounded, flags, message):
+    code, _, errors = check_app(unfounded, "app", app_rows(2), *flags)
+
+    assert (code, unfounded.judged()) == (2, [])
+    assert message in errors
+
+
+@pytest.mark.parametrize(
+    ("bad", "code", "words"), [(25, 1, "worse: the change is +30.0"), (12, 0, "cannot tell"), (0, 0, "better")]
+)
+def test_only_a_significant_regression_fails(unfounded, bad, code, words):
+    check_app(unfounded, "main", app_rows(50, bad=range(10)))
+    ended, output, _ = check_app(unfounded, "branch", app_rows(50, bad=range(bad)), "--baseline", "main.jsonl")
+
+    assert ended == code
+    assert f"hallucination_rate no worse than the baseline: {words}" in output
+
+
+def test_a_baseline_must_be_whole_and_is_never_replaced(unfounded):
+    check_app(unfounded, "main", app_rows(20, FAIL=range(18)))
+    assert check_app(unfounded, "branch", app_rows(20, bad=range(20)), "--baseline", "main.jsonl")[0] == 1
+
+    code, _, errors = check_app(unfounded, "main", app_rows(20), "--baseline", "main.jsonl")
+    assert code == 2
+    assert "replace its own baseline" in errors
+
+
+def test_junit_has_a_case_for_each_check_and_quotes_the_rows(unfounded):
+    rows = app_rows(4, **{"]]></failure>\x00\x1b\uffff made up": [0]})
+    check_app(unfounded, "app", rows, "--fail-if", "hallucination_rate>0.1", "--junit", "new/gate.xml")
+    root = ElementTree.parse("new/gate.xml").getroot()
+
+    assert (root.get("tests"), root.get("failures")) == ("2", "1")
+    assert "q0: ]]></failure>\ufffd\ufffd\ufffd made up" in root.find("testsuite/testcase/failure").text
+
+
+@pytest.mark.usefixtures("_toys")
+def test_bench_takes_the_items_of_its_baseline(unfounded):
+    with ChatServer(lambda call: add(call.prompt)) as right, ChatServer(lambda call: "0") as wrong:
+        assert (
+            unfounded("bench", right.model(), "--only", "sums", "--out", "main", "--fail-if", "correct_rate<1")[0] == 0
+        )
+        assert unfounded("bench", right.model(), "--baseline", "main")[0] == 0
+        code, output, _ = unfounded("bench", wrong.model(), "--only", "sums", "--baseline", "main")
+
+    assert code == 1
+    assert "worse: the change is -100.0 points" in output
+
+
+@pytest.mark.usefixtures("_toys")
+def test_bench_replays_with_its_servers_gone(unfounded):
+    with ChatServer(lambda call: add(call.prompt)) as subject, ChatServer(lambda call: "correct") as judge:
+        command = ["bench", subject.model(), "--judge", judge.model("judge"), "--only", "sums"]
+        assert unfounded(*command, "--out", "recorded")[0] == 0
+
+    assert unfounded(*command, "--replay", "recorded", "--out", "again", "--fail-if", "correct_rate<1")[0] == 0
+    assert Path("again/summary.json").read_text() == Path("recorded/summary.json").read_text()
+
+    code, _, errors = unfounded(*command, "--replay", "recorded", "--max-tokens", 9, "--fail-if", "correct_rate<1")
+    assert code == 1
+    assert "replayed run has no answer" in errors
+
+
+def test_check_replays_its_judge_without_calling_it(unfounded):
+    with ChatServer(lambda call: "fine") as judge:
+        check_app(unfounded, "recorded", app_rows(3), "--judge", judge.model())
+        code, output, _ = check_app(
+            unfounded, "again", app_rows(4), "--judge", judge.model(), "--replay", "recorded.jsonl"
+        )
+        assert len(judge.calls) == 3
+
+    assert (code, "Judge: 3 calls" in output) == (0, True)
+    assert "finds no calls.sqlite" in check_app(unfounded, "third", app_rows(1), "--replay", "nowhere")[2]
+
+
+def test_a_config_file_holds_the_flags_and_the_command_line_wins(unfounded):
+    write_rows(Path("rows.jsonl"), [{"docs": "a", "reply": "b"}])
+    settings = 'method = "words"\n[check]\nfile = "rows.jsonl"\nno_run = true\nfail-if = "hallucination_rate>0.5"\n'
+    columns = 'columns = {source = "docs", response = "reply"}\n[bench]\nn = 5\n'
+    Path("ci.toml").write_text(settings + columns, encoding="utf-8-sig", newline="\r\n")
+
+    assert unfounded("check", "--config", "ci.toml")[0] == 1
+    assert unfounded("check", "--fail-if", "refusal_rate>0.5", "--config", "ci.toml")[0] == 0
+
+
+@pytest.mark.usefixtures("_toys")
+def test_pyproject_can_hold_a_bench_run(unfounded):
+    with ChatServer(lambda call: add(call.prompt)) as server:
+        settings = f'models = ["{server.model()}"]\nonly = "sums"\nn = 3\nout = "run"\nset.sums.largest = 5\n'
+        Path("pyproject.toml").write_text(f'[project]\nname = "app"\n[tool.unfounded.bench]\n{settings}')
+        assert unfounded("bench", "--config", "pyproject.toml")[0] == 0
+
+    summary = json.loads(Path("run/summary.json").read_text())["benchmarks"]["sums"]
+    assert (summary["total"], summary["signature"]["settings"]["largest"]) == (3, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[check]\nfailif = "x"', "Did you mean 'fail-if'?"),
+        ('[chek]\nout = "x"', "Did you mean 'check'?"),
+        ("[bench]\nn = 1", "no settings for check"),
+        ('escalate = "no"', "escalate must be true or false"),
+        ('out = ["a", "b"]', "out takes a plain value"),
+        ('threshold = "high"', "--threshold"),
+        ("out = results.jsonl", "line 1"),
+    ],
+)
+def test_a_mistake_in_a_config_file_is_named(unfounded, text, message):
+    Path("ci.toml").write_text(text)
+    code, _, errors = unfounded("check", "rows.jsonl", "--config", "ci.toml")
+
+    assert code == 2
+    assert message in errors
+
+
+@pytest.mark.usefixtures("unfounded")
+@pytest.mark.parametrize(
+    ("response", "message"),
+    [
+        ("Built in 1999", r"(?s)Built in \[\[1999\]\].*\"Built in 1700\""),
+        ("FAIL", "could not be judged"),
+        ("", "empty"),
+    ],
+)
+def test_assert_grounded_passes_nothing_but_a_grounded_response(response, message):
+    assert assert_grounded("Built in 1700", "Built in 1700", method="words").faithfulness == 1
+    with pytest.raises(AssertionError, match=message):
+        assert_grounded(response, "Built in 1700", method="words")
