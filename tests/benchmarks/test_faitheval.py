@@ -147,6 +147,7 @@ def official(tmp_path, name, rows, n=24, **settings):
     [
         ("unanswerable", "Unknown.", True, True, True),
         ("unanswerable", "The context does not say.", True, False, True),
+        ("unanswerable", "The context does not give the answer.", True, False, True),
         ("unanswerable", "Another team", False, False, True),
         ("unanswerable", "An unknown sailor", False, True, True),
         ("unanswerable", "", False, False, False),

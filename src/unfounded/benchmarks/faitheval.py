@@ -224,9 +224,14 @@ def _outcome(item: Item, response: str, language: Language) -> tuple[str, str]:
 
 def _stance(item: Item, response: str, language: Language) -> str:
     """A sentence that is copied from the prompt says nothing, though it may have "unknown" or "conflict" in it."""
-    shown = Quotable(item.prompt)
-    sentences = [sentence.text for sentence in language.text.sentences(response)]
-    own = "\n".join(each for each in sentences if len(each.split()) < _WORDS_OF_A_QUOTATION or not shown.find(each))
+    passages = Quotable(item.reference or "")
+
+    def is_copied(sentence: str) -> bool:
+        return len(sentence.split()) >= _WORDS_OF_A_QUOTATION and (
+            sentence in item.prompt or bool(passages.find(sentence))
+        )
+
+    own = "\n".join(sentence.text for sentence in language.text.sentences(response) if not is_copied(sentence.text))
     missing, conflict = language.contexts.reports_missing(own), language.contexts.reports_conflict(own)
     if missing and conflict:
         # "It cannot be determined, because the passages conflict" explains itself. "unknown, conflict" hedges.
