@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 FailureKind = Literal["transport", "truncated", "filtered", "unreadable", "too_long", "search", "input"]
 Status = Literal["ok", "refused", "empty", "error"]
 Label = Literal["supported", "contradicted", "unsupported", "no_claim"]
-SpanKind = Literal["entity", "number", "date", "citation", "other"]
+SpanKind = Literal["entity", "number", "date", "citation", "reasoning", "other"]
 Verdict = Literal["correct", "incorrect", "unverifiable", "refused"]
 
 

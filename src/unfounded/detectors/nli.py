@@ -1,6 +1,7 @@
 """The default method: each statement against its evidence, by the local encoder and the heads fitted on it."""
 
 import asyncio
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +9,7 @@ from unfounded import progress
 from unfounded.claims.cases import Case, open_cases
 from unfounded.claims.citations import false_citations
 from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.reasoning import Step, mark_steps, read_steps, review_steps
 from unfounded.claims.spans import narrow
 from unfounded.claims.split import Statement, split_response
 from unfounded.claims.verify import Finding, LocalVerifier, least_flagged
@@ -20,6 +22,8 @@ from unfounded.loop import gather
 from unfounded.records import CheckResult, Claim, Row, Span
 
 _DOUBT_OF_A_FALSE_CITATION = 0.9  # set, not fitted: no labelled set marks citations
+# "Why did it burn down?" takes a fire for granted. Set so that no question is flagged at the default threshold.
+_MOST_RISK_OF_QUESTIONS = 0.45
 _DIGITS = 4
 
 
@@ -46,33 +50,42 @@ class NliDetector(Detector):
     async def check(self, row: Row) -> CheckResult:
         if unanswered := results.unanswered(row, self._language):
             return unanswered
-        statements, cases = await asyncio.to_thread(self._prepare, row)
+        statements, cases, steps = await asyncio.to_thread(self._prepare, row)
         findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
+        findings = await review_steps(steps, findings, self._verifier)
         citations = [list(false_citations(case.statement, case.source)) for case in cases]
         doubts = [
             max(finding.scores.doubt, _DOUBT_OF_A_FALSE_CITATION if false else 0.0)
             for finding, false in zip(findings, citations, strict=True)
         ]
-        risk = round(self._verifier.risk(doubts), _DIGITS)
+        only_asks = all(case.statement.asks for case in cases)
+        risk = round(self._verifier.risk(doubts) * (_MOST_RISK_OF_QUESTIONS if only_asks else 1), _DIGITS)
         least = least_flagged(doubts, risk, self.threshold)
 
-        claims = [results.claim_of(statement) for statement in statements if not statement.checkable]
+        claims: list[Claim] = []
         spans: list[Span] = []
         for finding, doubt, false in zip(findings, doubts, citations, strict=True):
             claim, marked = _conclude(finding, doubt, false, least)
             claims.append(claim)
             spans += marked
-        return results.judged(row, claims, spans, risk)
+        claims, spans, details = mark_steps(steps, claims, spans)
+        claims += [results.claim_of(statement) for statement in statements if not statement.checkable]
+        return results.judged(row, claims, spans, risk, details)
 
-    def _prepare(self, row: Row) -> tuple[list[Statement], list[Case]]:
+    def _prepare(self, row: Row) -> tuple[list[Statement], list[Case], dict[int, Step]]:
         statements = split_response(row.response, row.question, self._language)
-        return statements, open_cases(statements, self._indexed(row.passages), row.question)
+        if not any(statement.checkable for statement in statements):
+            statements = [replace(statement, checkable=statement.asks) for statement in statements]
+        cases = open_cases(statements, self._indexed(row.passages), row.question)
+        return statements, cases, read_steps(cases)
 
 
 def _conclude(
     finding: Finding, doubt: float, citations: list[tuple[Piece, str]], least: float
 ) -> tuple[Claim, list[Span]]:
     statement, score = finding.case.statement, round(1 - doubt, _DIGITS)
+    if doubt < least and statement.asks:
+        return results.claim_of(replace(statement, checkable=False)), []
     if doubt < least:
         return results.claim_of(statement, "supported", score, finding.evidence), []
     spans = [Span(start=piece.start, end=piece.end, kind="citation", text=piece.text) for piece, _ in citations]

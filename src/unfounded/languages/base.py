@@ -35,6 +35,7 @@ class Language(ABC):
     quiz_checkpoint: ClassVar[str | None] = None  # an extractive reader that can find no answer
     parser_checkpoint: ClassVar[str | None] = None  # a spaCy pipeline
     perplexity_checkpoint: ClassVar[str | None] = None
+    is_multilingual: ClassVar[bool] = False  # its checkpoints can read a claim against a source in another language
     prompt_filters: ClassVar[Mapping[str, Callable[..., str]]] = {}
 
     @cached_property

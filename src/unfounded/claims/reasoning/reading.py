@@ -1,0 +1,36 @@
+"""Read a response as steps of reasoning, and settle those that rules can settle."""
+
+import re
+from collections.abc import Sequence
+
+from unfounded.claims.cases import Case
+from unfounded.claims.reasoning.arithmetic import Arithmetic
+from unfounded.claims.reasoning.comparisons import check_comparisons
+from unfounded.claims.reasoning.deductions import find_fallacy
+from unfounded.claims.reasoning.step import Step
+
+_MARKUP = re.compile(r"\*\*|(?<!\d)\*(?=[^\W\d])|(?<=[^\W\d])\*|`|\\[()\[\]]|\\(?=[$%])|\$\$|\[\^?\d{1,3}\]")
+
+
+def read_steps(cases: Sequence[Case]) -> dict[int, Step]:
+    """The steps among a response's statements, by their place in `cases`. Most responses have none."""
+    rules = cases[0].source.language.reasoning if cases else None
+    if rules is None:
+        return {}
+    texts = [_MARKUP.sub(lambda markup: " " * len(markup[0]), case.statement.text) for case in cases]
+    conclusions = [rules.conclusion(text) for text in texts]
+    steps = {
+        place: Step(conclusion.claim, conclusion.premises)
+        for place, conclusion in enumerate(conclusions)
+        if conclusion and not conclusion.may_be_cause
+    }
+    for place, step in steps.items():
+        earlier = [case.statement.hypothesis for case in cases[:place]]
+        earlier += [step.premises.text] if step.premises else []
+        if fallacy := find_fallacy(step.claim.text, earlier, cases[0].source):
+            steps[place] = Step(step.claim, None, *fallacy)
+    arithmetic = Arithmetic(cases[0], rules)
+    for place, (case, text, conclusion) in enumerate(zip(cases, texts, conclusions, strict=True)):
+        if step := arithmetic.check(case, text, conclusion):
+            steps[place] = step
+    return steps | dict(check_comparisons(cases[0], texts, conclusions, rules))

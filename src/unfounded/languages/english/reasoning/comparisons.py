@@ -1,0 +1,142 @@
+"""English clauses that order things: "A is older than B", "A is the oldest", "A was built in 1821"."""
+
+import re
+
+from unfounded.languages.english.measures import UNITS
+from unfounded.languages.english.quantities import EnglishQuantityRules
+from unfounded.languages.reasoning import Comparison, Measurement
+
+# Each scale's words for more of it, and for less.
+_SCALES = {
+    "age": ("old", "young new recent"),
+    "height": ("tall high", "short low"),
+    "length": ("long", "short"),
+    "size": ("big large", "small"),
+    "weight": ("heavy", "light"),
+    "price": ("expensive costly dear pricey", "cheap"),
+    "speed": ("fast quick", "slow"),
+    "width": ("wide broad", "narrow"),
+    "depth": ("deep", "shallow"),
+    "heat": ("hot warm", "cold cool"),
+    "wealth": ("rich wealthy", "poor"),
+    "strength": ("strong", "weak"),
+    "thickness": ("thick", "thin"),
+    "loudness": ("loud", "quiet"),
+    "time": ("early", "late"),
+    "merit": ("good", "bad"),
+}
+_IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad", "elder": "old", "eldest": "old"}
+_LESS = ("less", "fewer", "least", "fewest", "after", "behind", "last")
+_SEQUENCE = ("before", "after", "ahead of", "behind", "first", "last")
+_VERB_SCALES = {"cost": "price", "costs": "price", "weigh": "weight", "weighs": "weight", "weighed": "weight"}
+_BEGINNINGS = ("built", "born", "founded", "established", "erected", "constructed", "completed", "opened")
+
+_JOINT = re.compile(r"[,;:]? (?:and|but|while|whereas|yet) |[;:] |, (?=[^,]* than )(?!which|who)")
+_RELATIVE = re.compile(r"\b(than|before|after|behind|ahead of) ([^,]{1,60}), (?:which|who)\b")
+_FILLER = re.compile(
+    r"\b(?:in turn|also|itself|clearly|even|much|far|still|slightly|somewhat|a (?:little|bit|lot)|considerably"
+    r"|significantly|definitely|then)\b|^\W*(?:(?:step \d+|first|second|third|next|finally|moreover|furthermore"
+    r"|in addition|additionally|meanwhile|however)[,:]|(?:we|i) (?:also )?(?:know|see|are told) that"
+    r"|(?:according to|from) the \w+,|the \w+ (?:also )?(?:says|states)(?: that)?)",
+    re.I,
+)
+_UNSURE = re.compile(r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually)\b|n['’]t", re.I)
+_AUXILIARY = re.compile(r" (?:(?:must|has to|have to) )?(?:is|are|was|were|be|has|have|had)\b")
+_NOT_AS = re.compile(r"(?: not|n['’]t) (?:as|so) (\w+) as ")
+_THING = r"[\w'’. -]{1,60}"
+_AMONG = r"(?:of|among) (?:all|them(?: all)?|(?:all )?(?:the|these|those) (?:two|three|four|five|six|\d)(?: \w+)?)"
+_COMPARATIVE = re.compile(
+    rf"(?P<head>{_THING}?) (?:an? )?(?:(?P<degree>more|less|fewer|worse|\w+er)(?P<what>(?: \w+){{0,2}}) than"
+    rf"|(?P<sequence>before|after|ahead of|behind)) (?P<other>{_THING}?)(?: is| was| does| did)?"
+)
+_TOP = r"(?P<degree>most|least|worst|first|last|\w+est)(?P<what>(?: (?!of\b|among\b)\w+){0,2}?)"
+_SUPERLATIVES = [
+    re.compile(rf"(?:{_AMONG},? )?the {_TOP}(?: {_AMONG})? (?:is|was|must be) (?P<subject>{_THING})", re.I),
+    re.compile(rf"(?:{_AMONG},? )?(?P<head>{_THING}?)(?: the)? {_TOP}(?: {_AMONG})?", re.I),
+]
+_MEASURED = re.compile(
+    r"(?P<head>.+?) (?:in )?[$€£]?\d[\d,.]*(?: million| billion)?(?: ?(?P<unit>[a-z]+))?(?: (?P<how>\w+))?"
+)
+_quantities = EnglishQuantityRules()
+
+
+def clauses(sentence: str) -> list[str]:
+    """ "A is older than B, which is older than C" has two, and B is the subject of the second."""
+    plain = _RELATIVE.sub(r"\1 \2; \2", sentence.strip(" .!"))
+    plain = _RELATIVE.sub(r"\1 \2; \2", plain)
+    return [" ".join(_FILLER.sub("", clause).replace(", ,", "").split()).strip(", ") for clause in _JOINT.split(plain)]
+
+
+def read_clause(clause: str) -> Comparison | Measurement | None:
+    clause = _NOT_AS.sub(r" less \1 than ", clause)
+    if _UNSURE.search(clause):
+        return None
+    if match := _COMPARATIVE.fullmatch(clause):
+        return _comparison(*_parted(match["head"]), match["degree"] or match["sequence"], match["what"], match["other"])
+    if match := _SUPERLATIVES[0].fullmatch(clause):
+        return _comparison(match["subject"], "", match["degree"], match["what"], None)
+    if match := _SUPERLATIVES[1].fullmatch(clause):
+        is_bare = match.string[match.end("head") :].startswith(" the ") and not _AUXILIARY.search(match["head"])
+        owns = is_bare and match["degree"].lower() in ("most", "least", "fewest")
+        subject, verb = (match["head"], "") if is_bare and not owns else _parted(match["head"])
+        return _comparison(subject, verb, match["degree"], match["what"], None)
+    return _measurement(match) if (match := _MEASURED.fullmatch(clause)) else None
+
+
+def _parted(head: str) -> tuple[str, str]:
+    """The subject and its verb. "Is" counts as no verb, and "has" as one."""
+    if auxiliary := _AUXILIARY.search(head):
+        rest = head[auxiliary.end() :].strip()
+        return head[: auxiliary.start()], rest or ("has" if auxiliary[0].endswith(("has", "have", "had")) else "")
+    subject, _, verb = head.rpartition(" ")
+    return subject, verb
+
+
+def _comparison(subject: str, verb: str, degree: str, what: str | None, other: str | None) -> Comparison | None:
+    degree, words = degree.lower(), (what or "").lower().split()
+    if not subject or any(map(str.isdigit, verb)) or len(verb.split()) > 1:
+        return None
+    is_more = degree not in _LESS
+    if degree in _SEQUENCE:
+        scales = ["time"]
+    elif degree in ("more", "most", *_LESS) and (verb or not words):
+        return Comparison(subject, other, (_VERB_SCALES.get(verb) or " ".join([verb, *words]),), is_more)
+    else:
+        adjective = words.pop(0) if degree in ("more", "most", *_LESS) else _plain(degree)
+        scales, is_upward = _scales_of(adjective)
+        is_more = is_more == is_upward
+    if scales == ["time"] and verb in _BEGINNINGS:
+        return Comparison(subject, other, ("age",), is_more)
+    # In "has a higher price" the noun is what is compared. In "is the oldest building" it is not.
+    respect = [verb, *words] if verb and verb != "stands" else []
+    return Comparison(subject, other, tuple(" ".join([scale, *respect]) for scale in scales), is_more)
+
+
+def _plain(graded: str) -> str:
+    """ "Heavier" and "heaviest" are "heavy". A word that is on no scale keeps its stem."""
+    stem = re.sub(r"(?:er|est)$", "", graded)
+    spellings = (_IRREGULAR.get(graded), stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y")
+    known = {word for sides in _SCALES.values() for side in sides for word in side.split()}
+    return next((word for word in spellings if word in known), stem)
+
+
+def _scales_of(adjective: str) -> tuple[list[str], bool]:
+    for side in (0, 1):
+        if scales := [scale for scale, words in _SCALES.items() if adjective in words[side].split()]:
+            return scales, side == 0
+    return [adjective], True
+
+
+def _measurement(match: re.Match[str]) -> Measurement | None:
+    subject, verb = _parted(match["head"])
+    found = _quantities.find(match.string)
+    if not subject or len(found) != 1 or (value := found[0].value) is None:
+        return None
+    unit = UNITS.attached(found[0], match.string).unit or match["unit"] or ""
+    if verb in _BEGINNINGS and found[0].form == "day" and not unit:
+        return Measurement(subject, ("age",), -value, "date")
+    if match["how"] and verb in ("", "stands"):
+        return Measurement(subject, tuple(_scales_of(match["how"])[0]), value, unit)
+    if verb and not match["how"] and found[0].form != "day":
+        return Measurement(subject, (_VERB_SCALES.get(verb) or f"{verb} {match['unit'] or ''}".strip(),), value, unit)
+    return None
