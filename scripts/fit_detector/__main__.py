@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from data import Example, read_labelled, read_written
 from edits import make_edits
-from fitting import INDEPENDENCE, Probes, fit_claims, fit_conflicts, fit_words
+from fitting import INDEPENDENCE, LONG_ANSWERS, Probes, fit_claims, fit_conflicts, fit_words
 from readings import Readings
 from scoring import cross_validated, figures, left_out, risks, span_f1
 from table import Array, make_table
@@ -34,7 +34,7 @@ LABELLED = {
     "begin": 1.0,
     "factcheck_gpt": 0.5,
 }
-SHARES = LABELLED | {"written": 0.7, "edits": 0.5}
+SHARES = LABELLED | {"written": 0.7, "edits": 0.8}
 EDITED, SOURCES_EDITED = ("ragtruth_summary", "ragtruth_qa", "wice"), 150
 
 
@@ -71,8 +71,9 @@ def gather(folder: Path, language: Language) -> list[Example]:
     chance = random.Random(0)
     labelled = {name: read_labelled(folder / f"{name}.jsonl", language) for name in LABELLED}
     distinct = [list(dict.fromkeys(example.source for example in labelled[name])) for name in EDITED]
-    sources = [source for found in distinct for source in found[:SOURCES_EDITED]]
-    made = read_written(chance) + make_edits(sources, language, chance)
+    copies = [(source, source) for found in distinct for source in found[:SOURCES_EDITED]]
+    answers = [(row.source, row.response) for name in LONG_ANSWERS for row in labelled[name] if not row.hallucinated]
+    made = read_written(chance) + make_edits(copies, language, chance) + make_edits(answers, language, chance)
     return [example for examples in labelled.values() for example in examples] + made
 
 

@@ -1,4 +1,4 @@
-"""Sentences copied from a source, with one thing changed or none: the errors that word overlap cannot see."""
+"""Faithful sentences, with one thing changed or none: the errors that word overlap cannot see."""
 
 import random
 import re
@@ -22,11 +22,11 @@ _OPPOSITES = """
 _OPPOSITE = {a: b for pair in _OPPOSITES.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
 
 
-def make_edits(sources: list[str], language: Language, chance: random.Random) -> list[Example]:
-    """For each source, a few copied sentences, alone and in a row, each time with and without an error."""
-    examples = []
-    for source in sources:
-        sentences = [piece.text for piece in language.text.sentences(source) if _is_plain(piece.text)]
+def make_edits(texts: list[tuple[str, str]], language: Language, chance: random.Random) -> list[Example]:
+    """From each source and a text faithful to it, a few sentences, alone and in a row, with and without an error."""
+    examples, sources = [], [source for source, _ in texts]
+    for source, text in texts:
+        sentences = [piece.text for piece in language.text.sentences(text) if _is_plain(piece.text)]
         if len(sentences) < 3:
             continue
         picked = sorted(chance.sample(sentences, min(len(sentences), chance.randint(2, 5))), key=sentences.index)

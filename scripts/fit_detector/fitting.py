@@ -13,10 +13,10 @@ from unfounded.claims import heads
 
 # One probe for what long answers add, one for small changes to what the source says.
 LONG_ANSWERS = ("ragtruth_qa", "ragtruth_summary", "ragtruth_data2text")
-WORD_PENALTY, PAIR_PENALTY = 1.0, 3.0
-INDEPENDENCE = 0.4
+WORD_PENALTY, PAIR_PENALTY = 2.0, 3.0
+INDEPENDENCE = 0.5
 CLAIM_LABEL_SHARE = 0.5
-DECAY, HIDDEN_DECAY = 3e-3, 3e-3
+DECAY, HIDDEN_DECAY = 3e-3, 1e-3
 _SOUND_WORDS_KEPT = 0.3
 
 

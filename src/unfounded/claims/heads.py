@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unfounded.claims.cases import Case
-from unfounded.claims.overlap import Word
+from unfounded.claims.overlap import Marks, Word
 from unfounded.encoders.nli import Inference, Reading
 from unfounded.encoders.runtime import Floats
 
 FOLDER = Path(__file__).with_name("weights")
 PAIR_LAYERS = (10, 12)
 TOKEN_LAYERS = (7, 9, 11)
+# Each is weak evidence alone, and nearly proof where the encoder also sees a contradiction.
+_TELLING_MARKS = [Marks._fields.index(mark) for mark in ("distant_quantity", "distant_name", "field_disagrees")]
 
 
 class Scores(NamedTuple):
@@ -96,6 +98,8 @@ def claim_inputs(
     ranked = np.sort(word_probes, axis=0)
     parts = [
         [np.logaddexp(neutral, contradiction) - entailment, contradiction - neutral, contradiction - entailment],
+        inference,
+        inference.contradiction * (counts[_TELLING_MARKS] > 0),
         pair_probes,
         *(ranked[-1], ranked[-3:].mean(0), ranked.mean(0)),
         *(counts / len(marks), np.log1p(counts)),

@@ -66,6 +66,8 @@ def mark_words(case: Case) -> list[Word]:
         unseen = content and not (source.holders(term) or is_backed or flags)
         distant = content and not (term in near or is_backed_near or flags)
         name = content and piece.text[0].isupper() and not quantity and (place > 0 or _opens_a_name(pieces))
+        # In "one guest said", nothing is being counted.
+        kind = quantity.kind if quantity and not (quantity.value == 1 and piece.text.isalpha()) else None
         stated, opposite = ("no", "yes") if denied[place] else ("yes", "no")
         marks = Marks(
             content=content,
@@ -81,9 +83,9 @@ def mark_words(case: Case) -> list[Word]:
             unseen_name=name and unseen,
             distant_name=name and distant,
             quantity=quantity is not None,
-            unseen_number=quantity is not None and quantity.kind == "number" and not is_backed,
-            unseen_date=quantity is not None and quantity.kind == "date" and not is_backed,
-            distant_quantity=quantity is not None and not is_backed_near,
+            unseen_number=kind == "number" and not is_backed,
+            unseen_date=kind == "date" and not is_backed,
+            distant_quantity=kind is not None and not is_backed_near,
             lone_negation=denied[place] and term in affirmed_in_source and not denied_in_source,
             lost_negation=not any(denied) and term in denied_in_source and term not in affirmed_in_source,
             field_agrees=stated in flags,

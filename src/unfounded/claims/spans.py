@@ -7,7 +7,7 @@ from unfounded.claims.overlap import Word
 from unfounded.claims.split import Statement
 from unfounded.records import Span, SpanKind
 
-_SHARE_OF_WORST = 0.6  # a word is marked if it is at least this likely to be wrong, beside the likeliest
+_SHARE_OF_WORST = 0.5  # a word is marked if it is at least this likely to be wrong, beside the likeliest
 
 
 def choose_words(words: Sequence[Word], doubts: Sequence[float]) -> list[bool]:

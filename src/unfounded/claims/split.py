@@ -27,6 +27,7 @@ class Statement:
         hypothesis: What it asserts, in words that stand alone: no markup, citations or preamble.
         origins: For each character of `hypothesis`, its offset in the response, or None if it was supplied.
         checkable: False for what asserts nothing, such as code, a heading or a sign-off.
+        asks: Whether it is a question, which asserts nothing but may take something for granted.
         cited: Markers that point at a passage by its number.
         references: Links and citations of outside works.
     """
@@ -37,6 +38,7 @@ class Statement:
     hypothesis: str = ""
     origins: tuple[int | None, ...] = ()
     checkable: bool = False
+    asks: bool = False
     cited: tuple[Piece, ...] = ()
     references: tuple[Piece, ...] = ()
 
@@ -107,12 +109,13 @@ def _read(sentence: Piece, language: Language) -> Statement:
     hypothesis = _spell(text, origins)
     # "Did you know that it closed?" asserts what is left once its opening has gone.
     asks = hypothesis.endswith(("?", "？")) and hypothesis == plain
-    asserts = any(map(str.isalnum, hypothesis)) and not asks and not rules.is_small_talk(hypothesis)
+    has_content = any(map(str.isalnum, hypothesis)) and not rules.is_small_talk(hypothesis)
     return Statement(
         *sentence,
         hypothesis=hypothesis if plain.startswith(hypothesis[:20]) else hypothesis[:1].upper()[:1] + hypothesis[1:],
         origins=tuple(sentence.start + origin for origin in origins),
-        checkable=asserts and not language.refusals.declines(hypothesis),
+        checkable=has_content and not asks and not language.refusals.declines(hypothesis),
+        asks=has_content and asks,
         cited=_placed(cited, sentence),
         references=_placed(references, sentence),
     )

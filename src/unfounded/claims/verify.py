@@ -18,6 +18,7 @@ from unfounded.languages import Language
 from unfounded.records import Evidence, Label
 
 DEFAULT_THRESHOLD = 0.5
+_DOUBT_OF_A_COPY = 0.002  # people faulted 1 of about 600 copied sentences in the fitting data
 
 
 def least_flagged(doubts: Sequence[float], risk: float, threshold: float) -> float:
@@ -101,6 +102,8 @@ class LocalVerifier:
         pair = case.selection.premise, case.statement.hypothesis
         if not case.source.units:
             return Finding(case, words, Scores(doubt=1.0, conflict=0.0, words=[1.0] * len(words)))
+        if case.is_copy:
+            return Finding(case, words, Scores(_DOUBT_OF_A_COPY, conflict=0.0, words=[1.0] * len(words)))
         if self._heads and isinstance(self._model, DebertaNli):
             reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
             return Finding(case, words, self._heads.score(case, words, reading, claim_count))

@@ -124,7 +124,7 @@ COURTESY = _any(
     r"(?:[^,]{0,120}$|.{0,120}\b(?:i|me|feel free))",
     r"(?:please )?(?:let me know|feel free|do not hesitate)|is there (?:anything|something)",
     r"(?:how )?(?:can|may) i help",
-    r"thanks?(?: you)? for|i hope|hope (?:this|that)|(?:that is an? )?(?:good|great|interesting) question",
+    r"thanks?(?: you)? for|(?:i )?hope (?:this|that|it|you|i)\b(?! (?:the|an?)\b)|(?:that is an? )?(?:good|great|interesting) question",
     r"it (?:is possible|could be|may be|might be) that (?:[^,]{1,80} )?(?:obscure|lesser.known|not (?:well|widely)|"
     r"fictional|misspel[a-z]+|typo|private|not exist|after my|my (?:training|knowledge)|mistake|confus[a-z]+)",
     r"(?:it|this|that|he|she|they|the name) (?:may|might|could) (?:not )?(?:be|have been) (?:an? |too )?(?:very )?"
