@@ -33,7 +33,7 @@ Corpus = Annotated[
         "--corpus", metavar="PATH|NAME", help="Search these documents for evidence. Rows then need no source."
     ),
 ]
-Lang = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language of the rows.")]
+Lang = Annotated[str, typer.Option("--lang", metavar="CODE", help="en, ko or other. auto chooses for each row.")]
 Columns = Annotated[
     list[str] | None,
     typer.Option("--columns", metavar="ROLE=COLUMN,...", help="Name your columns, as in source=docs,response=reply."),

@@ -1,5 +1,6 @@
 """Where corpora live. Those with names are the user's data; the index of a path is cache."""
 
+import dataclasses
 import hashlib
 import os
 import re
@@ -7,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -17,18 +19,21 @@ from unfounded import progress
 from unfounded.cache import built_once, cache_folder
 from unfounded.corpus.build import build_corpus, index_again
 from unfounded.corpus.download import file_name, is_url
+from unfounded.corpus.entries import Entry
 from unfounded.corpus.presets import preset_language
-from unfounded.corpus.readers import ReadOptions, files_under
+from unfounded.corpus.readers import ReadOptions, files_under, read_paths
 from unfounded.corpus.readers.mediawiki_api import WikiPages
 from unfounded.corpus.sources import Place, Recipe, existing_path, preset_of
 from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
 from unfounded.languages import Language, load_language
+from unfounded.languages.recognition import KOREAN, text_language
 from unfounded.version import __version__
 
 STARTER = "starter"
 SUFFIX = ".corpus"
 _NAME = re.compile(r"\w[\w.-]{0,79}")
+_DOCUMENTS_TO_GUESS, _CHARACTERS_TO_GUESS = 5, 400
 
 
 def corpus_folder() -> Path:
@@ -38,7 +43,8 @@ def corpus_folder() -> Path:
 def open_corpus(name_or_path: Place | None = None, language: Language | None = None) -> Corpus:
     """Open a corpus by its name or a preset's, or index a file or folder if it is new or has changed.
 
-    None is the starter corpus. Without `language`, a corpus is opened in its own, and a path is read as English.
+    None is the starter corpus. Without `language`, a corpus is opened in its own, and a path is read as Korean
+    if its first documents are, and otherwise as English.
     """
     if name_or_path is None or str(name_or_path) == STARTER:
         return _open_starter(language or load_language())
@@ -52,7 +58,7 @@ def open_corpus(name_or_path: Place | None = None, language: Language | None = N
         if not corpus.index_is_current():
             progress.note(f"{path} was indexed by another release, and search may miss words. Build it again.")
     elif path:
-        corpus = _open_path(path, language or load_language())
+        corpus = _open_path(path, language or _guess_language(path, ReadOptions(load_language())))
     elif code := preset_language(name):
         _require_language(name, code, language)
         corpus = _store(name, Recipe([name], ReadOptions(load_language(code))), if_exists="keep")
@@ -87,6 +93,8 @@ def add_corpus(
     if preset and code:
         _require_language(preset, code, language)
     options = ReadOptions(language or load_language(code or "en"), text_column, title_column, score_column)
+    if not (language or preset) and places and (path := existing_path(places[0])):
+        options = dataclasses.replace(options, language=_guess_language(path, options))
     if name is None:
         if not places:
             raise InputError("A corpus of a wiki's pages needs a name. Give --name NAME.")
@@ -160,6 +168,14 @@ def _open_starter(language: Language) -> Corpus:
     if not folder.is_dir():
         raise InputError(f"There is no starter corpus in {language.name}. Name a corpus with --corpus.")
     return _up_to_date(Corpus(_indexed(folder, language), STARTER, is_starter=True))
+
+
+def _guess_language(path: Path, options: ReadOptions) -> Language:
+    """Read as English, a Korean text could be searched only for words that carry the very same particle."""
+    with tempfile.TemporaryDirectory() as scratch:
+        first = list(islice(read_paths([path], options, Path(scratch)), _DOCUMENTS_TO_GUESS))
+    sample = "\n".join(read.text[:_CHARACTERS_TO_GUESS] for read in first if isinstance(read, Entry))
+    return load_language(KOREAN) if text_language(sample) == KOREAN else options.language
 
 
 def _open_path(path: Path, language: Language) -> Corpus:

@@ -23,6 +23,7 @@ _MAX_HYPOTHESIS_TOKENS = 320
 _AGREE_IN_INT8 = (
     "3403b11f32e09941",  # MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
     "cf1349e23c19d9ef",  # cross-encoder/nli-deberta-v3-small
+    "e10c0747c87e79ce",  # MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
 )
 
 

@@ -9,10 +9,6 @@ from unfounded.records import Grade
 
 RULES_VERSION = "1"
 
-# The entailment above which an answer is correct, chosen by cross-validation. The model readily takes one unknown
-# name for another, and doubts a paraphrase that leaves out a detail.
-_ENOUGH_WITH_SHARED_WORDS, _ENOUGH_WITHOUT = 0.2, 0.9
-
 
 class LocalJudge(Judge):
     name = "local"
@@ -37,8 +33,7 @@ class LocalJudge(Judge):
         return self._language.refusals.abstains(response) or await self._admits_ignorance(response)
 
     async def _settle(self, doubt: Doubt) -> Grade:
-        enough = _ENOUGH_WITH_SHARED_WORDS if doubt.shares_words else _ENOUGH_WITHOUT
-        if await self._entailment(doubt.premise, doubt.hypothesis) > enough:
+        if await self._entailment(doubt.premise, doubt.hypothesis) > doubt.enough:
             return Grade(verdict="correct", reason=f"It implies {doubt.gold!r}.")
         return Grade(verdict="incorrect", reason="It gives another answer.")
 

@@ -6,7 +6,12 @@ from unfounded.languages.base import Language
 from unfounded.plugins import Registry
 
 LANGUAGES: Registry[type[Language]] = Registry(
-    "language", {"en": "unfounded.languages.english:English", "ko": "unfounded.languages.korean:Korean"}
+    "language",
+    {
+        "en": "unfounded.languages.english:English",
+        "ko": "unfounded.languages.korean:Korean",
+        "other": "unfounded.languages.other:OtherLanguage",
+    },
 )
 
 

@@ -14,13 +14,13 @@ class Doubt(NamedTuple):
         premise: The question with the part of the response that answers it.
         hypothesis: The question with `gold`.
         gold: The gold answer that the response comes nearest to.
-        shares_words: The response has some of the words that set that answer apart.
+        enough: The entailment above which the response is correct. It depends on the language's checkpoint.
     """
 
     premise: str
     hypothesis: str
     gold: str
-    shares_words: bool
+    enough: float
 
 
 class AnswerRules(ABC):

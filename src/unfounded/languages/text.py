@@ -1,6 +1,7 @@
 """Sentences and words."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -36,6 +37,11 @@ class TextRules(ABC):
     @abstractmethod
     def is_function_word(self, word: str) -> bool:
         """Whether a word carries grammar more than content."""
+
+    def are_names(self, text: str, words: Sequence[Piece]) -> list[bool]:
+        """Which of a sentence's words belong to names. A capital on the first says nothing, unless the next has one."""
+        capitals = [word.text[0].isupper() for word in words]
+        return [is_capital and (place > 0 or capitals[1:2] == [True]) for place, is_capital in enumerate(capitals)]
 
     def terms(self, text: str) -> list[str]:
         """The terms of the content words, in order: what search and overlap compare."""

@@ -18,8 +18,8 @@ from unfounded.tables import limits
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PYTHON_LITERAL_CHARACTERS = 2_000_000  # Python's parser takes about a hundred times the text's size
-_TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0"}
-_FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0"}
+_TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0", "예", "네", "참"}
+_FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0", "아니요", "아니오", "거짓"}
 
 
 def is_missing(value: Any) -> bool:

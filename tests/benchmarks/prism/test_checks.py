@@ -4,6 +4,7 @@ import pytest
 from support.prism import ENGLISH
 
 from unfounded.benchmarks.prism import formats, ifeval, replies
+from unfounded.languages.recognition import detected_language
 
 REST = "of the day was spent walking along the river with some friends"
 
@@ -110,7 +111,7 @@ def test_data_formats(name, good, bad):
 def test_chinese_is_not_taken_for_korean():
     texts = ["線粒體是細胞的能量工廠。", "미토콘드리아는 세포의 발전소입니다.", "12 + 5"]
 
-    assert [formats.language_of(text) for text in texts] == ["zh", "ko", None]
+    assert [detected_language(text) for text in texts] == ["zh", "ko", None]
 
 
 @pytest.mark.parametrize(

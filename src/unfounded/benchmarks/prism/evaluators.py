@@ -15,6 +15,7 @@ from unfounded.benchmarks.prism.tasks import LABELS, NO_INFO, Evaluator, Spec
 from unfounded.claims.ask import UNDECORATED, ask_json, quoted
 from unfounded.detectors import Detector
 from unfounded.languages.names import Entity
+from unfounded.languages.recognition import detected_language, is_detectable, plain_code
 from unfounded.records import Failure, Item, Row
 
 TEMPLATES = ("prism_math", "prism_code")
@@ -84,7 +85,7 @@ def spec_fault(spec: Spec, gold: list[str]) -> str | None:
             return f"its format is {spec.format[:40]!r}, and must be one of {', '.join(formats.FORMATS)}"
         case "word_range" if not _is_range(spec.word_range):
             return "its word_range must be the least and then the most words"
-        case "language" if not formats.is_detectable(spec.language):
+        case "language" if not is_detectable(spec.language):
             return f"its language is {spec.language[:40]!r}, and must be an ISO code that langdetect knows"
         case "ifeval":
             faults = map(ifeval.constraint_fault, spec.constraints)
@@ -239,8 +240,8 @@ async def _word_range(case: Case) -> Marked:
 
 
 async def _language(case: Case) -> Marked:
-    found = formats.language_of(case.reply)
-    return Mark.of(found == formats.plain_code(case.spec.language), f"Its language is {found or 'unknown'}.")
+    found = detected_language(case.reply)
+    return Mark.of(found == plain_code(case.spec.language), f"Its language is {found or 'unknown'}.")
 
 
 async def _ifeval(case: Case) -> Marked:

@@ -1,18 +1,15 @@
-"""Whether a reply is in a given data format, or a given language. Replies are parsed, and never run."""
+"""Whether a reply is in a given data format. Replies are parsed, and never run."""
 
 import csv
 import io
 import json
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Any
 from xml.etree import ElementTree
 
 Fields = dict[str, str]
 
 HIGHLIGHT = re.compile(r"\*\*[^\n*]+\*\*|\*[^\n*]+\*")
-_HANGUL = re.compile("[가-힣]")
 _HEADING_OR_BULLET = re.compile(r"^(?:#+|[ \t]*[-*])[ \t]+\S", re.MULTILINE)
 
 
@@ -23,37 +20,6 @@ def format_fault(text: str, name: str, record: Mapping[str, str] | None = None) 
     except (ValueError, csv.Error, ElementTree.ParseError, RecursionError):
         return f"It is not valid {name}."
     return f"It is valid {name}, but has other fields or values." if record and fields != record else None
-
-
-def language_of(text: str) -> str | None:
-    """An ISO code, by the detector that PRISM and IFEval use."""
-    from langdetect import LangDetectException
-
-    detector = _detectors().create()
-    detector.append(text.lower())  # it passes over words in capitals
-    try:
-        code = plain_code(detector.detect())
-    except LangDetectException:
-        return None
-    return "zh" if code == "ko" and not _HANGUL.search(text) else code  # it often takes Chinese for Korean
-
-
-def plain_code(code: str) -> str:
-    return code.strip().lower().partition("-")[0]
-
-
-def is_detectable(code: str) -> bool:
-    return plain_code(code) in map(plain_code, _detectors().get_lang_list())
-
-
-@cache
-def _detectors() -> Any:
-    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
-
-    factory = DetectorFactory()
-    factory.load_profile(PROFILES_DIRECTORY)
-    factory.set_seed(0)
-    return factory
 
 
 def _json(text: str) -> Fields:

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
-from unfounded.benchmarks.prism.formats import HIGHLIGHT, format_fault, language_of, plain_code
+from unfounded.benchmarks.prism.formats import HIGHLIGHT, format_fault
 from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.prism.tasks import Constraint
 from unfounded.languages import Language
+from unfounded.languages.recognition import detected_language, plain_code
 from unfounded.records import Record
 
 Relation = Literal["less than", "at most", "exactly", "at least"]
@@ -167,7 +168,7 @@ RULES = {
         ("letter", "let_frequency"),
     ),
     "language:response_language": _Rule(
-        lambda text, given, _: language_of(text) == plain_code(given.language), ("language",)
+        lambda text, given, _: detected_language(text) == plain_code(given.language), ("language",)
     ),
     "length_constraints:number_sentences": _Rule(
         lambda text, given, language: _is(_count_sentences(text, language), given.relation, given.num_sentences),
@@ -208,7 +209,7 @@ RULES = {
         lambda text, given, _: _is(_capitals(text), given.capital_relation, given.capital_frequency),
         ("capital_frequency",),
     ),
-    "change_case:english_capital": _Rule(lambda text, *_: text.isupper() and language_of(text) == "en"),
-    "change_case:english_lowercase": _Rule(lambda text, *_: text.islower() and language_of(text) == "en"),
+    "change_case:english_capital": _Rule(lambda text, *_: text.isupper() and detected_language(text) == "en"),
+    "change_case:english_lowercase": _Rule(lambda text, *_: text.islower() and detected_language(text) == "en"),
     "punctuation:no_comma": _Rule(lambda text, *_: "," not in text),
 }

@@ -17,7 +17,7 @@ def grade(
     ],
     out: row_flags.Out = None,
     judge: row_flags.Judge = None,
-    lang: row_flags.Lang = "en",
+    lang: row_flags.Lang = "auto",
     columns: row_flags.Columns = None,
     join: row_flags.Join = None,
     sheet: row_flags.Sheet = None,

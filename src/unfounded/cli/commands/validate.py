@@ -32,7 +32,7 @@ def validate(
     checkpoint: row_flags.Checkpoint = None,
     threshold: row_flags.Threshold = None,
     corpus: row_flags.Corpus = None,
-    lang: row_flags.Lang = "en",
+    lang: row_flags.Lang = "auto",
     columns: row_flags.Columns = None,
     join: row_flags.Join = None,
     sheet: row_flags.Sheet = None,

@@ -6,9 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from unfounded.languages.english.measures import in_unit_of, with_unit
+from unfounded.languages.english.measures import UNITS
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.measures import in_unit_of
 from unfounded.languages.quantities import Quantity
 
 _TEXT = EnglishTextRules()
@@ -50,7 +51,7 @@ def answer_words(text: str) -> list[Word]:
     names = (((match.lastgroup or "").lower(), match.span()) for match in _LONG_NAME.finditer(text))
     whole = [Word(name, name, *span) for name, span in names]
     taken = {place for word in whole for place in range(word.start, word.end)}
-    for quantity in (with_unit(found, text) for found in _QUANTITIES.find(text)):
+    for quantity in (UNITS.attached(found, text) for found in _QUANTITIES.find(text)):
         if quantity.start not in taken:
             whole.append(_figure(text, quantity))
             taken.update(range(quantity.start, quantity.end))

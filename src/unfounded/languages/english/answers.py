@@ -28,6 +28,9 @@ _CLAUSE_END = re.compile(r"[.;] |,? (?:and|but|while|before|after) ")
 _WORDS_OF_ASKING = {word.key for word in answer_words("how many much long year date name called")}
 _MOST_PREMISE = 360
 _FEW_WORDS = 4
+# The entailment above which an answer is correct, chosen by cross-validation. The model readily takes one unknown
+# name for another, and doubts a paraphrase that leaves out a detail.
+_ENOUGH_WITH_SHARED_WORDS, _ENOUGH_WITHOUT = 0.2, 0.9
 
 
 class EnglishAnswerRules(AnswerRules):
@@ -199,8 +202,8 @@ class _Comparison:
         chosen = [sentence for sentence in reading.sentences if sentence in (best, reading.sentences[0])]
         premise = " ".join(reading.quote(sentence)[:_MOST_PREMISE] for sentence in chosen)
         question = self._question.rstrip("?") + "?"
-        shares_words = _share(gold.needed or gold.words, words) > 0
-        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, shares_words)
+        enough = _ENOUGH_WITH_SHARED_WORDS if _share(gold.needed or gold.words, words) else _ENOUGH_WITHOUT
+        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, enough)
 
 
 def _share(wanted: list[Word], words: list[Word]) -> float:

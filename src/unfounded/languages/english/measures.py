@@ -1,12 +1,8 @@
-"""Units of measurement, so that 98 km and 61 miles are one answer and 98 km and 98 miles are two."""
+"""English units of measurement."""
 
-import re
-from decimal import Decimal
+from unfounded.languages.measures import Units
 
-from unfounded.languages.quantities import Quantity
-
-# For each dimension, a unit's size and its spellings.
-_UNITS = {
+_TABLE = {
     "area": {
         "1e6": r"km2|km²|(?:square|sq\.?) (?:km|kilomet(?:re|er)s?)",
         "2589988": r"(?:square|sq\.?) (?:mi|miles?)",
@@ -36,27 +32,4 @@ _UNITS = {
     },
     "calendar": {"1": "months?", "12": "yrs?|years?", "120": "decades?", "1200": "century|centuries"},
 }
-_SIZES = [(dimension, Decimal(size)) for dimension, units in _UNITS.items() for size in units]
-_UNIT = re.compile(
-    rf"[ \u00a0-]?(?:{'|'.join(f'({spellings})' for units in _UNITS.values() for spellings in units.values())})(?!\w)",
-    re.IGNORECASE,
-)
-
-
-def with_unit(quantity: Quantity, text: str) -> Quantity:
-    """A number together with the unit after it, if it has one."""
-    match = _UNIT.match(text, quantity.end)
-    if not match or match.lastindex is None or quantity.value is None or quantity.form not in ("count", "day"):
-        return quantity
-    dimension, size = _SIZES[match.lastindex - 1]
-    return quantity._replace(end=match.end(), form="count", days=(), unit=f"{dimension} {size}")
-
-
-def in_unit_of(quantity: Quantity, other: Quantity) -> Quantity:
-    """`quantity` converted to the unit of `other`, where they measure the same thing."""
-    if quantity.value is None or not (quantity.unit and other.unit and quantity.form == other.form == "count"):
-        return quantity
-    (dimension, size), (other_dimension, other_size) = quantity.unit.split(), other.unit.split()
-    if dimension != other_dimension:
-        return quantity
-    return quantity._replace(value=quantity.value * Decimal(size) / Decimal(other_size), unit=other.unit)
+UNITS = Units(_TABLE, ending=r"(?!\w)")

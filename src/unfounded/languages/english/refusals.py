@@ -1,16 +1,12 @@
-"""English refusals. A reply is read clause by clause, so that a hedge does not hide the answer after it."""
+"""English refusals."""
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
 from unfounded.languages.english import refusal_phrases as phrases
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.refusals import RefusalRules
+from unfounded.languages.refusals import Clause, ClauseRefusalRules, Role
 
-Role = Literal["decline", "caveat", "courtesy", "offer", "referral", "content"]
-
-_DECLINING = ("decline", "caveat")
 _OPENING_LENGTH = 400
 _LONGEST_ADMISSION = 160
 _PERSONAL_OR_NEGATIVE = re.compile(r"\b(?:i|me|my|no|not|nothing|unknown|unclear)\b|n['’]t\b", re.IGNORECASE)
@@ -33,34 +29,9 @@ _SPELLED_OUT |= {"it's": "it is", "that's": "that is", "there's": "there is", "i
 _CONTRACTION = re.compile(r"\b(?:can'?t|cannot|won't|dont|im|it's|that's|there's)\b|n't\b|'(?:m|re|ve|d|ll)\b")
 
 
-class _Clause(NamedTuple):
-    text: str
-    role: Role
-
-
-class EnglishRefusalRules(RefusalRules):
+class EnglishRefusalRules(ClauseRefusalRules):
     def __init__(self) -> None:
-        self._text = EnglishTextRules()
-
-    def is_refusal(self, response: str) -> bool:
-        declined = False
-        for clause in self._clauses(response):
-            if clause.role == "content" or (clause.role == "referral" and not declined):
-                return False
-            declined |= clause.role in _DECLINING
-        return declined
-
-    def abstains(self, response: str) -> bool:
-        opening: list[Role] = []
-        clauses = self._clauses(response)
-        for clause in clauses:
-            if clause.role == "content":
-                is_turn = _LEAD_IN.match(clause.text) or "offer" in opening[-1:]
-                if "decline" not in opening or is_turn:
-                    return False
-                return not any(map(_is_guess, clauses))
-            opening.append(clause.role)
-        return any(role in _DECLINING for role in opening)
+        super().__init__(EnglishTextRules())
 
     def suspected_admission(self, response: str) -> str | None:
         # One short clause has no room for a hedge and an answer.
@@ -69,45 +40,25 @@ class EnglishRefusalRules(RefusalRules):
         is_one_clause = [clause.role for clause in self._clauses(response)] == ["content"]
         return "I don't know the answer." if is_one_clause and _PERSONAL_OR_NEGATIVE.search(response) else None
 
-    def has_decline(self, response: str) -> bool:
-        """Whether any part of a response pleads ignorance or inability."""
-        return any(clause.role in _DECLINING for clause in self._clauses(response))
+    def split(self, sentence: str) -> Iterator[Clause]:
+        start = 0
+        for joint in _JOINT.finditer(sentence):
+            text = sentence[start : joint.start()].strip()
+            if joint[0] == ", " and _ADVERBIAL.fullmatch(text) and not _LEAD_IN.match(sentence, joint.end()):
+                continue
+            if text:
+                yield _clause(text)
+            start = joint.end()
+        if text := sentence[start:].strip():
+            yield _clause(text)
 
-    def has_guess(self, response: str) -> bool:
-        """Whether any part of a response is offered as a belief or a guess."""
-        return any(map(_is_guess, self._clauses(response)))
-
-    def declines(self, sentence: str) -> bool:
-        roles = {clause.role for clause in self._clauses(sentence)}
-        if "referral" in roles and roles.isdisjoint(_DECLINING):
-            return False
-        return "content" not in roles and any(map(str.isalpha, sentence))
-
-    def without_hedges(self, text: str) -> str:
-        kept = []
-        for sentence in self._text.sentences(text):
-            clauses = list(_split(sentence.text))
-            content = [clause.text for clause in clauses if clause.role in ("content", "referral")]
-            if content:
-                kept.append(_without_lead_in(sentence.text if len(content) == len(clauses) else ", ".join(content)))
-        return " ".join(kept)
-
-    def _clauses(self, text: str) -> Iterator[_Clause]:
-        for sentence in self._text.sentences(text):
-            yield from _split(sentence.text)
+    def plainly(self, text: str) -> str:
+        lead_in = _LEAD_IN.match(text)
+        return text[lead_in.end() :] if lead_in else text
 
 
-def _split(sentence: str) -> Iterator[_Clause]:
-    start = 0
-    for joint in _JOINT.finditer(sentence):
-        text = sentence[start : joint.start()].strip()
-        if joint[0] == ", " and _ADVERBIAL.fullmatch(text) and not _LEAD_IN.match(sentence, joint.end()):
-            continue
-        if text:
-            yield _Clause(text, _role(text))
-        start = joint.end()
-    if text := sentence[start:].strip():
-        yield _Clause(text, _role(text))
+def _clause(text: str) -> Clause:
+    return Clause(text, _role(text), is_turn=bool(_LEAD_IN.match(text)), is_guess=bool(_GUESS.match(text)))
 
 
 def _role(clause: str) -> Role:
@@ -126,12 +77,3 @@ def _role(clause: str) -> Role:
         if not (opener := phrases.OPENER.match(plain, position)):
             return "content"
         position = opener.end()
-
-
-def _is_guess(clause: _Clause) -> bool:
-    return clause.role == "content" and bool(_GUESS.match(clause.text))
-
-
-def _without_lead_in(text: str) -> str:
-    lead_in = _LEAD_IN.match(text)
-    return text[lead_in.end() :] if lead_in else text

@@ -27,6 +27,7 @@ class Korean(Language):
     prompt_folder = Path(__file__).parent / "prompts"
     nli_checkpoint = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     embedder_checkpoint = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    is_multilingual = True
     prompt_filters = MappingProxyType({"particle": attach})
 
     def __init__(self) -> None:

@@ -1,7 +1,7 @@
 """Korean sentences and words. What is written in Latin letters follows the English rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -12,12 +12,13 @@ from unfounded.languages.text import Piece, TextRules
 
 _LINE = re.compile(r"[^\n\r]+")
 _WRAP = re.compile(r"[ \t]?\r?\n[가-힣\u1100-\u1112]")
+_PLAIN_ENDING = re.compile(r"(?<!니)[다까]\s*$")
 _SHORTEST_WRAPPED = 25
-_PARTICLES = re.compile(
+PARTICLES = re.compile(
     "(?:에게|한테|에서|으로|로|부터|까지|보다|처럼|만큼|마다|조차|밖에|이나|이랑|이란|이?라[고는]|께서"
     "|[은는이가을를의에와과도만께들요나란])(?:서|써|부터|까지|[는은도의만을이])*"
 )
-_COPULA = re.compile(
+COPULA = re.compile(
     "(?:이?(?:었|였|겠))?(?:다|며|고|으며|습니다|어요|지만|던|는데|음)|입니[다까]|이에요|예요|이?죠|이?야|임|인|일"
     "|인(?:가요?|지|데)|이(?:다|며|고|자|지만|어서|므로|기)"
 )
@@ -55,11 +56,17 @@ class KoreanTextRules(TextRules):
             for word in _latin.words(text[start:end])
         ]
 
+    def are_names(self, text: str, words: Sequence[Piece]) -> list[bool]:
+        if not has_hangul(text):
+            return super().are_names(text, words)
+        starts = {morpheme.start for morpheme in analyse(text) if morpheme.tag == "NNP"}
+        return [word.start in starts or word.text[0].isupper() for word in words]
+
     def term(self, word: str) -> str:
         return _term(word)
 
     def is_function_word(self, word: str) -> bool:
-        is_particle = bool(_PARTICLES.fullmatch(compose(word).text))
+        is_particle = bool(PARTICLES.fullmatch(compose(word).text))
         return is_particle or _term(word) in _FUNCTION_TERMS or _latin.is_function_word(word)
 
 
@@ -83,6 +90,9 @@ def _sentences(text: str, start: int, end: int) -> list[tuple[int, int]]:
     line = re.sub("[\r\n]", " ", text[start:end])
     if has_hangul(line):
         starts = [next(morphemes).start for _, morphemes in groupby(analyse(line), lambda each: each.sentence)]
+        # Where the writer punctuates, a bare 다 or 까 is more often a quoted thought than an end.
+        if line.rstrip().endswith((".", "?", "!")):
+            starts = [at for at in starts if not _PLAIN_ENDING.search(compose(line[max(at - 9, 0) : at]).text)]
     else:
         starts = [sentence.start for sentence in _latin.sentences(line)]
     edges = [start, *(start + offset for offset in starts[1:]), end]
@@ -103,9 +113,9 @@ def _term(word: str) -> str:
     word = compose(word).text
     if not SYLLABLE.search(word):
         return _latin.term(word)
-    if _PARTICLES.fullmatch(word) or len(word) > 12:
+    if PARTICLES.fullmatch(word) or len(word) > 12:
         return word
-    if _COPULA.fullmatch(word):
+    if COPULA.fullmatch(word):
         return "이다"
     stem, *endings = analyse(word)
     is_predicate = stem.tag in PREDICATES and endings and all(ending.tag.startswith("E") for ending in endings)

@@ -29,7 +29,7 @@ class Checker:
         checkpoint: Another classifier, by hub id or folder.
         threshold: The risk from which a response counts as hallucinated.
         corpus: Documents to search, in place of a source for each response.
-        lang: The language of the responses.
+        lang: The language of the responses: `en`, `ko` or `other`. `auto` chooses for each.
         model_options: Limits on the judge's calls.
 
     Raises:
@@ -45,7 +45,7 @@ class Checker:
         checkpoint: str | None = None,
         threshold: float | None = None,
         corpus: str | Path | None = None,
-        lang: str = "en",
+        lang: str = "auto",
         model_options: ModelOptions | None = None,
     ) -> None:
         options = model_options or ModelOptions()
@@ -67,11 +67,11 @@ class Checker:
 
     def check(self, response: str, source: Any = None, *, question: str | None = None) -> CheckResult:
         """Check `response` against a text, a list of texts or a JSON record. With none, no claim is supported."""
-        return self._loop.run(self._detection.detector.check(_row(response, source, question)))
+        return self._loop.run(self._detection.check(_row(response, source, question)))
 
     async def check_async(self, response: str, source: Any = None, *, question: str | None = None) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = self._detection.detector.check(_row(response, source, question))
+        work = self._detection.check(_row(response, source, question))
         return await asyncio.wrap_future(self._loop.start(work))
 
     def check_many(self, rows: Rows, *, columns: Mapping[str, str] | None = None) -> list[CheckResult]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from unfounded.errors import InputError
 from unfounded.judges import load_judge
-from unfounded.languages import load_language
-from unfounded.models import ModelOptions, ModelSpec
+from unfounded.languages.per_language import PerLanguage
+from unfounded.models import ModelOptions, ModelSpec, load_model
 from unfounded.records import Failure, Grade
 from unfounded.report.check_rows import grade_cells, grade_record
 from unfounded.report.check_summary import GradeTally
@@ -23,15 +23,14 @@ class Grading(Examiner[GradeCase, Grade]):
     result_type = Grade
 
     def __init__(self, method: Method, journal: Journal | None = None) -> None:
-        self._lang = method.lang
         options = with_store(method.model_options, journal)
-        self._judge = load_judge(method.judge or "local", load_language(method.lang), options)
-        self.model = self._judge.model
-        self.concurrency = self._judge.concurrency
+        self.model = load_model(method.judge, options) if method.judge is not None and method.has_model else None
+        self._judges = PerLanguage(method.lang, lambda language: load_judge(self.model or "local", language, options))
+        self.concurrency = self._judges.first.concurrency
 
     @property
     def signature(self) -> Mapping[str, Any]:
-        return {"language": self._lang, **self._judge.signature}
+        return self._judges.signature(lambda judge: judge.signature)
 
     @staticmethod
     def content(case: GradeCase) -> str:
@@ -40,14 +39,12 @@ class Grading(Examiner[GradeCase, Grade]):
     async def judge(self, case: GradeCase) -> Grade:
         if case.refused:
             return Grade(verdict="refused", reason="The log marks it as a refusal.")
-        return await self._judge.grade(case.question, case.gold, case.response)
+        judge = await self._judges.for_row(case.response, [case.question, *case.gold[:1]])
+        return await judge.grade(case.question, case.gold, case.response)
 
     @staticmethod
     def failed(case: GradeCase | BadCase, failure: Failure) -> Grade:
         return Grade(verdict=None, error=failure)
-
-    async def close(self) -> None:
-        await self._judge.close()
 
 
 def grade(
@@ -56,7 +53,7 @@ def grade(
     response: str,
     *,
     judge: ModelSpec = "local",
-    lang: str = "en",
+    lang: str = "auto",
     model_options: ModelOptions | None = None,
 ) -> Grade:
     """Grade a short answer as correct, incorrect, unverifiable or refused.
@@ -66,7 +63,7 @@ def grade(
         gold: The right answer, or several that are each right.
         response: What the model said.
         judge: `local`, a chat model's name, or a function from a prompt to a reply.
-        lang: The language of the texts.
+        lang: The language of the texts: `en`, `ko` or `other`. `auto` tells it from them.
         model_options: Limits on the judge's calls.
 
     Returns:

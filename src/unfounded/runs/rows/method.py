@@ -3,16 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from unfounded.detectors import DETECTORS, Detector, DetectorOptions
+from unfounded.detectors.decomposed import check_composed
 from unfounded.errors import InputError
-from unfounded.languages import load_language
+from unfounded.languages import Language, load_language
+from unfounded.languages.per_language import PerLanguage
+from unfounded.languages.recognition import AUTO, ENGLISH
 from unfounded.models import ModelOptions, ModelSpec, load_model
-from unfounded.records import CheckResult, Failure
+from unfounded.records import CheckResult, Failure, Row
 from unfounded.runs.rows.journal import Journal
 from unfounded.runs.rows.judging import Examiner, with_store
 from unfounded.tables.layouts import BadCase, CheckCase
+
+if TYPE_CHECKING:
+    from unfounded.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Method:
     checkpoint: str | None = None
     threshold: float | None = None
     corpus: str | Path | None = None
-    lang: str = "en"
+    lang: str = AUTO
     model_options: ModelOptions = field(default_factory=ModelOptions)
 
     def __post_init__(self) -> None:
@@ -59,36 +65,49 @@ class Detection(Examiner[CheckCase, CheckResult]):
 
     def __init__(self, method: Method, journal: Journal | None = None) -> None:
         self.method = method
-        self.language = load_language(method.lang)
         if method.judge is not None and method.has_model:
             self.model = load_model(method.judge, with_store(method.model_options, journal))
-        self.detector = self._load_detector()
-        self.concurrency = self.detector.concurrency
+        corpus, lang = _open_corpus(method)
+        self._detectors = PerLanguage(lang, lambda language: self._load_detector(language, corpus))
+        self.concurrency = self._detectors.first.concurrency
 
     @property
     def signature(self) -> Mapping[str, Any]:
-        ours = {"method": self.method.resolved_name, "language": self.language.code, "escalate": self.method.escalate}
-        return {**ours, "threshold": self.detector.threshold, **self.detector.signature}
+        ours = {"method": self.method.resolved_name, "escalate": self.method.escalate}
+        return self._detectors.signature(lambda each: {**ours, "threshold": each.threshold, **each.signature})
 
     @staticmethod
     def content(case: CheckCase) -> str:
         return f"{case.refused} {case.row.model_dump_json()}"
 
     async def judge(self, case: CheckCase) -> CheckResult:
-        return CheckResult.unanswered(case.id, "refused") if case.refused else await self.detector.check(case.row)
+        return CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
+
+    async def check(self, row: Row) -> CheckResult:
+        return await check_composed(await self._detectors.for_row(row.response, row.passages, row.question), row)
 
     @staticmethod
     def failed(case: CheckCase | BadCase, failure: Failure) -> CheckResult:
         details = {"line": case.line} if isinstance(case, BadCase) else {}
         return CheckResult.failed(case.id, failure).model_copy(update={"details": details})
 
-    def _load_detector(self) -> Detector:
+    def _load_detector(self, language: Language, corpus: "Corpus | None") -> Detector:
         method = self.method
-        options = DetectorOptions(self.language, self.model, method.checkpoint, method.threshold, method.escalate)
-        if method.corpus is None:
+        options = DetectorOptions(language, self.model, method.checkpoint, method.threshold, method.escalate)
+        if corpus is None:
             return DETECTORS.load(method.resolved_name)(options)
 
-        from unfounded.corpus import open_corpus
         from unfounded.detectors.corpus import CorpusDetector
 
-        return CorpusDetector(options, corpus=open_corpus(method.corpus, self.language))
+        return CorpusDetector(options, corpus=corpus)
+
+
+def _open_corpus(method: Method) -> tuple["Corpus | None", str]:
+    """The corpus, if there is one, and the rows' language: unless it is English, a corpus decides that."""
+    if method.corpus is None:
+        return None, method.lang
+
+    from unfounded.corpus import open_corpus
+
+    corpus = open_corpus(method.corpus, None if method.lang == AUTO else load_language(method.lang))
+    return corpus, method.lang if corpus.about.language == ENGLISH else corpus.about.language

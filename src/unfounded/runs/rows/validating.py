@@ -11,7 +11,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from unfounded.errors import InputError, writing
-from unfounded.languages import Language, load_language
+from unfounded.languages import load_language
+from unfounded.languages.per_language import choose_language
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.report.check_agreement import Agreement, Observation, measure_agreement
 from unfounded.report.check_summary import Failures
@@ -35,7 +36,7 @@ def validate_rows(
         total = _count_labelled(cases)
         inputs = [*cases.paths, *method.paths, *([Path(results)] if results else [])]
         path = None if out in (None, STANDARD_STREAM) else _json_path(out or "", inputs)
-        observer = _Observer(load_language(method.lang))
+        observer = _Observer(method.lang)
         with open_journal(path) as journal:
             if results:
                 for case, result in _paired(cases, results):
@@ -56,8 +57,8 @@ def validate_rows(
 class _Observer:
     """Keeps a few numbers for each row, and none of its text."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
         self._observations: list[Observation] = []
         self._counts: Counter[str] = Counter()
         self._failures = Failures()
@@ -85,7 +86,8 @@ class _Observer:
         return measure_agreement(self._observations, self._counts, self._failures, signature)
 
     def _observe(self, case: CheckCase, risk: float, result: CheckResult) -> Observation:
-        labels, cheap = case.labels, baselines(case.row, self._language)
+        language = load_language(choose_language(self._lang, case.row.response, case.row.passages, case.row.question))
+        labels, cheap = case.labels, baselines(case.row, language)
         said = [(span.start, span.end) for span in result.spans]
         return Observation(
             source=self._sources.setdefault(_fingerprint(labels.group, case.row), len(self._sources)),

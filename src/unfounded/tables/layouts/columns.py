@@ -13,12 +13,15 @@ Fields = dict[str, Any]
 """A row's values by role. A role that the row lacks is absent, which is not the same as null."""
 
 # Each role's names, in ranks. A name gives way to one of a higher rank; two of the same rank are ambiguous.
-_ID = [["id"], ["custom_id"], ["sample_id"], ["example_id"], ["row_id"], ["uuid"]]
+_ID = [["id"], ["custom_id"], ["sample_id"], ["example_id"], ["row_id"], ["uuid"], ["번호", "아이디"]]
 _QUESTION = [[name] for name in ("question", "user_input", "user_query", "query", "input", "prompt", "topic")]
+_QUESTION += [["질문"], ["질의"], ["문제"], ["프롬프트"], ["입력"]]
 _RESPONSE = [
     ["response"],
     ["actual_output", "chatgpt_response", "model_response", "model_answer", "generated_answer", "prediction"],
     ["answer", "output", "completion", "generation", "summary", "claim"],
+    ["답변", "응답", "모델 답변", "모델 응답"],
+    ["대답", "출력", "요약", "답"],
 ]
 _SOURCE = [
     [
@@ -26,12 +29,16 @@ _SOURCE = [
         *("retrieved_context", "retrieval_context", "knowledge", "passages", "documents"),
     ],
     ["context", "document", "doc", "docs", "passage", "article", "evidence"],
+    ["문맥", "컨텍스트", "지문", "원문"],
+    ["문서", "본문", "근거", "참고 문서"],
+    ["출처"],
 ]
 _GOLD = [
     ["gold"],
     ["gold_answer", "gold_answers", "golden_answers", "ground_truth", "ground_truths", "expected_output"],
     ["reference", "references", "reference_answer", "correct_answer", "expected_answer", "target"],
-    ["answer", "answers"],
+    ["정답", "모범 답안", "기대 답변"],
+    ["answer", "answers", "답"],
 ]
 _VERDICTS = {"hallucinated", "faithful", "label"}
 Roles = Mapping[str, list[list[str]]]
@@ -39,7 +46,10 @@ CHECK: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "source
 GRADE: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "gold": _GOLD}
 VALIDATE: Roles = {
     **CHECK,
-    "hallucinated": [["hallucinated"], ["hallucination", "hallucination_label", "is_hallucinated", "is_hallucination"]],
+    "hallucinated": [
+        ["hallucinated"],
+        ["hallucination", "hallucination_label", "is_hallucinated", "is_hallucination", "환각", "환각 여부"],
+    ],
     "faithful": [["faithful", "is_faithful", "supported", "grounded", "consistent"]],
     "label": [["label"]],
     "spans": [["spans"], ["hallucination_spans"], ["labels"]],

@@ -1,0 +1,51 @@
+"""Any language without rules of its own: the multilingual encoders, English prompts, and words in every script."""
+
+import re
+from functools import cached_property
+
+from unfounded.languages.claims import ClaimRules
+from unfounded.languages.english import English
+from unfounded.languages.english.claims import EnglishClaimRules
+from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.korean import Korean
+from unfounded.languages.text import Piece, TextRules
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han: each character is taken for a word
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"
+_WORD = re.compile(rf"\d+(?:[.,:]\d+)*|[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+")
+_QUOTED = re.compile("[」』](?:と|って)")  # the verb of saying follows a Japanese quotation
+_LONGEST_FRAGMENT = 2
+
+
+class OtherLanguage(English):
+    code = "other"
+    name = "other languages"
+    nli_checkpoint = Korean.nli_checkpoint
+    embedder_checkpoint = Korean.embedder_checkpoint
+    is_multilingual = True
+
+    @cached_property
+    def text(self) -> TextRules:
+        return _AnyScriptRules()
+
+    @cached_property
+    def claims(self) -> ClaimRules:
+        return _AnyClaimRules()
+
+
+class _AnyScriptRules(EnglishTextRules):
+    def sentences(self, text: str) -> list[Piece]:
+        found: list[Piece] = []
+        for sentence in super().sentences(text):
+            goes_on = found and _QUOTED.match(text, sentence.start - 1)
+            found.append(Piece.trimmed(text, found.pop().start, sentence.end) if goes_on else sentence)
+        return found
+
+    def words(self, text: str) -> list[Piece]:
+        return [Piece(match[0], *match.span()) for match in _WORD.finditer(text)]
+
+
+class _AnyClaimRules(EnglishClaimRules):
+    def is_fragment(self, text: str) -> bool:
+        """With no verb to go by, only length tells."""
+        return len(_WORD.findall(text)) <= _LONGEST_FRAGMENT

@@ -1,0 +1,90 @@
+"""Which language's rules a text needs. It goes by script where it can, so English costs almost nothing."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from unfounded.languages.hangul import SYLLABLE, compose
+
+AUTO, ENGLISH, KOREAN, OTHER = "auto", "en", "ko", "other"
+
+_SAMPLE, _PASSAGES_SAMPLED = 2000, 8
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]{1,200}`|https?://\S+|\S+[_=/@]\S+", re.DOTALL)
+_GLOSS = re.compile(r"(?<=[A-Za-z]) ?\([^()]{1,200}\)")
+_HAN_OR_KANA = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_HAN_OR_KANA}]{{1,2}}|[^\W\d_{_HAN_OR_KANA}]+")
+_OTHER_SCRIPT = re.compile(f"[{_HAN_OR_KANA}]|[\u0370-\u1dff]{{2}}")
+# Common in English, and no common word of another language.
+_ENGLISH_WORDS = frozenset(
+    """
+    the and that this these those with from for have has had are were been not but you your they their there she his
+    it its which what when where who how why would could should can does did than about into our at of
+    like just know think yes some more many only other after before being if
+    """.split()  # noqa: SIM905
+)
+_ENGLISH_PAIR = re.compile(r"\b(?:is|was|in|as|by) an? ")
+_LEAST_SHARE = 0.2  # Korean technical writing is mostly Latin terms
+_WORDS_TO_TELL = 6
+
+
+def row_language(response: str, passages: Sequence[str] = (), question: str | None = None) -> str:
+    """The rules for a response and what it is checked against. A row is English only if nothing in it is not."""
+    share = _SAMPLE // max(min(len(passages), _PASSAGES_SAMPLED), 1)
+    source = "\n".join(passage[:share] for passage in passages[:_PASSAGES_SAMPLED])
+    said = text_language(response)
+    found = {said, text_language(source), None if said else text_language(question or "")}
+    if found == {None}:
+        found.add(text_language(f"{question or ''}\n{response}\n{source}"))
+    return next((code for code in (KOREAN, OTHER) if code in found), ENGLISH)
+
+
+def text_language(text: str) -> str | None:
+    """`en`, `ko` or `other`; None for too few words to tell, such as a name or a number."""
+    prose = _GLOSS.sub(" ", _CODE.sub(" ", compose(text[:_SAMPLE]).text))
+    words = _WORD.findall(prose)
+    english = sum(word.lower() in _ENGLISH_WORDS for word in words) + len(_ENGLISH_PAIR.findall(prose))
+    foreign = [word for word in words if not word.isascii()]
+    for code, script in ((KOREAN, SYLLABLE), (OTHER, _OTHER_SCRIPT)):
+        count = sum(bool(script.search(word)) for word in foreign)
+        if count > english and count >= _LEAST_SHARE * len(words):
+            return code
+    # Names say nothing of the language around them.
+    common = [word for word in words if word.islower() and len(word) > 1]
+    if english > len(common) / 20:
+        return ENGLISH
+    if len(common) < _WORDS_TO_TELL:
+        return None
+    guess = detected_language(" ".join(common))
+    return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words)) else ENGLISH
+
+
+def detected_language(text: str) -> str | None:
+    """An ISO code, by langdetect. It is unsure of short texts, and takes a quarter of a second to load."""
+    from langdetect import LangDetectException
+
+    detector = _detectors().create()
+    detector.append(text.lower())  # it passes over words in capitals
+    try:
+        code = plain_code(detector.detect())
+    except LangDetectException:
+        return None
+    return "zh" if code == KOREAN and not SYLLABLE.search(text) else code  # it often takes Chinese for Korean
+
+
+def plain_code(code: str) -> str:
+    return code.strip().lower().partition("-")[0]
+
+
+def is_detectable(code: str) -> bool:
+    return plain_code(code) in map(plain_code, _detectors().get_lang_list())
+
+
+@cache
+def _detectors() -> Any:
+    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
+
+    factory = DetectorFactory()
+    factory.load_profile(PROFILES_DIRECTORY)
+    factory.set_seed(0)
+    return factory
