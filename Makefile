@@ -4,7 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/unfounded bench local:HuggingFaceTB/SmolLM2-135M-Instruct --only precise-wiki-qa
+	$(BIN)/unfounded bench local:HuggingFaceTB/SmolLM2-135M-Instruct --only precise-wiki-qa,mixed-entities
+	$(BIN)/unfounded check --source "The Aber mill was built in 1821. It wove flannel and closed in 1988." \
+		--response "The mill made flannel. It closed in 1998, after a fire."
 
 test: .venv/installed-dev
 	$(BIN)/pytest

@@ -23,6 +23,10 @@ class Case:
     question: str
 
     @property
+    def is_across_languages(self) -> bool:
+        return self.source.is_foreign_to(self.statement.hypothesis)
+
+    @property
     def is_copy(self) -> bool:
         """Whether the claim is a whole sentence of the source, and one that means the same out of its place."""
         claim = self.statement.hypothesis
@@ -63,7 +67,7 @@ def _is_precise(quantity: Quantity) -> bool:
     if quantity.form == "day":
         return all(None not in day for day in quantity.days)
     is_plain = quantity.kind == "number" and quantity.slack in ("exact", "about")
-    return is_plain and abs(quantity.value or 0) >= _LARGE_NUMBER
+    return is_plain and quantity.value is not None and abs(quantity.value) >= _LARGE_NUMBER
 
 
 def _tokens(text: str) -> list[str]:

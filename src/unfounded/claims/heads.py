@@ -59,7 +59,7 @@ class Heads:
     def network(self, name: str, inputs: Floats) -> Floats:
         hidden = np.tanh(self._affine(f"{name}.hidden", inputs))
         logit = self._affine(f"{name}.direct", inputs) + self._affine(f"{name}.output", hidden)
-        return 0.5 + 0.5 * np.tanh(logit[..., 0] / 2)
+        return np.asarray(0.5 + 0.5 * np.tanh(logit[..., 0] / 2), np.float32)
 
 
 @cache

@@ -37,7 +37,8 @@ class Block(NamedTuple):
 def blocks(text: str) -> list[Block]:
     lines = [line for line in _LINE.finditer(text) if line[0]]
     found: list[Block] = []
-    fence, is_code, columns = "", False, []
+    fence, is_code = "", False
+    columns: list[str] = []
     for line, following in zip(lines, [*(line[0] for line in lines[1:]), ""], strict=False):
         start, end = line.span()
         marker = _FENCE.fullmatch(line[0])

@@ -110,7 +110,7 @@ class _Deberta:
     def _project(self, positions: "Array", name: str) -> "Array":
         """Done here once; transformers does it again in every layer of every call."""
         projected = positions @ self._graph.weights[f"{name}.weight"].T + self._graph.weights[f"{name}.bias"]
-        return projected.reshape(-1, self._heads, self._head_size).transpose(1, 0, 2)
+        return np.asarray(projected).reshape(-1, self._heads, self._head_size).transpose(1, 0, 2)
 
     def _position_embeddings(self) -> "Array":
         """A row for each query position minus key position, from -MAX_TOKENS to MAX_TOKENS."""

@@ -30,7 +30,7 @@ _stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
 
 class EnglishTextRules(TextRules):
     def sentences(self, text: str) -> list[Piece]:
-        found = []
+        found: list[Piece] = []
         for line in _LINE.finditer(text):
             unwrapped = re.sub("[\r\n\ud800-\udfff]", " ", line[0])
             for boundary in sentencex.get_sentence_boundaries("en", unwrapped):
