@@ -119,7 +119,11 @@ def test_the_names_in_a_benchmark_stay_text_and_its_groups_filter(tmp_path, brow
 
 
 def test_ten_thousand_items_are_all_searchable_and_few_are_drawn(tmp_path, browse):
-    page = browse(write_page(tmp_path, bench_run(), (checked(f"row-{number}") for number in range(10_000))))
+    results = (checked(f"row-{number}", response="서울 😀 " * 20) for number in range(10_000))
+    report = write_page(tmp_path, bench_run(), results)
+    page = browse(report)
+    assert page.locator(".response").first.text_content() == "서울 😀 " * 20
+    assert report.stat().st_size < 500_000
     assert page.get_by_role("status").inner_text() == "10,000 of 10,000 items, the first 25 shown"
 
     page.get_by_role("button", name="Show more").click()

@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _FOLDER = Path(__file__).with_name("templates")
 _ALWAYS_FILTERS = ("control", "difficulty", "task")
+_MOST_PLAIN_CHARACTERS = 2_000_000
 
 
 def render_page(run: RunSummary, selection: Selection) -> Iterator[str]:
@@ -29,6 +31,7 @@ def render_page(run: RunSummary, selection: Selection) -> Iterator[str]:
     parts = template("page.html.jinja").generate(
         run=run,
         selection=selection,
+        cards=_packed(selection.cards()),
         published=published(),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -40,6 +43,15 @@ def render_page(run: RunSummary, selection: Selection) -> Iterator[str]:
         },
     )
     return map(printable, parts)
+
+
+def _packed(cards: Sequence[str]) -> str:
+    """A JSON array. A large one is deflated, in base64: a browser inflates text much faster than it parses HTML."""
+    if sum(map(len, cards)) <= _MOST_PLAIN_CHARACTERS:
+        return "[" + ",\n".join(cards) + "]"
+    deflate = zlib.compressobj(level=4)
+    parts = [deflate.compress((("," if at else "[") + card).encode(errors="replace")) for at, card in enumerate(cards)]
+    return base64.b64encode(b"".join([*parts, deflate.compress(b"]"), deflate.flush()])).decode()
 
 
 @cache

@@ -1,4 +1,3 @@
-"use strict";
 // Text from users and models enters the page only as text nodes.
 
 const PAGE_SIZE = 25;
@@ -8,13 +7,20 @@ const LABELS = ["contradicted", "unsupported", "supported"]; // worst first
 
 const byId = (id) => document.getElementById(id);
 const setup = JSON.parse(byId("setup").textContent);
-const cards = JSON.parse(byId("cards").textContent).map((card) => ({
+const packed = byId("cards").textContent;
+const cards = (packed.startsWith("[") ? JSON.parse(packed) : await inflated(packed)).map((card) => ({
   id: "", outcome: "", prompt: "", reason: "", pieces: [], claims: [], gold: [], sources: [], scores: {}, fields: {}, ...card,
 }));
 const titles = new Map(Object.entries(setup.titles));
 const thousands = (count) => count.toLocaleString("en");
 const spaced = (name) => name.replaceAll("_", " ");
 const folded = (text) => text.normalize("NFKC").toLowerCase();
+
+function inflated(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
