@@ -1,12 +1,12 @@
 """From the scores of items to the H-Score, and to where a model is weakest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from unfounded.benchmarks.base import Breakdowns, Diagnosis, Judged, Metrics
 from unfounded.benchmarks.prism.evaluators import Mark
 from unfounded.benchmarks.prism.tasks import DIMENSIONS, SUBCATEGORIES, Spec, dimension_of, subcategory_of
 from unfounded.records import Estimate
-from unfounded.stats import mean, mean_of, rate, rescaled
+from unfounded.stats import rescaled, stratified_mean
 
 Results = Sequence[Judged[Mark]]
 
@@ -16,15 +16,14 @@ _QUOTED_CHARACTERS = 160
 
 def error_score(results: Results) -> Estimate:
     """H = 100 - S. Items average into tasks, and then each task counts alike, however many items it has."""
-    successes = [_success([result.verdict.score for result in task]) for task in _grouped(results, str).values()]
-    return rescaled(mean_of(successes), -100, 100)
+    return _mean_error([results])
 
 
 def h_scores(results: Results) -> Metrics:
     """The H-Score is the unweighted mean of the four dimensions, and is undefined if one has no judged item."""
     by_dimension = _grouped(results, dimension_of)
-    dimensions = {f"h_{name.lower()}": error_score(by_dimension.get(name, [])) for name in DIMENSIONS}
-    return {"h_score": mean_of(list(dimensions.values())), **dimensions}
+    dimensions = {f"h_{name.lower()}": by_dimension.get(name, []) for name in DIMENSIONS}
+    return {"h_score": _mean_error(dimensions.values()), **{name: error_score(own) for name, own in dimensions.items()}}
 
 
 def h_by_group(results: Results) -> Breakdowns:
@@ -57,8 +56,13 @@ def diagnose(results: Results) -> Diagnosis | None:
     return Diagnosis(text="\n".join([*lines, *map(_example, missed)]), examples=[each.item.id for each in missed])
 
 
-def _success(scores: Sequence[float]) -> Estimate:
-    return rate(int(sum(scores)), len(scores)) if set(scores) <= {0, 1} else mean(scores, (0, 1))
+def _mean_error(groups: Collection[Results]) -> Estimate:
+    """The groups count alike, and so do the tasks within each."""
+    if not all(groups):
+        return Estimate(value=None, low=None, high=None, n=sum(map(len, groups)))
+    tasks = [list(_grouped(group, str).values()) for group in groups]
+    scores = [[result.verdict.score for result in task] for own in tasks for task in own]
+    return rescaled(stratified_mean(scores, [1 / len(own) for own in tasks for _ in own], (0, 1)), -100, 100)
 
 
 def _grouped(results: Results, group_of: Callable[[str], str]) -> dict[str, list[Judged[Mark]]]:
