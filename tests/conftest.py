@@ -6,6 +6,7 @@ from hypothesis import settings
 
 EXTRAS = {
     "cluster": ["distributed", "cryptography"],
+    "examples": ["inspect_ai"],
     "ko": ["kiwipiepy"],
     "parse": ["spacy", "en_core_web_sm"],
     "torch": ["torch", "transformers"],
