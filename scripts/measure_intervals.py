@@ -110,7 +110,7 @@ def false_alarms(equal_models, n, draws):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=200, help="for each of the 19 rates")
+    parser.add_argument("--draws", type=int, default=150, help="for each of the 19 rates")
     draws = parser.parse_args().draws
     for title, measure, cases in (("Covered", coverage, INTERVALS), ("Called different", false_alarms, EQUAL_MODELS)):
         print(f"\n| {title}, % of {len(RATES) * draws:,} | {' | '.join(f'n={n}' for n in SIZES)} |\n{'|---' * 5}|")

@@ -26,7 +26,7 @@ def test_5_6_and_7_bad_answers_in_50_cannot_be_told_apart(sums, starts):
     comparison = compare("runs")
     board = comparison.benchmarks["sums"]
 
-    assert [(each.run[-4:], each.rank) for each in board.standings] == [("bad5", 1), ("bad6", 1), ("bad7", 1)]
+    assert [(each.run, each.rank) for each in board.standings] == [("bad5", 1), ("bad6", 1), ("bad7", 1)]
     assert [each.value for each in board.differences] == pytest.approx([0.02, 0.04, 0.02])
     assert all(each.low < 0 < each.high and each.needed > 300 for each in board.differences)
     assert str(comparison).count("cannot tell") == comparison.tests == 3
@@ -37,10 +37,10 @@ def test_a_real_gap_is_shown_with_the_items_behind_it(sums):
     board = compare(worse, better).benchmarks["sums"]
 
     assert [(each.run, each.rank) for each in board.standings] == [
-        (better.summary.subject, 1),
-        (worse.summary.subject, 2),
+        ("better", 1),
+        ("worse", 2),
     ]
-    assert board.winner(board.differences[0]) == better.summary.subject
+    assert board.winner(board.differences[0]) == "better"
     assert [int(item.prompt.split()[0]) for item in board.disagreements] == list(range(2, 20))
 
 

@@ -143,6 +143,7 @@ def test_bench_replays_with_its_servers_gone(unfounded):
         assert unfounded(*command, "--out", "recorded")[0] == 0
 
     assert unfounded(*command, "--replay", "recorded", "--out", "again", "--fail-if", "correct_rate<1")[0] == 0
+    assert unfounded(*command, "--replay", "recorded", "--out", "recorded")[0] == 0
     assert Path("again/summary.json").read_text() == Path("recorded/summary.json").read_text()
 
     code, _, errors = unfounded(*command, "--replay", "recorded", "--max-tokens", 9, "--fail-if", "correct_rate<1")

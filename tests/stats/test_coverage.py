@@ -28,10 +28,10 @@ def test_equal_models_are_seldom_called_different(name):
     assert SCRIPT["false_alarms"](SCRIPT["EQUAL_MODELS"][name], 200, 40) <= 0.06
 
 
-def test_a_gap_between_rates_has_the_interval_of_bonett_and_price():
+def test_a_gap_between_rates_has_the_interval_of_agresti_and_min_with_students_t():
     gap = paired_gap(wrong_on(range(20), 100), wrong_on(range(15, 23), 100))
-    ours, theirs = (15 + 1) / 102, (3 + 1) / 102
-    margin = stats.t.ppf(0.975, 101) * np.sqrt((ours + theirs - (ours - theirs) ** 2) / 102)
+    ours, theirs = (15 + 0.5) / 101, (3 + 0.5) / 101
+    margin = stats.t.ppf(0.975, 101) * np.sqrt((ours + theirs - (ours - theirs) ** 2) / 101)
 
     assert gap[:3] == pytest.approx((0.12, ours - theirs - margin, ours - theirs + margin))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from unfounded.benchmarks.base import Measure, Metrics
@@ -21,6 +22,7 @@ class Standing(Record):
     """`rank` is 1 and the number of runs that are shown to be ahead. `metrics` are the run's own, on all its items."""
 
     run: str
+    subject: str
     rank: int
     unjudged: int
     metrics: Metrics
@@ -109,7 +111,8 @@ def comparison_tables(comparison: Comparison) -> Iterator[RenderableType]:
             case _Heading():
                 yield Text(printable(f"\n{block.text}"), "bold")
             case _Items():
-                yield Text(printable("\n".join(_item_lines(block.items, "  ", str))))
+                for depth, line in _item_lines(block.items, str):
+                    yield Padding(Text(printable(line)), (0, 0, 0, 2 + 2 * depth), expand=False)
             case _:
                 yield Text(printable(block))
 
@@ -122,7 +125,7 @@ def comparison_markdown(comparison: Comparison) -> str:
             case _Heading():
                 return f"### {markdown.escaped(block.text)}"
             case _Items():
-                return "\n".join(_item_lines(block.items, "- ", markdown.code))
+                return "\n".join(f"{'  ' * depth}- {line}" for depth, line in _item_lines(block.items, markdown.code))
             case _:
                 return markdown.escaped(block)
 
@@ -193,12 +196,12 @@ def _differing_items(board: Board) -> Iterator[_Block]:
         yield _Items(board.disagreements[:_ITEMS_SHOWN])
 
 
-def _item_lines(items: Sequence[Disagreement], bullet: str, quote: Callable[[str], str]) -> Iterator[str]:
+def _item_lines(items: Sequence[Disagreement], quote: Callable[[str], str]) -> Iterator[tuple[int, str]]:
     for item in items:
-        yield bullet + quote(_short(f"{item.id}: {item.prompt}" if item.prompt else item.id))
+        yield 0, quote(_short(f"{item.id}: {item.prompt}" if item.prompt else item.id))
         for run, answer in item.answers.items():
             score = "" if answer.score in (None, 0, 1) else f" ({answer.score:.2f})"
-            yield f"  {bullet}{quote(run)}, {answer.outcome}{score}: {quote(_short(answer.response))}"
+            yield 1, f"{quote(run)}, {answer.outcome}{score}: {quote(_short(answer.response))}"
 
 
 def _short(text: str) -> str:

@@ -35,7 +35,8 @@ class BenchJob:
     """Making one checks the options and the models' names. `run` does the work."""
 
     def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
-        self.plan = Plan(options.on_items_of(options.replay))
+        replays_itself = options.replay and out and Path(options.replay).resolve() == Path(out).resolve()
+        self.plan = Plan(options if replays_itself else options.on_items_of(options.replay))
         self._cluster = Cluster(options.scheduler, options.workers)
         if options.judge != "local":
             self._cluster.require_no_limits(self.plan.model_options())

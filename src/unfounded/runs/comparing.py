@@ -1,6 +1,7 @@
 """Runs on the same items, compared item by item."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
@@ -53,10 +54,11 @@ def compare(*runs: Run | str | Path, metrics: Sequence[str] = ()) -> Comparison:
 
 
 def _named(runs: Sequence[Run]) -> dict[str, Run]:
-    """By subject, or by folder where subjects repeat."""
-    names = [run.summary.subject for run in runs]
-    if len(set(names)) < len(names):
-        names = [str(run.folder).removesuffix(".run") for run in runs]
+    """By the shortest that tells them apart: a model's bare name, the subject, or the folder."""
+    subjects = [run.summary.subject for run in runs]
+    bare = [re.split(r"^\w+:|/", each.partition("@")[0])[-1] or each for each in subjects]
+    folders = [str(run.folder).removesuffix(".run") for run in runs]
+    names = next((each for each in (bare, subjects) if len(set(each)) == len(runs)), folders)
     seen: Counter[str] = Counter()
     named = {}
     for name, run in zip(names, runs, strict=True):
@@ -135,7 +137,7 @@ def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Bo
 
     order = sorted(runs, key=place)
     differences = [
-        _difference(metric, pair, terms[metric], len(keys), tests, 100 if measure.unit == "score" else 1)
+        _difference(metric, pair, terms[metric], len(keys), tests, measure.unit)
         for metric, measure in measures.items()
         for pair in combinations(order, 2)
     ]
@@ -149,6 +151,7 @@ def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Bo
         standings=[
             Standing(
                 run=name,
+                subject=runs[name].run.summary.subject,
                 rank=ranks[name],
                 unjudged=runs[name].summary.total - runs[name].summary.judged,
                 metrics={metric: runs[name].summary.metrics[metric] for metric in measures},
@@ -182,12 +185,15 @@ def _terms(runs: Mapping[str, Scored], metrics: Sequence[str], keys: Sequence[Ke
 
 
 def _difference(
-    metric: str, pair: tuple[str, str], terms: Mapping[str, Terms], n: int, tests: int, span: float
+    metric: str, pair: tuple[str, str], terms: Mapping[str, Terms], n: int, tests: int, unit: str
 ) -> Difference:
     first, second = pair
     untested = Difference(metric=metric, first=first, second=second, n=n)
+    span = 100 if unit == "score" else 1
     if (gap := paired_gap(terms[first], terms[second], tests=tests, span=span)) is None:
         return untested
+    if unit != "number":
+        gap = gap._replace(low=max(gap.low, -span), high=min(gap.high, span))
     needed = None if gap.is_shown or gap.growth is None else _rounded_up(max(n + 1, n * gap.growth))
     found = {"value": gap.value, "low": gap.low, "high": gap.high, "is_shown": gap.is_shown, "needed": needed}
     return untested.model_copy(update=found)

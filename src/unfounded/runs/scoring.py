@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ class Scored:
         groups = units % _JACKKNIFE_GROUPS
         count = len(np.unique(groups))
         whole = self._values(keys)
-        rests = [self._values([keys[at] for at in np.flatnonzero(groups != group)]) for group in range(count)]
+        rests = [self._values(list(compress(keys, groups != group))) for group in range(count)]
         terms = {}
         for metric in metrics:
             if count and all(metric in each for each in (whole, *rests)):

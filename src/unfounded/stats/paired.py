@@ -8,6 +8,7 @@ import numpy as np
 from unfounded.stats.agreement import Floats
 from unfounded.stats.rates import student
 
+_MADE_UP_COUNT = 0.5
 _Z_POWER = 0.8416  # for four chances in five of finding a true gap
 
 
@@ -39,9 +40,9 @@ class Gap(NamedTuple):
 def paired_gap(first: Terms, second: Terms, *, tests: int = 1, span: float = 1.0) -> Gap | None:
     """`first - second`, with an interval that holds 95% of the time together with the other `tests` (Bonferroni).
 
-    Two made-up units, one in favour of each side, keep a few that happen to agree from looking certain. For 0s and
-    1s this is Bonett and Price's interval, with Student's t. `span` is how far two values can lie apart, and is needed
-    where none differ. None if either figure is undefined.
+    Half a made-up unit in favour of each side, as in Agresti and Min's interval for paired rates, keeps a few that
+    happen to agree from looking certain. `span` is how far two values can lie apart, and is needed where none differ.
+    None if either figure is undefined.
     """
     if first.value is None or second.value is None:
         return None
@@ -66,9 +67,11 @@ def _made_up_values(first: Terms, second: Terms, span: float) -> tuple[float, fl
 
 
 def _padded(terms: Terms, *values: float) -> tuple[float, Floats]:
-    """The figure with a unit of usual weight for each of `values`, and each unit's part in its error."""
+    """The figure with made-up units of usual weight at `values`, and each unit's part in its error."""
     weight = terms.wholes[terms.wholes > 0].mean()
+    counts = np.append(np.ones(len(terms.parts)), [_MADE_UP_COUNT] * len(values))
     parts = np.append(terms.parts, np.multiply(values, weight))
     wholes = np.append(terms.wholes, [weight] * len(values))
-    value = float(parts.sum() / wholes.sum())
-    return value, (parts - value * wholes) / wholes.sum()
+    total = (counts * wholes).sum()
+    value = float((counts * parts).sum() / total)
+    return value, np.sqrt(counts) * (parts - value * wholes) / total
