@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from unfounded.claims.source import Unit, is_record, source_units
+from unfounded.encoders.embeddings import load_embedder
+from unfounded.encoders.runtime import Floats
 from unfounded.languages import Language
 from unfounded.languages.quantities import Quantity
+from unfounded.languages.recognition import text_language
 from unfounded.records import Evidence
 
 _PAIR_WEIGHT = 0.5  # of two terms in a row, beside each alone
@@ -73,11 +76,18 @@ class SourceIndex:
         """About `characters` of the source that cover the claim's terms, the rarest first. `context` breaks ties."""
         wanted = self._wanted(claim, context)
         chosen, quoted = self._cover(wanted, characters)
+        if self.is_foreign_to(claim):
+            chosen = quoted = self._by_meaning(claim, quoted[:1], characters)
         if self._length <= characters:
             chosen = list(range(len(self.units)))
         elif not chosen or self._is_reworded(claim, chosen):
             chosen = self._with_neighbours(chosen or [0], characters)
         return Selection(self._premise(sorted(chosen)), sorted(chosen), quoted[:_MOST_QUOTED])
+
+    def is_foreign_to(self, claim: str) -> bool:
+        """Whether a passage is in another language than the claim, so that their words need not meet."""
+        said = text_language(claim) if self.language.is_multilingual else None
+        return said is not None and not self._languages <= {said, None}
 
     def holders(self, feature: Hashable) -> list[int]:
         """The units that hold a term, a pair of terms, or a `prefix`."""
@@ -92,6 +102,24 @@ class SourceIndex:
     def quantities(self) -> dict[int, list[Quantity]]:
         found = ((number, self.language.quantities.find(unit.reading)) for number, unit in enumerate(self.units))
         return {number: quantities for number, quantities in found if quantities}
+
+    @cached_property
+    def _languages(self) -> set[str | None]:
+        return set(map(text_language, self.passages))
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return load_embedder(self.language.embedder_checkpoint).embed_now([unit.reading for unit in self.units])
+
+    def _by_meaning(self, claim: str, matched: list[int], characters: int) -> list[int]:
+        """The nearest units, best first. `matched` shares a name or a number, which a vector barely shows."""
+        ranked = list(range(len(self.units)))
+        if len(ranked) > _MOST_QUOTED:
+            (vector,) = load_embedder(self.language.embedder_checkpoint).embed_now([claim])
+            ranked = (-self._vectors @ vector).argsort(kind="stable").tolist()
+        ranked = list(dict.fromkeys([*ranked[:1], *matched, *ranked]))
+        fitting = sum(total <= characters for total in accumulate(map(self._size, ranked)))
+        return ranked[: max(fitting, 2)]
 
     def _key_terms(self, unit: Unit) -> set[str]:
         """The terms by which a claim would name a record's field: `TakeOut` is "out", or "takeout"."""

@@ -48,6 +48,7 @@ def mark_words(case: Case) -> list[Word]:
     language, text = source.language, source.language.text
     pieces = text.words(claim) or [Piece(claim, 0, len(claim))]
     terms = [text.term(piece.text) for piece in pieces]
+    names = text.are_names(claim, pieces)
     asked = set(text.terms(case.question))
     near = {text.term(word.text) for word in text.words(case.selection.premise)}
     best = set(source.unit_terms[case.selection.quoted[0]]) if case.selection.quoted else set()
@@ -65,7 +66,7 @@ def mark_words(case: Case) -> list[Word]:
         flags = fields[place]
         unseen = content and not (source.holders(term) or is_backed or flags)
         distant = content and not (term in near or is_backed_near or flags)
-        name = content and piece.text[0].isupper() and not quantity and (place > 0 or _opens_a_name(pieces))
+        name = content and names[place] and not quantity
         # In "one guest said", nothing is being counted.
         kind = quantity.kind if quantity and not (quantity.value == 1 and piece.text.isalpha()) else None
         stated, opposite = ("no", "yes") if denied[place] else ("yes", "no")
@@ -98,11 +99,6 @@ def mark_words(case: Case) -> list[Word]:
 
 def _is_new(terms: list[str], start: int, end: int, source: SourceIndex) -> bool:
     return start >= 0 and end <= len(terms) and tuple(terms[start:end]) not in source.word_runs
-
-
-def _opens_a_name(pieces: Sequence[Piece]) -> bool:
-    """A capital on the first word says nothing, unless the second has one too."""
-    return len(pieces) > 1 and pieces[1].text[0].isupper()
 
 
 def _backing(stated: Quantity, source: SourceIndex, chosen: set[int]) -> tuple[bool, bool]:

@@ -177,7 +177,10 @@ def _with_referents(statements: list[Statement], language: Language) -> list[Sta
             pronoun, _, rest = language.facts.split(text)[0].text.partition(" ")
             referent = facts[0].text.removesuffix(f" {rest}")
             if referent not in (pronoun, facts[0].text) and text.startswith(f"{pronoun} "):
-                resolved[index] = statements[index].framed(referent, keep=slice(len(pronoun), None))
+                # A subject that was left out goes before the first word, not in its place.
+                kept = pronoun if referent.endswith(f" {pronoun}") else ""
+                start = len(pronoun) - len(kept)
+                resolved[index] = statements[index].framed(referent.removesuffix(kept), keep=slice(start, None))
     return resolved
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from unfounded.claims import heads
+from unfounded.claims.calibration import load_calibration
 from unfounded.claims.cases import Case, open_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.heads import Scores
@@ -57,17 +58,19 @@ class Finding:
 
 
 class LocalVerifier:
-    """Safe across threads and event loops. A checkpoint with no heads fitted for it gives its own probabilities."""
+    """Safe across threads and event loops. A checkpoint with no weights fitted for it gives its own probabilities."""
 
     def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
         self.language = language
         self.threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         self._model = load_nli(checkpoint or language.nli_checkpoint)
         self._heads = heads.load_heads(self._model.checkpoint.fingerprint)
+        self._calibration = load_calibration(self._model.checkpoint.fingerprint, language.code)
+        self._fitted = self._heads or self._calibration
 
     @property
     def is_calibrated(self) -> bool:
-        return self._heads is not None
+        return self._fitted is not None
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -75,7 +78,7 @@ class LocalVerifier:
             "checkpoint": self._model.checkpoint.name,
             "checkpoint_hash": self._model.checkpoint.fingerprint,
             "precision": self._model.precision,
-            "weights": self._heads.about["hash"] if self._heads else "none (uncalibrated)",
+            "weights": self._fitted.about["hash"] if self._fitted else "none (uncalibrated)",
             "threshold": self.threshold,
         }
 
@@ -91,11 +94,11 @@ class LocalVerifier:
         """`claim_count` is that of the whole response: of many claims, each is less likely to be the wrong one."""
         return await in_worker(self._examine, case, claim_count)
 
-    def risk(self, doubts: Sequence[float]) -> float:
+    def risk(self, doubts: Sequence[float], *, is_across_languages: bool = False) -> float:
         """The probability that any of a response's claims is unfounded."""
         if not doubts:
             return 0.0
-        return self._heads.risk(doubts) if self._heads else max(doubts)
+        return self._fitted.risk(doubts) if self._fitted and not is_across_languages else max(doubts)
 
     def _examine(self, case: Case, claim_count: int) -> Finding:
         words = mark_words(case)
@@ -108,9 +111,12 @@ class LocalVerifier:
             reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
             return Finding(case, words, self._heads.score(case, words, reading, claim_count))
         assessment = self._model.assess(*pair, case.question)
+        is_across = case.is_across_languages  # then only numbers can be compared, and the fitted weights do not apply
+        if self._calibration and not is_across:
+            return Finding(case, words, self._calibration.score(words, assessment.inference, claim_count))
         entailment, neutral, contradiction = assessment.inference
         pointed = [assessment.doubt_between(word.piece.start, word.piece.end) for word in words]
-        distant = [float(word.marks.distant or word.marks.distant_quantity) for word in words]
+        distant = [float((word.marks.distant and not is_across) or word.marks.distant_quantity) for word in words]
         conflict = contradiction / max(contradiction + neutral, 1e-9)
         blamed = next(filter(any, (pointed, distant)), [1.0] * len(words))
         return Finding(case, words, Scores(1 - entailment, conflict, blamed))

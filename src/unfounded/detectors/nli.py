@@ -39,8 +39,8 @@ class NliDetector(Detector):
         self.concurrency = 2 * thread_count()
         if not self._verifier.is_calibrated:
             progress.note(
-                f"No weights are fitted for {self.signature['checkpoint']}, so its risks are not calibrated. "
-                "`unfounded validate` suggests a threshold from rows that you have labelled."
+                f"No weights are fitted for {self.signature['checkpoint']} in {self._language.name}, so its risks are "
+                "not calibrated. `unfounded validate` suggests a threshold from rows that you have labelled."
             )
 
     @property
@@ -59,7 +59,9 @@ class NliDetector(Detector):
             for finding, false in zip(findings, citations, strict=True)
         ]
         only_asks = all(case.statement.asks for case in cases)
-        risk = round(self._verifier.risk(doubts) * (_MOST_RISK_OF_QUESTIONS if only_asks else 1), _DIGITS)
+        is_across = any(case.is_across_languages for case in cases)
+        risk = self._verifier.risk(doubts, is_across_languages=is_across)
+        risk = round(risk * (_MOST_RISK_OF_QUESTIONS if only_asks else 1), _DIGITS)
         least = least_flagged(doubts, risk, self.threshold)
 
         claims: list[Claim] = []
@@ -70,6 +72,8 @@ class NliDetector(Detector):
             spans += marked
         claims, spans, details = mark_steps(steps, claims, spans)
         claims += [results.claim_of(statement) for statement in statements if not statement.checkable]
+        if self._language.is_multilingual:
+            details |= {"language": self._language.code, "calibrated": self._verifier.is_calibrated and not is_across}
         return results.judged(row, claims, spans, risk, details)
 
     def _prepare(self, row: Row) -> tuple[list[Statement], list[Case], dict[int, Step]]:

@@ -89,6 +89,22 @@ def test_dropped_subjects_and_pronouns_are_restored():
 
 
 @pytest.mark.parametrize(
+    ("response", "last"),
+    [
+        (
+            "정조는 왕이다. 사도세자의 아들이며, 어머니는 혜경궁이다.",
+            "정조는 사도세자의 아들이며, 어머니는 혜경궁이다.",
+        ),
+        ("정조는 왕이다. 업적: 화성을 지었다.", "업적: 화성을 지었다."),
+        ("축일은 6월에 있다. 바울로는 교회를 이끈 지도자였다.", "바울로는 교회를 이끈 지도자였다."),
+        ("그가 떠나기 전의 이름은 사울이었다. 타르수스에서 태어났다.", "타르수스에서 태어났다."),
+    ],
+)
+def test_a_subject_is_supplied_only_where_it_is_plain(response, last):
+    assert checked(response)[-1] == last
+
+
+@pytest.mark.parametrize(
     ("question", "answer", "statement"),
     [
         ("한국의 수도는 어디인가요?", "서울입니다.", "한국의 수도는 서울입니다."),

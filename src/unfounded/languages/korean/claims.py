@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from unfounded.languages.claims import Frame
 from unfounded.languages.english.claims import EnglishClaimRules
-from unfounded.languages.korean.clauses import has_predicate, lacks_subject, reworded
+from unfounded.languages.korean.clauses import has_predicate, lacks_subject, reworded, split_clauses
 from unfounded.languages.korean.facts import PRONOUN
 from unfounded.languages.korean.morphemes import PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
@@ -96,7 +96,7 @@ class KoreanClaimRules(EnglishClaimRules):
     def leans_on_previous(self, sentence: str) -> bool:
         if not has_hangul(sentence):
             return super().leans_on_previous(sentence)
-        return bool(PRONOUN.match(sentence) or _LEANS.match(sentence)) or lacks_subject(sentence)
+        return bool(PRONOUN.match(sentence) or _LEANS.match(sentence)) or lacks_subject(split_clauses(sentence)[0].text)
 
     def denied(self, words: Sequence[str]) -> list[bool]:
         """안 and 못 govern the next word. The other negations follow what they govern."""

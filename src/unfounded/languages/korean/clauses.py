@@ -1,5 +1,6 @@
 """The clauses of a Korean sentence, their subjects, and their predicates in other forms."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
@@ -15,6 +16,7 @@ _JOINING = ("고", "며", "으며", "지만", "으나", "나", "는데", "ᆫ데
 _GOVERNING = ("면", "으면", "다면", "라면", "다고", "라고", "ᆫ다고", "는다고", "다는", "라는", "ᆫ다는", "때문", "세요")
 _TOPIC_PARTICLES = ("은", "는", "ᆫ")
 _STATES = ("VA", "VCP", "VCN", "XSA")
+_MAY_BE_SUBJECT = re.compile(r"\S+(?<!으)로는 |[^:]{1,40}: ")  # 바울로는 reads as 바울 with a particle; a label
 _LONGEST_SUBJECT = 40
 
 
@@ -49,7 +51,8 @@ def lacks_subject(clause: str) -> bool:
         particle.tag == "JKS" or (particle.tag == "JX" and not before.tag.startswith(("J", "E")))
         for before, particle in pairwise(morphemes)
     )
-    return any(m.tag.startswith("J") for m in morphemes) and has_predicate(clause) and not any(is_marked)
+    is_statement = has_predicate(clause) and (len(clause.split()) > 2 or any(m.tag[0] == "J" for m in morphemes))
+    return is_statement and not any(is_marked) and not _MAY_BE_SUBJECT.match(clause)
 
 
 def has_predicate(text: str) -> bool:

@@ -6,18 +6,20 @@ from itertools import groupby
 
 from unfounded.languages.facts import Fact, FactRules
 from unfounded.languages.hangul import compose
-from unfounded.languages.korean.clauses import is_past, lacks_subject, reworded, split_clauses, topic_of
+from unfounded.languages.korean.clauses import has_predicate, is_past, lacks_subject, reworded, split_clauses, topic_of
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.particles import attach
 
 PRONOUN = re.compile(r"(?:그녀|그분|그)(?P<particle>[은는이가의을를])(?= )")
 # A sentence about one of these still speaks of the subject before it.
 _ATTRIBUTES = re.compile(
-    "인구|면적|수도|본관|본명|호|자|시호|묘호|이름|별명|길이|높이|깊이|무게|크기|본사|학명|대표작|고향|아버지|어머니|가격|공용어"
+    "인구|면적|수도|본관|본명|호|자|시호|묘호|이름|별명"
+    "|길이|높이|깊이|무게|크기|본사|학명|대표작|고향|아버지|어머니|가격|공용어"
 )
 _NOT_VERIFIABLE = re.compile(
     r"^(?:저는|제가|나는|제 생각|내 생각|개인적으로|이 (?:글|답변)[은에])"
-    r"|(?:[?:]|[세까]요|십시오|바랍니다|바라요|겠습니다|[겠게]어?요|봅시다|(?:추천|권장|권)(?:합|드립|해 ?드립)니다)[.!]?$"
+    r"|(?:[?:]|[세까]요|십시오|바랍니다|바라요|겠습니다|[겠게]어?요|봅시다"
+    r"|(?:추천|권장|권)(?:합|드립|해 ?드립)니다)[.!]?$"
 )
 _NOT_TOPIC = re.compile(r"(?:목록|일람|연표|색인)$|\(동음이의어?\)$|^(?:기원전 )?\d+(?:년대?|세기)$|^\d+월(?: \d+일)?$")
 _LIFE = re.compile(r"태어났|태어나|출생|\d일 ?[~–-]")
@@ -88,7 +90,12 @@ def _with_subject(clause: str, subject: str | None) -> str:
 
 def _subject_after(clause: str, subject: str | None) -> str | None:
     """What the next clause speaks of, if it does not say. After another subject with 이 or 가, that is unsure."""
-    if topic := topic_of(clause):
-        owner, _, attribute = topic.text.rpartition("의 ")
-        return (owner or subject) if _ATTRIBUTES.fullmatch(attribute) else topic.text
-    return subject if lacks_subject(clause) else None
+    if not (topic := topic_of(clause)):
+        return subject if lacks_subject(clause) or ":" in clause or not has_predicate(clause) else None
+    owner, _, attribute = topic.text.rpartition("의 ")
+    is_attribute = _ATTRIBUTES.fullmatch(attribute)
+    named = owner if is_attribute else topic.text
+    # A common noun may need the words before it: 회심하기 전.
+    if named and (topic.start == 0 or any(morpheme.tag == "NNP" for morpheme in analyse(named))):
+        return named
+    return subject if is_attribute else None
