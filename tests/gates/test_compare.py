@@ -7,6 +7,7 @@ import pytest
 from support import toy_benchmarks
 from support.app_runs import adder, app_rows, check_app
 from support.toy_benchmarks import Sums
+from support.word_detector import read_rows, write_rows
 
 from unfounded import bench, compare
 from unfounded.errors import InputError
@@ -112,3 +113,22 @@ def test_what_cannot_be_compared_is_named(unfounded, arguments, message):
 
     assert code == 2
     assert message in errors
+
+
+def test_rag_runs_are_compared_gated_and_audited_like_those_of_check(unfounded):
+    def rag(name, rows, *flags):
+        file = write_rows(Path(f"{name}-rows.jsonl"), [row | {"question": None} for row in rows])
+        return unfounded("rag", file, "--method", "words", "--out", f"{name}.jsonl", *flags)
+
+    rag("before", app_rows(20))
+    code, output, _ = rag("after", app_rows(20, bad=range(15)), "--baseline", "before.jsonl")
+    assert code == 1
+    assert "faithfulness no worse than the baseline: worse: the change is -75.0 points" in output
+    assert compare("before.jsonl", "after.jsonl").benchmarks["rag"].notes == []
+
+    unfounded("audit", "after.jsonl", "--out", "sheet.jsonl")
+    write_rows(Path("labels.jsonl"), [row | {"hallucinated": False} for row in read_rows(Path("sheet.jsonl"))])
+    assert "Hallucination, corrected: 0.0%" in unfounded("audit", "after.jsonl", "--labels", "labels.jsonl")[1]
+
+    sourceless = [row | {"source": None} for row in app_rows(18)]
+    assert "2 of 20 judged" in rag("broken", sourceless + app_rows(2), "--fail-if", "faithfulness<0.5")[1]

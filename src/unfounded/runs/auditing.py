@@ -152,7 +152,8 @@ def _claim_decisions(scored: Scored) -> Iterator[Decision]:
 
 
 def _yes_or_no_metric(scored: Scored) -> tuple[str, Measure]:
-    for metric, measure in figures.measures(scored.summary).items():
+    measures = figures.measures(scored.summary)
+    for metric, measure in sorted(measures.items(), key=lambda each: each[0] != "hallucination_rate"):
         terms = {each[metric] for each in scored.item_terms.values() if metric in each}
         if measure.unit == "rate" and measure.better and terms <= {(0, 1), (1, 1)} and scored.adds_up(metric):
             return metric, measure

@@ -42,7 +42,7 @@ def compare(*runs: Run | str | Path, metrics: Sequence[str] = ()) -> Comparison:
     if not 2 <= len(opened) <= MOST_RUNS:
         raise InputError(f"A comparison takes 2 to {MOST_RUNS} runs, and got {len(opened):,}.")
     named = _named(opened)
-    chosen = _chosen_metrics({name: opened[0][name] for name in _shared_benchmarks(named)}, metrics)
+    chosen = _chosen_metrics({name: [run[name] for run in opened] for name in _shared_benchmarks(named)}, metrics)
     warnings = [f"{name} is left out, as not every run has it." for name in _unshared_benchmarks(opened)]
     warnings += dict.fromkeys(warning for name in chosen for warning in _signature_warnings(named, name))
     tests = math.comb(len(named), 2) * sum(map(len, chosen.values()))
@@ -80,18 +80,21 @@ def _unshared_benchmarks(runs: Sequence[Run]) -> list[str]:
     return [name for name, count in counts.items() if count < len(runs)]
 
 
-def _chosen_metrics(summaries: Mapping[str, BenchmarkSummary], wanted: Sequence[str]) -> dict[str, list[str]]:
+def _chosen_metrics(summaries: Mapping[str, list[BenchmarkSummary]], wanted: Sequence[str]) -> dict[str, list[str]]:
     wanted = list(dict.fromkeys(" ".join([wanted] if isinstance(wanted, str) else wanted).replace(",", " ").split()))
-    known = {name: list(figures.measures(summary)) for name, summary in summaries.items()}
+    known = {
+        name: [metric for metric in figures.measures(runs[0]) if all(metric in each.metrics for each in runs)]
+        for name, runs in summaries.items()
+    }
     choices = dict.fromkeys(metric for own in known.values() for metric in own)
     if unknown := [metric for metric in wanted if metric != "all" and metric not in choices]:
         raise InputError(f"The runs have no metric called {unknown[0]!r}. Choose from: all, {', '.join(choices)}.")
 
-    def choose(summary: BenchmarkSummary, own: list[str]) -> list[str]:
+    def choose(runs: list[BenchmarkSummary], own: list[str]) -> list[str]:
         if wanted:
             return own if "all" in wanted else [metric for metric in wanted if metric in own]
-        defined = [metric for metric in own if summary.metrics[metric].value is not None]
-        if summary.items == "own":
+        defined = [metric for metric in own if any(each.metrics[metric].value is not None for each in runs)]
+        if runs[0].items == "own":
             return [metric for metric in own if metric == own[0] or metric in defined]
         beside = [metric for metric in own if metric in _ABSTENTION]
         stand_in = [] if own[0] in defined else [metric for metric in defined if metric not in beside][:1]
@@ -124,7 +127,6 @@ def _change(field: str, ours: Any, theirs: Any, first: str, second: str) -> str 
 def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Board:
     first = next(iter(runs.values()))
     keys = [key for key in first.results if all(key in run.results for run in runs.values())]
-    metrics = [metric for metric in metrics if all(metric in run.summary.metrics for run in runs.values())]
     terms = _terms(runs, metrics, keys)
     measures = {metric: figures.measures(first.summary)[metric] for metric in terms}
     leading = next((metric for metric in terms if any(each.value is not None for each in terms[metric].values())), None)

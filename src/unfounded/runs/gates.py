@@ -91,8 +91,9 @@ class Gate:
             yield from self._no_regression(run)
 
     def _enough_judged(self, run: Run, name: str, summary: BenchmarkSummary) -> Check:
-        # An app that failed often logs an empty response, and the figures leave that out too.
-        empty = summary.outcomes.get("empty", 0)
+        # An app that failed often logs an empty response, or none, and the figures leave that out too.
+        unchecked = summary.outcomes.get("not checked", 0)  # all are, where only retrieval is scored
+        empty = summary.outcomes.get("empty", 0) + (unchecked if unchecked < summary.judged else 0)
         judged, due = summary.judged - empty, _due(summary)
         passed = due > 0 and judged / due >= self._min_judged
         message = f"{judged:,} of {due:,} judged" + (f", {empty:,} empty" if empty else "")
