@@ -56,7 +56,7 @@ def audit_lines(summary: BenchmarkSummary) -> Iterator[str]:
 
 
 def _task(result: Result, claim: str | None) -> str:
-    if claim is not None and result.title:  # the judge searched all of it, so the user must too
+    if claim is not None and "claims" in (result.verdict or {}):  # the judge searched the corpus, so the user must too
         return f"Is the claim false, or not backed by the corpus? Look in all of its document “{result.title}”."
     if claim is not None:
         return "Is the claim false, or not backed by the source?"
