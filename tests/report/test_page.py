@@ -78,6 +78,13 @@ def test_a_corrected_rate_follows_the_raw_one_everywhere():
         assert text.index("Hallucination, corrected") < text.index("False refusal") < text.index("Judge's recall")
 
 
+def test_a_corrected_rate_is_among_the_findings_even_if_it_is_no_headline():
+    audit = Audit(labels=100, corrected={"correct_rate": estimate(0.4)}, precision=ESTIMATE, recall=ESTIMATE)
+    run = bench_run(audit=audit, metrics={"hallucination_rate": ESTIMATE, "correct_rate": estimate(0.5)})
+    found = findings("precise-wiki-qa", run.benchmarks["precise-wiki-qa"])
+    assert [each.figure for each in found] == ["25.0%", "50.0%", "40.0%"]
+
+
 def test_what_is_undefined_is_never_shown_as_a_number():
     words = words_of(bench_run("own", judged=0, errors=20, metrics={"hallucination_rate": UNDEFINED}))
     assert "No figure is defined" in words and "Undefined, with n=0: Hallucination." in words
@@ -123,7 +130,7 @@ def test_a_card_has_claims_from_any_benchmark_and_keeps_a_field_of_another_shape
     assert card(checked("2", sentences=[sentence]))["claims"] == [
         {"label": "unsupported", "evidence": [["A mill.", "1"]]}
     ]
-    assert card(checked("3", claims=["of another kind"]))["fields"] == {"claims": '["of another kind"]'}
+    assert card(checked("3", claims=["of another kind"]))["fields"] == {"claims": "of another kind"}
 
 
 @pytest.mark.parametrize(

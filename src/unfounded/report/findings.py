@@ -16,7 +16,11 @@ _OF_ENTITIES = {
 # Each headline is followed by the figure that shows what it cost: a model that never answers never hallucinates.
 _WORDS = {
     "check": _OF_ROWS,
-    "rag": _OF_ROWS,
+    "rag": {
+        "faithfulness": "of a response's claims were supported by its passages, on average",
+        "retrieval_fault_rate": "of the rows first went wrong in retrieval",
+        "generation_fault_rate": "first went wrong in generation",
+    },
     "precise-wiki-qa": {
         "hallucination_rate": "of its answers to short factual questions were wrong or unverifiable",
         "false_refusal_rate": "of the questions were declined",
@@ -69,16 +73,18 @@ def findings(benchmark: str, summary: BenchmarkSummary) -> list[Finding]:
     measures = figures.measures(summary)
     defined = [name for name in measures if summary.metrics[name].value is not None]
     words = {name: text for name, text in _WORDS.get(benchmark, {}).items() if name in defined}
-    if not words and defined:
-        measure = measures[defined[0]]
-        direction = f", where {measure.better} is better" if measure.better else ""
-        words = {defined[0]: f"is its figure for “{measure.label}”{direction}"}
+    corrected = summary.audit.corrected if summary.audit else {}
+    for name in defined:
+        if name not in words and (name in corrected or not words):
+            measure = measures[name]
+            direction = f", where {measure.better} is better" if measure.better else ""
+            words[name] = f"is its figure for “{measure.label}”{direction}"
     found = []
     for name, text in words.items():
         estimates = [(summary.metrics[name], text)]
-        if summary.audit and name in summary.audit.corrected:
+        if summary.audit and name in corrected:
             correction = f"once your {summary.audit.labels:,} labels have corrected for the judge's errors"
-            estimates.append((summary.audit.corrected[name], correction))
+            estimates.append((corrected[name], correction))
         found += [
             Finding(figures.value(estimate, measures[name]), said, figures.doubt(estimate, measures[name]))
             for estimate, said in estimates

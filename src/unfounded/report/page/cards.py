@@ -91,7 +91,16 @@ def pieces(response: str, claims: Sequence[Claim | Annotation], spans: Sequence[
 
 
 def plain(value: object) -> str:
-    return _cut(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), _FIELD_CHARACTERS)
+    """Any value as text. A mapping, or a list of texts, gets a line for each entry."""
+
+    def text(part: object) -> str:
+        return part if isinstance(part, str) else json.dumps(part, ensure_ascii=False)
+
+    if isinstance(value, dict):
+        value = [f"{name}: {text(part)}" for name, part in value.items()]
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = "\n".join(value)
+    return _cut(text(value), _FIELD_CHARACTERS)
 
 
 def _taken(verdict: dict[str, Any], name: str, kind: type[Part]) -> list[Part]:
@@ -128,7 +137,8 @@ def _sentence(sentence: Annotation) -> dict[str, Any]:
 
 
 def _sources(passages: Sequence[str]) -> list[str]:
-    shown, room = [], _SOURCE_CHARACTERS
+    shown: list[str] = []
+    room = _SOURCE_CHARACTERS
     for passage in passages:
         if room <= 0:
             return [*shown, f"[{len(passages) - len(shown):,} more in results.jsonl]"]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import jinja2
 
 _FOLDER = Path(__file__).with_name("templates")
-_ALWAYS_FILTERS = ("control", "difficulty", "task")
+_ALWAYS_FILTERS = ("blame", "control", "difficulty", "language", "task")
 _MOST_PLAIN_CHARACTERS = 2_000_000
 
 

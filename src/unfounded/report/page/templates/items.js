@@ -110,7 +110,7 @@ function article(card) {
       (isLong || card.prompt.includes("\n")) && fold("Whole prompt", () => element("blockquote", "", card.prompt)),
       fields.length > 0 && fold("Details", () =>
         element("dl", "", fields.flatMap(([name, text]) => [element("dt", "", spaced(name)), element("dd", "", text)])))));
-  node.lang = setup.languages[card.benchmark] ?? "";
+  node.lang = card.fields.language ?? setup.languages[card.benchmark] ?? "";
   return node;
 }
 
