@@ -39,7 +39,7 @@ def test_reader_in_full_precision_matches_transformers():
     reader, tokenizer = Reader(checkpoint, int8=False), load_tokenizer(checkpoint)
     for case in REFERENCE["answers"]:
         ids = (tokenizer.encode(case[text], add_special_tokens=False).ids for text in ("question", "passage"))
-        np.testing.assert_allclose(reader.logits(*ids).T, [case["starts"], case["ends"]], atol=2e-3)
+        np.testing.assert_allclose(reader.logits(*ids)[0].T, [case["starts"], case["ends"]], atol=2e-3)
 
 
 @pytest.mark.parametrize("case", REFERENCE["answers"], ids=lambda case: case["question"])

@@ -8,6 +8,8 @@ DETECTORS: Registry[type[Detector]] = Registry(
     {
         "nli": "unfounded.detectors.nli:NliDetector",
         "llm": "unfounded.detectors.llm:LlmDetector",
+        "qa": "unfounded.detectors.qa:QaDetector",
+        "arcs": "unfounded.detectors.arcs:ArcsDetector",
         "bleu": "unfounded.detectors.yardsticks:Bleu",
         "rouge": "unfounded.detectors.yardsticks:Rouge",
         "bertscore": "unfounded.detectors.yardsticks:BertScore",

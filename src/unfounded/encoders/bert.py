@@ -3,10 +3,13 @@
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from unfounded.encoders import runtime
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 
 if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
     from unfounded.encoders.graph import Graph
 
 
@@ -62,6 +65,19 @@ def require_supported(checkpoint: Checkpoint) -> None:
     is_absolute = config.get("position_embedding_type", "absolute") == "absolute"
     if layout is None or config.get(layout.activation, "gelu") != "gelu" or not is_absolute:
         raise ModelError(f"{checkpoint.name} is not a plain BERT or DistilBERT encoder. Choose one that is.")
+
+
+def load_tokenizer(checkpoint: Checkpoint) -> "Tokenizer":
+    """An older checkpoint has only a list of word pieces."""
+    from tokenizers import BertWordPieceTokenizer, Tokenizer
+
+    vocabulary = checkpoint.folder / "vocab.txt"
+    if (checkpoint.folder / "tokenizer.json").is_file() or not vocabulary.is_file():
+        return runtime.load_tokenizer(checkpoint)
+    lowercase = checkpoint.read_json("tokenizer_config.json").get("do_lower_case", True)
+    tokenizer = Tokenizer.from_str(BertWordPieceTokenizer(str(vocabulary), lowercase=lowercase).to_str())
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 def has_segments(config: dict[str, Any]) -> bool:

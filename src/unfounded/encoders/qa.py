@@ -1,12 +1,13 @@
 """Extractive question answering: the words of a passage that answer a question."""
 
+import math
 import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from unfounded.encoders import bert
-from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, use_int8
+from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, use_int8
 from unfounded.hub import Checkpoint, fetch
 
 if TYPE_CHECKING:
@@ -24,13 +25,15 @@ _WINDOW_OVERLAP = 96
 class Answer(NamedTuple):
     """`text == passage[start:end]`. `score` is its probability among all spans of the passage.
 
-    A reader trained on SQuAD 1 always finds an answer: a high score does not show that the passage has one.
+    A high score does not show that the passage has an answer. `presence` is the probability that it has, but only from
+    a reader that was trained on unanswerable questions too, as in SQuAD 2.
     """
 
     text: str
     start: int
     end: int
     score: float
+    presence: float = 0.0
 
 
 class Reader:
@@ -40,7 +43,7 @@ class Reader:
         bert.require_supported(checkpoint)
         self.checkpoint = checkpoint
         self._encoder = Encoder(checkpoint, "reader", _build, int8=int8)
-        self._tokenizer = load_tokenizer(checkpoint)
+        self._tokenizer = bert.load_tokenizer(checkpoint)
         self._first, self._separator = self._tokenizer.encode("").ids
 
     async def answer(self, question: str, passage: str) -> Answer:
@@ -52,7 +55,8 @@ class Reader:
         if not tokens.ids:
             return Answer("", 0, 0, 0.0)
         asked = self._tokenizer.encode(encodable(question), add_special_tokens=False).ids[:_MAX_QUESTION_TOKENS]
-        starts, ends = self.logits(asked, tokens.ids).T
+        logits, no_answer = self.logits(asked, tokens.ids)
+        starts, ends = logits.T
 
         # An answer is made of whole words.
         words = np.array(tokens.word_ids)
@@ -66,23 +70,26 @@ class Reader:
             return Answer("", 0, 0, 0.0)
         first, extra = divmod(int(spans.argmax()), _MAX_ANSWER_TOKENS)
         start, end = tokens.offsets[first][0], tokens.offsets[first + extra][1]
-        return Answer(passage[start:end], start, end, float(1 / np.exp(spans - spans.max()).sum()))
+        score, presence = 1 / np.exp(spans - spans.max()).sum(), 0.5 + 0.5 * np.tanh((spans.max() - no_answer) / 2)
+        return Answer(passage[start:end], start, end, float(score), float(presence))
 
-    def logits(self, question: list[int], passage: list[int]) -> Floats:
-        """For each token of the passage, that the answer starts there and that it ends there."""
+    def logits(self, question: list[int], passage: list[int]) -> tuple[Floats, float]:
+        """For each token of the passage, that the answer starts there and that it ends there; and that none does."""
         head = [self._first, *question, self._separator]
         size = _WINDOW_TOKENS - len(question) - _SPECIAL_TOKENS
         logits = np.empty((len(passage), 2), np.float32)
+        no_answer = math.inf
         for start in range(0, max(len(passage) - _WINDOW_OVERLAP, 1), size - _WINDOW_OVERLAP):
             tail = [*passage[start : start + size], self._separator]
             segments = (
                 {"segments": [0] * len(head) + [1] * len(tail)} if bert.has_segments(self.checkpoint.config) else {}
             )
-            window = self._encoder.run(["logits"], ids=head + tail, **segments)[0][len(head) : -1]
+            (read,) = self._encoder.run(["logits"], ids=head + tail, **segments)
+            window, no_answer = read[len(head) : -1], min(no_answer, float(read[0].sum()))
             # Of two windows, the one in which a token lies further from the edge counts.
             skipped = _WINDOW_OVERLAP // 2 if start else 0
             logits[start + skipped : start + len(window)] = window[skipped:]
-        return logits
+        return logits, no_answer
 
 
 def _build(graph: "Graph", config: dict[str, Any]) -> dict[str, str]:

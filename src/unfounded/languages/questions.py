@@ -24,6 +24,7 @@ class Topic:
         takes_article: The text puts an article before the name.
         is_manual: The title names the document more than a thing in the world, as that of a policy or a guide does.
         is_untitled: Its title is only a label, such as "doc-17". `title` is then the name that it dwells on, or "".
+        is_foreign: The document is in another language than the questions.
         proper_words: The words that the text capitalises inside a sentence.
     """
 
@@ -36,6 +37,7 @@ class Topic:
     takes_article: bool = False
     is_manual: bool = False
     is_untitled: bool = False
+    is_foreign: bool = False
     proper_words: frozenset[str] = frozenset()
 
 
@@ -48,6 +50,7 @@ class Candidate:
         answer: The words of `statement` to ask for.
         opening: The words with which the question must start, or "" to leave them to the model.
         promise: How likely a sound question is, relative to other candidates.
+        question: All of the question, in a language that has no writer checkpoint.
     """
 
     sentence: str
@@ -56,17 +59,27 @@ class Candidate:
     kind: AnswerKind
     opening: str
     promise: float
+    question: str = ""
 
 
 class QuestionRules(ABC):
     """Paragraphs are plain text. A flaw is a short code, fit for counting."""
 
-    writer_checkpoint: ClassVar[str]
-    reader_checkpoint: ClassVar[str]
+    # Without these two models, the rules write each candidate's `question`.
+    writer_checkpoint: ClassVar[str] = ""
+    reader_checkpoint: ClassVar[str] = ""
 
     @abstractmethod
     def names(self, text: str) -> list[Piece]:
         """The proper names in `text`."""
+
+    def answer_spans(self, statement: str) -> list[Piece]:
+        """What `--method qa` may ask for: quantities, then names, then noun phrases, without overlap."""
+        return []
+
+    def ask_for(self, statement: str, answer: Piece) -> str:
+        """The question that `statement` answers with these words of it. A language with `answer_spans` has it too."""
+        raise NotImplementedError
 
     @abstractmethod
     def topic(self, title: str, paragraphs: Sequence[str]) -> Topic:
@@ -76,13 +89,13 @@ class QuestionRules(ABC):
     def candidates(self, topic: Topic, paragraphs: Sequence[str]) -> list[Candidate]:
         """The answers in a section that a question could single out, in the order of the text."""
 
-    @abstractmethod
     def for_writer(self, text: str) -> str:
         """`text` in characters that the writer checkpoint knows."""
+        return text
 
-    @abstractmethod
     def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
-        """How a question fails to ask for exactly what its statement says, or None."""
+        """How the writer checkpoint's question fails to ask for exactly what its statement says, or None."""
+        return None
 
     @abstractmethod
     def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:

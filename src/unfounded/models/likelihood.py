@@ -27,7 +27,7 @@ class Likelihood:
         self._engine = Ct2Engine(checkpoint, self._prompter, int8=use_int8())
 
     def logprobs(self, before: str, text: str) -> list[float]:
-        """Blocks. One for each token of `text`. A long text is read in parts, each after as much of `before` as fits."""
+        """Blocks. One for each token of `text`. A long text is read in parts, each after what fits of `before`."""
         room = min(self._prompter.context, _MOST_TOKENS)
         opening, tokens = (self._prompter.encode_reply(well_formed(each)) for each in (f"{before}\n\n", text))
         logprobs: list[float] = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from unfounded.languages.english.questions import aliases, drift, essays, flaws, grammar, spans
+from unfounded.languages.english.questions import aliases, drift, essays, flaws, grammar, in_place, spans
 from unfounded.languages.english.questions.statements import statements
 from unfounded.languages.english.questions.topic import mentions, read_topic
 from unfounded.languages.questions import Candidate, QuestionRules, Topic
@@ -26,6 +26,12 @@ class EnglishQuestionRules(QuestionRules):
 
     def names(self, text: str) -> list[Piece]:
         return grammar.names(text)
+
+    def answer_spans(self, statement: str) -> list[Piece]:
+        return in_place.answer_spans(statement)
+
+    def ask_for(self, statement: str, answer: Piece) -> str:
+        return in_place.ask_for(statement, answer)
 
     def topic(self, title: str, paragraphs: Sequence[str]) -> Topic:
         return read_topic(title, paragraphs)

@@ -53,6 +53,9 @@ _PRESENT_VERBS = word_set(
 )
 _NOT_VERBS = word_set("red bed hundred speed seed breed feed need sacred kindred indeed greed creed shed sled reed")
 _CALENDAR = re.compile(rf"{MONTH}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
+_IN_NO_PHRASE = re.compile(
+    r"(?i:not|no|never|cannot|\w*n['’]t|now|still|only|even|already|up|down|out|says?|said|ca|wo)|[a-z]+(?:al|nt|ed|e|t|s)ly"
+)
 _PARTICLE = r"of the|of|the|de la|de|del|della|da|di|du|van der|van|von|la|le|al|bin|ibn|mac|upon|y|&"
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
 _NAME_WORD = rf"(?:(?:{_CAPITAL}\.)+|(?:St|Dr|Mr|Mrs|Mt|Jr|Sr)\.|(?:al-|d['’])?{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
@@ -138,6 +141,18 @@ def names(text: str) -> list[Piece]:
                 if name.text[:1].isalpha() and not _CALENDAR.fullmatch(name.text):
                     found.append(name)
                 break
+    return found
+
+
+def noun_phrases(text: str) -> list[Piece]:
+    """Runs of content words between the verbs. Without a tagger, a run may hold a verb that `verbs` does not know."""
+    carrying = set(verbs(text))
+    found: list[Piece] = []
+    for word in TEXT.words(text):
+        if word in carrying or is_grammar(word.text) or _IN_NO_PHRASE.fullmatch(word.text):
+            continue
+        goes_on = found and text[found[-1].end : word.start] in (" ", "-")
+        found.append(Piece.trimmed(text, found.pop().start if goes_on else word.start, word.end))
     return found
 
 
