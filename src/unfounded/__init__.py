@@ -9,18 +9,21 @@ if TYPE_CHECKING:
     from unfounded.detectors.sampling import SelfCheck, self_check
     from unfounded.errors import UnfoundedError
     from unfounded.models import ModelOptions
-    from unfounded.records import CheckResult, Grade
+    from unfounded.records import CheckResult, Grade, RagResult
     from unfounded.runs.bench import bench
     from unfounded.runs.comparing import compare
     from unfounded.runs.finished import Run, open_runs
     from unfounded.runs.rows.checker import Checker, check
     from unfounded.runs.rows.grading import grade
+    from unfounded.runs.rows.rag import RagReport, rag
 
 __all__ = [
     "CheckResult",
     "Checker",
     "Grade",
     "ModelOptions",
+    "RagReport",
+    "RagResult",
     "Run",
     "SelfCheck",
     "UnfoundedError",
@@ -30,6 +33,7 @@ __all__ = [
     "compare",
     "grade",
     "open_runs",
+    "rag",
     "self_check",
 ]
 
@@ -39,6 +43,8 @@ _HOMES = {
     "Checker": "runs.rows.checker",
     "Grade": "records",
     "ModelOptions": "models",
+    "RagReport": "runs.rows.rag",
+    "RagResult": "records",
     "Run": "runs.finished",
     "SelfCheck": "detectors.sampling",
     "UnfoundedError": "errors",
@@ -47,6 +53,7 @@ _HOMES = {
     "compare": "runs.comparing",
     "grade": "runs.rows.grading",
     "open_runs": "runs.finished",
+    "rag": "runs.rows.rag",
     "self_check": "detectors.sampling",
 }
 

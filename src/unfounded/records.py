@@ -8,6 +8,7 @@ FailureKind = Literal["transport", "truncated", "filtered", "unreadable", "too_l
 Status = Literal["ok", "refused", "empty", "error"]
 Label = Literal["supported", "contradicted", "unsupported", "no_claim"]
 SpanKind = Literal["entity", "number", "date", "citation", "reasoning", "other"]
+Stage = Literal["retrieval", "generation"]
 Verdict = Literal["correct", "incorrect", "unverifiable", "refused"]
 
 
@@ -121,3 +122,48 @@ class CheckResult(Record):
     @classmethod
     def unanswered(cls, row_id: str | int | None, status: Literal["refused", "empty"]) -> "CheckResult":
         return cls(id=row_id, status=status, hallucinated=False, risk=0.0)
+
+
+class RagRow(Record):
+    """What a RAG system was asked, found and said. `passages` is None if not logged, and empty if none was found."""
+
+    id: str | int | None = None
+    question: str | None = None
+    response: str | None = None
+    passages: tuple[str, ...] | None = None
+    references: tuple[str, ...] = ()
+    refused: bool = False
+
+
+class PassageUse(Record):
+    """`useful`: it helps to reach the answer. `on_topic`: it bears on the question, whatever the answer."""
+
+    useful: bool
+    on_topic: bool
+    score: float
+    reason: str | None = None
+
+
+class RagResult(Record):
+    """A metric is None where `skipped` says why. `blame` is the first stage that went wrong, if any did.
+
+    `claims` and `spans` lie in the response, and `reference_claims` in the reference. `questions` were guessed from the
+    response.
+    """
+
+    id: str | int | None = None
+    status: Status
+    faithfulness: float | None = None
+    answer_relevance: float | None = None
+    context_precision: float | None = None
+    context_recall: float | None = None
+    skipped: dict[str, str] = Field(default_factory=dict)
+    blame: Stage | None = None
+    reason: str | None = None
+    hallucinated: bool | None = None
+    claims: list[Claim] = Field(default_factory=list)
+    spans: list[Span] = Field(default_factory=list)
+    reference_claims: list[Claim] = Field(default_factory=list)
+    passages: list[PassageUse] = Field(default_factory=list)
+    questions: list[str] = Field(default_factory=list)
+    error: Failure | None = None

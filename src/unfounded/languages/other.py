@@ -32,6 +32,10 @@ class OtherLanguage(English):
     def claims(self) -> ClaimRules:
         return _AnyClaimRules()
 
+    @cached_property
+    def reasoning(self) -> None:
+        """Even an equation cannot be read without knowing whether 1.200 is more than a thousand."""
+
 
 class _AnyScriptRules(EnglishTextRules):
     def sentences(self, text: str) -> list[Piece]:

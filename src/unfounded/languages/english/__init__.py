@@ -25,6 +25,7 @@ class English(Language):
     prompt_folder = Path(__file__).parent / "prompts"
     nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     embedder_checkpoint = "sentence-transformers/all-MiniLM-L6-v2"
+    large_corpus = "goodwiki"
     quiz_checkpoint = "deepset/bert-base-cased-squad2"
     parser_checkpoint = "en_core_web_sm"
     perplexity_checkpoint = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -96,7 +97,7 @@ class English(Language):
         return EnglishWikiRules()
 
     @cached_property
-    def reasoning(self) -> ReasoningRules:
+    def reasoning(self) -> ReasoningRules | None:
         from unfounded.languages.english.reasoning import EnglishReasoningRules
 
         return EnglishReasoningRules()

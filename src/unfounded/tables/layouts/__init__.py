@@ -3,11 +3,20 @@
 from dataclasses import replace
 
 from unfounded.tables.layouts import columns, labels
-from unfounded.tables.layouts.cases import BadCase, CheckCase, GradeCase, check_case, grade_case, labelled_case
+from unfounded.tables.layouts.cases import (
+    BadCase,
+    CheckCase,
+    GradeCase,
+    check_case,
+    grade_case,
+    labelled_case,
+    rag_case,
+)
 from unfounded.tables.layouts.inputs import Input, Task
 from unfounded.tables.layouts.opening import Reading, Rows, open_input
 
 GRADING = Task(columns.GRADE, ("response", "gold", "question"), grade_case)
+RAG = Task(columns.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")
 
 
 def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[CheckCase]:
@@ -15,4 +24,16 @@ def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[Che
     return replace(task, roles=columns.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
 
 
-__all__ = ["GRADING", "BadCase", "CheckCase", "GradeCase", "Input", "Reading", "Rows", "Task", "checking", "open_input"]
+__all__ = [
+    "GRADING",
+    "RAG",
+    "BadCase",
+    "CheckCase",
+    "GradeCase",
+    "Input",
+    "Reading",
+    "Rows",
+    "Task",
+    "checking",
+    "open_input",
+]

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from unfounded.records import Failure, Row
+from unfounded.records import Failure, RagRow, Row
 from unfounded.tables.cells import as_list, as_structure
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.labels import Labels, labels_of
@@ -46,16 +46,43 @@ def labelled_case(row_id: RowId, fields: Fields) -> CheckCase:
     return case._replace(labels=labels_of(fields, case.row.response))
 
 
+def rag_case(row_id: RowId, fields: Fields) -> RagRow:
+    """A null is an input that is missing. An empty list of passages is a search that found nothing."""
+    given = {role: value for role, value in fields.items() if not _is_null(value)}
+    row = make_row(given.get("response", ""), given.get("source"), given.get("question"))
+    references = _gold(given["gold"]) if "gold" in given else []
+    if not (("source" in given or row.question) if "response" in given else ("source" in given and references)):
+        raise ValueError(
+            "No metric applies. Give a response with its contexts or its question, or contexts with a reference."
+        )
+    return RagRow(
+        id=row_id,
+        question=row.question,
+        response=row.response if "response" in given else None,
+        passages=row.passages if "source" in given else None,
+        references=tuple(references),
+        refused=bool(fields.get("refused")),
+    )
+
+
 def grade_case(row_id: RowId, fields: Fields) -> GradeCase:
-    try:
-        answers = _gold_answers(fields["gold"])
-    except ValueError as error:
-        raise ValueError(f"The gold {error}.") from None
-    gold = [text for answer in answers if (text := text_of("gold", answer).strip())]
+    gold = _gold(fields["gold"])
     if not gold:
         raise ValueError("The gold answer is empty. Give at least one.")
     question, response = question_of(fields["question"]), response_of(fields["response"])
     return GradeCase(row_id, question, gold, response, bool(fields.get("refused")))
+
+
+def _is_null(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def _gold(value: Any) -> list[str]:
+    try:
+        answers = _gold_answers(value)
+    except ValueError as error:
+        raise ValueError(f"The gold {error}.") from None
+    return [text for answer in answers if (text := text_of("gold", answer).strip())]
 
 
 def _gold_answers(value: Any) -> list[Any]:

@@ -44,6 +44,7 @@ _VERDICTS = {"hallucinated", "faithful", "label"}
 Roles = Mapping[str, list[list[str]]]
 CHECK: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "source": _SOURCE}
 GRADE: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "gold": _GOLD}
+RAG: Roles = {**CHECK, "gold": _GOLD}
 VALIDATE: Roles = {
     **CHECK,
     "hallucinated": [

@@ -36,6 +36,7 @@ class Task(Generic[Case]):
     required: tuple[str, ...]
     build: Callable[[RowId, Fields], Case]
     one_of: tuple[str, ...] = ()
+    one_of_name: str = "labels"
 
 
 class Input(Generic[Case]):
@@ -126,7 +127,8 @@ class Input(Generic[Case]):
             if role not in roles:
                 raise InputError(f"{self.name} has no column for the {role}. {has} {_fix(role)}")
         if self._task.one_of and not roles.intersection(self._task.one_of):
-            raise InputError(f"{self.name} has no column of labels. {has} {_fix(self._task.one_of[0])}")
+            lacked, fix = self._task.one_of_name, _fix(self._task.one_of[0])
+            raise InputError(f"{self.name} has no column of {lacked}. {has} {fix}")
         if "source" in self._task.required and "source" not in filled | self._columns.chosen.keys():
             progress.note("The source is empty, and without one no claim can be supported.")
 
