@@ -19,6 +19,7 @@ FRENCH = "Le moulin a fermé en 1988 et il est devenu un musée pour les enfants
         ("The Korean word for it is 방앗간.", ENGLISH, None, "en"),
         ("α = 0.5, β = 2", ENGLISH, None, "en"),
         ("Outdoor seating, free parking, friendly staff, cheap lunch menu", '{"wifi": "free"}', None, "en"),
+        ("402", "Keiko keeps 46 tickets in stock. Goran owns 363 tickets. 7 tickets get lost.", None, "en"),
         ("1988", "", None, "en"),
         (KOREAN, KOREAN, None, "ko"),
         (unicodedata.normalize("NFD", KOREAN), ENGLISH, None, "ko"),

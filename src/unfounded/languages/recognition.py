@@ -23,6 +23,13 @@ _ENGLISH_WORDS = frozenset(
     like just know think yes some more many only other after before being if
     """.split()  # noqa: SIM905
 )
+# langdetect often takes terse English for another language, so it is asked only where one of these or an accent shows.
+_FOREIGN_WORDS = frozenset(
+    """
+    de la le les des du est et un une el los las que en es una por il di che sono da um uma em der das und ist nicht
+    ein eine im mit von wurde het een van og och er att yang dan ini itu pada na ya wa kwa ang ng sa ja oli je se bir ve
+    """.split()  # noqa: SIM905
+)
 _ENGLISH_PAIR = re.compile(r"\b(?:is|was|in|as|by) an? ")
 _LEAST_SHARE = 0.2  # Korean technical writing is mostly Latin terms
 _WORDS_TO_TELL = 6
@@ -53,7 +60,7 @@ def text_language(text: str) -> str | None:
     common = [word for word in words if word.islower() and len(word) > 1]
     if english > len(common) / 20:
         return ENGLISH
-    if len(common) < _WORDS_TO_TELL:
+    if len(common) < _WORDS_TO_TELL or all(word.isascii() and word not in _FOREIGN_WORDS for word in common):
         return None
     guess = detected_language(" ".join(common))
     return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words)) else ENGLISH
