@@ -18,20 +18,21 @@ from unfounded import Checker
 from unfounded.records import CheckResult
 from unfounded.stats import rate
 
-PEOPLE = "Amara|Boris|Chen|Dalia|Emeka|Farah|Goran|Hana || Ingrid|Javier|Keiko|Lwazi"
-GOODS = "books|chairs|tickets|lamps|bicycles || saplings|jars|blankets"
+PEOPLE = "Amara|Boris|Chen|Dalia|Emeka|Farah|Goran|Hana|Ingrid|Javier|Keiko|Lwazi || Mateo|Nadia|Oskar|Priya"
+GOODS = "books|chairs|tickets|lamps|bicycles|saplings|jars|blankets || crates|drums|kites"
 SO = (
     "Therefore, |So |Thus, |Hence |This means that |It follows that |Consequently, "
-    "|| We can conclude that |That means |As a result, |From this we see that "
+    "|We can conclude that |That means |As a result, |From this we see that "
+    "|| Accordingly, |Taken together, |This tells us that "
 )
 # Things, and the words for more, less, most and least.
 SCALES = [
-    ("the mill|the church|the school|the bridge || the library|the inn", "older", "newer", "oldest", "newest"),
+    ("the mill|the church|the school|the bridge|the library|the inn", "older", "newer", "oldest", "newest"),
     (PEOPLE, "taller", "shorter", "tallest", "shortest"),
     (PEOPLE, "older", "younger", "oldest", "youngest"),
-    ("the red crate|the blue crate|the barrel|the sack || the trunk", "heavier", "lighter", "heaviest", "lightest"),
-    ("the sofa|the desk|the rug|the mirror || the stove", "more expensive", "cheaper", "most expensive", "cheapest"),
-    ("the ferry|the tram|the coach|the barge || the night train", "faster", "slower", "fastest", "slowest"),
+    ("the red crate|the blue crate|the barrel|the sack|the trunk", "heavier", "lighter", "heaviest", "lightest"),
+    ("the sofa|the desk|the rug|the mirror|the stove", "more expensive", "cheaper", "most expensive", "cheapest"),
+    ("the ferry|the tram|the coach|the barge|the night train", "faster", "slower", "fastest", "slowest"),
 ]
 
 
@@ -85,38 +86,46 @@ def stock(chain: Chain, *, shows_working: bool) -> None:
     (first, second), (goods,) = chain.names(PEOPLE, 2), chain.names(GOODS, 1)
     a, b, c = draw(40, 480), draw(25, 390), draw(3, 19)
     bad = draw(0, 1) if chain.is_planted else None
-    owns = "{who} has {n} {goods}|{who} owns {n} {goods} || {who} keeps {n} {goods} in stock"
+    owns = "{who} has {n} {goods}|{who} owns {n} {goods}|{who} keeps {n} {goods} in stock || {who} bought {n} {goods}"
     chain.state(chain.say(owns, who=first, n=a, goods=goods))
     chain.state(chain.say(owns, who=second, n=b, goods=goods))
     total = chain.slip(a + b, bad == 0)
     sums = (
         "together they have {a} + {b} = {r} {goods}|{so}the total is {a} + {b} = {r}|{a} plus {b} equals {r}"
-        "|{so}they have {a} {goods} + {b} {goods} = {r} {goods} || adding these up, {a}+{b}={r}"
+        "|{so}they have {a} {goods} + {b} {goods} = {r} {goods}|adding these up, {a}+{b}={r}"
         "|{so}there are {r} {goods} in all ({a} + {b})|the combined stock is **{a} + {b} = {r}**"
+        " || {so}their total comes to {a} + {b}, or {r} {goods}"
         if shows_working
         else "{so}together they have {r} {goods}|{so}they have {r} {goods} in total|adding {a} and {b} gives {r}"
-        "|that makes {r} {goods} altogether || between them they own {r} {goods}|{so}the two of them have {r} {goods}"
+        "|that makes {r} {goods} altogether|between them they own {r} {goods}|{so}the two of them have {r} {goods}"
+        " || {so}the pair hold {r} {goods} in all"
     )
     chain.conclude(chain.say(sums, so=chain.so(), a=a, b=b, r=total, goods=goods), is_bad=bad == 0)
     if draw(0, 1):
         chain.state(
-            chain.say("they give away {c} {goods}|they sell {c} {goods} || {c} {goods} get lost", c=c, goods=goods)
+            chain.say(
+                "they give away {c} {goods}|they sell {c} {goods}|{c} {goods} get lost || they donate {c} {goods}",
+                c=c,
+                goods=goods,
+            )
         )
         result = chain.slip(total - c, bad == 1)
         lasts = (
-            "that leaves {t} - {c} = {r} {goods}|{so}{t} minus {c} is {r} "
-            "|| {so}the number remaining is {t} − {c} = {r}"
+            "that leaves {t} - {c} = {r} {goods}|{so}{t} minus {c} is {r}"
+            "|{so}the number remaining is {t} − {c} = {r} || afterwards there are {t} - {c} = {r}"
             if shows_working
-            else "{so}{r} {goods} are left|that leaves {r} {goods} || {so}they end up with {r} {goods}"
+            else "{so}{r} {goods} are left|that leaves {r} {goods}|{so}they end up with {r} {goods}"
+            " || {so}only {r} {goods} remain"
         )
     else:
-        chain.state(chain.say("the {goods} cost ${c} each || the {goods} are worth ${c} apiece", c=c, goods=goods))
+        chain.state(chain.say("the {goods} cost ${c} each|the {goods} are worth ${c} apiece", c=c, goods=goods))
         result = chain.slip(total * c, bad == 1)
         lasts = (
-            "{so}the total cost is {t} × ${c} = ${r:,}|{t} * {c} = {r} dollars "
-            "|| {so}the lot comes to {t} x ${c} = ${r:,}"
+            "{so}the total cost is {t} × ${c} = ${r:,}|{t} * {c} = {r} dollars"
+            "|{so}the lot comes to {t} x ${c} = ${r:,} || {t} times ${c} makes ${r:,}"
             if shows_working
-            else "{so}the {goods} cost ${r:,} in total || {so}all the {goods} come to ${r:,}"
+            else "{so}the {goods} cost ${r:,} in total|{so}all the {goods} come to ${r:,}"
+            " || {so}their total value is ${r:,}"
         )
     chain.conclude(chain.say(lasts, so=chain.so(), t=total, c=c, r=result, goods=goods), is_bad=bad == 1)
 
@@ -126,8 +135,8 @@ def ranking(chain: Chain) -> None:
     names, more, less, most, least = chain.generator.choice(SCALES)
     things = chain.names(names, chain.generator.randint(3, 4))
     wordings = (
-        "{a} is {more} than {b}|{b} is {less} than {a}|{a} is much {more} than {b} "
-        "|| {a} is a good deal {more} than {b}|compared with {b}, {a} is {more}"
+        "{a} is {more} than {b}|{b} is {less} than {a}|{a} is much {more} than {b}"
+        "|{a} is a good deal {more} than {b}|compared with {b}, {a} is {more} || {a} is known to be {more} than {b}"
     )
     is_forked = chain.is_planted and chain.generator.random() < 0.25
     links = list(pairwise(things))
@@ -140,11 +149,14 @@ def ranking(chain: Chain) -> None:
     conclusions = (
         "{a} is {more} than {b}|{b} is {less} than {a}|{a} is the {most}|the {most} is {a}"
         + ("" if is_forked else "|{b} is the {least} of them")
-        + " || {a} must be the {most} of all|{a} has to be {more} than {b}"
+        + "|{a} must be the {most} of all|{a} has to be {more} than {b}"
+        " || of these, {a} is the {most}|{a} is also {more} than {b}"
     )
     conclusion = chain.say(conclusions, a=top, b=bottom, more=more, less=less, most=most, least=least)
     if chain.generator.random() < 0.3:
-        joint = chain.say(", so |, and therefore |, which means that || ; hence |, and so ").rstrip()
+        joint = chain.say(
+            ", so |, and therefore |, which means that |; hence |, and so || , which shows that "
+        ).rstrip()
         chain.conclude(f"{chain.steps.pop()[:-1]}{joint} {conclusion}", is_bad=chain.is_planted)
     else:
         chain.conclude(chain.so() + conclusion, is_bad=chain.is_planted)
@@ -154,14 +166,17 @@ def dating(chain: Chain) -> None:
     """Two dates, and which thing is older or by how much."""
     old, new = chain.names(SCALES[0][0], 2)
     year, gap = chain.generator.randint(1700, 1900), chain.generator.randint(12, 95)
-    built = "{a} was built in {year}|{a} opened in {year} || {a} dates from {year}"
+    built = "{a} was built in {year}|{a} opened in {year}|{a} dates from {year} || {a} was finished in {year}"
     for thing, date in chain.generator.sample([(old, year), (new, year + gap)], 2):
         chain.state(chain.say(built, a=thing, year=date))
     if chain.generator.random() < 0.5:
         a, b = (new, old) if chain.is_planted else (old, new)
-        conclusion = chain.say("{a} is older than {b}|{b} is newer than {a} || {a} is the older of the two", a=a, b=b)
+        conclusion = chain.say(
+            "{a} is older than {b}|{b} is newer than {a}|{a} is the older of the two || {a} came before {b}", a=a, b=b
+        )
     else:
-        gaps = "{a} is {n} years older than {b}|the gap is {late} - {early} = {n} years || they are {n} years apart"
+        gaps = "{a} is {n} years older than {b}|the gap is {late} - {early} = {n} years|they are {n} years apart"
+        gaps += " || {b} followed {n} years later"
         conclusion = chain.say(gaps, a=old, b=new, n=chain.slip(gap, chain.is_planted), late=year + gap, early=year)
     chain.conclude(chain.so() + conclusion, is_bad=chain.is_planted)
 
@@ -169,14 +184,17 @@ def dating(chain: Chain) -> None:
 def deduction(chain: Chain) -> None:
     """A rule and a case. A bad conclusion denies the rule, swaps the person or the outcome, or runs backwards."""
     person, other = chain.names(PEOPLE, 2)
-    (group,) = chain.names("choir|rowing club|fire crew|night shift || orchestra|survey team", 1)
-    has, lacks = chain.names("a locker|a parking permit|a pension|a uniform || a radio|a key to the hall", 2)
+    (group,) = chain.names("choir|rowing club|fire crew|night shift|orchestra|survey team", 1)
+    has, lacks = chain.names("a locker|a parking permit|a pension|a uniform|a radio|a key to the hall", 2)
     rules = (
         "every member of the {group} has {has}|all members of the {group} have {has}"
-        "|anyone who belongs to the {group} has {has} || the {group} gives all its members {has}"
+        "|anyone who belongs to the {group} has {has}|the {group} gives all its members {has}"
+        " || each member of the {group} is given {has}"
     )
     member = chain.say(
-        "{a} is a member of the {group}|{a} belongs to the {group} || {a} is in the {group}", a=person, group=group
+        "{a} is a member of the {group}|{a} belongs to the {group}|{a} is in the {group} || {a} has joined the {group}",
+        a=person,
+        group=group,
     )
     fault = chain.generator.choice(["denied", "person", "outcome", "backwards"]) if chain.is_planted else None
     chain.state(chain.say(rules, group=group, has=has))

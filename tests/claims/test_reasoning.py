@@ -131,6 +131,8 @@ def test_a_sum_alone_finds_its_numbers_in_the_source():
         ("the school is newer than the mill", "supported"),
         ("the school is not as old as the mill", "supported"),
         ("the mill was built before the school", "supported"),
+        ("compared with the school, the mill is a good deal older", "supported"),
+        ("the school predates the mill", "contradicted"),
         ("the school is the oldest", "contradicted"),
         ("the church is the youngest", "contradicted"),
         ("the school is older than the mill", "contradicted"),
@@ -152,7 +154,7 @@ def test_a_link_turned_round_is_found_before_the_conclusion():
 def test_a_link_that_is_not_understood_leaves_the_conclusion_to_the_verifier():
     response = "The mill is older than the church. The inn is older than the school. So the inn is older than the mill."
     assert labels(response, TOWN)[2] == "unsupported"
-    assert 2 not in labels(response, f"{TOWN} The inn predates the mill.")
+    assert 2 not in labels(response, f"{TOWN} The mill came later than its neighbour, the inn.")
 
 
 @pytest.mark.parametrize(

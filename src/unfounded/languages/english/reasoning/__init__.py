@@ -10,14 +10,16 @@ from unfounded.languages.text import Piece
 
 _THEREFORE = r"(?:therefore|thus(?! far)|hence|consequently|accordingly)"
 _SO = r"so(?! (?:far|that|as|many|much|long|do|does|did|is|are|too|if|please|be sure|make sure)\b|-)"
+_FROM_THIS = r"(?:from|given|based on) (?:all (?:of )?)?(?:this|that|these(?: \w+)?|the above)(?=,| we| it| one)"
 _MEANS = (
     r"(?:(?:this|that|which|it) (?:means|implies|follows|proves|tells us)(?: that)?|(?:this|that|which) makes"
-    r"|(?:from this,? )?(?:we|one|you) can (?:\w+ )?(?:conclude|infer|deduce)(?: that)?"
-    r"|(?:from this,? )?(?:we|i) (?:conclude|infer|deduce)(?: that)?"
-    r"|it can be (?:concluded|inferred|deduced) that|in other words|putting (?:this|these|it) (?:all )?together)"
+    r"|(?:this|that|which) shows that|it (?:is clear|must be(?: the case)?|turns out) that"
+    r"|(?:we|one|you|i) (?:(?:can|may|must) (?:\w+ )?)?(?:(?:conclude|infer|deduce)(?: that)?|(?:see|find|get) that)"
+    rf"|it can be (?:concluded|inferred|deduced|seen) that|{_FROM_THIS}|as a (?:result|consequence)(?! of)|as such"
+    r"|for (?:this|that) reason|in other words|putting (?:this|these|it) (?:all )?together)"
 )
 _INFERS = rf"(?:(?:and )?(?:{_THEREFORE}|{_SO}|{_MEANS})\b,? *)+"
-_LABEL = re.compile(r"\W*(?:(?:step \d{1,2}|first|second|third|next|then|now|finally|lastly)\s*[:,.]\s*)?", re.I)
+_LABEL = re.compile(r"\W*(?:(?:step \d{1,2}|first|second|third|next|now|finally|lastly)\s*[:,.]\s*)?", re.I)
 _OPENS = re.compile(rf"{_INFERS}|(?:conclusion|final answer)\s*:\s*", re.I)
 _JOINS = re.compile(rf"(?:[,;] +| [-–—] |—| (?=and )){_INFERS}", re.I)
 _INSIDE = re.compile(rf"\b{_THEREFORE}\b", re.I)
@@ -27,7 +29,7 @@ _CAUSES = [
         r"(?:since|because|as|given that) (?P<premises>.+), (?!and |which |who )(?P<claim>.+)",
         r"(?P<claim>.+?),? (?:because|since) (?P<premises>.+)",
         r"(?P<premises>.+), (?:making|meaning(?: that)?) (?P<claim>.+)",
-        r"(?:as a result|in conclusion|overall|in short),? (?P<claim>.+)",
+        r"(?:in conclusion|in summary|overall|in short|clearly|evidently|then),? (?P<claim>.+)",
     )
 ]
 _GENERAL_RULE = re.compile(

@@ -34,15 +34,30 @@ _BEGINNINGS = ("built", "born", "founded", "established", "erected", "constructe
 _JOINT = re.compile(r"[,;:]? (?:and|but|while|whereas|yet) |[;:] |, (?=[^,]* than )(?!which|who)")
 _RELATIVE = re.compile(r"\b(than|before|after|behind|ahead of) ([^,]{1,60}), (?:which|who)\b")
 _FILLER = re.compile(
-    r"\b(?:in turn|also|itself|clearly|even|much|far|still|slightly|somewhat|a (?:little|bit|lot)|considerably"
-    r"|significantly|definitely|then)\b|^\W*(?:(?:step \d+|first|second|third|next|finally|moreover|furthermore"
+    r"\b(?:in turn|also|itself|clearly|even|much|far|way|still|somewhat|rather|then|by far"
+    r"|(?:quite )?a (?:little|bit|lot|touch|(?:good|great) deal|fair bit)"
+    r"|(?:slight|considerab|significant|substantial|noticeab|marginal|definite|certain|necessari|obvious)ly)\b"
+    r"|^\W*(?:(?:step \d+|first|second|third|next|finally|moreover|furthermore"
     r"|in addition|additionally|meanwhile|however)[,:]|(?:we|i) (?:also )?(?:know|see|are told) that"
     r"|(?:according to|from) the \w+,|the \w+ (?:also )?(?:says|states)(?: that)?)",
     re.I,
 )
 _UNSURE = re.compile(r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually)\b|n['’]t", re.I)
 _AUXILIARY = re.compile(r" (?:(?:must|has to|have to) )?(?:is|are|was|were|be|has|have|had)\b")
-_NOT_AS = re.compile(r"(?: not|n['’]t) (?:as|so) (\w+) as ")
+# Other ways to compare, and how each reads as "A is ...er than B" or "A is the ...est".
+_REWORDINGS = [
+    (re.compile(pattern, re.I), plain)
+    for pattern, plain in (
+        (r"(?: not|n['’]t) (?:as|so|quite as) (\w+) as ", r" less \1 than "),
+        (r"^(?:compared (?:with|to)|relative to|in comparison (?:with|to)) ([^,]+), (.+)", r"\2 than \1"),
+        (r",? (?:when )?(?:compared (?:with|to)|relative to) ", " than "),
+        (r" the (\w+)er (?:of the two|one)$", r" the \1est"),
+        (r" the more (\w+) (?:of the two|one)$", r" the most \1"),
+        (r" (?:predates|predated) ", " is older than "),
+        (r" (?:outweighs|outweighed) ", " is heavier than "),
+        (r" dates? (?:from|back to|to) ", " was built in "),
+    )
+]
 _THING = r"[\w'’. -]{1,60}"
 _AMONG = r"(?:of|among) (?:all|them(?: all)?|(?:all )?(?:the|these|those) (?:two|three|four|five|six|\d)(?: \w+)?)"
 _COMPARATIVE = re.compile(
@@ -68,7 +83,8 @@ def clauses(sentence: str) -> list[str]:
 
 
 def read_clause(clause: str) -> Comparison | Measurement | None:
-    clause = _NOT_AS.sub(r" less \1 than ", clause)
+    for pattern, plain in _REWORDINGS:
+        clause = pattern.sub(plain, clause)
     if _UNSURE.search(clause):
         return None
     if match := _COMPARATIVE.fullmatch(clause):
