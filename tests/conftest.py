@@ -9,6 +9,7 @@ EXTRAS = {
     "examples": ["inspect_ai"],
     "ko": ["kiwipiepy"],
     "parse": ["spacy", "en_core_web_sm"],
+    "serve": ["fastapi", "uvicorn", "prometheus_client"],
     "torch": ["torch", "transformers"],
     "yardsticks": ["sacrebleu", "rouge_score"],
 }

@@ -1,0 +1,55 @@
+"""The bounded queue between requests and the models."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from fastapi import HTTPException
+
+from unfounded.loop import gather
+from unfounded.runs.rows.background import BackgroundLoop
+from unfounded.runs.rows.judging import Case, Examiner, Result
+
+_SMOOTHING = 0.1
+
+
+class RowQueue:
+    """Rows are judged first come, first served, on a loop of their own, so that no detector can hold up the server's.
+
+    Attributes:
+        held: The rows that are waiting or being judged.
+    """
+
+    def __init__(self, size: int, concurrency: int, close: Callable[[], Awaitable[None]]) -> None:
+        self.size = size
+        self.held = 0
+        self._concurrency = concurrency
+        self._slots = asyncio.Semaphore(concurrency)
+        self._seconds_a_row = 0.0
+        self._loop = BackgroundLoop(close)
+
+    def require_room(self, rows: int) -> None:
+        excess = self.held + rows - self.size
+        if excess > 0:
+            wait = max(math.ceil(excess * self._seconds_a_row / self._concurrency), 1)
+            raise HTTPException(429, f"The queue is full. Try again in {wait} s.", {"Retry-After": str(wait)})
+
+    async def judge(self, examiner: Examiner[Case, Result], cases: Sequence[Case]) -> list[Result]:
+        """All of the rows are taken, or none."""
+        self.require_room(len(cases))
+        self.held += len(cases)
+        try:
+            return await asyncio.wrap_future(self._loop.start(gather(self._judge_one(examiner, c) for c in cases)))
+        finally:
+            self.held -= len(cases)
+
+    def close(self) -> None:
+        self._loop.stop()
+
+    async def _judge_one(self, examiner: Examiner[Case, Result], case: Case) -> Result:
+        async with self._slots:
+            started = time.monotonic()
+            (result,) = await examiner.judge_batch([case])
+            self._seconds_a_row += _SMOOTHING * (time.monotonic() - started - self._seconds_a_row)
+            return result
