@@ -300,6 +300,16 @@ def test_larger_sizes_draw_from_goodwiki(monkeypatch):
     assert opened == ["goodwiki"]
 
 
+def test_a_run_inside_its_corpus_does_not_become_part_of_it():
+    Path("docs").mkdir()
+    write_corpus("docs/mills.jsonl", 20)
+    first, resumed, other = (
+        bench(echo, only="titles", corpus="docs", n=5, out=f"docs/runs/{name}") for name in ("one", "one", "two")
+    )
+    assert resumed.summary == first.summary
+    assert other["titles"].signature["corpus"] == first["titles"].signature["corpus"]
+
+
 def test_a_replay_is_judged_against_the_corpus_of_its_items_or_says_otherwise():
     first = bench(echo, only="titles", corpus=write_corpus("mills.jsonl", 10), out="run")
     assert bench(echo, items="run/items.jsonl").summary == first.summary

@@ -30,6 +30,7 @@ _ARCHIVES = (".zip", ".tar", ".tgz")
 _MAY_BE_WIKI = re.compile(r"|\.txt|\.xml(?:-p\d+p\d+)?")
 _FORMATS = "Markdown, text, HTML, PDF, JSON Lines, CSV, Excel, Parquet, MediaWiki XML or WikiExtractor output"
 _SPOOLED_IN_MEMORY = 32_000_000
+_MARKS_OF_A_RUN = (("run.json", "items.jsonl"), ("run.json", "work.sqlite"), ("summary.json", "results.jsonl"))
 
 
 def files_under(path: Path) -> Iterator[Path]:
@@ -47,9 +48,15 @@ def files_under(path: Path) -> Iterator[Path]:
                 yield place
             else:
                 for child in children:
-                    yield from walk(child)
+                    if not _is_run_folder(child):
+                        yield from walk(child)
 
     return walk(path)
+
+
+def _is_run_folder(place: Path) -> bool:
+    """Its report quotes the subject, whose inventions would back themselves in the next run."""
+    return any(all(os.path.isfile(place / name) for name in marks) for marks in _MARKS_OF_A_RUN)
 
 
 def read_paths(
