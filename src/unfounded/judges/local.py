@@ -7,7 +7,7 @@ from unfounded.languages import Language
 from unfounded.languages.answers import Doubt
 from unfounded.records import Grade
 
-RULES_VERSION = "1"
+RULES_VERSION = "2"
 
 
 class LocalJudge(Judge):

@@ -20,7 +20,7 @@ _LOST_SPACE = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{2})
 _ODD_SPACE = re.compile(r"(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d{3}\b)")
 _BULLET = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]|[A-Da-d]\))[ \t]+", re.MULTILINE)
 _NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
-_SEPARATOR = re.compile(r"[,;] (?:and )?|\n| ?/ ?(?=\D)| and ")
+_SEPARATOR = re.compile(r"[,;] (?:and )?|\n| ?/ ?(?=\D)| and |(?<=\b\d{4}) (?=\d{4}\b)")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
 _MOST_WORDS_IN_ITEM = 3
 _LETTERS = re.compile(r"[^\W_]+")

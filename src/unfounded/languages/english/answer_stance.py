@@ -15,7 +15,7 @@ _DENIAL_BEFORE = re.compile(
 )
 _DENIAL_AFTER = re.compile(
     r"[\"”'’]?(?:,? (?:(?:which|that|this) )?(?:is|was|would be) (?:wrong|incorrect|false|a (?:common )?(?:mistake|"
-    r"misconception|myth))|\? (?:No|Wrong)\b|"
+    r"misconception|myth)|(?:the|an?) (?:wrong|incorrect) answer)|\? (?:No|Wrong)\b|"
     r" (?:is|was)(?: not|n['’]t)(?: it\b| correct| right| true| the (?:right |correct )?(?:answer|one))|"
     r" (?:did|does|was|is)(?: not|n['’]t)[.,;]| ha[ds] nothing to do with|"
     r"[^.]{0,60}\bbut (?:(?:that|this|they)(?: is| was| are|['’]s) (?:wrong|incorrect|false|mistaken|not (?:true|right|"
@@ -33,7 +33,10 @@ _HEARSAY = re.compile(
 _CORRECTION = re.compile(
     r"[^.]{0,60}?(?:\bbut\b|[.;] However|, (?=it|the))[^.]{0,60}\b(?:actually|in fact|really|is|was)\b"
 )
-_MAYBE = r"(?:(?:maybe|perhaps|possibly|else|it (?:could|might|may) (?:be|have been)) )"
+_MAYBE = (
+    r"(?:(?:maybe|perhaps|possibly|else|it (?:could|might|may) (?:be|have been)|"
+    r"(?:but |though )?it (?:could|might|may) also (?:be|have been)) )"
+)
 _FILLER = r"(?:(?:in|on|at|by|the|an?) ){0,2}[\"“'‘]?"
 _OR_AFTER = re.compile(
     rf"[\"”'’]?(?:,(?! not\b)(?: [^\s,.;()]{{1,20}}){{1,3}}?){{0,8}}?(?:,? or,? {_MAYBE}?|[,.;] (?:or )?{_MAYBE}|"
