@@ -196,6 +196,19 @@ async def test_checking_a_listed_model_costs_no_call(server):
     assert not server.calls
 
 
+async def test_a_check_never_goes_beyond_the_call_limit(server):
+    unlisted = f"openai:unlisted@{server.url}"
+    limited = load_model(unlisted, ModelOptions(call_limit=CallLimit(0)))
+    await limited.check()
+    assert not server.calls
+    await load_model(unlisted).check()
+    assert len(server.calls) == 1
+    server.stop()
+    await limited.close()
+    with pytest.raises(ModelError, match="Cannot reach"):
+        await limited.check()
+
+
 async def test_a_refused_parameter_is_dropped_once_and_recorded(server, notes):
     refusal = error(400, "Unsupported value: only the default is supported.", param="temperature")
     server.script = lambda call: refusal if "temperature" in call.body else "OK"

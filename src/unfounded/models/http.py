@@ -70,11 +70,11 @@ class HttpProvider(Provider):
         except UnknownModelError as unknown:
             raise ModelError(f"{unknown} {self.unknown_model_advice}{await self._models_on_offer(request)}") from None
 
-    async def check(self) -> None:
+    async def check(self, *, may_ask: bool) -> None:
         """Look for the model in the server's list. If it is not there, which some servers allow, ask for a token."""
         request = Request((Message("user", "1"),), Sampling(max_tokens=1))
         try:
-            if self.endpoint.model not in await self._listed_models(request):
+            if self.endpoint.model not in await self._listed_models(request) and may_ask:
                 async with asyncio.timeout(self._check_seconds):
                     await self.complete(request)
         except TransientError as error:
@@ -140,7 +140,11 @@ class HttpProvider(Provider):
             async with asyncio.timeout(3):
                 _, _, raw = await self._send("GET", "/models", request)
             return [str(model["id"]) for model in json.loads(raw)["data"]][:2000]
-        except (TransientError, TimeoutError, ValueError, LookupError, TypeError):
+        except TransientError as error:
+            if error.trouble == "unreachable":
+                raise
+            return []
+        except (TimeoutError, ValueError, LookupError, TypeError):
             return []
 
     async def _models_on_offer(self, request: Request) -> str:

@@ -44,7 +44,7 @@ class LocalProvider(Provider):
         self._plan = SharedWork(lambda: _make_plan(target))
         self._batcher = SharedWork(lambda: Batcher(_start_engine(self._plan.wait())))
 
-    async def check(self) -> None:
+    async def check(self, *, may_ask: bool) -> None:
         await self._plan.result()
 
     async def identity(self) -> str:

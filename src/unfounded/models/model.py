@@ -94,9 +94,9 @@ class Model:
                 state.fatal = None
 
     async def check(self) -> None:
-        """Raise now for a wrong name, a bad key or a dead server, before other work is spent. It is not a call."""
+        """Raise now for a wrong name, a bad key or a dead server, before other work is spent."""
         if not self.options.replay:
-            await self.provider.check()
+            await self.provider.check(may_ask=self.options.call_limit is None)
 
     def sent(self, sampling: Sampling) -> dict[str, Any]:
         """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some."""

@@ -53,8 +53,8 @@ class Provider(ABC):
     async def complete(self, request: Request) -> Reply:
         """Try once. Raise `TransientError` to be tried again, or `ModelError` to end the run."""
 
-    async def check(self) -> None:
-        """Raise now what would make every call fail, if that is cheap to find out."""
+    async def check(self, *, may_ask: bool) -> None:
+        """Raise now what would make every call fail, if that is cheap to find out. `may_ask` allows one tiny call."""
         return
 
     async def identity(self) -> str:
