@@ -15,8 +15,8 @@ from support.chat_server import DISCONNECT, HANG, Answer, ChatServer, Raw, error
 
 from unfounded import loop
 from unfounded.errors import CallLimitError, InputError, ModelError
+from unfounded.headers import retry_after
 from unfounded.models import CallLimit, CallStore, ModelOptions, Sampling, Usage, load_model
-from unfounded.models.http_errors import retry_after
 from unfounded.models.limits import Backoff
 from unfounded.models.provider import TransientError
 from unfounded.models.reasoning import without_reasoning

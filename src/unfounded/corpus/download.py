@@ -9,9 +9,8 @@ import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from email.message import Message
-from email.utils import parsedate_to_datetime
 from pathlib import Path, PurePosixPath
-from time import sleep, time
+from time import sleep
 from urllib.parse import quote, unquote, urlsplit
 
 from filelock import FileLock
@@ -19,6 +18,7 @@ from filelock import FileLock
 from unfounded import progress
 from unfounded.cache import cache_folder
 from unfounded.errors import DownloadError, writing
+from unfounded.headers import retry_after
 from unfounded.version import __version__
 
 ATTEMPTS = 4
@@ -87,14 +87,8 @@ def file_name(url: str) -> str:
     return re.sub(r"[^\w.-]", "_", PurePosixPath(unquote(url.partition("?")[0])).name)[-100:].lstrip(".") or "download"
 
 
-def retry_after(headers: Message) -> float:
-    """The seconds for which the server asks us to wait."""
-    value = headers.get("Retry-After", "0").strip()
-    try:
-        seconds = int(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time()
-    except ValueError:
-        return 0
-    return min(max(seconds, 0), _LONGEST_PAUSE)
+def pause_asked(headers: Message) -> float:
+    return min(retry_after(headers) or 0, _LONGEST_PAUSE)
 
 
 def _cache_path(url: str) -> Path:
@@ -183,7 +177,7 @@ def _opened(url: str, headers: Mapping[str, str]) -> Iterator[http.client.HTTPRe
         if error.code == 416:
             raise _RangeError("HTTP 416") from error
         if error.code in (408, 429) or error.code >= 500:
-            raise _PassingError(f"HTTP {error.code}", retry_after(error.headers)) from error
+            raise _PassingError(f"HTTP {error.code}", pause_asked(error.headers)) from error
         raise DownloadError(
             f"Cannot download {shown(url)}: HTTP {error.code}. Check the address, or fetch the file and give its path."
         ) from error

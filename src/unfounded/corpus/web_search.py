@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from unfounded.errors import InputError, UnfoundedError
+from unfounded.headers import retry_after
 from unfounded.languages.names import Entity, NameRules
 from unfounded.records import Failure
 from unfounded.version import __version__
@@ -100,8 +101,8 @@ class WebSearch(ABC):
         if response.status in (301, 302, 303, 307, 308, 404, 405):
             raise SearchError(f"{self.name} is not at that address (HTTP {response.status}). Check the URL, {_OR_SKIP}")
         if response.status != 200:
-            asked = _numbers(response.headers, "Retry-After") or _numbers(response.headers, "X-RateLimit-Reset")
-            raise _TransientError(f"HTTP {response.status}", asked[0] if asked else None)
+            reset = next(iter(_numbers(response.headers, "X-RateLimit-Reset")), None)
+            raise _TransientError(f"HTTP {response.status}", retry_after(response.headers) or reset)
         try:
             return self._texts(json.loads(body))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -1,14 +1,12 @@
 """What a server's error means: try again, drop a parameter, fail one call, or end the run."""
 
 import json
-import math
 import re
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 
 from unfounded.errors import ModelError
+from unfounded.headers import retry_after
 from unfounded.models.chat import Reply, well_formed
 from unfounded.models.endpoint import Endpoint
 from unfounded.models.provider import FILTERED, RefusedParameterError, TransientError
@@ -105,20 +103,6 @@ def failed_reply(error: ServerError, endpoint: Endpoint, optional: Iterable[str]
     if should_retry == "true" or (should_retry != "false" and (status in (408, 409, 429) or status >= 500)):
         raise TransientError("rate_limit" if status == 429 else "server", str(error), retry_after(error.headers))
     return Reply.failed("transport", f"{name} rejected the request. {error}")
-
-
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a server asks for, as milliseconds, seconds or a date."""
-    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        try:
-            seconds = float(headers[header]) * unit
-        except (KeyError, ValueError):
-            continue
-        return max(seconds, 0) if math.isfinite(seconds) else None
-    try:
-        return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
-    except (KeyError, ValueError, OverflowError):
-        return None
 
 
 def _blamed(error: ServerError, optional: Iterable[str]) -> str | None:

@@ -56,7 +56,7 @@ def files_under(path: Path) -> Iterator[Path]:
 
 def _is_run_folder(place: Path) -> bool:
     """Its report quotes the subject, whose inventions would back themselves in the next run."""
-    return any(all(os.path.isfile(place / name) for name in marks) for marks in _MARKS_OF_A_RUN)
+    return any(all(os.path.lexists(place / name) for name in marks) for marks in _MARKS_OF_A_RUN)
 
 
 def read_paths(

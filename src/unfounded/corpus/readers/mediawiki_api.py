@@ -188,7 +188,7 @@ class _Wiki:
                     f"{download.shown(self._api)} refused: {(error.get('info') or error['code']).rstrip('.')}. "
                     "Check what you asked for; a private wiki can be read from an XML export."
                 )
-            sleep(max(LAG_PAUSE, download.retry_after(headers)))
+            sleep(max(LAG_PAUSE, download.pause_asked(headers)))
         raise DownloadError(f"{download.shown(self._api)} is overloaded. Run the same command later: it resumes.")
 
     def _parsed(self, body: bytes) -> Json:
