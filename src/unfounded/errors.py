@@ -11,11 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
+GATE_FAILED, BAD_INPUT, INCOMPLETE = 1, 2, 3  # exit codes
+
 
 class UnfoundedError(Exception):
     """The base of every error that this package raises on purpose."""
 
-    exit_code = 2
+    exit_code = BAD_INPUT
 
 
 class InputError(UnfoundedError):
@@ -45,7 +47,7 @@ class MissingExtraError(UnfoundedError):
 class CallLimitError(UnfoundedError):
     """The allowed number of model calls is spent. The run can be resumed."""
 
-    exit_code = 3
+    exit_code = INCOMPLETE
 
 
 def import_extra(module: str, *, extra: str, purpose: str) -> ModuleType:

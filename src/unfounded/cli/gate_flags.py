@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from unfounded.errors import GATE_FAILED
 from unfounded.terminal import printable
 
 if TYPE_CHECKING:
     from unfounded.runs.finished import Run
     from unfounded.runs.gates import Gate
 
-_GATE_FAILED = 1
 
 FailIf = Annotated[
     list[str] | None,
@@ -46,4 +46,4 @@ def enforce(gate: "Gate", runs: Iterable["Run | None"], *, stderr: bool = False)
         output.print(Text.assemble(mark, printable(f"  {place}: {check.name}: {check.message}")), soft_wrap=True)
     if failed := sum(not check.passed for check in checks):
         output.print(f"The gate failed: {failed} of {len(checks)} checks.")
-        raise typer.Exit(_GATE_FAILED)
+        raise typer.Exit(GATE_FAILED)

@@ -17,7 +17,6 @@ from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable
 
-INCOMPLETE = 3
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a coordinator keeps walking the rows in flight
 _UNWRAPPED_COLUMNS = 10_000
 

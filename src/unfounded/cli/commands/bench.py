@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import cluster_flags, config, gate_flags, item_flags, model_flags
-
-_INCOMPLETE = 3
+from unfounded.errors import INCOMPLETE
 
 
 def register(app: typer.Typer) -> None:
@@ -127,4 +126,4 @@ def bench(
         bench_output.print_what_is_missing(run, job.resume_advice)
     gate_flags.enforce(gate, runs)
     if incomplete:
-        raise typer.Exit(_INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import cluster_flags, config, gate_flags, model_flags, row_flags
-from unfounded.errors import InputError
+from unfounded.errors import INCOMPLETE, InputError
 
 
 def register(app: typer.Typer) -> None:
@@ -88,4 +88,4 @@ def check(
             row_support.show_summary(tally.lines(), out, finished if kept else None)
         gate_flags.enforce(gate, [finished], stderr=out == "-")
     if tally.failures:
-        raise typer.Exit(row_support.INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unfounded.errors import InputError
+from unfounded.errors import INCOMPLETE, InputError
 from unfounded.terminal import printable
 
 if TYPE_CHECKING:
     from unfounded.corpus import Corpus
 
-_INCOMPLETE = 3
 _SHOWN_PROBLEMS = 20
 _DIFFICULTY = {"links": "from links", "score": "from scores", "wikirank": "from WikiRank", None: "unknown"}
 
@@ -91,7 +90,7 @@ def add(
     print(f"Difficulty: {_DIFFICULTY[about.difficulty]}.")
     print(f"Use it with: --corpus {corpus.name}")
     if about.skipped:
-        raise typer.Exit(_INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)
 
 
 def list_corpora(as_json: AsJson = False) -> None:

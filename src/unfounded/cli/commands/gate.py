@@ -5,9 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import config, gate_flags
-from unfounded.errors import InputError
-
-_INCOMPLETE = 3
+from unfounded.errors import INCOMPLETE, InputError
 
 
 def register(app: typer.Typer) -> None:
@@ -32,4 +30,4 @@ def gate(
     gate_flags.enforce(wanted, runs)
     if not all(each.summary.complete for each in runs):
         typer.echo("Incomplete: some rows could not be judged.", err=True)
-        raise typer.Exit(_INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import cluster_flags, model_flags, row_flags
+from unfounded.errors import INCOMPLETE
 
 
 def register(app: typer.Typer) -> None:
@@ -50,4 +51,4 @@ def grade(
         tally = grade_rows(FileJob(file, chosen, reading, Cluster(scheduler, workers), out), None if out else show)
     row_support.show_summary(tally.lines(), out)
     if tally.failures:
-        raise typer.Exit(row_support.INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import cluster_flags, config, gate_flags, model_flags, row_flags
+from unfounded.errors import INCOMPLETE
 
 _FILE_HELP = (
     f"Rows of question, response, contexts and reference, as RAGAS or DeepEval save them. {row_flags.FILE_HELP}"
@@ -64,4 +65,4 @@ def rag(
         row_support.show_summary(tally.lines(), out, finished if kept else None)
         gate_flags.enforce(gate, [finished], stderr=out == "-")
     if tally.failures:
-        raise typer.Exit(row_support.INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)

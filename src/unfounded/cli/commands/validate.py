@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from unfounded.cli import model_flags, row_flags
-from unfounded.errors import InputError
+from unfounded.errors import INCOMPLETE, InputError
 
 
 def register(app: typer.Typer) -> None:
@@ -62,4 +62,4 @@ def validate(
     else:
         row_support.show(agreement_lines(agreement))
     if agreement.rows["failed"]:
-        raise typer.Exit(row_support.INCOMPLETE)
+        raise typer.Exit(INCOMPLETE)
