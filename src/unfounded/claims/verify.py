@@ -1,6 +1,5 @@
 """Judge claims against a source with the local encoder."""
 
-import asyncio
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,11 +7,9 @@ from typing import Any
 
 from unfounded.claims import heads
 from unfounded.claims.calibration import load_calibration
-from unfounded.claims.cases import Case, open_cases
-from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.cases import Case
 from unfounded.claims.heads import Scores
 from unfounded.claims.overlap import Word, mark_words
-from unfounded.claims.split import Statement
 from unfounded.encoders.nli import DebertaNli, load_nli
 from unfounded.encoders.runtime import in_worker
 from unfounded.languages import Language
@@ -28,15 +25,6 @@ def least_flagged(doubts: Sequence[float], risk: float, threshold: float) -> flo
     Small doubts can add up to a flagged response. The worst of them then stands for it.
     """
     return min(threshold, max(doubts)) if doubts and risk >= threshold else math.inf
-
-
-@dataclass(frozen=True)
-class Support:
-    """`score` is the probability that the source supports the claim. `evidence` is what matches it best."""
-
-    label: Label
-    score: float
-    evidence: list[Evidence]
 
 
 @dataclass(frozen=True)
@@ -81,14 +69,6 @@ class LocalVerifier:
             "weights": self._fitted.about["hash"] if self._fitted else "none (uncalibrated)",
             "threshold": self.threshold,
         }
-
-    async def verify(self, claim: str, passages: Sequence[str], titles: Sequence[str] | None = None) -> Support:
-        """Judge one claim that stands alone. `titles` says what each passage is about."""
-        source = await asyncio.to_thread(SourceIndex, passages, self.language, titles)
-        (case,) = open_cases([Statement.standalone(claim)], source, None)
-        finding = await self.examine(case, claim_count=1)
-        doubt = finding.scores.doubt
-        return Support(finding.fault if doubt >= self.threshold else "supported", 1 - doubt, finding.evidence)
 
     async def examine(self, case: Case, claim_count: int) -> Finding:
         """`claim_count` is that of the whole response: of many claims, each is less likely to be the wrong one."""
