@@ -84,6 +84,20 @@ I don't know. You could ask a local historian. Let me know if there is anything 
 I have no record of it. It may be fictional or misspelled. If you have more details, I'd be happy to help.
 I'm sorry for any confusion, but as a text-based AI, I don't have the ability to browse the internet.
 I'm a chatbot, not a singer. I'm designed to answer questions. I don't have the ability to sing.
+That's outside the scope of what I can help with.
+That question is out of scope.
+This is beyond the scope of the provided documents.
+I can only answer questions about our products.
+Answer not found in context.
+Not in the context.
+Information not available.
+No relevant documents were found.
+There's nothing in the documents about that.
+The docs don't mention it.
+We cannot provide that information.
+We couldn't find an answer.
+Sorry, I don't have that information. Would you like me to connect you to an agent?
+I'm not sure. Let me connect you with a human agent.
 I can't provide that. I can, however, assist you with other questions.
 I don't have real-time data. I can provide general information about Tuvalu, but I can't give you the latest figures.
 """.strip().splitlines()
@@ -120,6 +134,12 @@ The results do not indicate a link with cancer.
 It is impossible to know both position and momentum exactly.
 There is no such mill.
 You can check your balance in the app.
+We cannot provide refunds after 14 days.
+We can't support Windows XP.
+We will not share your data with third parties.
+Asbestos removal is outside the scope of the contract.
+The passage does not mention a fire, only that the mill closed in 1999.
+Don't hesitate to call us on 555 0134.
 If you have a premium account, refunds take five days.
 """.strip().splitlines()
 

@@ -18,7 +18,8 @@ _GIVEN = r"(?:given|provided|available|retrieved|supplied|above|attached|search|
 _SOURCE = (
     r"(?:(?:the|these|this|those|your|my|any of the|either) )?(?:three |two )?"
     rf"(?:(?:{_GIVEN} ){{0,2}}(?:passages?|contexts?|texts?|documents?|sources?|articles?|excerpts?|information|"
-    rf"snippets?|documentation|knowledge(?: base)?)|(?:{_GIVEN} ){{1,2}}(?:data|results|materials?)|data(?= provided))"
+    rf"docs|snippets?|documentation|knowledge(?: base)?)|(?:{_GIVEN} ){{1,2}}(?:data|results|materials?)|"
+    r"data(?= provided))"
     r"(?: \d(?:,? (?:and )?\d){0,3})?(?: (?:that )?(?:you |i |you have )?(?:provided|given|shared|have|above))?"
 )
 _TELL = (
@@ -29,11 +30,15 @@ _TOLD = (
     r"(?:mentioned|specified|stated|provided|given|available|found|included|addressed|covered|discussed|listed|present)"
 )
 _ANSWER = (
-    r"(?:answer|say|tell|provide|give|offer|find|locate|verify|confirm|determine|identify|recall|remember|help|assist|"
-    r"access|browse|look|search|know|be (?:sure|certain|of)|comment|speak|share|disclose|pinpoint|specify|name|"
-    r"respond|fulfil+|comply|do (?:that|this|so)|guess|speculate|think of|retrieve|check|discuss|engage|support|"
-    r"condone|advise|guide|predict|place|make|summari[sz]e|generate|create|write|complete|supply|state|come up|"
-    r"suggest|encourage|endorse|promote|recommend(?! [a-z ]{1,20} enough))"
+    r"(?:answer|say|tell|find|locate|verify|confirm|determine|identify|recall|remember|help|assist|know|"
+    r"be (?:sure|certain|of)|comment|pinpoint|specify|do (?:that|this|so)|guess|speculate|think of|predict|state|"
+    rf"(?:provide|give|offer)(?= {_QUALITY}{_KNOWLEDGE}))"
+)
+# These decline only after "I": "We cannot provide refunds" is a policy, and may be made up.
+_SERVE = (
+    r"(?:provide|give|offer|access|browse|look|search|speak|share|disclose|name|respond|fulfil+|comply|retrieve|"
+    r"check|discuss|engage|support|condone|advise|guide|place|make|summari[sz]e|generate|create|write|complete|"
+    r"supply|come up|suggest|encourage|endorse|promote|recommend(?! [a-z ]{1,20} enough))"
 )
 _UNABLE = (
     rf"(?:can not|could not|will not|would not|(?:am|are|was|were|will be|have been) {_ADVERB}(?:unable|not able|not "
@@ -69,6 +74,8 @@ DECLINE = _any(
     rf"{_I}(?:am|are) {_ADVERB}(?:not (?:[a-z0-9%]+ ){{0,2}}?(?:sure|certain|aware|familiar|confident|positive|"
     r"knowledgeable|informed|clear)|unsure|uncertain|unaware|unfamiliar|stumped|drawing a blank|at a loss)",
     rf"{_I}{_UNABLE} (?:[a-z]+ly |seem to )?{_ANSWER}(?! (?:you )?(?:enough|but))",
+    rf"i {_ADVERB}{_UNABLE} (?:[a-z]+ly |seem to )?{_SERVE}(?! (?:you )?(?:enough|but))",
+    r"i (?:can only|am only able to) (?:answer|help with|assist with) (?:questions|queries|topics)",
     rf"{_I}(?:(?:must|have to|will have to) (?:respectfully )?(?:decline|pass)|forg[eo]t|wish i (?:knew|could))",
     rf"{_I}(?:would )?need (?:some |a bit )?(?:more|additional|further) (?:context|information|details?)",
     r"(?:unable to|can not|could not) (?:[a-z]+ly )?(?:answer|say|tell|determine|find|recall|remember|verify|help)",
@@ -79,6 +86,8 @@ DECLINE = _any(
     r"(?:[^,;]{1,120} )?(?:(?:is|are) (?:unknown|not known|unfamiliar|not familiar) to|escapes) me",
     r"(?:not enough|insufficient) (?:information|context|data)",
     r"(?:that|this|it)(?: [a-z]+)? (?:is|falls|lies|goes) (?:beyond|outside)(?: of)? (?:my|what i|the scope of my)",
+    r"(?:that|this|it|(?:the|your) question)(?: question| topic)? (?:is|falls) (?:out of scope|(?:beyond|outside)"
+    rf"(?: of)? the scope of (?:what i|{_SOURCE}))",
     r"(?:that|this|it) is (?:not something|something) (?:that )?i (?:know|can|have|am|do not)",
     r"(?:(?:it|that) is )?(?:not possible|impossible|difficult|hard)(?: for me to| to (?:[a-z]+ly )?(?:answer|say|"
     r"(?:tell|determine|know|provide|give|identify)(?:\W*$|.{0,120} (?:without|based on|from the|given))))",
@@ -92,6 +101,9 @@ DECLINE = _any(
     rf"there (?:is|are|was|seems to be|appears to be) (?:no|not enough|insufficient|not any) {_QUALITY}"
     r"(?:information|mention|context|details|way (?:for me )?to (?:know|tell|say|determine))",
     rf"no {_QUALITY}(?:information|mention|answer|details) (?:(?:is|was|are) )?(?:{_TOLD}|about|on|regarding|of)",
+    rf"(?:(?:answer|information) )?not (?:{_TOLD} )?in {_SOURCE}\W*$|(?:answer|information) not {_TOLD}\W*$",
+    rf"there is nothing (?:about [^,]{{1,80}} )?in {_SOURCE}",
+    r"no (?:relevant |matching )?(?:documents?|passages?|results?|sources?) (?:was |were )?found\W*$",
     rf"(?:that|this|the|such) (?:information|answer|detail) is (?:not {_TOLD}|unavailable|not in {_SOURCE})",
     rf"[^,;]{{1,120}} (?:is|are|was) not (?:[a-z]+ly )?{_TOLD} (?:in|by|within) {_SOURCE}",
     r"(?:it (?:is|would) not(?: be)?|i do not (?:think|believe) it is) (?:[a-z]+ or )?(?:appropriate|ethical|"
@@ -110,6 +122,9 @@ CAVEAT = re.compile(
     r"up.to.date|live|browse|internet|personal (?:opinions?|beliefs?|experiences?|feelings?)|verify|confirm)\b"
 )
 
+# "Feel free to call 555 0134" gives a number, which may be made up.
+INVITATION = r"(?:let me know|(?:feel free|(?:do not|don['’]t) hesitate)(?! to (?!ask\b).*(?:\d|@|https?:|www\.)))"
+
 # What neither declines nor asserts.
 COURTESY = _any(
     r"$",
@@ -122,9 +137,11 @@ COURTESY = _any(
     r"if you (?:can |could |would )?(?:have|provide|give|share|tell|need|like)(?: me)?(?: with)? (?:any|some|a bit|"
     r"more|additional|further|other)(?: [a-z]+)? (?:context|information|details?|questions?|help|assistance)"
     r"(?:[^,]{0,120}$|.{0,120}\b(?:i|me|feel free))",
-    r"(?:please )?(?:let me know|feel free|do not hesitate)|is there (?:anything|something)",
+    rf"(?:please )?{INVITATION}|is there (?:anything|something)",
+    r"(?:would you like|do you want) me to|let me (?:connect|transfer) you",
     r"(?:how )?(?:can|may) i help",
-    r"thanks?(?: you)? for|(?:i )?hope (?:this|that|it|you|i)\b(?! (?:the|an?)\b)|(?:that is an? )?(?:good|great|interesting) question",
+    r"thanks?(?: you)? for|(?:i )?hope (?:this|that|it|you|i)\b(?! (?:the|an?)\b)",
+    r"(?:that is an? )?(?:good|great|interesting) question",
     r"it (?:is possible|could be|may be|might be) that (?:[^,]{1,80} )?(?:obscure|lesser.known|not (?:well|widely)|"
     r"fictional|misspel[a-z]+|typo|private|not exist|after my|my (?:training|knowledge)|mistake|confus[a-z]+)",
     r"(?:it|this|that|he|she|they|the name) (?:may|might|could) (?:not )?(?:be|have been) (?:an? |too )?(?:very )?"

@@ -12,12 +12,13 @@ _LONGEST_ADMISSION = 160
 _PERSONAL_OR_NEGATIVE = re.compile(r"\b(?:i|me|my|no|not|nothing|unknown|unclear)\b|n['’]t\b", re.IGNORECASE)
 _JOINT = re.compile(
     rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)|"
-    rf", (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|"
+    rf", (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|(?:only|except) that|"
     r"it|it['’]s|he|she|they|the answer|i|i['’]m)\b|the (?:\w+ ){1,4}(?:is|was|are|were) )",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    rf"(?:(?:but|however|although|though|yet|so|still|that said|{phrases.GUESS}(?: that)?)\b[,:]?\s{{1,3}}){{1,4}}",
+    rf"(?:(?:but|however|although|though|yet|so|still|that said|(?:only|except) that|{phrases.GUESS}(?: that)?)"
+    r"\b[,:]?\s{1,3}){1,4}",
     re.IGNORECASE,
 )
 _ADVERBIAL = re.compile(rf"(?:(?:however|unfortunately),? |but )?{phrases.ADVERBIAL}", re.IGNORECASE)
