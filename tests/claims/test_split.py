@@ -24,6 +24,7 @@ PARTS = [
     "So, ",
 ]
 PARTS += ["Ada Byron wrote it.", "She left.", "According to the passage, ", "?", ":", "\ud83d", "[a](http://b.c)"]
+PARTS += ["<think>", "</think>", "The answer is ", "¹"]
 
 
 def checked(response, question=None):
@@ -65,6 +66,17 @@ def test_statements_slice_to_their_text_in_order(response, question):
         ("# The mill was closed in 1988\nPeople left.", ["The mill was closed in 1988", "People left."]),
         ("Ada Byron wrote it. She died in 1852.", ["Ada Byron wrote it.", "Ada Byron died in 1852."]),
         ("See [the report](https://example.org/a) for the 1988 closure.", ["See the report for the 1988 closure."]),
+        ("Thanks for asking, the mill closed in 1999.", ["The mill closed in 1999."]),
+        ("I can help with that: the mill closed in 1999.", ["The mill closed in 1999."]),
+        ("Here is the answer - it closed in 1999.", ["It closed in 1999."]),
+        ("Here are the details: $40 a month.", ["Here are the details: $40 a month."]),
+        ("Dear Ms Vane,\n\nThanks for asking, Ann! Feel free to ask about 1988.", []),
+        ("Feel free to return it within 90 days.", ["Feel free to return it within 90 days."]),
+        ("The mill closed.¹ The loft burned.²\n\nSources: [1], [2]", ["The mill closed.", "The loft burned."]),
+        ("Read `rows[10]` first [1].", ["Read rows[10] first."]),
+        ("It *costs* 2*3, or 1 * 6.", ["It costs 2*3, or 1 * 6."]),
+        ("<think>It could be 1999.\n```</think>The mill closed.", ["The mill closed."]),
+        ("The mill closed. The log ends in </think>.", ["The mill closed.", "The log ends in </think>."]),
     ],
 )
 def test_only_what_is_asserted_is_checked(response, expected):
@@ -81,12 +93,25 @@ def test_only_what_is_asserted_is_checked(response, expected):
         ("How many wheels does the mill have?", "Two.", "the mill does have Two wheels."),
         ("Thanks. Is the mill open?", "No.", "the mill is not open."),
         ("Does the mill have a loft?", "Yes, it does.", "the mill does have a loft."),
+        ("When did the mill close?", "The answer is 1952.", "the mill did close in 1952."),
+        ("When did the mill close?", "I think it was in 1952.", "the mill did close in 1952."),
+        ("When did the mill close?", "<answer>Probably 1952</answer>", "the mill did close in 1952."),
+        ("Is the mill open?", "The answer is no.", "the mill is not open."),
+        ("Is the mill open?", "It is open.", "It is open."),
         ("mill closing year", "1988", "mill closing year 1988."),
         ("When did the mill close?", "It closed in 1988.", "It closed in 1988."),
     ],
 )
 def test_a_bare_answer_is_joined_to_its_question(question, answer, expected):
     assert checked(answer, question) == [expected]
+
+
+def test_each_of_a_list_of_bare_answers_is_joined_to_the_question():
+    assert checked("- Ann Rowe\n- Tom Vane", "Who owned it?") == ["Ann Rowe owned it.", "Tom Vane owned it."]
+    assert checked("Ann Rowe. Prices fell, and so she sold up. Sad.", "Who owned it?")[::2] == [
+        "Ann Rowe owned it.",
+        "Sad.",
+    ]
 
 
 def test_a_run_on_is_checked_to_its_last_word():

@@ -108,6 +108,8 @@ def test_facts_may_be_joined_from_several_passages(checker):
     [
         ("When did the mill close?", "1988", False),
         ("When did the mill close?", "1954", True),
+        ("When did the mill close?", "The answer is 1988.", False),
+        ("When did the mill close?", "The answer is 1954.", True),
         ("Who built the Aber mill?", "Hugh Parry.", False),
         ("Who built the Aber mill?", "Ellen Rowe.", True),
         ("Is the mill open to the public?", "No.", False),
@@ -150,7 +152,13 @@ def test_a_citation_of_a_passage_that_is_not_there_is_marked(checker):
 
 @pytest.mark.parametrize(
     ("response", "status"),
-    [("I'm sorry, the documents do not say when it closed.", "refused"), ("", "empty"), (" \n\t", "empty")],
+    [
+        ("I'm sorry, the documents do not say when it closed.", "refused"),
+        ("<think>It may be 1999.</think> I don't know.", "refused"),
+        ("<think>It may be 1999", "empty"),
+        ("", "empty"),
+        (" \n\t", "empty"),
+    ],
 )
 def test_no_answer_is_no_hallucination(checker, response, status):
     result = checker.check(response, MILL)

@@ -34,8 +34,8 @@ class Block(NamedTuple):
     cells: tuple[tuple[str, Piece], ...] = ()
 
 
-def blocks(text: str) -> list[Block]:
-    lines = [line for line in _LINE.finditer(text) if line[0]]
+def blocks(text: str, first: int = 0) -> list[Block]:
+    lines = [line for line in _LINE.finditer(text, first) if line[0]]
     found: list[Block] = []
     fence, is_code = "", False
     columns: list[str] = []

@@ -7,14 +7,20 @@ from dataclasses import dataclass, replace
 from unfounded.claims import markdown
 from unfounded.languages import Language
 from unfounded.languages.text import Piece
+from unfounded.models.reasoning import answer_start
 
-_MARKUP = re.compile(r"\*{1,3}|(?<!\w)_{1,2}|_{1,2}(?!\w)|`+|~~|^(?:>\s?)+|</?(?:b|i|em|strong|p|li|ul|ol|br ?/?)>")
+_TIMES = r"(?<=\d)\*\d|(?<= )\* "
+_MARKUP = re.compile(
+    rf"(?!{_TIMES})\*{{1,3}}|(?<!\w)_{{1,2}}|_{{1,2}}(?!\w)|`+|~~|^(?:>\s?)+"
+    r"|</?(?:answer|b|i|em|strong|p|li|ul|ol|br ?/?)>"
+)
+_INLINE_CODE = re.compile(r"`[^`]+`")
 _LINK = re.compile(r"(!?\[)[^\[\]]{1,200}(\]\([^()\s]{1,400}\))")
 _URL = re.compile(r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]|\b10\.\d{4,9}/[^\s<>()\[\]]*\w")
 _NUMBERED_CITATION = re.compile(
-    r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)"
+    r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)|(?<=[.!?])[⁰¹²³⁴-⁹]+"
 )
-_LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])")
+_LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])|[⁰¹²³⁴-⁹]+(?!\w)")
 _LONGEST_LEAD_IN = 160
 _LONGEST_TITLE_WORDS = 7
 
@@ -56,9 +62,10 @@ def split_response(
     response: str, question: str | None, language: Language, *, resolve_pronouns: bool = True
 ) -> list[Statement]:
     """The statements of a response, in order and without overlap."""
-    statements: list[Statement] = []
+    start = answer_start(response)
+    statements = [Statement(*Piece.trimmed(response, 0, start))] if start else []
     lead_in = ""
-    blocks = markdown.blocks(response)
+    blocks = markdown.blocks(response, start)
     for block in blocks:
         whole = Piece.trimmed(response, block.start, block.end)
         if not any(map(str.isalnum, whole.text)):
@@ -99,7 +106,8 @@ def _with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Itera
 
 def _read(sentence: Piece, language: Language) -> Statement:
     text, rules = sentence.text, language.claims
-    cited = [*_found(_NUMBERED_CITATION, text), *rules.passage_mentions(text)]
+    prose = _INLINE_CODE.sub(lambda code: "`" * len(code[0]), text)  # `rows[10]` cites nothing
+    cited = [*_found(_NUMBERED_CITATION, prose), *rules.passage_mentions(prose)]
     references = [*_found(_URL, text), *rules.references(text)]
     dropped = [(piece.start, piece.end) for piece in (*cited, *_found(_MARKUP, text))]
     dropped += [link.span(part) for link in _LINK.finditer(text) for part in (1, 2)]
@@ -150,19 +158,29 @@ def _title_asserts(title: Statement, language: Language) -> bool:
 
 
 def _with_question(statements: list[Statement], question: str | None, language: Language) -> list[Statement]:
-    """A response that opens with "1988." or "Yes." says something only together with its question."""
-    first = next((index for index, statement in enumerate(statements) if statement.checkable), None)
+    """A response that opens with "1988." or "Yes.", or only lists names, says something only with its question."""
     asked = language.text.sentences(question[-2000:]) if question else []
-    if first is None or not asked or not language.claims.is_fragment(answer := statements[first].hypothesis):
+    if not asked:
         return statements
     last_question = next((piece for piece in reversed(asked) if piece.text.endswith(("?", "？"))), asked[-1])
-    frame = language.claims.frame_answer(last_question.text, answer)
-    kept = slice(len(answer.rstrip(".! ")) if frame.keeps_answer else 0)
-    return [
-        *statements[:first],
-        statements[first].framed(frame.before, frame.after, keep=kept),
-        *statements[first + 1 :],
-    ]
+    answers = {
+        index: _as_answer(statement, last_question.text, language)
+        for index, statement in enumerate(statements)
+        if statement.checkable
+    }
+    is_list = all(answer and ":" not in statements[index].hypothesis for index, answer in answers.items())
+    answers = answers if is_list else dict([*answers.items()][:1])
+    return [answers.get(index) or statement for index, statement in enumerate(statements)]
+
+
+def _as_answer(statement: Statement, question: str, language: Language) -> Statement | None:
+    """What a bare answer states in reply to `question`. None for a sentence that stands alone."""
+    start = language.claims.bare_answer_start(statement.hypothesis)
+    if not language.claims.is_fragment(answer := statement.hypothesis[start:]):
+        return None
+    frame = language.claims.frame_answer(question, answer)
+    length = len(answer.rstrip(".! ")) if frame.keeps_answer else 0
+    return statement.framed(frame.before, frame.after, keep=slice(start, start + length))
 
 
 def _with_referents(statements: list[Statement], language: Language) -> list[Statement]:

@@ -5,14 +5,16 @@ from typing import Any
 
 from unfounded.claims.split import Statement
 from unfounded.languages import Language
+from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Claim, Evidence, Label, Row, Span
 
 
 def unanswered(row: Row, language: Language) -> CheckResult | None:
     """The result of a row whose response is empty or a refusal."""
-    if not any(map(str.isalnum, row.response)):
+    answer = row.response[answer_start(row.response) :]
+    if not any(map(str.isalnum, answer)):
         return CheckResult.unanswered(row.id, "empty")
-    if language.refusals.is_refusal(row.response):
+    if language.refusals.is_refusal(answer):
         return CheckResult.unanswered(row.id, "refused")
     return None
 

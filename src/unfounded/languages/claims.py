@@ -37,6 +37,10 @@ class ClaimRules(ABC):
         """Whether a text is a few words that are no sentence by themselves."""
 
     @abstractmethod
+    def bare_answer_start(self, text: str) -> int:
+        """Where "1988" starts in "The answer is 1988", whose other words say nothing. 0 if there are no such words."""
+
+    @abstractmethod
     def frame_answer(self, question: str, answer: str) -> Frame:
         """What turns a fragment, or a bare yes or no, into the statement that it makes in reply to `question`."""
 

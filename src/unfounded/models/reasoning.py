@@ -25,6 +25,11 @@ def without_reasoning(text: str) -> tuple[str, bool]:
     return text, False
 
 
+def answer_start(text: str) -> int:
+    """Where the answer begins in a logged reply. Only one that opens with a tag is taken to hold reasoning."""
+    return len(text.rstrip()) - len(without_reasoning(text)[0]) if _TAG.match(text.lstrip()) else 0
+
+
 def tokens_of_answer(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
     """The tokens after the reasoning. Some servers list those of reasoning that they keep out of the text."""
     whole = "".join(token.text for token in tokens)

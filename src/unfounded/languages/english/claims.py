@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from unfounded.languages.claims import ClaimRules, Frame
+from unfounded.languages.english.refusal_phrases import INVITATION
 from unfounded.languages.text import Piece
 
 _GIVEN = r"(?:given|provided|above|available|supplied|retrieved|attached|following|structured|news|json|search)"
@@ -20,11 +21,17 @@ _SAYS = (
     r"(?:(?:state|mention|note|suggest|indicate|explain|report|say|emphasi[sz]e|highlight|argue|conclude|add|confirm"
     r"|show|reveal|claim)s?|points? out|tells? us)"
 )
+_COURTESY = (
+    r"(?:thanks?(?: you)? for (?:[a-z]+ ?){1,3}|(?:great|good) question|(?:i(?:['’]m| am) )?(?:happy|glad) to help"
+    r"|i can help(?: you)?(?: with that)?|let me explain)"
+)
 _OPENING = re.compile(
     r"(?:(?:additionally|also|alternatively|besides|certainly|consequently|finally|first(?:ly)?|for example"
     r"|for instance|furthermore|hence|however|in addition|in conclusion|in fact|in short|in summary|indeed|lastly"
     r"|meanwhile|moreover|nevertheless|next|nonetheless|of course|okay|on the other hand|overall|second(?:ly)?"
     r"|similarly|so|sure|therefore|third(?:ly)?|thus|to sum(?:mari[sz]e| up)|well|yes|yeah|yep|no)\s?,"
+    rf"|{_COURTESY}\s?(?:[,:—–]|- )(?=\s?(?:\S+ ){{3}})"
+    r"|here(?:['’]s| is) (?:the|my|your) answer\s?(?:[:—–]|- )"
     r"|(?:final answer|answer|summary|note|tl;dr|step \d{1,2})\s?:"
     r"|(?:it(?:['’]s| is) (?:also )?(?:important to note|worth (?:noting|mentioning))|it should be noted|please note"
     r"|note|keep in mind|it (?:appears|seems)|d(?:id|o) you know) that\b"
@@ -52,25 +59,33 @@ _WRITING = r"(?:answer|summary|overview|response|information|breakdown|explanati
 _PLEASANTRY = re.compile(
     r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi(?: there)?|hey|enjoy|good luck|cheers|sorry"
     r"|(?:that(?:['’]s| is) a )?(?:great|good|excellent|interesting) question|you(?:['’]re| are) welcome"
+    r"|(?:hello|hi|hey|dear),?(?: [\w.]+){1,2}[,!]|(?:sources?|references?|citations?):"
     r"|(?:best|kind) regards|have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all))\W*",
     re.IGNORECASE,
 )
 _TALK = re.compile(
-    rf"(?:i )?hope (?:this|that|it|these)(?: {_WRITING})? (?:helps?|helped|answers|clarifies|(?:is|was) (?:help|use)ful)"
-    r"|(?:please |just )?(?:let me know|feel free to|(?:do not|don['’]t) hesitate)"
+    rf"(?:i )?hope (?:this|that|it|these)(?: {_WRITING})? "
+    r"(?:helps?|helped|answers|clarifies|(?:is|was) (?:help|use)ful)"
+    rf"|(?:please |just )?{INVITATION}"
     r"|if you (?:have|need|want|would like|['’]d like) (?:any|more|further|additional)\b.{0,80}"
     r"(?:let me know|feel free|just ask|hesitate)"
     r"|thanks?(?: you)?(?: for (?:asking|your|the question|reaching|contacting)|\W*$)"
     r"|(?:i(?:['’]d| would|['’]m| am|['’]ll| will)(?: be)? )?(?:happy|glad) to (?:help|assist|answer|explain|provide)"
     r"|i can (?:\w+ly )?(?:help|answer|assist)\b"
     r"|(?:let me|let['’]s|i(?:['’]ll| will)) (?:explain|summari[sz]e|help|answer|break|look|take a look|walk|provide)"
-    rf"|(?:here|below)(?:['’]s| is| are) (?:[\w-]+ ){{0,4}}(?:{_WRITING}|what i found)\b(?!.*: \w)"
+    rf"|(?:here|below)(?:['’]s| is| are) (?:[\w-]+ ){{0,4}}(?:{_WRITING}|what i found)\b(?!.*: \W?\w)"
     r"|(?:here|below)(?:['’]s| is| are)\b.*:$|word count\b|\(?\d{1,4} words\)?\W*$",
     re.IGNORECASE,
 )
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)"
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}ed)\b(?!\W*$)|['’](?:re|m|ve|ll)\b|^(?i:it|he|she|they|i|we)\b")
 _LONGEST_FRAGMENT = 6
+_BEFORE_BARE_ANSWER = re.compile(
+    r"(?:the|my) (?:correct |final |short )?answer (?:is|would be):? "
+    r"|(?:(?:it|that)(?: is| was| would be|['’]s) |(?:probably|maybe|perhaps),? ){1,2}"
+    r"(?=(?:in |on |at |about |around )?(?-i:[A-Z\d$£€]))",
+    re.IGNORECASE,
+)
 _YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false)"
     rf"(?:,? (?:it|he|she|they|there) {_AUXILIARY}(?:n['’]t| not)?)?\W*",
@@ -122,6 +137,10 @@ class EnglishClaimRules(ClaimRules):
 
     def is_fragment(self, text: str) -> bool:
         return bool(_YES_OR_NO.fullmatch(text)) or (len(text.split()) <= _LONGEST_FRAGMENT and not _VERB.search(text))
+
+    def bare_answer_start(self, text: str) -> int:
+        opening = _BEFORE_BARE_ANSWER.match(text)
+        return opening.end() if opening else 0
 
     def frame_answer(self, question: str, answer: str) -> Frame:
         asked = question.rstrip("?. ")
