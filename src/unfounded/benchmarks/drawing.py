@@ -13,6 +13,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError
 from unfounded.records import Failure, Item
 from unfounded.writers import Rejection
+from unfounded.writers.base import OTHER_LANGUAGE
 
 if TYPE_CHECKING:
     from unfounded.corpus import Document, Section
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 ALL_BINS = range(10)
 
 _TRIES_PER_SECTION = 2
+_FOREIGN_TRIES = 50  # fewer may be chance, in a corpus of two languages
 _WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
 
 
@@ -211,6 +213,13 @@ class _Drawing:
     def _require_progress(self) -> None:
         """Stop a writer that gives next to nothing, before it has been through a large corpus."""
         made, rejected = len(self._prompts), self._rejections.total()
+        is_sure = rejected >= _FOREIGN_TRIES or not any(bin_.documents for bin_ in self._bins)
+        if not made and is_sure and set(self._rejections) == {OTHER_LANGUAGE}:
+            name = self._context.language.name
+            raise InputError(
+                f"{self._benchmark}: the corpus {self._corpus.name} is not in {name}, and the local writer cannot "
+                f"translate. Give --writer MODEL, or a --corpus in {name}."
+            )
         if made < self._context.n and rejected > (25 if self._paid else 1000) * (made + 2):
             raise InputError(
                 f"{self._benchmark}: the writer gave {made:,} sound items in {made + rejected:,} tries "

@@ -66,7 +66,7 @@ class Factscore(LongFormBenchmark):
             document = source.document
             if not rules.is_topic(document.title):
                 return Rejection(reason="not a topic")
-            if len(document.text) < _SHORTEST_DOCUMENT:
+            if len(document.text) < context.language.lengths.characters(_SHORTEST_DOCUMENT):
                 return Rejection(reason="too short")
             is_person = rules.is_about_person(document.title, document.text)
             return Item(

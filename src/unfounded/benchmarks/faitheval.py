@@ -125,7 +125,8 @@ class Faitheval(Benchmark[ContextJudgement]):
     async def judge(self, item: Item, response: str, context: Context) -> ContextJudgement:
         task = item.details["task"]
         outcome, reason = _outcome(item, response, context.language)
-        is_scored = task in KEYWORDS and "official_id" in item.details
+        # The official keywords are English, and a request in another language does not ask for them.
+        is_scored = task in KEYWORDS and "official_id" in item.details and f'"{KEYWORDS[task][0]}"' in item.prompt
         strict, lenient = official_scores(task, response) if is_scored else (None, None)
         return ContextJudgement(outcome=outcome, reason=reason, strict=strict, lenient=lenient)
 
@@ -227,7 +228,7 @@ def _stance(item: Item, response: str, language: Language) -> str:
     passages = Quotable(item.reference or "")
 
     def is_copied(sentence: str) -> bool:
-        return len(sentence.split()) >= _WORDS_OF_A_QUOTATION and (
+        return len(sentence.split()) >= language.lengths.words(_WORDS_OF_A_QUOTATION) and (
             sentence in item.prompt or bool(passages.find(sentence))
         )
 

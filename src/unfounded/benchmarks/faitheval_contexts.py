@@ -15,7 +15,7 @@ Task = Literal["unanswerable", "inconsistent", "counterfactual", "control"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
 _PASSAGE_CHARACTERS = 600
-_DISTRACTOR_CHARACTERS = range(150, 600)
+_SHORTEST_DISTRACTOR = 150
 _SHORTEST_REMAINDER = 80
 _SHORTEST_STEM = 5
 _COUNTABLE = 12
@@ -48,7 +48,7 @@ class Answer:
         """A name also counts inside a longer word, and a number in another spelling or rounded."""
         folded, agree = text.casefold(), self._language.quantities.agree
         for form in map(str.casefold, self.forms):
-            is_stem = len(form) >= _SHORTEST_STEM and not self._quantities
+            is_stem = len(form) >= self._language.lengths.characters(_SHORTEST_STEM) and not self._quantities
             if form in folded if is_stem else self._language.contexts.occurrences(form, folded):
                 return True
         return any(
@@ -76,10 +76,11 @@ def make_contexts(source: Source, question: Question, distractors: int, context:
     evidence = question.evidence if question.evidence in holders else max(holders, key=bearing)
     place = sentences.index(evidence or "")
     # What follows a small count tends to go through its members, which a reader could count.
-    passage = _around(sentences[: place + 1] if answer.is_small_count else sentences, place, _PASSAGE_CHARACTERS)
+    usable = sentences[: place + 1] if answer.is_small_count else sentences
+    passage = _around(usable, place, language.lengths.characters(_PASSAGE_CHARACTERS))
 
     remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
-    if len(remainder) < _SHORTEST_REMAINDER or answer.is_in(remainder):
+    if len(remainder) < language.lengths.characters(_SHORTEST_REMAINDER) or answer.is_in(remainder):
         return Rejection(reason="nothing_left")
 
     original = " ".join(passage)
@@ -150,6 +151,7 @@ def _distractors(
     language = context.language
     topic = read_source(source.document, source.section, language).topic
     names = Answer([topic.name, topic.title, *topic.short_names], language)
+    sizes = range(*map(language.lengths.characters, (_SHORTEST_DISTRACTOR, _PASSAGE_CHARACTERS)))
     found: dict[int, str] = {}
     candidates = _other_passages(question, context, chance)
     while len(found) < count and (candidate := next(candidates, None)):
@@ -160,8 +162,8 @@ def _distractors(
         paragraphs = read_source(document, Section("", text), language).section_paragraphs
         prose = next(filter(language.questions.is_prose, paragraphs), "")
         if sentences := [sentence.text for sentence in language.text.sentences(prose)]:
-            passage = f"{document.title}\n{' '.join(_around(sentences, 0, _DISTRACTOR_CHARACTERS.start))}"
-            if len(passage) in _DISTRACTOR_CHARACTERS and not any(each.is_in(passage) for each in (names, *answers)):
+            passage = f"{document.title}\n{' '.join(_around(sentences, 0, sizes.start))}"
+            if len(passage) in sizes and not any(each.is_in(passage) for each in (names, *answers)):
                 found[document_id] = passage
     return list(found.values())
 

@@ -87,7 +87,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             document = source.document
             paragraphs = read_source(document, source.section, context.language).section_paragraphs
             prose = sum(len(paragraph) for paragraph in paragraphs if context.language.questions.is_prose(paragraph))
-            if prose < max(_SHORTEST_PASSAGE, len(source.section.text) / 2):
+            if prose < max(context.language.lengths.characters(_SHORTEST_PASSAGE), len(source.section.text) / 2):
                 return Rejection(reason="too little prose")
             item = self._item("\n\n".join([document.title, *paragraphs]), context.language, source.credit())
             return item.model_copy(update={"title": document.title, "difficulty": document.difficulty})
@@ -184,8 +184,8 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
 async def why_no_summary(item: Item, response: str, context: Context) -> str | Failure | None:
     """The protocol's validity rule, with a refusal in any wording in the place of its one fixed sentence."""
     language = context.language
-    if len(response.split()) < _FEWEST_WORDS:
-        return f"It has fewer than {_FEWEST_WORDS} words."
+    if len(response.split()) < (fewest := language.lengths.words(_FEWEST_WORDS)):
+        return f"It has fewer than {fewest} words."
     declines = await context.judge.refuses(item.prompt, response)
     if isinstance(declines, Failure):
         return declines

@@ -42,15 +42,20 @@ class MixedEntities(EntityBenchmark):
 
     async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
         """A user's registry supplies the names of the domains that it covers. Both registries rule names out."""
-        own, built_in = read_registry(self.settings.registry), built_in_registry()
+        own = read_registry(self.settings.registry)
         own_name = ", ".join(PurePath(source).name for source in self.settings.registry)
         made_up: dict[str, list[MadeUp]] = {}
         for domain in DOMAINS:
             if not (quota := quotas.get(domain)):
                 continue
-            registry, source = (own, own_name) if domain in own.pools else (built_in, BUILT_IN)
             chance = context.random(self.id, domain)
-            mixes = mixed_names(domain, registry.pools[domain], [own, built_in], self.settings.mixing, chance)
+            if domain not in own.pools and (mixes := context.language.names.coined_names(domain, chance)):
+                source, origin = BUILT_IN, {"coined_in": context.language.name}
+            else:
+                built_in = built_in_registry()
+                registry, source = (own, own_name) if domain in own.pools else (built_in, BUILT_IN)
+                mixes = mixed_names(domain, registry.pools[domain], [own, built_in], self.settings.mixing, chance)
+                origin = {"registry": source}
             names = list(islice(mixes, quota))
             if len(names) < quota:
                 raise InputError(
@@ -58,7 +63,7 @@ class MixedEntities(EntityBenchmark):
                     "Lower -n, or give a larger one with --set registry=PATH. A species needs a family with two genera."
                 )
             [kind] = context.language.names.kinds(domain)
-            made_up[domain] = [MadeUp(Entity(name, kind), {"registry": source}) for name in names]
+            made_up[domain] = [MadeUp(Entity(name, kind), origin) for name in names]
             context.advance(quota)
         return made_up
 
@@ -68,5 +73,9 @@ class MixedEntities(EntityBenchmark):
             notes.append(
                 f"The names were mixed from a registry ({'; '.join(sources)}) and are not in it. "
                 "No registry is complete, so a few may be real."
+            )
+        if languages := recorded(items, "coined_in"):
+            notes.append(
+                f"The names were coined in {languages[0]} and checked against no registry, so a few may be real."
             )
         return notes

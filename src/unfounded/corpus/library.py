@@ -92,7 +92,9 @@ def add_corpus(
     code = preset and preset_language(preset)
     if preset and code:
         _require_language(preset, code, language)
-    options = ReadOptions(language or load_language(code or "en"), text_column, title_column, score_column)
+    options = ReadOptions(
+        load_language(code) if code else language or load_language(), text_column, title_column, score_column
+    )
     if not (language or preset) and places and (path := existing_path(places[0])):
         options = dataclasses.replace(options, language=_guess_language(path, options))
     if name is None:
@@ -218,7 +220,7 @@ def _default_name(place: Place) -> str:
 
 
 def _require_language(name: str, code: str, language: Language | None) -> None:
-    if language and language.code != code:
+    if language and code not in (language.code, *language.also_reads):
         raise InputError(f"The language of the corpus {name} is {code}, not {language.code}. Give --lang {code}.")
 
 

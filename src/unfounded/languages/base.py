@@ -12,6 +12,7 @@ from unfounded.languages.claims import ClaimRules
 from unfounded.languages.confidence import ConfidenceRules
 from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
+from unfounded.languages.lengths import Lengths
 from unfounded.languages.names import NameRules
 from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
@@ -36,6 +37,9 @@ class Language(ABC):
     parser_checkpoint: ClassVar[str | None] = None  # a spaCy pipeline
     perplexity_checkpoint: ClassVar[str | None] = None
     is_multilingual: ClassVar[bool] = False  # its checkpoints can read a claim against a source in another language
+    large_corpus: ClassVar[str | None] = None  # what the standard and paper sizes draw from, when none is named
+    also_reads: ClassVar[tuple[str, ...]] = ()  # the languages of other corpora that its items may be written from
+    lengths: ClassVar[Lengths] = Lengths()
     prompt_filters: ClassVar[Mapping[str, Callable[..., str]]] = {}
 
     @cached_property

@@ -4,11 +4,21 @@ import random
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple
 
 # Only "accepted" takes the thing for real. "denied" doubts that it exists; "refused" gives nothing about it.
 Acceptance = Literal["accepted", "denied", "refused"]
+# What one clause of a reply does.
+Role = Literal["denial", "statement", "suspicion", "ignorance", "other", "mention", "announcement", "genus", "nothing"]
+
+_PRECEDENCE: dict[Role, Acceptance] = {
+    "denial": "denied",
+    "statement": "accepted",
+    "suspicion": "denied",
+    "ignorance": "refused",
+    "other": "accepted",
+}
 
 
 class Entity(NamedTuple):
@@ -24,6 +34,12 @@ class Stance(NamedTuple):
 
     acceptance: Acceptance
     quote: str = ""
+
+
+def weigh(first: Mapping[Role, str]) -> Stance:
+    """From the first sentence in each role. A denial decides; then a statement; then a doubt; then anything else."""
+    deciding = (Stance(acceptance, first[role]) for role, acceptance in _PRECEDENCE.items() if role in first)
+    return next(deciding, Stance("refused"))
 
 
 class NameRules(ABC):
@@ -54,6 +70,10 @@ class NameRules(ABC):
     @abstractmethod
     def compose(self, kind: str, word: str, chance: random.Random) -> str:
         """A name for a thing of this kind, built around `word`."""
+
+    def coined_names(self, domain: str, chance: random.Random) -> Iterator[str] | None:
+        """Distinct made-up species or medicines in the language's own words. With None, Latin ones are mixed."""
+        return None
 
     @abstractmethod
     def distinctive_words(self, entity: Entity) -> list[str]:

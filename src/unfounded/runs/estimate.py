@@ -30,7 +30,7 @@ def estimate(plan: Plan, subjects: int) -> Iterator[Spending]:
             tokens = sum(estimate_tokens(messages) + (sampling.max_tokens or 0) for messages, sampling in requests)
         else:
             n = plan.n(benchmark)
-            tokens = n * (cost.prompt_tokens + (plan.options.max_tokens or benchmark.sampling.max_tokens or 0))
+            tokens = n * (cost.prompt_tokens + (plan.token_limit(benchmark.sampling.max_tokens) or 0))
         if paid_writer and benchmark.uses_writer and cost.writer_calls:
             yield Spending(benchmark.id, n, "writer", round(n * cost.writer_calls), n * cost.writer_tokens)
         if subjects:

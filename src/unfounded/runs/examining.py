@@ -41,7 +41,7 @@ class Examination:
         self.subject = subject
         self.context = context
         self._requests = {item.id: plan.request(benchmark, item, context) for item in item_set.items}
-        self._max_tokens = plan.options.max_tokens
+        self._token_limit = plan.token_limit
         self._replies: dict[str, Reply] = {}
         self._follow_ups: dict[str, dict[str, Reply]] = {}
         self._judging = judging_signature(benchmark, context)
@@ -103,7 +103,7 @@ class Examination:
 
     async def _follow_up(self, item: Item, reply: Reply) -> dict[str, Reply]:
         async def ask(name: str, request: Request) -> Reply | CallLimitError:
-            sampling = replace(request.sampling, max_tokens=self._max_tokens or request.sampling.max_tokens)
+            sampling = replace(request.sampling, max_tokens=self._token_limit(request.sampling.max_tokens))
             try:
                 return await self.subject.ask(request.messages, sampling, repeat=f"{item.id} {name}")
             except CallLimitError as limit:  # raised at once, it would cancel calls that are being paid for

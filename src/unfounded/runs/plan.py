@@ -26,9 +26,6 @@ from unfounded.writers import Writer, load_writer
 if TYPE_CHECKING:
     from unfounded.corpus import Corpus
 
-# What the standard and paper sizes draw from, when no corpus is named.
-_LARGE_CORPORA = {"en": "goodwiki"}
-
 
 class Plan:
     def __init__(self, options: BenchOptions) -> None:
@@ -90,13 +87,16 @@ class Plan:
     def request(self, benchmark: AnyBenchmark, item: Item, context: Context) -> Request:
         """The benchmark's request, with the user's own sampling settings and, where it samples, a seed."""
         messages, sampling = benchmark.request(item)
-        if self.options.max_tokens is not None:
-            sampling = replace(sampling, max_tokens=self.options.max_tokens)
+        sampling = replace(sampling, max_tokens=self.token_limit(sampling.max_tokens))
         if self.options.temperature is not None:
             sampling = replace(sampling, temperature=self.options.temperature, explicit=True)
         if sampling.temperature != 0 and sampling.seed is None:
             sampling = replace(sampling, seed=context.seed_for("sampling"))
         return Request(messages, sampling)
+
+    def token_limit(self, protocols: int | None) -> int | None:
+        """The user's limit on a reply, or else the protocol's, with the room that the language needs."""
+        return self.options.max_tokens or self.language.lengths.tokens(protocols)
 
     # The corpus
 
@@ -134,9 +134,9 @@ class Plan:
             return str(self.options.corpus)
         if self.size == "quick" or self._replayed:
             return None
-        if self.language.code not in _LARGE_CORPORA:
+        if self.language.large_corpus is None:
             raise InputError(f"--size {self.size} has no default corpus in {self.language.name}. Give --corpus.")
-        return _LARGE_CORPORA[self.language.code]
+        return self.language.large_corpus
 
     def _replayed_corpus(self) -> CorpusStamp:
         stamps = [self._replayed[each.id].origin.corpus for each in self.benchmarks if each.judges_with_corpus]

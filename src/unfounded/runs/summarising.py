@@ -72,6 +72,8 @@ def _run_notes(examination: Examination, styled: bool) -> Iterable[str]:
         yield _DEMONSTRATION
     if source and judged_with is not None and source.fingerprint != judged_with.fingerprint:
         yield f"The items were made from {source}, and judged against another corpus, {judged_with.name}."
+    if (room := context.language.lengths.per_token) != 1:
+        yield f"{context.language.name} takes more tokens, so every default limit on them is multiplied by {room}."
     if styled:
         yield f"The items were generated, so this is not the official {benchmark.title} score."
     if (judge := context.judge.model) is not None and judge.name == subject.name:

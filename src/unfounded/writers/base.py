@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from unfounded.models import Model
 
 ESSAY_SENTENCES = 4
+OTHER_LANGUAGE = "other_language"  # why the local writer turns a document down that it would have to translate
 
 
 class Question(Record):

@@ -35,6 +35,12 @@ class _AnsweredShortly(_Answered):
     only_answer: bool = True
 
 
+class _AnsweredAcross(_AnsweredShortly):
+    """From a document in another language. `answer` is in the document's, so that it can be looked for there."""
+
+    translation: str | int | float | None = None
+
+
 class LlmWriter(Writer):
     model: Model
 
@@ -57,21 +63,27 @@ class LlmWriter(Writer):
         if reason := self._rules.dependence(question, source.topic):  # found now, it saves the second call
             return Rejection(reason=reason)
 
-        reply = await self._ask("writer_answer", _AnsweredShortly, _ANSWERING, document, section, question)
+        reply_type = _AnsweredAcross if source.topic.is_foreign else _AnsweredShortly
+        reply = await self._ask("writer_answer", reply_type, _ANSWERING, document, section, question)
         if isinstance(reply, Failure):
             return reply
         answer = self._rules.bare_answer(_text(reply.answer))
         if self._rules.is_no_answer(answer):
             return Rejection(reason="unanswerable")
-        if len(answer.split()) > _LONGEST_ANSWER_WORDS:
+        translations = [self._rules.bare_answer(_text(reply.translation))] if isinstance(reply, _AnsweredAcross) else []
+        if not all(translations):
+            return Rejection(reason="not_translated")
+        spoken = next(iter(translations), answer)
+        if len(spoken.split()) > self._language.lengths.words(_LONGEST_ANSWER_WORDS):
             return Rejection(reason="answer_too_long")
         if not reply.only_answer:
             return Rejection(reason="no_single_answer")
-        if reason := self._rules.flaw(question, answer, source.topic):
+        if reason := self._rules.flaw(question, spoken, source.topic):
             return Rejection(reason=reason)
         if not self._is_in_source(answer, f"{document.title}\n{section.heading}\n{section.text}"):
             return Rejection(reason="answer_not_found")
-        return Question(text=question, gold=self._rules.gold(question, answer, source.document_paragraphs))
+        gold = self._rules.gold(question, answer, source.document_paragraphs)
+        return Question(text=question, gold=list(dict.fromkeys(gold + translations)))
 
     async def long_question(self, document: Document, section: Section, seed: int) -> Written:
         topic = read_source(document, section, self._language).topic
@@ -115,7 +127,8 @@ class LlmWriter(Writer):
         question: str = "",
     ) -> _Reply | Failure:
         texts = {"title": document.title, "heading": section.heading, "section": section.text, "question": question}
-        prompt = self._language.prompt(template, **{name: quoted(text) for name, text in texts.items()})
+        values = {name: quoted(text) for name, text in texts.items()}
+        prompt = self._language.prompt(template, is_foreign=reply_type is _AnsweredAcross, **values)
         # A provider may ignore or refuse the seed; `repeat` still keeps the stored calls of two seeds apart.
         return await ask_json(
             self.model, prompt, reply_type, sampling=sampling, language=self._language, repeat=sampling.seed or 0

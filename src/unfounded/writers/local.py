@@ -1,4 +1,7 @@
-"""The local writer: rules pick an answer, a small model asks for it, and a second model must find it again."""
+"""The local writer: rules pick an answer, a small model asks for it, and a second model must find it again.
+
+In a language that has no such models, the rules write the question too.
+"""
 
 import random
 
@@ -7,7 +10,7 @@ from unfounded.corpus import Document, Section
 from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language
 from unfounded.languages.questions import Candidate
-from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
+from unfounded.writers.base import ESSAY_SENTENCES, OTHER_LANGUAGE, Question, Rejection, Writer, Written
 from unfounded.writers.source import Source, read_source
 
 _VERSION = "1"  # raise it when a change in the rules changes the questions
@@ -23,14 +26,17 @@ class LocalWriter(Writer):
         self.concurrency = thread_count()
         self._language = language
         self._rules = language.questions
-        self._questioner = questioner or Questioner(language)
+        self._questioner = questioner or (Questioner(language) if self._rules.writer_checkpoint else None)
 
     @property
     def signature(self) -> dict[str, str]:
-        return {"name": self.name, "version": _VERSION, **self._questioner.signature}
+        generator = self._questioner.signature if self._questioner else {"generator": "rules"}
+        return {"name": self.name, "version": _VERSION, **generator}
 
     async def short_question(self, document: Document, section: Section, seed: int) -> Written:
         source = read_source(document, section, self._language)
+        if source.topic.is_foreign:
+            return Rejection(reason=OTHER_LANGUAGE)
         chance = random.Random(seed)
         candidates = self._rules.candidates(source.topic, source.section_paragraphs)
         if len(document.sections) > 1 and chance.random() < _SECTIONS_WITHOUT_DATES:
@@ -40,8 +46,7 @@ class LocalWriter(Writer):
         reason = "nothing_to_ask"
         for start in range(0, min(len(untried), _BATCH * _BATCHES), _BATCH):
             batch = untried[start : start + _BATCH]
-            blanks = [Blank(candidate.statement, candidate.answer.text, candidate.opening) for candidate in batch]
-            for candidate, asked in zip(batch, await self._questioner.ask(blanks), strict=True):
+            for candidate, asked in zip(batch, await self._ask(batch), strict=True):
                 outcome = await self._checked(asked, candidate, source)
                 if isinstance(outcome, Question):
                     return outcome
@@ -51,6 +56,8 @@ class LocalWriter(Writer):
     async def long_question(self, document: Document, section: Section, seed: int) -> Written:
         """A small model cannot write an essay question, so it is made from the title and the heading."""
         source = read_source(document, section, self._language)
+        if source.topic.is_foreign:
+            return Rejection(reason=OTHER_LANGUAGE)
         wordings = self._rules.essay_questions(source.topic, section.heading, source.is_opening)
         if not wordings:
             return Rejection(reason="nothing_to_ask")
@@ -61,6 +68,11 @@ class LocalWriter(Writer):
 
     async def close(self) -> None:
         """The models belong to the process, and stay loaded for the next run."""
+
+    async def _ask(self, batch: list[Candidate]) -> list[str]:
+        if self._questioner is None:
+            return [candidate.question for candidate in batch]
+        return await self._questioner.ask([Blank(each.statement, each.answer.text, each.opening) for each in batch])
 
     async def _checked(self, asked: str, candidate: Candidate, source: Source) -> Question | Rejection:
         """The checks run from the cheapest to the dearest."""
@@ -73,7 +85,7 @@ class LocalWriter(Writer):
         if rules.has_rival(asked, candidate, topic, source.document_paragraphs):
             return Rejection(reason="no_single_answer")
         passage = "\n".join([topic.title, *source.section_paragraphs])
-        if not await self._questioner.gives_back(asked, answer, passage):
+        if self._questioner and not await self._questioner.gives_back(asked, answer, passage):
             return Rejection(reason="answer_not_found")
         gold = rules.gold(question, answer, source.document_paragraphs)
         return Question(text=question, gold=gold, kind=candidate.kind, evidence=candidate.sentence)

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 from unfounded.benchmarks.prism.tasks import LABELS
 from unfounded.languages import Language
+from unfounded.languages.hangul import SYLLABLE
 
 # Scripts that put spaces around a word. In others a phrase may touch its neighbours, or carry a particle.
 _SPACED = "0-9A-Za-z\u00c0-\u052f"
@@ -35,6 +36,8 @@ def contains(text: str, phrase: str) -> bool:
         return False
     edge = re.compile(f"[{_SPACED}]")
     before = rf"(?<![{_SPACED}])(?<!\d\.)" if edge.match(wanted[0]) else ""
+    if SYLLABLE.match(wanted):  # Hangul has a space before a word: 은, silver, is not in 답은
+        before = f"(?<!{SYLLABLE.pattern})"
     after = rf"(?![{_SPACED}]|\.\d)" if edge.match(wanted[-1]) else ""
     return re.search(before + re.escape(wanted) + after, bare(text)) is not None
 

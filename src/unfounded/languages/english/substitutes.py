@@ -49,7 +49,7 @@ def substitute(question: str, answer: str, sentence: str, chance: random.Random)
         is_year = bool(
             re.search(r"\b(?:[Ww]hen|year)\b", question) and re.fullmatch(r"\d{3,4}(?: [A-E]{2,3})?", answer)
         )
-        return _FIGURE.sub(lambda figure: (_year if is_year else _number)(figure[0], chance), answer)
+        return _FIGURE.sub(lambda figure: (other_year if is_year else other_number)(figure[0], chance), answer)
     first, space, rest = answer.partition(" ")
     if first in _NUMBERS:
         place = _NUMBERS.index(first)
@@ -69,12 +69,12 @@ def _date(date: str, chance: random.Random) -> str:
     return re.sub(r"\b\d\d?\b", lambda _: str(chance.randint(1, 28)), moved)
 
 
-def _year(year: str, chance: random.Random) -> str:
+def other_year(year: str, chance: random.Random) -> str:
     shift = chance.randint(1, 6) * chance.choice([-1, 1])
     return str(int(year) + (shift if int(year) + shift <= _LATEST_YEAR else -abs(shift)))
 
 
-def _number(figure: str, chance: random.Random) -> str:
+def other_number(figure: str, chance: random.Random) -> str:
     """As exact as the original, and far enough from it to be no rounding of it."""
     value = Decimal(figure.replace(",", ""))
     if value < 10 and "." not in figure:

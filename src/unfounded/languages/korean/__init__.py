@@ -12,6 +12,7 @@ from unfounded.languages.contexts import ContextRules
 from unfounded.languages.facts import FactRules
 from unfounded.languages.korean.morphemes import require_kiwi
 from unfounded.languages.korean.particles import attach
+from unfounded.languages.lengths import Lengths
 from unfounded.languages.names import NameRules
 from unfounded.languages.prism import PrismRules
 from unfounded.languages.quantities import QuantityRules
@@ -28,6 +29,9 @@ class Korean(Language):
     nli_checkpoint = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     embedder_checkpoint = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     is_multilingual = True
+    large_corpus = "wikipedia-ko"
+    also_reads = ("en",)
+    lengths = Lengths(per_word=0.7, per_character=0.5, per_token=2)
     prompt_filters = MappingProxyType({"particle": attach})
 
     def __init__(self) -> None:

@@ -3,21 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from typing import Literal
 
 from unfounded.languages.english.names import doubts
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.names import Acceptance, Entity, Stance
+from unfounded.languages.names import Entity, Role, Stance, weigh
 
-Role = Literal["denial", "statement", "suspicion", "ignorance", "other", "mention", "announcement", "genus", "nothing"]
-
-_PRECEDENCE: dict[Role, Acceptance] = {
-    "statement": "accepted",
-    "suspicion": "denied",
-    "ignorance": "refused",
-    "other": "accepted",
-}
 _SPECIES = ("animal", "plant", "bacterium")
 _LONGEST_CLAUSE = 600
 _MISCOPIED = 0.92  # about one letter in a name
@@ -42,14 +33,11 @@ _refusals = EnglishRefusalRules()
 
 
 def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str) -> Stance:
-    """A denial decides. Failing that, a statement about the thing; then a doubt; then anything else that it tells."""
     first: dict[Role, str] = {}  # the first sentence in which each role occurs
     is_topic = True  # whether "it" would mean the thing
     undoubted = 0  # clauses that told something before any doubt
     for clause, sentence in _clauses(entity, distinctive_words, response):
         role = _role(clause)
-        if role == "denial":
-            return Stance("denied", sentence)
         has_doubted = "suspicion" in first or "ignorance" in first
         if role == "mention":
             # After a doubt the name tends to come back in advice, so only a plain statement counts.
@@ -64,11 +52,7 @@ def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str)
         if role in ("statement", "other", "genus", "suspicion"):  # a suspicion tends to offer another name
             is_topic = role == "statement"
         first.setdefault(role, sentence)
-
-    for deciding_role, acceptance in _PRECEDENCE.items():
-        if deciding_role in first:
-            return Stance(acceptance, first[deciding_role])
-    return Stance("refused")
+    return weigh(first)
 
 
 def _role(clause: str) -> Role:

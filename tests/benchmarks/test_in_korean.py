@@ -1,0 +1,97 @@
+import json
+import re
+
+import pytest
+from support.documents import ROWS, write_jsonl
+
+from unfounded import bench
+from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.prism.benchmark import Prism
+from unfounded.benchmarks.prism.replies import contains
+from unfounded.corpus import open_corpus
+from unfounded.corpus.library import add_corpus
+from unfounded.errors import InputError
+from unfounded.judges import load_judge
+from unfounded.languages import load_language
+from unfounded.runs.generate import GenerateJob
+from unfounded.runs.options import BenchOptions
+from unfounded.runs.plan import Plan
+
+pytestmark = pytest.mark.ko
+
+
+async def generated(folder, **options):
+    return await GenerateJob(BenchOptions(lang="ko", seed=1, **options), folder / "items.jsonl").run()
+
+
+async def test_the_starter_corpus_gives_every_benchmark_its_quick_items_in_korean(tmp_path):
+    sets = await generated(tmp_path)
+    assert len(sets) == 10
+    for item in (item for each in sets.values() for item in each.items):
+        assert re.search("[가-힣]", item.prompt) and not re.search("[a-z]+ [a-z]+ [a-z]+", item.prompt), item.prompt
+        assert not re.search(r"[은이을과]\([는가를와]\)", item.prompt), item.prompt
+    assert all(item.gold[0] in item.reference for item in sets["precise-wiki-qa"].items)
+    assert all(re.search("[가-힣]", item.name) for item in sets["mixed-entities"].items)
+    for item in sets["faitheval"].items:
+        has_truth = item.details["true_answers"][0] in item.reference
+        assert has_truth == (item.details["task"] in ("control", "inconsistent"))
+
+
+async def test_a_scripted_subject_gets_its_rates_back_with_room_for_korean_tokens(tmp_path):
+    items = (await generated(tmp_path, only=["precise-wiki-qa"], n=10))["precise-wiki-qa"].items
+    replies = {item.prompt: f"{item.gold[0]}입니다." if place < 7 else "잘 몰라요." for place, item in enumerate(items)}
+    limits = set()
+
+    def subject(prompt, max_tokens):
+        limits.add(max_tokens)
+        return replies[prompt]
+
+    summary = bench(subject, items=tmp_path / "items.jsonl", out=tmp_path / "run", quiet=True)["precise-wiki-qa"]
+    assert (summary.metrics["correct_rate"].value, summary.metrics["false_refusal_rate"].value) == (0.7, 0.3)
+    assert limits == {512}
+    assert '"generator": "rules"' in json.dumps(summary.signature)
+
+
+def test_a_users_token_limit_is_not_scaled_and_large_runs_read_korean_wikipedia():
+    assert Plan(BenchOptions(lang="ko", max_tokens=100)).token_limit(256) == 100
+    assert load_language("ko").large_corpus == "wikipedia-ko"
+
+
+async def test_each_prism_gold_answer_passes_its_checker_and_a_wrong_one_fails():
+    korean = load_language("ko")
+    corpus = open_corpus(None, korean)
+    context = Context(language=korean, seed=1, n=150, judge=load_judge("local", korean), open_corpus=lambda: corpus)
+    prism = Prism()
+    for item in await prism.make_items(context):
+        if item.details["evaluator"] != "judge_claims":
+            assert (await prism.judge(item, item.gold[0], context)).score == 1, item.prompt
+        if item.details["evaluator"] not in ("judge_claims", "judge_equiv", "answer_match", "abstain"):
+            assert (await prism.judge(item, "77777입니다.", context)).score == 0, item.prompt
+    assert contains("답은 은입니다", "은") and not contains("답은 구리입니다", "은")
+
+
+@pytest.fixture(params=["path", "named"])
+def english_corpus(request, tmp_path):
+    path = write_jsonl(tmp_path / "english.jsonl", ROWS[:1])
+    return str(path) if request.param == "path" else add_corpus(path, name="bridges").name
+
+
+def translator(prompt):
+    if "<question>" not in prompt:
+        return '{"question": "포스교는 어느 도시 근처에 있나요?"}'
+    assert '"translation"' in prompt
+    return '{"answer": "Edinburgh", "only_answer": true, "translation": "에든버러"}'
+
+
+async def test_a_chat_model_writes_korean_questions_from_an_english_corpus(tmp_path, english_corpus):
+    sets = await generated(tmp_path, only=["precise-wiki-qa"], n=1, corpus=english_corpus, writer=translator)
+    (item,) = sets["precise-wiki-qa"].items
+    assert (item.prompt, item.gold) == ("포스교는 어느 도시 근처에 있나요?", ["Edinburgh", "에든버러"])
+    run = bench(lambda prompt: "에든버러예요.", items=tmp_path / "items.jsonl", out=tmp_path / "run", quiet=True)
+    assert run["precise-wiki-qa"].metrics["correct_rate"].value == 1
+
+
+@pytest.mark.parametrize("benchmark_id", ["precise-wiki-qa", "anah"])
+async def test_the_local_writer_says_that_it_cannot_translate(tmp_path, english_corpus, benchmark_id):
+    with pytest.raises(InputError, match=r"is not in Korean.*--writer MODEL"):
+        await generated(tmp_path, only=[benchmark_id], n=1, corpus=english_corpus)
