@@ -17,6 +17,7 @@ from typing import Any
 
 from unfounded import progress
 from unfounded.errors import DownloadError, ModelError, StorageError, UnfoundedError, writing
+from unfounded.paths import user_path
 
 # Data only: pickled weights and a repository's Python files could run code.
 _SMALL_FILES = ("*.json", "*.jinja", "*.model", "vocab.txt", "merges.txt")
@@ -84,7 +85,7 @@ class Checkpoint:
 
 def fetch(name: str) -> Checkpoint:
     """Find a checkpoint by folder or hub id. One that is already here opens no connection."""
-    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises for an unknown user
+    folder = user_path(name)
     if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
         if os.path.lexists(folder):
             raise ModelError(f"{name} is a file. Give the folder that holds config.json and model.safetensors.")

@@ -71,6 +71,13 @@ def test_generate_replaces_its_own_file_but_no_other(unfounded):
     assert [row["details"] for row in read_rows("items.jsonl")] == [{"tags": ["a", "b"]}] * 4
 
 
+@pytest.mark.parametrize("out", ["items.csv", "items.jsonl.gz", "-"])
+def test_generate_refuses_a_name_that_promises_another_format(unfounded, out):
+    code, _, errors = unfounded("generate", "--only", "sums", "--out", out)
+    assert code == 2 and "JSON Lines" in errors
+    assert not Path(out).exists()
+
+
 def test_cot_is_a_setting_that_some_benchmark_must_have(unfounded):
     assert unfounded("generate", "--only", "prism", "--cot", "--dry-run", "--out", "items.jsonl")[0] == 0
     code, _, errors = unfounded("bench", "openai:any", "--only", "sums", "--cot")

@@ -376,6 +376,8 @@ def test_after_too_small_a_corpus_the_same_folder_takes_a_smaller_n():
         ({"only": "titles", "data": "empty.jsonl"}, "has no official files"),
         ({"only": "sums,titles", "data": "empty.jsonl"}, "Say which with --only"),
         ({"items": "empty.jsonl"}, "holds no items"),
+        ({"items": "~no-such-user/items.jsonl"}, "no file called ~no-such-user"),
+        ({"only": "mixed-entities", "settings": {"registry": ""}}, "registry is empty"),
         ({"items": "empty.jsonl", "data": "empty.jsonl"}, "Give one of them"),
         ({"model": [add, add]}, "Two subjects are called python:add"),
         ({"out": "empty.jsonl"}, "is a file"),

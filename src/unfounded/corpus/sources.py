@@ -16,6 +16,7 @@ from unfounded.corpus.readers import ReadOptions, read_paths
 from unfounded.corpus.readers.mediawiki_api import WikiPages, read_wiki
 from unfounded.corpus.readers.wikirank import GOODWIKI_EDGES, with_wikirank
 from unfounded.errors import InputError
+from unfounded.paths import user_path
 
 Place = str | Path
 
@@ -68,9 +69,9 @@ def preset_of(places: Sequence[Place]) -> str | None:
 
 def existing_path(place: Place) -> Path | None:
     try:
-        path = Path(place).expanduser()
+        path = user_path(place)
         return path if str(place) and path.exists() else None
-    except (OSError, RuntimeError):  # a name that is too long, or ~somebody unknown
+    except OSError:  # a name that is too long
         return None
 
 

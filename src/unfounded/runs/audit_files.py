@@ -1,9 +1,9 @@
 """An audit's sheet: written for the user, and read back with the labels."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
 from unfounded.report.audit import LABEL, Question, labelling_page
 from unfounded.runs.storage import write_files
 from unfounded.tables import BadRow, TableRow, column_key, read_table
@@ -14,7 +14,7 @@ from unfounded.tables.writers import open_writer
 
 
 def write_sheet(questions: Sequence[Question], out: str) -> None:
-    path = Path(out).expanduser()
+    path = user_path(out)
     with writing(path):
         if out != STANDARD_STREAM and path.is_file():
             raise InputError(f"{path} exists, and may hold labels. Read them with --labels, or choose another --out.")

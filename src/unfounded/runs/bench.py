@@ -14,6 +14,7 @@ from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
+from unfounded.paths import user_path
 from unfounded.report.check_summary import usage_lines
 from unfounded.report.display import showing_progress
 from unfounded.report.summary import Result
@@ -48,7 +49,7 @@ class BenchJob:
             raise InputError(f"Two subjects are called {twins[0]}. Give each subject once, under a name of its own.")
         if out == "":
             raise InputError("--out is empty. Give it a folder, or leave it out.")
-        self.out = default_folder(names) if out is None else Path(out).expanduser()
+        self.out = default_folder(names) if out is None else user_path(out)
         self.resume_advice = f"To resume, run the same command with --out {shlex.quote(str(self.out))}"
 
     @property

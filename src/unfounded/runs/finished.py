@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from unfounded.errors import InputError
+from unfounded.paths import user_path
 from unfounded.report.console import as_plain_text, run_tables
 from unfounded.report.markdown import render_markdown
 from unfounded.report.notebook import run_html
@@ -79,7 +80,7 @@ def save_run(folder: Path, summary: RunSummary, results: Sequence[Result]) -> Ru
 def open_runs(path: str | Path) -> list[Run]:
     """The run in this folder or behind this `--out` file, or one for each subject that has finished in the folder."""
     try:
-        folders = _finished_folders(Path(path).expanduser())
+        folders = _finished_folders(user_path(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     return [Run(folder, read_record(folder / SUMMARY, RunSummary)) for folder in folders]

@@ -4,12 +4,15 @@ import json
 from pathlib import Path
 
 from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
 from unfounded.runs.folder import Manifest, RunFolder
 from unfounded.runs.itemising import ItemSets, prepare_items, saying_how_to_resume, write_items
 from unfounded.runs.options import BenchOptions
 from unfounded.runs.plan import Plan
+from unfounded.tables.files import STANDARD_STREAM
 
 RESUME_ADVICE = "To resume, run the same command."
+_OTHER_FORMATS = (".csv", ".tsv", ".xlsx", ".parquet", ".gz", ".bz2", ".xz", ".zip")
 
 
 class GenerateJob:
@@ -17,7 +20,9 @@ class GenerateJob:
 
     def __init__(self, options: BenchOptions, out: Path) -> None:
         self.plan = Plan(options)
-        self.out = out.expanduser()
+        self.out = user_path(out)
+        if str(out) == STANDARD_STREAM or out.suffix.lower() in _OTHER_FORMATS:
+            raise InputError(f"--out cannot be {out}: items are written to a plain JSON Lines file. Give NAME.jsonl.")
         with writing(self.out):
             taken = self.out.exists() and not _holds_items(self.out)
         if taken:

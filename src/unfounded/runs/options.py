@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from unfounded.benchmarks.base import Sizes
 from unfounded.errors import InputError
 from unfounded.models import CallLimit, ModelOptions, ModelSpec, Sampling
+from unfounded.paths import user_path
 from unfounded.runs.folder import ITEMS
 from unfounded.runs.replay import recorded_calls
 
@@ -100,7 +101,7 @@ class BenchOptions:
         """With the items of the run in that folder, unless a seed or a file already says which to use."""
         if earlier is None or (self.items, self.data, self.seed) != (None, None, None):
             return self
-        items = Path(earlier).expanduser() / ITEMS
+        items = user_path(earlier) / ITEMS
         return replace(self, items=items) if items.is_file() else self
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
 
 STANDARD_STREAM = "-"
 
@@ -64,7 +65,7 @@ def user_file(source: str | Path | UserFile) -> Iterator[UserFile]:
         with _copied(sys.stdin.buffer, "standard input") as path:
             yield UserFile(path, "standard input")
     else:
-        path, name = Path(source).expanduser(), str(source)
+        path, name = user_path(source), str(source)
         with _reading(name):
             pipe = None if path.is_file() else path.open("rb")
         if pipe is None:

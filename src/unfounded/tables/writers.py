@@ -15,6 +15,7 @@ from typing import IO, Any, ClassVar
 
 from unfounded import progress
 from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
 from unfounded.tables.files import STANDARD_STREAM, UserFile
 
 _NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".html", ".pdf"}
@@ -194,7 +195,7 @@ def open_writer(out: str | Path, *, rows: int = 0, inputs: Iterable[Path] = ()) 
 
 
 def output_path(out: str | Path, inputs: Iterable[Path] = ()) -> Path:
-    path = Path(out).expanduser()
+    path = user_path(out)
     with writing(path):
         if path.is_dir() or str(out).endswith(("/", os.sep)):
             raise InputError(f"--out names the folder {path}. Name a file, such as {path / 'results.jsonl'}.")

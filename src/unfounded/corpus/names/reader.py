@@ -11,6 +11,7 @@ from unfounded.corpus.names.registry import DOMAINS, Domain, NameRegistry, RealN
 from unfounded.corpus.readers.archives import Member, is_archive, members_of
 from unfounded.corpus.readers.files import File
 from unfounded.errors import InputError
+from unfounded.paths import user_path
 from unfounded.tables import read_lines
 
 MOST_NAMES = 30_000_000  # GBIF's backbone has under ten million
@@ -28,9 +29,11 @@ def read_registry(sources: Sequence[str]) -> NameRegistry:
 
 
 def _checked_names(source: str) -> Iterator[RealName]:
+    if not source.strip():
+        raise InputError("The setting registry is empty. Give it a path, or leave it out.")
     prefix, _, rest = source.partition(":")
     domain = DOMAIN_NAMES.get(prefix.strip().casefold()) if rest else None
-    path = Path(rest.strip() if domain else source).expanduser()
+    path = user_path(rest.strip() if domain else source)
     if rest and domain is None and len(prefix) > 1 and not path.exists():
         raise InputError(
             f"Cannot use the registry {source}. Give PATH or DOMAIN:PATH, with one of {', '.join(DOMAINS)}."

@@ -9,6 +9,7 @@ from typing import Any, Generic
 
 from unfounded import progress
 from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
 from unfounded.runs.cluster import Cluster, RemoteExaminer
 from unfounded.runs.finished import folder_beside
 from unfounded.runs.folder import default_folder
@@ -92,7 +93,7 @@ def run_folder(kind: str, file: str | None, out: str | None, run: str | None, no
     if run is not None:
         if no_run or not run:
             raise InputError("Give --run a folder or give --no-run, not both." if run else "--run needs a folder.")
-        return Path(run).expanduser()
+        return user_path(run)
     if no_run or file is None:
         return None
     if out is not None:

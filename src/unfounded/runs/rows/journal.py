@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from unfounded import progress
 from unfounded.errors import InputError, StorageError, writing
 from unfounded.models import CallStore
+from unfounded.paths import user_path
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.version import __version__
 
@@ -88,7 +89,7 @@ def plain_file(out: str | Path | None) -> Path | None:
     """`out`, unless it is a stream, a pipe or a device, beside which nothing can be kept."""
     if out is None or out == STANDARD_STREAM:
         return None
-    path = Path(out).expanduser()
+    path = user_path(out)
     is_stream = path.absolute().is_relative_to("/dev/fd") or path.absolute().parent == Path("/dev")
     return None if is_stream or (path.exists() and not path.is_file()) else path
 

@@ -12,6 +12,7 @@ from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
 from unfounded.languages.recognition import AUTO, ENGLISH
 from unfounded.models import ModelOptions, ModelSpec, load_model
+from unfounded.paths import user_path
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.runs.rows.journal import Journal
 from unfounded.runs.rows.judging import Examiner, with_store
@@ -56,7 +57,7 @@ class Method:
 
     @property
     def paths(self) -> list[Path]:
-        return [Path(self.corpus).expanduser()] if self.corpus else []
+        return [user_path(self.corpus)] if self.corpus else []
 
 
 class Detection(Examiner[CheckCase, CheckResult]):
