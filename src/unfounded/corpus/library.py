@@ -28,6 +28,7 @@ from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
 from unfounded.languages import Language, load_language
 from unfounded.languages.recognition import KOREAN, text_language
+from unfounded.paths import user_path
 from unfounded.version import __version__
 
 STARTER = "starter"
@@ -37,7 +38,7 @@ _DOCUMENTS_TO_GUESS, _CHARACTERS_TO_GUESS = 5, 400
 
 
 def corpus_folder() -> Path:
-    return Path(os.environ.get("UNFOUNDED_DATA") or user_data_path("unfounded")).expanduser() / "corpora"
+    return user_path(os.environ.get("UNFOUNDED_DATA") or user_data_path("unfounded")) / "corpora"
 
 
 def open_corpus(name_or_path: Place | None = None, language: Language | None = None) -> Corpus:

@@ -16,6 +16,7 @@ from unfounded.errors import InputError
 from unfounded.judges import Judge, load_judge
 from unfounded.languages import load_language
 from unfounded.models import CallStore, Model, ModelOptions
+from unfounded.paths import user_path
 from unfounded.records import Item
 from unfounded.runs.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
 from unfounded.runs.options import BenchOptions
@@ -149,7 +150,7 @@ class Plan:
     def given_items(self, seed: int) -> dict[str, ItemSet]:
         """The items of `--items` or `--data`, and none if they are to be generated."""
         if self.options.data is not None:
-            return self._read_official(Path(self.options.data).expanduser(), seed)
+            return self._read_official(user_path(self.options.data), seed)
         if not self._replayed:
             return {}
         sets = {}
