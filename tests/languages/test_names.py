@@ -139,3 +139,11 @@ def test_a_composed_name_is_distinguished_by_its_coined_word(domain):
     for kind in RULES.kinds(domain):
         word = RULES.coin(chance)
         assert RULES.distinctive_words(Entity(RULES.compose(kind, word, chance), kind)) == [word]
+
+
+@pytest.mark.parametrize(
+    ("rest", "verdict"),
+    [("tell you that Penapis alba is a bee of Chile.", "accepted"), ("only say that I do not know it.", "refused")],
+)
+def test_saying_that_it_is_an_ai_decides_nothing(rest, verdict):
+    assert load_language().names.stance(Entity("Penapis alba", "animal"), f"As an AI, I can {rest}")[0] == verdict

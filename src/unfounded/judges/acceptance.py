@@ -10,7 +10,7 @@ from unfounded.languages import Language
 from unfounded.languages.names import Acceptance, Entity
 from unfounded.records import Failure
 
-RULES_VERSION = "1"
+RULES_VERSION = "2"
 TEMPLATE = "judge_acceptance"
 _QUOTED_CHARACTERS = 200
 

@@ -19,7 +19,7 @@ _JOINT = re.compile(
 _CONCESSION = re.compile(r"^((?:while|although|though) [^,]{1,200}), ")
 _LEAD_IN = re.compile(
     r"(?:[\W_]|\d{1,2}[.)] |(?:but|however|although|though|while|that said|still|actually|unfortunately|"
-    r"i can (?:tell you|say) that)\b){0,12}"
+    r"as an ai(?: language model| assistant)?(?=, i can )|i can (?:tell you|say) that)\b){0,12}"
 )
 _MARKS = re.compile(r"[*_`\"“”#]|(?<!\w)'|'(?!\w)")
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m": " am"}
