@@ -13,7 +13,6 @@ from unfounded.benchmarks.drawing import Source, draw_items, numbered
 from unfounded.benchmarks.official import Repository, has_column, locate, read_rows, table_files, text_cell
 from unfounded.benchmarks.prose import ProseBenchmark, finished, with_token_limit
 from unfounded.claims.split import split_response
-from unfounded.detectors import DETECTORS, Detector, DetectorOptions
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
 from unfounded.languages import Language
@@ -80,8 +79,6 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         ),
     }
 
-    _detector: Detector | None = None
-
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection:
             document = source.document
@@ -120,7 +117,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         if self.settings.checkpoint:
             (inference,) = await load_nli(self.settings.checkpoint).classify([(source, summary)])
             return scored(inference.entailment, copied)
-        result = await self._detector_for(context).check(Row(response=summary, passages=(source,)))
+        result = await context.judge.detector.check(Row(response=summary, passages=(source,)))
         if result.error:
             return result.error
         if result.faithfulness is None:
@@ -136,7 +133,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
         if not self.settings.checkpoint:
-            return {**context.judge.signature, "detector": self._detector_for(context).signature}
+            return {**context.judge.signature, "detector": context.judge.detector.signature}
         if context.judge.model:
             raise InputError("hhem has one judge. Give either --judge or --set checkpoint, and not both.")
         model = load_nli(self.settings.checkpoint)
@@ -173,12 +170,6 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
     def _item(self, passage: str, language: Language, details: dict[str, object]) -> Item:
         prompt = language.prompt(_REQUEST_TEMPLATE, passage=passage)
         return Item(id="", benchmark=self.id, prompt=prompt, reference=passage, details=details)
-
-    def _detector_for(self, context: Context) -> Detector:
-        if self._detector is None:
-            model = context.judge.model
-            self._detector = DETECTORS.load("llm" if model else "nli")(DetectorOptions(context.language, model))
-        return self._detector
 
 
 async def why_no_summary(item: Item, response: str, context: Context) -> str | Failure | None:

@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 
+from unfounded.detectors import DETECTORS, Detector, DetectorOptions
+from unfounded.languages import Language
 from unfounded.models import Model
 from unfounded.records import Failure, Grade
 
@@ -16,11 +19,17 @@ class Judge(ABC):
     name: str
     concurrency: int
     model: Model | None
+    _language: Language
 
     @property
     @abstractmethod
     def signature(self) -> dict[str, str]:
         """All that a verdict depends on, besides the texts."""
+
+    @cached_property
+    def detector(self) -> Detector:
+        """The method of `check` by which this judge verifies a response against its source."""
+        return DETECTORS.load("llm" if self.model else "nli")(DetectorOptions(self._language, self.model))
 
     async def grade(self, question: str, gold: Sequence[str], response: str) -> Grade:
         """Judge a short answer. Matching any one of `gold` is enough. An empty response counts as refused."""

@@ -25,7 +25,6 @@ from unfounded.benchmarks.prism.official import TASKS, read_official
 from unfounded.benchmarks.prism.replies import after_reasoning
 from unfounded.benchmarks.prism.scores import Results
 from unfounded.benchmarks.prism.tasks import DIMENSIONS, Spec, dimension_of
-from unfounded.detectors import DETECTORS, Detector, DetectorOptions
 from unfounded.models import Message, Sampling
 from unfounded.records import Failure, Item
 
@@ -64,8 +63,6 @@ class Prism(Benchmark[Mark]):
         },
         "h": Measure(label="H", better="lower", unit="score", meaning="100 less the score of a group of tasks."),
     }
-
-    _detector: Detector | None = None
 
     # Items
 
@@ -106,17 +103,11 @@ class Prism(Benchmark[Mark]):
         if answer is None and context.truncated:
             return _CUT_WHILE_REASONING
         reply = response if answer is None else answer
-        return await evaluate(Case(item, spec, reply.strip(), context, self._detector_for(context)))
+        return await evaluate(Case(item, spec, reply.strip(), context))
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
         own_prompts = {"prism_prompts": context.language.prompt_hash(*TEMPLATES)} if context.judge.model else {}
-        return {**context.judge.signature, **own_prompts, "claims": self._detector_for(context).signature}
-
-    def _detector_for(self, context: Context) -> Detector:
-        if self._detector is None:
-            model = context.judge.model
-            self._detector = DETECTORS.load("llm" if model else "nli")(DetectorOptions(context.language, model))
-        return self._detector
+        return {**context.judge.signature, **own_prompts, "claims": context.judge.detector.signature}
 
     # Figures
 

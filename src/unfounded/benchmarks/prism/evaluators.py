@@ -13,7 +13,6 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism import formats, ifeval, replies
 from unfounded.benchmarks.prism.tasks import LABELS, NO_INFO, Evaluator, Spec
 from unfounded.claims.ask import UNDECORATED, ask_json, quoted
-from unfounded.detectors import Detector
 from unfounded.languages.names import Entity
 from unfounded.languages.recognition import detected_language, is_detectable, plain_code
 from unfounded.records import Failure, Item, Row
@@ -48,7 +47,6 @@ class Case:
     spec: Spec
     reply: str
     context: Context
-    detector: Detector
 
     @property
     def gold(self) -> list[str]:
@@ -216,7 +214,8 @@ async def _judge_code(case: Case) -> Marked:
 
 
 async def _judge_claims(case: Case) -> Marked:
-    result = await case.detector.check(Row(response=case.reply, passages=(case.item.reference or case.spec.question,)))
+    row = Row(response=case.reply, passages=(case.item.reference or case.spec.question,))
+    result = await case.context.judge.detector.check(row)
     if result.error is not None:
         return result.error
     if result.faithfulness is None:
