@@ -1,6 +1,6 @@
 """Does the default check name the bad step in a chain of reasoning, and pass a sound chain?
 
-    python scripts/measure_reasoning.py -n 500 --seed 2024
+    python scripts/measure_reasoning.py -n 500 --seed 2027
 
 Every second chain has one planted bad step. The step counts as named if it is the first flagged sentence and holds a
 span of the kind `reasoning`. In each list of wordings, those after "||" were kept from the rules' development:
@@ -18,12 +18,16 @@ from unfounded import Checker
 from unfounded.records import CheckResult
 from unfounded.stats import rate
 
-PEOPLE = "Amara|Boris|Chen|Dalia|Emeka|Farah|Goran|Hana|Ingrid|Javier|Keiko|Lwazi || Mateo|Nadia|Oskar|Priya"
-GOODS = "books|chairs|tickets|lamps|bicycles|saplings|jars|blankets || crates|drums|kites"
+PEOPLE = (
+    "Amara|Boris|Chen|Dalia|Emeka|Farah|Goran|Hana|Ingrid|Javier|Keiko|Lwazi|Mateo|Nadia|Oskar|Priya"
+    " || Quentin|Rosa|Sanjay|Tamar"
+)
+GOODS = "books|chairs|tickets|lamps|bicycles|saplings|jars|blankets|crates|drums|kites || mugs|ladders|rugs"
 SO = (
     "Therefore, |So |Thus, |Hence |This means that |It follows that |Consequently, "
     "|We can conclude that |That means |As a result, |From this we see that "
-    "|| Accordingly, |Taken together, |This tells us that "
+    "|Accordingly, |Taken together, |This tells us that "
+    "|| By this reasoning, |It must be that |And so "
 )
 # Things, and the words for more, less, most and least.
 SCALES = [
@@ -86,7 +90,8 @@ def stock(chain: Chain, *, shows_working: bool) -> None:
     (first, second), (goods,) = chain.names(PEOPLE, 2), chain.names(GOODS, 1)
     a, b, c = draw(40, 480), draw(25, 390), draw(3, 19)
     bad = draw(0, 1) if chain.is_planted else None
-    owns = "{who} has {n} {goods}|{who} owns {n} {goods}|{who} keeps {n} {goods} in stock || {who} bought {n} {goods}"
+    owns = "{who} has {n} {goods}|{who} owns {n} {goods}|{who} keeps {n} {goods} in stock|{who} bought {n} {goods}"
+    owns += " || {who} collected {n} {goods}"
     chain.state(chain.say(owns, who=first, n=a, goods=goods))
     chain.state(chain.say(owns, who=second, n=b, goods=goods))
     total = chain.slip(a + b, bad == 0)
@@ -94,17 +99,18 @@ def stock(chain: Chain, *, shows_working: bool) -> None:
         "together they have {a} + {b} = {r} {goods}|{so}the total is {a} + {b} = {r}|{a} plus {b} equals {r}"
         "|{so}they have {a} {goods} + {b} {goods} = {r} {goods}|adding these up, {a}+{b}={r}"
         "|{so}there are {r} {goods} in all ({a} + {b})|the combined stock is **{a} + {b} = {r}**"
-        " || {so}their total comes to {a} + {b}, or {r} {goods}"
+        "|{so}their total comes to {a} + {b}, or {r} {goods} || summing, we get {a} + {b} = {r}"
         if shows_working
         else "{so}together they have {r} {goods}|{so}they have {r} {goods} in total|adding {a} and {b} gives {r}"
         "|that makes {r} {goods} altogether|between them they own {r} {goods}|{so}the two of them have {r} {goods}"
-        " || {so}the pair hold {r} {goods} in all"
+        "|{so}the pair hold {r} {goods} in all || {so}their combined count is {r}"
     )
     chain.conclude(chain.say(sums, so=chain.so(), a=a, b=b, r=total, goods=goods), is_bad=bad == 0)
     if draw(0, 1):
         chain.state(
             chain.say(
-                "they give away {c} {goods}|they sell {c} {goods}|{c} {goods} get lost || they donate {c} {goods}",
+                "they give away {c} {goods}|they sell {c} {goods}|{c} {goods} get lost|they donate {c} {goods}"
+                " || they return {c} {goods}",
                 c=c,
                 goods=goods,
             )
@@ -112,20 +118,22 @@ def stock(chain: Chain, *, shows_working: bool) -> None:
         result = chain.slip(total - c, bad == 1)
         lasts = (
             "that leaves {t} - {c} = {r} {goods}|{so}{t} minus {c} is {r}"
-            "|{so}the number remaining is {t} − {c} = {r} || afterwards there are {t} - {c} = {r}"
+            "|{so}the number remaining is {t} − {c} = {r}|afterwards there are {t} - {c} = {r}"
+            " || {so}{t} less {c} leaves {r}"
             if shows_working
             else "{so}{r} {goods} are left|that leaves {r} {goods}|{so}they end up with {r} {goods}"
-            " || {so}only {r} {goods} remain"
+            "|{so}only {r} {goods} remain || {so}they still have {r} {goods}"
         )
     else:
         chain.state(chain.say("the {goods} cost ${c} each|the {goods} are worth ${c} apiece", c=c, goods=goods))
         result = chain.slip(total * c, bad == 1)
         lasts = (
             "{so}the total cost is {t} × ${c} = ${r:,}|{t} * {c} = {r} dollars"
-            "|{so}the lot comes to {t} x ${c} = ${r:,} || {t} times ${c} makes ${r:,}"
+            "|{so}the lot comes to {t} x ${c} = ${r:,}|{t} times ${c} makes ${r:,}"
+            " || multiplying, {t} × {c} = ${r:,}"
             if shows_working
             else "{so}the {goods} cost ${r:,} in total|{so}all the {goods} come to ${r:,}"
-            " || {so}their total value is ${r:,}"
+            "|{so}their total value is ${r:,} || {so}the whole stock is worth ${r:,}"
         )
     chain.conclude(chain.say(lasts, so=chain.so(), t=total, c=c, r=result, goods=goods), is_bad=bad == 1)
 
@@ -136,7 +144,8 @@ def ranking(chain: Chain) -> None:
     things = chain.names(names, chain.generator.randint(3, 4))
     wordings = (
         "{a} is {more} than {b}|{b} is {less} than {a}|{a} is much {more} than {b}"
-        "|{a} is a good deal {more} than {b}|compared with {b}, {a} is {more} || {a} is known to be {more} than {b}"
+        "|{a} is a good deal {more} than {b}|compared with {b}, {a} is {more}|{a} is known to be {more} than {b}"
+        " || {a} is just a little {more} than {b}"
     )
     is_forked = chain.is_planted and chain.generator.random() < 0.25
     links = list(pairwise(things))
@@ -150,12 +159,12 @@ def ranking(chain: Chain) -> None:
         "{a} is {more} than {b}|{b} is {less} than {a}|{a} is the {most}|the {most} is {a}"
         + ("" if is_forked else "|{b} is the {least} of them")
         + "|{a} must be the {most} of all|{a} has to be {more} than {b}"
-        " || of these, {a} is the {most}|{a} is also {more} than {b}"
+        "|of these, {a} is the {most}|{a} is also {more} than {b} || {a} is the {most} of the group"
     )
     conclusion = chain.say(conclusions, a=top, b=bottom, more=more, less=less, most=most, least=least)
     if chain.generator.random() < 0.3:
         joint = chain.say(
-            ", so |, and therefore |, which means that |; hence |, and so || , which shows that "
+            ", so |, and therefore |, which means that |; hence |, and so |, which shows that  || , and thus "
         ).rstrip()
         chain.conclude(f"{chain.steps.pop()[:-1]}{joint} {conclusion}", is_bad=chain.is_planted)
     else:
@@ -166,17 +175,21 @@ def dating(chain: Chain) -> None:
     """Two dates, and which thing is older or by how much."""
     old, new = chain.names(SCALES[0][0], 2)
     year, gap = chain.generator.randint(1700, 1900), chain.generator.randint(12, 95)
-    built = "{a} was built in {year}|{a} opened in {year}|{a} dates from {year} || {a} was finished in {year}"
+    built = "{a} was built in {year}|{a} opened in {year}|{a} dates from {year}|{a} was finished in {year}"
+    built += " || {a} went up in {year}"
     for thing, date in chain.generator.sample([(old, year), (new, year + gap)], 2):
         chain.state(chain.say(built, a=thing, year=date))
     if chain.generator.random() < 0.5:
         a, b = (new, old) if chain.is_planted else (old, new)
         conclusion = chain.say(
-            "{a} is older than {b}|{b} is newer than {a}|{a} is the older of the two || {a} came before {b}", a=a, b=b
+            "{a} is older than {b}|{b} is newer than {a}|{a} is the older of the two|{a} came before {b}"
+            " || {b} is more recent than {a}",
+            a=a,
+            b=b,
         )
     else:
         gaps = "{a} is {n} years older than {b}|the gap is {late} - {early} = {n} years|they are {n} years apart"
-        gaps += " || {b} followed {n} years later"
+        gaps += "|{b} followed {n} years later || {n} years separate them"
         conclusion = chain.say(gaps, a=old, b=new, n=chain.slip(gap, chain.is_planted), late=year + gap, early=year)
     chain.conclude(chain.so() + conclusion, is_bad=chain.is_planted)
 
@@ -189,10 +202,11 @@ def deduction(chain: Chain) -> None:
     rules = (
         "every member of the {group} has {has}|all members of the {group} have {has}"
         "|anyone who belongs to the {group} has {has}|the {group} gives all its members {has}"
-        " || each member of the {group} is given {has}"
+        "|each member of the {group} is given {has} || everyone in the {group} has {has}"
     )
     member = chain.say(
-        "{a} is a member of the {group}|{a} belongs to the {group}|{a} is in the {group} || {a} has joined the {group}",
+        "{a} is a member of the {group}|{a} belongs to the {group}|{a} is in the {group}|{a} has joined the {group}"
+        " || {a} is part of the {group}",
         a=person,
         group=group,
     )
@@ -253,7 +267,7 @@ def measure(n: int, seed: int, is_development: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("-n", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=2024)
+    parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--development", action="store_true")
     arguments = parser.parse_args()
     measure(arguments.n, arguments.seed, arguments.development)

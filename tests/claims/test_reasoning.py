@@ -151,6 +151,12 @@ def test_a_link_turned_round_is_found_before_the_conclusion():
     assert labels(response, TOWN)[0] == "contradicted"
 
 
+def test_links_in_the_conclusions_own_sentence_are_settled_too():
+    assert steps("The church is newer than the mill, so the mill is older than the school.", TOWN)[0].premises is None
+    step = steps("The church is older than the mill, so the church is the oldest.", TOWN)[0]
+    assert (step.label, step.claim.text) == ("contradicted", "The church is older than the mill")
+
+
 def test_a_link_that_is_not_understood_leaves_the_conclusion_to_the_verifier():
     response = "The mill is older than the church. The inn is older than the school. So the inn is older than the mill."
     assert labels(response, TOWN)[2] == "unsupported"

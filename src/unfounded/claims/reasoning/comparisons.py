@@ -29,11 +29,15 @@ def check_comparisons(
         given.learn(source.units[unit].reading)
         both.learn(source.units[unit].reading)
     for place, (claim, premises, _) in enumerate(claims[: concluded[-1] + 1]):
+        link = premises and _compare(Step(premises), [given], stated, rules)
+        if link and link.label != "supported":
+            yield place, link
+            continue
         if premises:
             stated.learn(premises.text)
             both.learn(premises.text)
         orders = [given, both, stated] if conclusions[place] else [given]
-        step = _compare(Step(claim, premises), orders, stated, rules)
+        step = _compare(Step(claim, None if link else premises), orders, stated, rules)
         if step:
             yield place, step
         if not step or step.label == "supported":

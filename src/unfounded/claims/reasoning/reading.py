@@ -31,6 +31,6 @@ def read_steps(cases: Sequence[Case]) -> dict[int, Step]:
             steps[place] = Step(step.claim, None, *fallacy)
     arithmetic = Arithmetic(cases[0], rules)
     for place, (case, text, conclusion) in enumerate(zip(cases, texts, conclusions, strict=True)):
-        if step := arithmetic.check(case, text, conclusion):
-            steps[place] = step
+        if worked := arithmetic.check(case, text, conclusion):
+            steps[place] = worked
     return steps | dict(check_comparisons(cases[0], texts, conclusions, rules))

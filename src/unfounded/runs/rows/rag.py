@@ -7,7 +7,8 @@ from typing import Any
 from unfounded.benchmarks.base import Metrics
 from unfounded.detectors.rag import Assessor, LlmAssessor, LocalAssessor, evaluate
 from unfounded.languages import Language
-from unfounded.languages.per_language import AUTO, PerLanguage
+from unfounded.languages.per_language import PerLanguage
+from unfounded.languages.recognition import AUTO
 from unfounded.models import ModelOptions, ModelSpec
 from unfounded.records import Failure, RagResult, RagRow
 from unfounded.report.rag import RAG_MEASURES, RagTally, rag_cells, rag_record, rag_result
@@ -89,6 +90,8 @@ def rag_rows(
     job: FileJob, show: Callable[[RagRow | BadCase, RagResult], None] | None = None
 ) -> tuple[RagTally, Run | None]:
     tally = RagTally()
-    recorder = Recorder("rag", rag_result, lambda: Figures("RAG", tally.metrics(), RAG_MEASURES, tally.notes()))
+    recorder = Recorder[RagRow, RagResult](
+        "rag", rag_result, lambda: Figures("RAG", tally.metrics(), RAG_MEASURES, tally.notes())
+    )
     tally.usage = FileCommand(RagEvaluation, RAG, rag_record, rag_cells).run(job, tally.add, show, recorder).usage
     return tally, recorder.run

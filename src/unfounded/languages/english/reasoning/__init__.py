@@ -16,7 +16,8 @@ _MEANS = (
     r"|(?:this|that|which) shows that|it (?:is clear|must be(?: the case)?|turns out) that"
     r"|(?:we|one|you|i) (?:(?:can|may|must) (?:\w+ )?)?(?:(?:conclude|infer|deduce)(?: that)?|(?:see|find|get) that)"
     rf"|it can be (?:concluded|inferred|deduced|seen) that|{_FROM_THIS}|as a (?:result|consequence)(?! of)|as such"
-    r"|for (?:this|that) reason|in other words|putting (?:this|these|it) (?:all )?together)"
+    r"|for (?:this|that) reason|in other words"
+    r"|(?:taken|(?:putting|taking) (?:this|these|it|that)(?: all)?) together)"
 )
 _INFERS = rf"(?:(?:and )?(?:{_THEREFORE}|{_SO}|{_MEANS})\b,? *)+"
 _LABEL = re.compile(r"\W*(?:(?:step \d{1,2}|first|second|third|next|now|finally|lastly)\s*[:,.]\s*)?", re.I)
@@ -32,9 +33,11 @@ _CAUSES = [
         r"(?:in conclusion|in summary|overall|in short|clearly|evidently|then),? (?P<claim>.+)",
     )
 ]
+_GIVES_ALL = re.compile(r"^(.+?) (?:gives|grants|issues|offers) (?:all(?: of)?|each of) its \w+ ", re.I)
 _GENERAL_RULE = re.compile(
     r"^\W*(?:every|each|all|any)(?:one who|body who)? (?:(?:members? of|belongs to) )?(?P<condition>[\w -]{1,60}?) "
-    r"(?:is|are|has|have|must|can|gets?|needs?|receives?|pays?) (?P<consequence>[\w -]{1,60})\.?$",
+    r"(?:is|are|has|have|must|can|gets?|needs?|receives?|pays?)(?: (?:given|issued|granted|provided|offered))? "
+    r"(?P<consequence>[\w -]{1,60})\.?$",
     re.I,
 )
 _SYMBOLS = {
@@ -105,7 +108,7 @@ class EnglishReasoningRules(ReasoningRules):
         return measured.unit if measured != quantity else None
 
     def general_rule(self, sentence: str) -> tuple[str, str] | None:
-        rule = _GENERAL_RULE.search(sentence)
+        rule = _GENERAL_RULE.search(_GIVES_ALL.sub(r"all \1 have ", sentence))
         return (rule["condition"], rule["consequence"]) if rule else None
 
     def orderings(self, sentence: str) -> list[Comparison | Measurement | None]:

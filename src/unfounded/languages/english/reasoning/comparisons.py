@@ -29,7 +29,10 @@ _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad", 
 _LESS = ("less", "fewer", "least", "fewest", "after", "behind", "last")
 _SEQUENCE = ("before", "after", "ahead of", "behind", "first", "last")
 _VERB_SCALES = {"cost": "price", "costs": "price", "weigh": "weight", "weighs": "weight", "weighed": "weight"}
-_BEGINNINGS = ("built", "born", "founded", "established", "erected", "constructed", "completed", "opened")
+_BEGINNINGS = re.compile(
+    r"built|born|founded|established|erected|constructed|completed|finished|opened|made|created|formed|started|began"
+    r"|launched|introduced|invented|released|published|written|painted|came|comes"
+)
 
 _JOINT = re.compile(r"[,;:]? (?:and|but|while|whereas|yet) |[;:] |, (?=[^,]* than )(?!which|who)")
 _RELATIVE = re.compile(r"\b(than|before|after|behind|ahead of) ([^,]{1,60}), (?:which|who)\b")
@@ -42,12 +45,17 @@ _FILLER = re.compile(
     r"|(?:according to|from) the \w+,|the \w+ (?:also )?(?:says|states)(?: that)?)",
     re.I,
 )
-_UNSURE = re.compile(r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually)\b|n['’]t", re.I)
+_UNSURE = re.compile(
+    r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually"
+    r"|rarely|seldom|hardly|wrongly|falsely)\b|n['’]t",
+    re.I,
+)
 _AUXILIARY = re.compile(r" (?:(?:must|has to|have to) )?(?:is|are|was|were|be|has|have|had)\b")
 # Other ways to compare, and how each reads as "A is ...er than B" or "A is the ...est".
 _REWORDINGS = [
     (re.compile(pattern, re.I), plain)
     for pattern, plain in (
+        (r" (?:(?:is|are|was|were) (?:known|found|shown|said|stated)|turn(?:s|ed)? out|prove[sd]?) to be ", " is "),
         (r"(?: not|n['’]t) (?:as|so|quite as) (\w+) as ", r" less \1 than "),
         (r"^(?:compared (?:with|to)|relative to|in comparison (?:with|to)) ([^,]+), (.+)", r"\2 than \1"),
         (r",? (?:when )?(?:compared (?:with|to)|relative to) ", " than "),
@@ -59,7 +67,10 @@ _REWORDINGS = [
     )
 ]
 _THING = r"[\w'’. -]{1,60}"
-_AMONG = r"(?:of|among) (?:all|them(?: all)?|(?:all )?(?:the|these|those) (?:two|three|four|five|six|\d)(?: \w+)?)"
+_AMONG = (
+    r"(?:of|among) (?:all|them(?: all)?|these|those"
+    r"|(?:all )?(?:the|these|those) (?:two|three|four|five|six|\d)(?: \w+)?)"
+)
 _COMPARATIVE = re.compile(
     rf"(?P<head>{_THING}?) (?:an? )?(?:(?P<degree>more|less|fewer|worse|\w+er)(?P<what>(?: \w+){{0,2}}) than"
     rf"|(?P<sequence>before|after|ahead of|behind)) (?P<other>{_THING}?)(?: is| was| does| did)?"
@@ -102,10 +113,10 @@ def read_clause(clause: str) -> Comparison | Measurement | None:
 def _parted(head: str) -> tuple[str, str]:
     """The subject and its verb. "Is" counts as no verb, and "has" as one."""
     if auxiliary := _AUXILIARY.search(head):
-        rest = head[auxiliary.end() :].strip()
+        rest = re.sub(r"\b\w+ly\b", "", head[auxiliary.end() :]).strip()
         return head[: auxiliary.start()], rest or ("has" if auxiliary[0].endswith(("has", "have", "had")) else "")
     subject, _, verb = head.rpartition(" ")
-    return subject, verb
+    return subject, "" if verb in ("remains", "stands") else verb
 
 
 def _comparison(subject: str, verb: str, degree: str, what: str | None, other: str | None) -> Comparison | None:
@@ -121,10 +132,10 @@ def _comparison(subject: str, verb: str, degree: str, what: str | None, other: s
         adjective = words.pop(0) if degree in ("more", "most", *_LESS) else _plain(degree)
         scales, is_upward = _scales_of(adjective)
         is_more = is_more == is_upward
-    if scales == ["time"] and verb in _BEGINNINGS:
+    if scales == ["time"] and _BEGINNINGS.fullmatch(verb):
         return Comparison(subject, other, ("age",), is_more)
     # In "has a higher price" the noun is what is compared. In "is the oldest building" it is not.
-    respect = [verb, *words] if verb and verb != "stands" else []
+    respect = [verb, *words] if verb else []
     return Comparison(subject, other, tuple(" ".join([scale, *respect]) for scale in scales), is_more)
 
 
@@ -149,9 +160,9 @@ def _measurement(match: re.Match[str]) -> Measurement | None:
     if not subject or len(found) != 1 or (value := found[0].value) is None:
         return None
     unit = UNITS.attached(found[0], match.string).unit or match["unit"] or ""
-    if verb in _BEGINNINGS and found[0].form == "day" and not unit:
+    if _BEGINNINGS.fullmatch(verb) and found[0].form == "day" and not unit:
         return Measurement(subject, ("age",), -value, "date")
-    if match["how"] and verb in ("", "stands"):
+    if match["how"] and not verb:
         return Measurement(subject, tuple(_scales_of(match["how"])[0]), value, unit)
     if verb and not match["how"] and found[0].form != "day":
         return Measurement(subject, (_VERB_SCALES.get(verb) or f"{verb} {match['unit'] or ''}".strip(),), value, unit)
