@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from unfounded.records import Estimate
 from unfounded.stats.rates import rate
+from unfounded.stats.student import student
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -169,11 +170,9 @@ def held_out_verdicts(truth: Flags, scores: Floats, clusters: Indices) -> Flags 
 
 def _tail(clusters: int) -> float:
     """2.5%, made smaller as Student's t would have it: plain percentiles are too narrow for few clusters."""
-    from scipy import special
-
     if clusters < 2:
         return 0.0
-    return float(special.ndtr(math.sqrt(clusters / (clusters - 1)) * special.stdtrit(clusters - 1, 0.025)))
+    return math.erfc(math.sqrt(clusters / (clusters - 1) / 2) * student(clusters - 1)) / 2
 
 
 def _levels(values: NDArray[Any]) -> Indices:

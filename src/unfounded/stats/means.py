@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from unfounded.records import Estimate
-from unfounded.stats.rates import Z_95, student, wilson
+from unfounded.stats.rates import Z_95, wilson
+from unfounded.stats.student import student
 
 Bounds = tuple[float, float]
 

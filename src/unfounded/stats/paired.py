@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unfounded.stats.agreement import Floats
-from unfounded.stats.rates import student
+from unfounded.stats.student import student
 
 _MADE_UP_COUNT = 0.5
 _Z_POWER = 0.8416  # for four chances in five of finding a true gap

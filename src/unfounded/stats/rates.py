@@ -21,10 +21,3 @@ def wilson(share: float, n: float) -> tuple[float, float]:
     centre = (share * n + Z_95**2 / 2) / shrunk_n
     margin = Z_95 * math.sqrt(n * share * (1 - share) + Z_95**2 / 4) / shrunk_n
     return 0.0 if share == 0 else max(0.0, centre - margin), 1.0 if share == 1 else min(1.0, centre + margin)
-
-
-def student(degrees: int, tail: float = 0.025) -> float:
-    """The value that Student's t exceeds with the chance `tail`."""
-    from scipy import special
-
-    return -float(special.stdtrit(degrees, tail))
