@@ -1,19 +1,22 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.toy_benchmarks import write_rows
+from support.toy_benchmarks import read_rows, write_rows
 
 from unfounded.errors import InputError
 from unfounded.records import Item
+from unfounded.runs.bench import bench
 from unfounded.runs.item_files import ItemSet, Origin, read_item_sets
 from unfounded.runs.itemising import write_items
 from unfounded.runs.options import BenchOptions
 from unfounded.runs.plan import Plan
 
 ROW = {"id": "a", "benchmark": "precise-wiki-qa", "prompt": "When was Tarn Mill built?", "gold": ["1790"]}
+SAMPLE = Path(__file__).with_name("format-1-items.jsonl")
 TEXT = st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip)
 
 
@@ -26,6 +29,31 @@ def test_items_come_back_exactly_as_they_were_written(tmp_path_factory, prompt, 
 
     assert read_item_sets(path) == sets
     assert len(path.read_text(encoding="utf-8").splitlines()) == 1
+    assert read_rows(path)[0]["origin"]["format"] == 1
+
+
+def test_format_1_still_replays(tmp_path):
+    """The file was written by release 0.1.0. Never write it again: add another for each new format."""
+    run = bench(lambda prompt: "I don't know.", items=SAMPLE, out=tmp_path, quiet=True)
+
+    assert [result.prompt for result in run.results()] == [row["prompt"] for row in read_rows(SAMPLE)]
+    assert run["generated-entities"].metrics["false_acceptance_rate"].value == 0
+    assert run["generated-entities"].signature["seed"] == 1
+
+
+def test_a_later_format_is_refused_whatever_its_fields(tmp_path):
+    path = write_rows(tmp_path / "items.jsonl", [{"turns": ["When?"], "origin": {"format": 2, "seed": "new"}}])
+
+    with pytest.raises(InputError, match=r"format 2, and this release reads up to 1\. Upgrade unfounded\.$"):
+        read_item_sets(path)
+
+
+@pytest.mark.parametrize("dropped", [3, "taken", None, [3], [["taken"]], {"taken": 1}])
+def test_details_of_the_wrong_type_are_named(tmp_path, dropped):
+    path = write_rows(tmp_path / "items.jsonl", [{**read_rows(SAMPLE)[0], "details": {"dropped": dropped}}])
+
+    with pytest.raises(InputError, match=r"details\.dropped is not a list of texts"):
+        Plan(BenchOptions(items=path))
 
 
 def test_a_spreadsheet_of_the_same_items_has_the_same_fingerprint(tmp_path):

@@ -75,6 +75,12 @@ class GeneratedEntities(EntityBenchmark):
                 for domain, quota in quotas.items()
             }
 
+    def item_fault(self, item: Item) -> str | None:
+        reasons = item.details.get("dropped", [])
+        if not isinstance(reasons, list) or not all(isinstance(reason, str) for reason in reasons):
+            return "its details.dropped is not a list of texts"
+        return super().item_fault(item)
+
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
         details = item.details
         return {**super().facets(item), "place_tier": details.get("place_tier"), "combiner": details.get("combiner")}

@@ -17,7 +17,7 @@ from unfounded.errors import InputError, UnfoundedError, writing
 from unfounded.models import CallStore
 from unfounded.records import Record
 from unfounded.report.summary import FORMAT
-from unfounded.runs.storage import StoredMemo, json_document, write_files
+from unfounded.runs.storage import StoredMemo, json_document, refuse_later_format, write_files
 
 MANIFEST = "run.json"
 ITEMS = "items.jsonl"
@@ -163,10 +163,7 @@ def read_record(path: Path, kind: type[Stored]) -> Stored:
     """One of the JSON files that carry a format number."""
     try:
         fields = json.loads(path.read_bytes())
-        if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-            raise InputError(
-                f"{path} is in format {fields['format']}, and this release reads up to {FORMAT}. Upgrade unfounded."
-            )
+        refuse_later_format(fields, FORMAT, path)
         return kind.model_validate(fields)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -12,9 +12,11 @@ from unfounded.benchmarks import BENCHMARKS
 from unfounded.errors import InputError
 from unfounded.records import Item, Record
 from unfounded.report.summary import ItemSource
-from unfounded.runs.storage import fingerprint
+from unfounded.runs.storage import fingerprint, refuse_later_format
 from unfounded.tables import BadRow, TableRow, as_bool, as_list, as_number, as_text, read_table
 from unfounded.tables.cells import as_keyword, as_structure, is_missing
+
+FORMAT = 1
 
 
 class CorpusStamp(Record):
@@ -32,6 +34,7 @@ class CorpusStamp(Record):
 class Origin(Record):
     """How one benchmark's items were made. In a file written by hand, nothing is known."""
 
+    format: int = FORMAT
     source: ItemSource = "generated"
     language: str | None = None
     seed: int | None = None
@@ -71,7 +74,8 @@ def read_item_sets(path: str | Path, default_benchmark: str | None = None) -> di
         try:
             if isinstance(row, BadRow):
                 raise ValueError(row.message.rstrip("."))
-            item, origin = _item(row, default_benchmark, registered), _origin(row)
+            origin = _origin(row, path)  # first, because a later format may have other fields
+            item = _item(row, default_benchmark, registered)
             siblings = items.setdefault(item.benchmark, {})
             item = item if item.id else item.model_copy(update={"id": f"{item.benchmark}-{len(siblings) + 1:04}"})
             if item.id in siblings:
@@ -119,9 +123,11 @@ def _trimmed(cell: Any) -> str:
     return as_text(cell).strip()
 
 
-def _origin(row: TableRow) -> Origin:
+def _origin(row: TableRow, path: str | Path) -> Origin:
+    fields = as_structure(row.get("origin")) or {}
+    refuse_later_format(fields, FORMAT, path)
     try:
-        return Origin.model_validate(as_structure(row.get("origin")) or {})
+        return Origin.model_validate(fields)
     except ValidationError as error:
         raise ValueError(_first_fault(error, "origin")) from error
 

@@ -10,10 +10,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from unfounded.errors import StorageError, writing
+from unfounded.errors import InputError, StorageError, writing
 
 # Valid in a JSON string, but many readers of JSON Lines take them for line ends.
 _LINE_SEPARATORS = re.compile("[\x85\u2028\u2029]")
+
+
+def refuse_later_format(fields: object, latest: int, path: str | Path) -> None:
+    if isinstance(fields, dict) and isinstance(found := fields.get("format"), int) and found > latest:
+        raise InputError(f"{path} is in format {found}, and this release reads up to {latest}. Upgrade unfounded.")
 
 
 def fingerprint(value: object) -> str:
