@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -19,3 +21,16 @@ def test_help_loads_nothing_heavy():
     program = "import sys; from unfounded.cli import build_app; build_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "pydantic", "aiohttp", "onnxruntime", "ctranslate2", "torch"} & set(loaded)
+
+
+def test_the_promised_names():
+    """Users build on these. Adding one is a promise, and removing one breaks their code."""
+    functions = {"bench", "check", "compare", "grade", "open_runs", "rag", "self_check"}
+    results = {"CheckResult", "Grade", "RagReport", "RagResult", "Run", "SelfCheck"}
+    assert set(unfounded.__all__) == functions | results | {"Checker", "ModelOptions", "UnfoundedError", "__version__"}
+
+
+def test_the_all_extra_has_every_feature():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    assert extras["all"] == [f"unfounded[{','.join(sorted(set(extras) - {'all', 'dev', 'examples'}))}]"]
