@@ -162,7 +162,7 @@ def test_the_command_writes_results_a_report_and_gates(unfounded, tmp_path):
     assert summary["benchmarks"]["rag"]["metrics"]["retrieval_fault_rate"]["value"] == 0.5
 
     write_rows(tmp_path / "rows.jsonl", rows)
-    command = ("rag", "rows.jsonl", "--method", "words", "--no-run")
+    command = ("rag", "rows.jsonl", "--method", "words")
     code, out, _ = unfounded(*command, "--fail-if", "context_recall<0.9")
     assert (code, "retrieval is to blame: The passages lack the reference answer." in out) == (1, True)
     assert unfounded(*command, "--fail-if", "faithfulness<0.9", "--out", "out.csv")[0] == 0
