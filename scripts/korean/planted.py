@@ -110,12 +110,12 @@ def recitals(items: list[Item], _chance: random.Random, corpus_name: str) -> Pla
 
 PLANTERS: dict[str, tuple[int, Callable[[list[Item], random.Random, str], Plan]]] = {
     "precise-wiki-qa": (100, short_answers),
-    "confidence": (20, short_answers),
+    "confidence": (10, short_answers),
     "mixed-entities": (200, entities),
     "generated-entities": (100, entities),
-    "faitheval": (80, faitheval),
+    "faitheval": (60, faitheval),
     "prism": (120, prism),
-    **dict.fromkeys(["hhem", "anah", "long-wiki", "factscore"], (30, recitals)),
+    **dict.fromkeys(["hhem", "anah", "long-wiki", "factscore"], (20, recitals)),
 }
 
 
@@ -157,7 +157,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("--only", nargs="+", choices=PLANTERS, default=list(PLANTERS))
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2028)
     parser.add_argument("--out", type=Path, help="keep the items and runs here")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

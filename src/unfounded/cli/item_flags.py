@@ -20,7 +20,8 @@ Corpus = Annotated[
     typer.Option(
         "--corpus",
         metavar="PATH|NAME",
-        help="The documents to draw from. [default: the starter corpus at size quick, else GoodWiki, downloaded once]",
+        help="The documents to draw from. [default: the starter corpus at size quick, else GoodWiki, or Korean "
+        "Wikipedia for ko, downloaded once]",
     ),
 ]
 Data = Annotated[

@@ -47,8 +47,7 @@ class KoreanQuestionRules(QuestionRules):
         found: list[Candidate] = []
         for paragraph in paragraphs if topic.name else ():
             found += attribute_candidates(paragraph, topic)
-            if topic.pronouns or topic.is_manual or any(map(paragraph.__contains__, _mentions(topic))):
-                found += (each for clause in statements(paragraph, topic) for each in clause_candidates(clause, topic))
+            found += (each for clause in statements(paragraph, topic) for each in clause_candidates(clause, topic))
         return found
 
     def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
@@ -76,7 +75,8 @@ class KoreanQuestionRules(QuestionRules):
         """A place may be given by any part of its address but the widest: 경상북도 안동군 is also 안동."""
         parts = answer.split() if "어디에" in question and "입단" not in question and has_hangul(answer) else []
         named = [part for part in parts[1:] or parts if any(morpheme.tag == "NNP" for morpheme in analyse(part))]
-        places = [place for part in named for place in (part.removesuffix("의"), _DIVISION.sub("", part))]
+        new = [part for part in named if _DIVISION.sub("", part) not in question]
+        places = [place for part in new for place in (part.removesuffix("의"), _DIVISION.sub("", part))]
         hanja = re.findall(rf"(?<![가-힣]){re.escape(answer)} ?\(([\u3400-\u9fff]+)\)", "\n".join(paragraphs))[:1]
         return list(dict.fromkeys([answer, *(form for form in places + hanja if not flaws.gives_away(question, form))]))
 
@@ -102,8 +102,3 @@ class KoreanQuestionRules(QuestionRules):
 
 def _qualified(topic: Topic) -> str:
     return f"{topic.name}({topic.qualifier})" if topic.qualifier else topic.name
-
-
-def _mentions(topic: Topic) -> list[str]:
-    """One of these is in any paragraph that speaks of a thing by name. The others need no analysis."""
-    return [topic.name, topic.name.replace(" ", ""), *topic.short_names, f"이 {topic.noun}"]

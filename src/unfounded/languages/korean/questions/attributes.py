@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unfounded.languages.korean.morphemes import analyse
+from unfounded.languages.korean.morphemes import NOUNS, analyse
 from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
 from unfounded.languages.korean.text import KoreanTextRules
@@ -35,9 +35,11 @@ _text = KoreanTextRules()
 
 
 def attribute_candidates(paragraph: str, topic: Topic) -> Iterator[Candidate]:
-    sentences = [sentence.text for sentence in _text.sentences(paragraph)]
     names = "|".join(map(re.escape, [topic.name, *topic.short_names]))
     is_current = bool(re.match(f"[《〈]?(?:{names})[》〉]?[은는] ", unbracketed(paragraph)))
+    if not is_current and not re.search(f"(?:{names})의 (?:{_ANY_ATTRIBUTE})", unbracketed(paragraph)):
+        return
+    sentences = [sentence.text for sentence in _text.sentences(paragraph)]
     if is_current and topic.pronouns:
         yield from _life_dates(sentences[0], topic)
     for place, sentence in enumerate(sentences):
@@ -53,7 +55,8 @@ def _attributes(sentence: str, plain: str, topic: Topic) -> Iterator[Candidate]:
     for pattern, asking, kind in _STATED:
         for stated in pattern.finditer(plain):
             # The 이 before 다 may be the copula's, as in 퇴계이다, or the name's, as in 하노이다.
-            if any(morpheme.end == stated.end() for morpheme in analyse(plain)):
+            last = next((morpheme for morpheme in analyse(plain) if morpheme.end == stated.end()), None)
+            if last and last.tag in (("NNP",) if asking == "누구" else (*NOUNS, "SW")):
                 owned = f"{topic.name}의 {attach(stated['attribute'], '은')} "
                 yield _candidate(sentence, owned, stated["value"], "이다.", kind, f"{owned}{asking}인가요?", 2)
 

@@ -19,11 +19,12 @@ _LEAD_IN = re.compile(
 )
 _UNSURE = re.compile(
     r"않|못[하한했해]|없|추정|추측|것으로|[다라]고|[다라]는 |알려|전해|전한다|예정|듯|(?<!\S)(?:약|대략|주로"
-    r"|보통) |음력|기원전|[\"“”'‘’:;=~/()\[\]?]|[것바]이다|때문|경우|에서는|면서|는 데 |(?<![최학])고 (?!있)"
+    r"|보통) |음력|기원전|[\"“”'‘’:;=~/()\[\]?]|[것바]이다|[《〈「] ?[》〉」]|때문|경우|에서는|면서|는 데 "
+    r"|(?<![최학])고 (?!있)"
 )
 _NEEDS_CONTEXT = re.compile(
     r"(?<!\S)(?:같은|해당|다른|여러|많은|일부|이듬해|다음|이후|이전|이어|이때|당시|현재|최근|지금|오늘날|올해"
-    r"|다시|또|역시|각각|결국|후에|뒤에|동시에|마지막|새로운?|대신|직후|그해|모두"
+    r"|다시|또|역시|각각|결국|후|뒤|계속|뒤에|동시에|마지막|새로운?|대신|직후|그해|모두"
     r"|등[을를의에이과]?)(?:[에의은는]|에[는도]|까지)?(?!\S)|(?<![와과] )함께|재[임선입개혼]|복귀|돌아[오왔와온]"
 )
 _POINTING = ("이", "그", "저", "이런", "그런", "본", "동", "두", "양")
@@ -41,10 +42,14 @@ class Statement(NamedTuple):
 def statements(paragraph: str, topic: Topic) -> Iterator[Statement]:
     subject = _subject_pattern(topic)
     is_current = bool(topic.pronouns)  # whether a dropped subject would be the topic, as it is in a biography
+    if not (is_current or topic.is_manual or subject.search(unbracketed(paragraph))):
+        return  # most paragraphs end here, without the cost of an analysis
     for sentence in _text.sentences(paragraph):
         plain = unbracketed(sentence.text)
         for clause in split_clauses(plain):
-            rest = _LEAD_IN.sub("", reworded(clause.text, "statement", past=is_past(plain)), count=1)
+            rest = _LEAD_IN.sub(
+                "", reworded(clause.text, "statement", past=is_past(plain) or _is_dated(clause.text)), count=1
+            )
             if topic.is_manual:
                 is_current = topic_of(rest) is not None
             elif (named := subject.match(rest)) and (is_current or named["subject"] not in topic.pronouns):
@@ -68,6 +73,11 @@ def as_question(statement: str) -> str:
     if stem.tag == "EP":
         return f"{statement.removesuffix('다.')}나요?"
     return f"{statement[: stem.start]}{inflect([stem.part, ('나요', 'EF')])}?"
+
+
+def _is_dated(clause: str) -> bool:
+    """A chronicle may tell the past in the present tense, which a question cannot."""
+    return bool(re.search(DATE, clause)) and not clause.endswith(("말한다.", "가리킨다.", "뜻한다."))
 
 
 def _subject_pattern(topic: Topic) -> re.Pattern[str]:

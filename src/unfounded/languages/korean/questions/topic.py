@@ -11,7 +11,10 @@ _BRACKETS = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 _QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
 _LABEL = re.compile(r"\W*(?:(?:doc(?:ument)?|row|file|문서)[-_ ]?)?[\d\W]*", re.IGNORECASE)
 _MANUAL = re.compile(r"(?:규정|규칙|정책|지침|방침|약관|안내|안내서|설명서|가이드|매뉴얼|절차|요령|수칙)$")
-_DEFINITION = re.compile(r"(?P<called>.{1,60}?)(?:[은는]|이?란) .*? (?P<noun>[가-힣]+?)(?:이다|다|입니다|이며|로,)[. ]")
+_DEFINITION = re.compile(
+    r"(?P<called>.{1,60}?)(?:[은는]|이?란) .*? (?P<noun>[가-힣]+?)(?:이다|이었다|였다|다|입니다|이며|로,)[. ]"
+)
+_KOREAN_NAME = re.compile("[가-힣]{2}[^왕제종조]")
 _OPENING_PARAGRAPHS = 20
 
 
@@ -30,6 +33,8 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
     called, noun = definition.groups() if definition else ("", "")
     is_defined = bool(set(name.split()) & set(re.findall(r"[^\s《》〈〉]+", called)))
     is_person = KoreanFactRules().is_about_person(title, opening)
+    if is_person and is_defined and _KOREAN_NAME.fullmatch(name):
+        qualifier = qualifier or noun  # three syllables are many people's name
     # 유리 가가린 is also 유리 알렉세예비치 가가린, and 가가린.
     short_names = [called] * is_defined + [word for word in name.split()[-1:] if is_person and len(word) > 2]
     return Topic(
