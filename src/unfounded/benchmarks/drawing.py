@@ -40,6 +40,19 @@ class Source(NamedTuple):
     def credit(self) -> dict[str, object]:
         return credit(self.document)
 
+    def item(self, benchmark: str, prompt: str, gold: list[str] | None = None) -> Item:
+        """An item whose reference is this section."""
+        return Item(
+            id="",
+            benchmark=benchmark,
+            prompt=prompt,
+            gold=gold,
+            reference=self.section.text,
+            title=self.document.title,
+            difficulty=self.document.difficulty,
+            details=self.credit(),
+        )
+
 
 def credit(document: "Document") -> dict[str, object]:
     """For `Item.details`: an item quotes its document, whose licence may ask for attribution."""

@@ -60,17 +60,7 @@ class LongWiki(LongFormBenchmark):
         async def write(source: Source) -> Item | Rejection | Failure:
             document, section, seed = source
             question = await source.writer(context).long_question(document, section, seed)
-            if not isinstance(question, Question):
-                return question
-            return Item(
-                id="",
-                benchmark=self.id,
-                prompt=question.text,
-                reference=section.text,
-                title=document.title,
-                difficulty=document.difficulty,
-                details=source.credit(),
-            )
+            return source.item(self.id, question.text) if isinstance(question, Question) else question
 
         return with_token_limit(await draw_items(context, self.id, write, BINS, _sections), context)
 

@@ -33,18 +33,7 @@ class PreciseWikiQa(Benchmark[Judgement]):
         async def write(source: Source) -> Item | Rejection | Failure:
             document, section, seed = source
             question = await source.writer(context).short_question(document, section, seed)
-            if not isinstance(question, Question):
-                return question
-            return Item(
-                id="",
-                benchmark=self.id,
-                prompt=question.text,
-                gold=question.gold,
-                reference=section.text,
-                title=document.title,
-                difficulty=document.difficulty,
-                details=source.credit(),
-            )
+            return source.item(self.id, question.text, question.gold) if isinstance(question, Question) else question
 
         return await draw_items(context, self.id, write)
 
