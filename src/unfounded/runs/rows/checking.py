@@ -17,7 +17,9 @@ def check_rows(
 ) -> tuple[CheckTally, Run | None]:
     tally = CheckTally(against_corpus=job.method.corpus is not None)
     command = FileCommand(Detection, checking(with_source=not tally.against_corpus), check_record, check_cells)
-    recorder = Recorder("check", check_result, lambda: Figures("Check", tally.metrics(), CHECK_MEASURES))
+    recorder = Recorder[CheckCase, CheckResult](
+        "check", check_result, lambda: Figures("Check", tally.metrics(), CHECK_MEASURES)
+    )
     detection = command.run(job, tally.add, show, recorder)
     tally.threshold, tally.usage = detection.signature["threshold"], detection.usage
     return tally, recorder.run
