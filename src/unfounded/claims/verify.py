@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from unfounded.claims import heads
-from unfounded.claims.calibration import load_calibration
+from unfounded.claims import calibration, heads
 from unfounded.claims.cases import Case
 from unfounded.claims.heads import Scores
 from unfounded.claims.overlap import Word, mark_words
@@ -53,7 +52,7 @@ class LocalVerifier:
         self.threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         self._model = load_nli(checkpoint or language.nli_checkpoint)
         self._heads = heads.load_heads(self._model.checkpoint.fingerprint)
-        self._calibration = load_calibration(self._model.checkpoint.fingerprint, language.code)
+        self._calibration = calibration.load_calibration(self._model.checkpoint.fingerprint, language.code)
         self._fitted = self._heads or self._calibration
 
     @property
@@ -90,10 +89,11 @@ class LocalVerifier:
         if self._heads and isinstance(self._model, DebertaNli):
             reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
             return Finding(case, words, self._heads.score(case, words, reading, claim_count))
-        assessment = self._model.assess(*pair, case.question)
         is_across = case.is_across_languages  # then only numbers can be compared, and the fitted weights do not apply
-        if self._calibration and not is_across:
-            return Finding(case, words, self._calibration.score(words, assessment.inference, claim_count))
+        if self._calibration and not is_across and isinstance(self._model, DebertaNli):
+            reading = self._model.read(*pair, calibration.LAYERS)
+            return Finding(case, words, self._calibration.score(words, reading, claim_count))
+        assessment = self._model.assess(*pair, case.question)
         entailment, neutral, contradiction = assessment.inference
         pointed = [assessment.doubt_between(word.piece.start, word.piece.end) for word in words]
         distant = [float((word.marks.distant and not is_across) or word.marks.distant_quantity) for word in words]

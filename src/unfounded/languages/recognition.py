@@ -54,7 +54,9 @@ def text_language(text: str) -> str | None:
     foreign = [word for word in words if not word.isascii()]
     for code, script in ((KOREAN, SYLLABLE), (OTHER, _OTHER_SCRIPT)):
         count = sum(bool(script.search(word)) for word in foreign)
-        if count > english and count >= _LEAST_SHARE * len(words):
+        # Fewer than half may do where English words are rare and the sentence is plainly not just quoting.
+        carries_it = count > 5 * english and (count >= _WORDS_TO_TELL or script.search(words[-1]))
+        if 2 * count > len(words) or (carries_it and count >= _LEAST_SHARE * len(words)):
             return code
     # Names say nothing of the language around them.
     common = [word for word in words if word.islower() and len(word) > 1]

@@ -39,7 +39,7 @@ class Grading(Examiner[GradeCase, Grade]):
     async def judge(self, case: GradeCase) -> Grade:
         if case.refused:
             return Grade(verdict="refused", reason="The log marks it as a refusal.")
-        judge = await self._judges.for_row(case.response, [case.question, *case.gold[:1]])
+        judge = await self._judges.for_row(case.response, [case.question], case.gold[0])
         return await judge.grade(case.question, case.gold, case.response)
 
     @staticmethod
