@@ -96,6 +96,11 @@ def test_a_qualifier_and_a_manuals_title_place_the_question(korean):
     assert manual == {"「휴가 규정」에 따르면, 정규직 직원은 매년 며칠의 연차 휴가를 받나요?": "15일"}
 
 
+def test_a_korean_name_is_told_from_its_namesakes_by_the_first_calling(korean):
+    lead = "서문희(1921년 3월 4일 ~ )는 통영 출신으로, 대한민국의 가수이자 화가이다."
+    assert asked(korean, "서문희", lead) == {"서문희(가수)는 몇 년에 태어났나요?": "1921년"}
+
+
 def test_a_second_year_for_the_same_event_is_a_rival(korean):
     paragraphs = [BIOGRAPHY, "1950년에 파리 살롱에 입선했다."]
     topic = korean.questions.topic("서문희", paragraphs)

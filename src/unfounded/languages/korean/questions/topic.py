@@ -14,6 +14,9 @@ _MANUAL = re.compile(r"(?:규정|규칙|정책|지침|방침|약관|안내|안�
 _DEFINITION = re.compile(
     r"(?P<called>.{1,60}?)(?:[은는]|이?란) .*? (?P<noun>[가-힣]+?)(?:이다|이었다|였다|다|입니다|이며|로,)[. ]"
 )
+_CALLING = re.compile(
+    r"(?<= )(?:[가-힣]+[가인자수]|[가-힣]*(?:배우|감독|[문무]신|대통령))(?=이[자며다었]|다\.|였다|[,·]| 겸|으?로)"
+)
 _KOREAN_NAME = re.compile("[가-힣]{2}[^왕제종조]")
 _OPENING_PARAGRAPHS = 20
 
@@ -29,12 +32,13 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
     if _LABEL.fullmatch(title):
         return Topic("", "", is_untitled=True, is_foreign=is_foreign)
     name, qualifier = parts.groups() if (parts := _QUALIFIED.fullmatch(title)) else (title, "")
-    definition = _DEFINITION.match(unbracketed(opening).partition("다.")[0] + "다.")
+    defining = unbracketed(opening).partition("다.")[0] + "다."
+    definition = _DEFINITION.match(defining)
     called, noun = definition.groups() if definition else ("", "")
     is_defined = bool(set(name.split()) & set(re.findall(r"[^\s《》〈〉]+", called)))
     is_person = KoreanFactRules().is_about_person(title, opening)
-    if is_person and is_defined and _KOREAN_NAME.fullmatch(name):
-        qualifier = qualifier or noun  # three syllables are many people's name
+    if is_person and _KOREAN_NAME.fullmatch(name) and (calling := _CALLING.search(defining, len(called))):
+        qualifier = qualifier or calling[0]  # three syllables are many people's name
     # 유리 가가린 is also 유리 알렉세예비치 가가린, and 가가린.
     short_names = [called] * is_defined + [word for word in name.split()[-1:] if is_person and len(word) > 2]
     return Topic(
