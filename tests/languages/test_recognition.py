@@ -33,6 +33,7 @@ FRENCH = "Le moulin a fermé en 1988 et il est devenu un musée pour les enfants
         ("水車小屋は1988年に閉鎖された。", "", None, "other"),
         ("Мельница закрылась в 1988 году.", "", None, "other"),
         (FRENCH, ENGLISH, None, "other"),
+        ("El molino dejo de funcionar porque ya nadie compraba harina en el pueblo.", ENGLISH, None, "other"),
         ("En 1988.", FRENCH, None, "other"),
         ("Die Mühle wurde 1988 geschlossen.", "Sie ist seit 1988 nicht mehr in Betrieb.", None, "other"),
     ],

@@ -11,6 +11,8 @@ Placed = TypeVar("Placed", Claim, Evidence, Span)
 
 
 async def check_composed(detector: Detector, row: Row) -> CheckResult:
+    if all(map(str.isascii, (row.response, row.question or "", *row.passages))):
+        return await detector.check(row)
     response, passages = compose(row.response), [compose(passage) for passage in row.passages]
     whole = {
         "response": response.text,

@@ -19,7 +19,7 @@ class Composed(NamedTuple):
 
 def compose(text: str) -> Composed:
     """Join the letters that macOS and some PDFs store one by one. Nothing else is changed."""
-    if not _DECOMPOSED.search(text):
+    if text.isascii() or not _DECOMPOSED.search(text):
         return Composed(text, range(len(text) + 1))
     parts: list[str] = []
     offsets: list[int] = []

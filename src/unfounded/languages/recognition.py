@@ -31,6 +31,7 @@ _FOREIGN_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _ENGLISH_PAIR = re.compile(r"\b(?:is|was|in|as|by) an? ")
+_ONLY_LETTERS = {code: code if chr(code).isalpha() else ord(" ") for code in range(128)}
 _LEAST_SHARE = 0.2  # Korean technical writing is mostly Latin terms
 _WORDS_TO_TELL = 6
 
@@ -39,10 +40,13 @@ def row_language(response: str, passages: Sequence[str] = (), question: str | No
     """The rules for a response and what it is checked against. A row is English only if nothing in it is not."""
     share = _SAMPLE // max(min(len(passages), _PASSAGES_SAMPLED), 1)
     source = "\n".join(passage[:share] for passage in passages[:_PASSAGES_SAMPLED])
+    whole = f"{question or ''}\n{response}\n{source}"
+    if whole.isascii() and _FOREIGN_WORDS.isdisjoint(whole.translate(_ONLY_LETTERS).split()):
+        return ENGLISH  # as below, where nothing else could come of it, only sooner
     said = text_language(response)
     found = {said, text_language(source), None if said else text_language(question or "")}
     if found == {None}:
-        found.add(text_language(f"{question or ''}\n{response}\n{source}"))
+        found.add(text_language(whole))
     return next((code for code in (KOREAN, OTHER) if code in found), ENGLISH)
 
 

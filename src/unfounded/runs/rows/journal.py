@@ -24,7 +24,7 @@ from unfounded.version import __version__
 _SET_UP = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, verdict TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS verdicts (key BLOB NOT NULL, verdict TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS settings (only INTEGER PRIMARY KEY, settings TEXT NOT NULL);
 """
 _DATABASES = ("verdicts.sqlite", "calls.sqlite")
@@ -41,6 +41,8 @@ class Journal:
         with self._guarded():
             database.executescript(_SET_UP)
         self._earlier = self._run("SELECT coalesce(max(rowid), 0) FROM verdicts")[0][0]
+        if self._earlier:  # a first run only appends, which is much cheaper with no index
+            self._run("CREATE INDEX IF NOT EXISTS by_key ON verdicts (key)")
 
     @property
     def is_empty(self) -> bool:
@@ -70,7 +72,7 @@ class Journal:
     def put(self, verdicts: Mapping[bytes, str]) -> None:
         with self._guarded(), self._database:
             self._database.execute("BEGIN")
-            self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?, ?)", verdicts.items())
+            self._database.executemany("INSERT INTO verdicts VALUES (?, ?)", verdicts.items())
 
     def _run(self, query: str, *values: object) -> list[Any]:
         with self._guarded():
