@@ -64,6 +64,13 @@ def test_the_sheet_is_the_same_whatever_the_judge_said(unfounded, sheet):
     assert {row["id"] for row in read_sheet("other.csv")} != {row["id"] for row in sheet}
 
 
+def test_labels_do_not_outlive_the_sources_that_they_were_given_for(unfounded, sheet):
+    check_app(unfounded, "app", [row | {"source": "Built in 1999"} for row in app_rows(200, bad=range(60))])
+    code, _, errors = unfounded("audit", "app.jsonl", "--labels", write_sheet(labelled(sheet, lambda row: False)))
+
+    assert (code, "80 of the 80 labels are for no answer" in errors) == (2, True)
+
+
 def test_a_workbook_can_be_labelled_in_part_and_is_never_overwritten(unfounded, sheet):
     unfounded("audit", "app.jsonl", "--out", "sheet.xlsx")
     book = openpyxl.load_workbook("sheet.xlsx")

@@ -56,7 +56,7 @@ class Population:
             decisions = list(_response_decisions(scored, self.metric, self.measure))
         keyed = {}
         for each in decisions:
-            identity = [seed, each.item, each.result.response, each.claim]
+            identity = [seed, each.item, each.result.passages, each.result.response, each.claim]
             while (key := f"{name}:{seed}:{fingerprint(identity)[:_KEY_DIGITS]}") in keyed:
                 identity.append("again")  # a claim that a response makes twice
             keyed[key] = each
