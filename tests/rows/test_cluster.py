@@ -82,6 +82,18 @@ def test_two_workers_write_what_one_process_does_and_each_loads_once(cluster):
     assert sorted(cluster.seen("LOADS")) == sorted(worker.pid for worker in cluster.workers)
 
 
+def test_rag_in_two_languages_is_that_of_one_process(cluster):
+    said = ["Gate 1 is open", "Ворота 1 открыты"]
+    write_rows(Path("rows.jsonl"), [{"contexts": [each], "response": each} for each in said * 3])
+    command = ["rag", "rows.jsonl", "--method", "words"]
+    assert cluster.run(*command, "--out", "alone.jsonl")[0] == 0
+    assert cluster.run(*command, "--out", "out.jsonl", "--scheduler", cluster.address)[0] == 0
+    cluster.seen("LOADS")
+
+    assert Path("out.jsonl").read_bytes() == Path("alone.jsonl").read_bytes()
+    assert package.open_runs("out.jsonl")[0].summary == package.open_runs("alone.jsonl")[0].summary
+
+
 def test_grade_counts_the_calls_of_every_worker(cluster):
     rows = [{"question": f"What is {n} + 1?", "gold": n + 1, "response": f"It is {n + n % 2}."} for n in range(150)]
     write_rows(Path("rows.jsonl"), rows)

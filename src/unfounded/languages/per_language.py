@@ -10,6 +10,8 @@ from unfounded.languages.recognition import AUTO, ENGLISH, row_language
 
 Part = TypeVar("Part")
 
+ALSO = "also"
+
 
 class PerLanguage(Generic[Part]):
     """`lang` is a language's code, or `auto`. The first part is built at once, so that bad choices fail early."""
@@ -29,7 +31,7 @@ class PerLanguage(Generic[Part]):
     def signature(self, of: Callable[[Part], Mapping[str, Any]]) -> dict[str, Any]:
         """The first part's, and under `also` those of the languages that have been met since."""
         others = {code: dict(of(part)) for code, part in sorted(self.built.items()) if code != self._first_code}
-        return {**of(self.first), "language": self._lang, **({"also": others} if others else {})}
+        return {**of(self.first), "language": self._lang, **({ALSO: others} if others else {})}
 
     def _add(self, code: str) -> Part:
         with self._building:

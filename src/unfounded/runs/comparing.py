@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.errors import InputError
@@ -15,6 +14,7 @@ from unfounded.report.comparison import Answer, Board, Comparison, Difference, D
 from unfounded.report.summary import BenchmarkSummary
 from unfounded.runs.finished import Run, open_runs
 from unfounded.runs.scoring import Key, Scored
+from unfounded.runs.signatures import first_mismatch
 from unfounded.stats.paired import Terms, paired_gap
 
 MOST_RUNS = 100
@@ -108,20 +108,12 @@ def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str
     (first, ours), *others = ((name, run[benchmark].signature) for name, run in runs.items())
     for second, theirs in others:
         for field in dict.fromkeys([*_MUST_MATCH, *ours, *theirs]):
-            if change := _change(field, ours.get(field), theirs.get(field), first, second):
+            if found := first_mismatch(ours.get(field), theirs.get(field), field):
+                one, other = ("not set" if each is None else each for each in (found.ours, found.theirs))
+                change = f"{found.field} is {one} for {first} and {other} for {second}"
                 if field in _MUST_MATCH:
                     raise InputError(f"The runs are not comparable on {benchmark}: {change}. {_MUST_MATCH[field]}")
                 yield f"The runs differ: {change}."
-
-
-def _change(field: str, ours: Any, theirs: Any, first: str, second: str) -> str | None:
-    if ours == theirs:
-        return None
-    if isinstance(ours, dict) and isinstance(theirs, dict):
-        changes = (_change(f"{field}.{key}", ours.get(key), theirs.get(key), first, second) for key in ours | theirs)
-        return next(filter(None, changes), None)
-    ours, theirs = ("not set" if each is None else each for each in (ours, theirs))
-    return f"{field} is {ours} for {first} and {theirs} for {second}"
 
 
 def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Board:

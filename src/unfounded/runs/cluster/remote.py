@@ -16,6 +16,7 @@ from unfounded.models import Usage
 from unfounded.records import Failure
 from unfounded.runs.cluster import worker
 from unfounded.runs.rows.judging import Case, Examiner, Result
+from unfounded.runs.signatures import first_mismatch, joined
 from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
 
@@ -60,11 +61,12 @@ class RemoteExaminer(Examiner[Case, Result]):
         """One worker loads first: that gives the signature, and fills a shared cache of models only once."""
         self._census = self._start(self._count_threads())
         try:
-            self._first = self._start(self._ask([])).result()
+            first = self._start(self._ask([])).result()
         except BaseException:
             self._census.cancel()
             raise
-        self._take_in(self._first)
+        self._signature = first.signature
+        self._take_in(first)
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -74,7 +76,7 @@ class RemoteExaminer(Examiner[Case, Result]):
 
     @property
     def signature(self) -> Mapping[str, Any]:
-        return self._first.signature
+        return self._signature
 
     @property
     def usage(self) -> Usage:
@@ -104,12 +106,12 @@ class RemoteExaminer(Examiner[Case, Result]):
         return [self.result_type.model_validate_json(result) for result in answer.results]
 
     def _take_in(self, answer: worker.Answer) -> None:
-        for name, value in self.signature.items():
-            if answer.signature.get(name) != value:
-                raise ClusterError(
-                    f"The workers would not judge alike. {self._first.worker} has {name} {value}. "
-                    f"{answer.worker} has {name} {answer.signature.get(name)}. Give all the same models and settings."
-                )
+        if found := first_mismatch(self._signature, answer.signature):
+            raise ClusterError(
+                f"The workers would not judge alike. {answer.worker} has {found.field} {found.theirs}, "
+                f"and another has {found.field} {found.ours}. Give all the same models and settings."
+            )
+        self._signature = joined(self._signature, answer.signature)
         self._usage += answer.usage
         for note in answer.notes:
             if note not in self._noted:
