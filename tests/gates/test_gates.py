@@ -4,11 +4,12 @@ from xml.etree import ElementTree
 
 import pytest
 from support import toy_benchmarks
-from support.app_runs import app_rows, check_app
+from support.app_runs import adder, app_rows, check_app
 from support.chat_server import ChatServer
 from support.toy_benchmarks import add
 from support.word_detector import write_rows
 
+from unfounded import bench, open_runs
 from unfounded.testing import assert_grounded
 
 
@@ -112,6 +113,32 @@ def test_a_baseline_must_be_whole_and_is_never_replaced(unfounded):
     code, _, errors = check_app(unfounded, "main", app_rows(20), "--baseline", "main.jsonl")
     assert code == 2
     assert "replace its own baseline" in errors
+
+
+def test_a_baseline_of_empty_responses_vouches_for_nothing(unfounded):
+    check_app(unfounded, "main", app_rows(20, **{" ": range(18)}))
+    flags = ["--baseline", "main.jsonl", "--min-judged", 0.995]
+    code, output, _ = check_app(unfounded, "branch", app_rows(20, bad=range(20)), *flags)
+
+    assert code == 1
+    assert "at least 99.5% judged in the baseline too: 2 of 20" in output
+
+
+def test_a_reply_in_another_language_leaves_the_baseline_comparable(unfounded):
+    check_app(unfounded, "main", app_rows(20))
+    rows = app_rows(20, **{"Мельница построена в 1700 году": [0]})
+    assert check_app(unfounded, "branch", rows, "--baseline", "main.jsonl")[0] == 0
+    assert "other" in open_runs("branch.jsonl")[0]["check"].signature["judge"]["also"]
+
+
+@pytest.mark.usefixtures("_toys")
+def test_a_gate_does_not_pass_over_an_unfinished_subject(unfounded):
+    _, second = bench([adder("one"), adder("two")], only="sums", n=3, out="runs", quiet=True)
+    assert unfounded("gate", "runs", "--min-judged", 1)[0] == 0
+
+    (second.folder / "summary.json").unlink()
+    code, _, errors = unfounded("gate", "runs", "--min-judged", 1)
+    assert (code, "no figures yet" in errors) == (2, True)
 
 
 def test_junit_has_a_case_for_each_check_and_quotes_the_rows(unfounded):

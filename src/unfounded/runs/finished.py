@@ -86,6 +86,16 @@ def open_runs(path: str | Path) -> list[Run]:
     return [Run(folder, read_record(folder / SUMMARY, RunSummary)) for folder in folders]
 
 
+def require_every_subject(path: str | Path) -> None:
+    """`open_runs` passes over a subject with no figures yet, and a gate must not."""
+    for folder in RunFolder(user_path(path)).subject_folders():
+        if not (folder.path / SUMMARY).is_file():
+            raise InputError(
+                f"The run in {folder.path} has no figures yet. Run its bench command again to finish it, "
+                "or name one subject's folder."
+            )
+
+
 def folder_beside(out: Path) -> Path:
     """Where a command over a user's rows keeps the run whose results it wrote to `out`."""
     return out.with_name(f"{out.name}.run")

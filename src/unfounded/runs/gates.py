@@ -42,6 +42,7 @@ class Gate:
         self._is_wanted = bool(fail_if) or (baseline, min_judged, junit) != (None, None, None)
         self._conditions = [Condition.parse(text) for text in fail_if or ()]
         self._min_judged = _USUAL_MIN_JUDGED if min_judged is None else min_judged
+        self._asked_share = f"at least {100 * self._min_judged:g}% judged"
         self._junit = None if junit is None else output_path(junit)
         self._baselines = [] if baseline is None else open_runs(baseline)
 
@@ -91,9 +92,7 @@ class Gate:
             yield from self._no_regression(run)
 
     def _enough_judged(self, run: Run, name: str, summary: BenchmarkSummary) -> Check:
-        # An app that failed often logs an empty response, or none, and the figures leave that out too.
-        unchecked = summary.outcomes.get("not checked", 0)  # all are, where only retrieval is scored
-        empty = summary.outcomes.get("empty", 0) + (unchecked if unchecked < summary.judged else 0)
+        empty = _empty(summary)
         judged, due = summary.judged - empty, _due(summary)
         passed = due > 0 and judged / due >= self._min_judged
         message = f"{judged:,} of {due:,} judged" + (f", {empty:,} empty" if empty else "")
@@ -101,7 +100,7 @@ class Gate:
             f"{each.id}: {each.error.message}" for each in run.iter_results() if each.error and each.benchmark == name
         )
         details = [] if passed else list(islice(errors, _ROWS_QUOTED))
-        return Check(run.summary.subject, name, f"at least {self._min_judged:.0%} judged", passed, message, details)
+        return Check(run.summary.subject, name, self._asked_share, passed, message, details)
 
     def _no_regression(self, run: Run) -> Iterator[Check]:
         subject = run.summary.subject
@@ -114,9 +113,10 @@ class Gate:
             if name in AVERAGED_GROUPS:
                 continue
             board = comparison.benchmarks.get(name)
-            paired, due = board.paired if board else 0, _due(summary)
+            paired = min(board.paired, same[0][name].judged - _empty(same[0][name])) if board else 0
+            due = _due(summary)
             passed = due > 0 and paired / due >= self._min_judged
-            title = f"at least {self._min_judged:.0%} judged in the baseline too"
+            title = f"{self._asked_share} in the baseline too"
             yield Check(subject, name, title, passed, f"{paired:,} of {due:,} judged in both")
             for difference in board.differences if board else ():
                 if board and board.measures[difference.metric].better:
@@ -131,6 +131,12 @@ def _homes(baseline: Run, subjects: int) -> list[Path]:
 
 def _due(summary: BenchmarkSummary) -> int:
     return summary.total - sum(summary.skipped.values())
+
+
+def _empty(summary: BenchmarkSummary) -> int:
+    """An app that failed often logs an empty response, or none, and the figures leave that out too."""
+    unchecked = summary.outcomes.get("not checked", 0)  # all are, where only retrieval is scored
+    return summary.outcomes.get("empty", 0) + (unchecked if unchecked < summary.judged else 0)
 
 
 def _within_limit(run: Run, name: str, condition: Condition) -> Check:

@@ -21,12 +21,13 @@ def gate(
     _config: config.Config = None,
 ) -> None:
     """Pass or fail a finished run. It calls no model."""
-    from unfounded.runs.finished import open_runs
+    from unfounded.runs.finished import open_runs, require_every_subject
     from unfounded.runs.gates import Gate
 
     if not (wanted := Gate(fail_if, baseline, min_judged, junit)):
         raise InputError("Say what to test: --fail-if, --baseline or --min-judged.")
     runs = open_runs(run)
+    require_every_subject(run)
     gate_flags.enforce(wanted, runs)
     if not all(each.summary.complete for each in runs):
         typer.echo("Incomplete: some rows could not be judged.", err=True)
