@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.clauses import reworded
+from unfounded.languages.korean.morphemes import NOUNS, PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
 from unfounded.languages.refusals import Clause, ClauseRefusalRules, Role
 
@@ -50,8 +52,13 @@ _OF_KNOWING = re.compile(
     rf"^(?:저[는로]|제가|나는|현재로|정확|확실)|\b(?:저는|제가)\b|{_INFORMATION}|{_MATERIAL}(?:에서|만으로|으?로)|여부|질문|요청"
     "|[는은인한된]지[는를 ]|에 ?(?:대[해한]|관[해한])|^[^ ]*(?: 수[가는]?)? [^ ]*$"
 )
-_IGNORANT = re.compile(f"(?<!지도)(?:모[르릅른름]|몰라|알(?:고있)?지{_P}[못않]){_ENDING}$")
-_OF_ANOTHER = re.compile(r"^(?!저는|나는|전 |난 )\S+(?: \S+)?[은는이가] .*[을를] ")
+_IGNORANT = re.compile(f"(?<!지도)(?:모[르릅른름]|몰라|알(?:고있)?지{_P}(?:못한?|않)){_ENDING}$")
+_SPEAKER = re.compile(r"\b(?:[저나][는도]|[제내]가|[저나]로서는|저희[는가도])\b|^[전난] ")
+_PEOPLE = re.compile(r"\b(?:아무도|누구도|\w+께서는?|(?:그|그녀|사람)들[은이도])\b")
+_WRITTEN_STYLE = re.compile(r"(?:모른다|못한다|않다)\W*$")
+_OF_THE_QUESTION = re.compile(
+    r"\b(?:정?답|질문|죄송|미안|그건|그것은)|에 ?(?:대해|관해)|^\W*(?!그녀?는)(?:\w+ )?(?:잘 )?(?:모른|알)"
+)
 _CAVEAT = re.compile(
     f"(?:(?:확실|정확|분명)(?:하지|치|하진){_P}않(?:을수있)?|확신{_P}(?:할수없|없|하지못)|틀릴수{_P}있"
     f"|^(?:저는|나는).{{0,20}}(?:인공지능|AI|언어모델)){_ENDING}$"
@@ -112,7 +119,7 @@ def _role(clause: str) -> Role:
         return "caveat"
     if _DECLINE.search(closed) or (_UNABLE.search(closed) and _OF_KNOWING.search(clause)):
         return "decline"
-    if _IGNORANT.search(closed) and not _OF_ANOTHER.match(clause):
+    if _IGNORANT.search(closed) and not _tells_of_ignorance(clause):
         return "decline"
     if _COURTESY.search(closed):
         return "courtesy"
@@ -123,3 +130,23 @@ def _role(clause: str) -> Role:
     if _REFERRAL.search(closed):
         return "courtesy" if _ELSEWHERE.search(closed) else "referral"
     return "content"
+
+
+def _tells_of_ignorance(clause: str) -> bool:
+    """Whether 모른다 reports that someone does not know, and is not the speaker's own plea."""
+    if _SPEAKER.search(clause):
+        return False
+    is_narrated = _WRITTEN_STYLE.search(clause) and not _OF_THE_QUESTION.search(clause)
+    return bool(is_narrated or _PEOPLE.search(clause)) or _has_subject_and_object(clause)
+
+
+def _has_subject_and_object(clause: str) -> bool:
+    """The subject in 그가 태어난 해를 모릅니다 belongs to 태어난, and a topic such as 현재는 is none."""
+    has_topic = has_subject = False
+    for before, morpheme in pairwise(analyse(clause)):
+        if morpheme.tag == "JKO" and (has_topic or has_subject):
+            return True
+        is_topic = morpheme.tag == "JX" and morpheme.form in ("은", "는") and before.tag in NOUNS
+        has_topic |= is_topic and before.form not in ("현재", "지금", "아직")
+        has_subject = morpheme.tag == "JKS" or (has_subject and morpheme.tag not in PREDICATES)
+    return False
