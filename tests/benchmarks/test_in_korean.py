@@ -6,13 +6,16 @@ from support.documents import ROWS, write_jsonl
 
 from unfounded import bench
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.hhem import Hhem
 from unfounded.benchmarks.prism.benchmark import Prism
 from unfounded.benchmarks.prism.replies import contains
+from unfounded.benchmarks.prose import QUICK_TOKENS
 from unfounded.corpus import open_corpus
 from unfounded.corpus.library import add_corpus
 from unfounded.errors import InputError
 from unfounded.judges import load_judge
 from unfounded.languages import load_language
+from unfounded.records import Item
 from unfounded.runs.generate import GenerateJob
 from unfounded.runs.options import BenchOptions
 from unfounded.runs.plan import Plan
@@ -55,6 +58,13 @@ async def test_a_scripted_subject_gets_its_rates_back_with_room_for_korean_token
 def test_a_users_token_limit_is_not_scaled_and_large_runs_read_korean_wikipedia():
     assert Plan(BenchOptions(lang="ko", max_tokens=100)).token_limit(256) == 100
     assert load_language("ko").large_corpus == "wikipedia-ko"
+
+
+def test_the_note_on_quick_items_holds_for_korean_limits():
+    item = Item(id="1", benchmark="hhem", prompt="요약하세요.", details={"max_tokens": QUICK_TOKENS})
+    limit = Plan(BenchOptions(lang="ko")).token_limit
+    assert (limit(QUICK_TOKENS), limit(Hhem.sampling.max_tokens)) == (512, 2048)
+    assert "stop at 25% of the usual limit" in Hhem().notes([item])[-1]
 
 
 async def test_each_prism_gold_answer_passes_its_checker_and_a_wrong_one_fails():

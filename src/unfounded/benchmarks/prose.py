@@ -21,11 +21,12 @@ class ProseBenchmark(Benchmark[JudgementT]):
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         limits = [item.details["max_tokens"] for item in items if "max_tokens" in item.details]
-        if not limits:
+        if not (limits and self.sampling.max_tokens):
             return []
+        share = max(limits) / self.sampling.max_tokens  # the same in every language, as the limits are not
         return [
-            f"Unless --max-tokens was given, answers to these quick items stop at {max(limits):,} tokens, not "
-            f"{self.sampling.max_tokens:,}. They hold fewer claims, so compare them only with other quick runs."
+            f"Unless --max-tokens was given, answers to these quick items stop at {share:.0%} of the usual limit on "
+            "tokens. They hold fewer claims, so compare them only with other quick runs."
         ]
 
 
