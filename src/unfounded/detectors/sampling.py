@@ -8,7 +8,9 @@ from unfounded import loop
 from unfounded.claims.consistency import Comparer, entropy
 from unfounded.detectors import results
 from unfounded.errors import InputError
-from unfounded.languages import Language, load_language
+from unfounded.languages import load_language
+from unfounded.languages.per_language import choose_language
+from unfounded.languages.recognition import AUTO
 from unfounded.models import Model, ModelOptions, ModelSpec, Sampling, load_model
 from unfounded.records import Claim, Failure, Record, Row, Status
 
@@ -44,7 +46,7 @@ def self_check(
     *,
     samples: int = 10,
     max_tokens: int = 512,
-    lang: str = "en",
+    lang: str = AUTO,
     model_options: ModelOptions | None = None,
 ) -> SelfCheck:
     """Check a response to any prompt against other samples of the same model, drawn at temperature 1.
@@ -55,7 +57,7 @@ def self_check(
         response: The reply to check. By default the model is asked for one, at temperature 0.
         samples: How many more replies to draw, from 2 to 100.
         max_tokens: The most tokens in each reply.
-        lang: The language of the replies.
+        lang: The language of the replies. By default it is told from the response and the prompt.
         model_options: Limits on the calls.
 
     Raises:
@@ -65,12 +67,13 @@ def self_check(
         raise InputError(f"samples must be a whole number from 2 to {MOST_SAMPLES}, not {samples!r}.")
     if not (isinstance(prompt, str) and prompt.strip() and isinstance(response, str | None)):
         raise InputError("The prompt must be text that is not empty, and the response text or None.")
-    subject, language = load_model(model, model_options or ModelOptions()), load_language(lang)
-    return loop.run(_self_check(subject, prompt, response, samples, max_tokens, language))
+    load_language(choose_language(lang, prompt))  # an unknown code or a missing extra fails before any call
+    subject = load_model(model, model_options or ModelOptions())
+    return loop.run(_self_check(subject, prompt, response, samples, max_tokens, lang))
 
 
 async def _self_check(
-    model: Model, prompt: str, response: str | None, count: int, max_tokens: int, language: Language
+    model: Model, prompt: str, response: str | None, count: int, max_tokens: int, lang: str
 ) -> SelfCheck:
     async with model:
         if response is None:
@@ -78,6 +81,7 @@ async def _self_check(
             if reply.failure and not reply.text:
                 return SelfCheck(status="error", response="", error=reply.failure)
             response = reply.text
+        language = load_language(choose_language(lang, response, [prompt]))
         if unanswered := results.unanswered(Row(response=response), language):
             return SelfCheck(status=unanswered.status, response=response)
         drawn = await loop.gather(model.ask(prompt, sample_settings(seed, max_tokens)) for seed in range(count))
