@@ -157,6 +157,24 @@ def test_links_in_the_conclusions_own_sentence_are_settled_too():
     assert (step.label, step.claim.text) == ("contradicted", "The church is older than the mill")
 
 
+@pytest.mark.parametrize("by", ["20 years", "about two centuries", "decades", "a whole generation", "only a shade"])
+def test_a_link_that_says_by_how_much_holds_its_chain(by):
+    source = f"The mill is {by} older than the church. The church is older than the school."
+    assert labels(f"{source} So the mill is the oldest.", source) == {1: "supported", 2: "supported"}
+    assert labels(f"{source} So the school is older than the mill.", source)[2] == "contradicted"
+
+
+def test_an_order_does_not_prove_by_how_much():
+    assert labels("So the mill is decades older than the school.", TOWN) == {}
+    assert labels("So the school is decades older than the mill.", TOWN) == {0: "contradicted"}
+
+
+@pytest.mark.parametrize("words", ["thought to be", "painted", "looking", "near a barn", "nowhere", "no", "perhaps"])
+def test_other_words_before_a_comparative_make_no_link(words):
+    source = f"The mill is {words} older than the church. The church is older than the school."
+    assert labels("So the mill is older than the school.", source) == {}
+
+
 def test_a_link_that_is_not_understood_leaves_the_conclusion_to_the_verifier():
     response = "The mill is older than the church. The inn is older than the school. So the inn is older than the mill."
     assert labels(response, TOWN)[2] == "unsupported"

@@ -25,12 +25,14 @@ class Comparison(NamedTuple):
     """`subject` has more, or less, of something than `other`. With no `other`, it has the most or the least.
 
     Opposites share a scale, and a word may fit several: "shorter" is less height or less length.
+    `is_qualified` is set where it also says by how much, or the like: it orders the two, but no order proves it.
     """
 
     subject: str
     other: str | None
     scales: tuple[str, ...]
     is_more: bool
+    is_qualified: bool = False
 
 
 class Measurement(NamedTuple):
@@ -69,4 +71,4 @@ class ReasoningRules(ABC):
 
     @abstractmethod
     def orderings(self, sentence: str) -> list[Comparison | Measurement | None]:
-        """For each clause, how it orders things, or None if it does not or says anything besides."""
+        """For each clause, how it orders things, or None if it does not or cannot be read."""

@@ -62,7 +62,7 @@ def _compare(step: Step, orders: list[Order], stated: Order, rules: ReasoningRul
             return Step(
                 step.claim, None, "unsupported", f"Nothing ranks “{claim.subject}” against “{rulings[1].rival}”."
             )
-        is_settled &= decisive is not None
+        is_settled &= decisive is not None and not claim.is_qualified
         leans |= decisive != rulings[0]
     return replace(step, label="supported", leans_on_steps=leans) if is_settled else None
 

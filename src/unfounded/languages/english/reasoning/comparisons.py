@@ -2,6 +2,8 @@
 
 import re
 
+from unfounded.languages.english.facts.grammar import is_participle
+from unfounded.languages.english.facts.lexicon import PREPOSITIONS
 from unfounded.languages.english.measures import UNITS
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.reasoning import Comparison, Measurement
@@ -34,6 +36,8 @@ _BEGINNINGS = re.compile(
     r"|launched|introduced|invented|released|published|written|painted|came|comes"
 )
 
+_PHRASE_OPENERS = {*PREPOSITIONS, "the", "that", "who", "which"} - {"about", "around", "over"}
+
 _JOINT = re.compile(r"[,;:]? (?:and|but|while|whereas|yet) |[;:] |, (?=[^,]* than )(?!which|who)")
 _RELATIVE = re.compile(r"\b(than|before|after|behind|ahead of) ([^,]{1,60}), (?:which|who)\b")
 _FILLER = re.compile(
@@ -47,7 +51,7 @@ _FILLER = re.compile(
 )
 _UNSURE = re.compile(
     r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually"
-    r"|rarely|seldom|hardly|wrongly|falsely)\b|n['’]t",
+    r"|rarely|seldom|hardly|wrongly|falsely|nowhere|neither|nor|none|nothing|anything|perhaps|maybe)\b|n['’]t",
     re.I,
 )
 _AUXILIARY = re.compile(r" (?:(?:must|has to|have to) )?(?:is|are|was|were|be|has|have|had)\b")
@@ -80,6 +84,7 @@ _SUPERLATIVES = [
     re.compile(rf"(?:{_AMONG},? )?the {_TOP}(?: {_AMONG})? (?:is|was|must be) (?P<subject>{_THING})", re.I),
     re.compile(rf"(?:{_AMONG},? )?(?P<head>{_THING}?)(?: the)? {_TOP}(?: {_AMONG})?", re.I),
 ]
+_QUALIFIED = re.compile(r"(?P<plain>.+? (?:is|are|was|were|be))(?P<qualifier>(?: [\w.-]+){1,4})")
 _MEASURED = re.compile(
     r"(?P<head>.+?) (?:in )?[$€£]?\d[\d,.]*(?: million| billion)?(?: ?(?P<unit>[a-z]+))?(?: (?P<how>\w+))?"
 )
@@ -99,7 +104,7 @@ def read_clause(clause: str) -> Comparison | Measurement | None:
     if _UNSURE.search(clause):
         return None
     if match := _COMPARATIVE.fullmatch(clause):
-        return _comparison(*_parted(match["head"]), match["degree"] or match["sequence"], match["what"], match["other"])
+        return _comparative(match)
     if match := _SUPERLATIVES[0].fullmatch(clause):
         return _comparison(match["subject"], "", match["degree"], match["what"], None)
     if match := _SUPERLATIVES[1].fullmatch(clause):
@@ -108,6 +113,18 @@ def read_clause(clause: str) -> Comparison | Measurement | None:
         subject, verb = (match["head"], "") if is_bare and not owns else _parted(match["head"])
         return _comparison(subject, verb, match["degree"], match["what"], None)
     return _measurement(match) if (match := _MEASURED.fullmatch(clause)) else None
+
+
+def _comparative(match: re.Match[str]) -> Comparison | None:
+    """Between "is" and "older", whatever is no verb and opens no phrase only qualifies: "is 20 years older"."""
+    head, degree = match["head"], match["degree"] or match["sequence"]
+    is_graded = degree not in _SEQUENCE and (match["what"] or degree not in ("more", *_LESS))
+    if is_graded and (found := _QUALIFIED.fullmatch(head)) and _parted(head)[1]:
+        words = found["qualifier"].lower().split()
+        if not any(is_participle(word) or word.endswith("ing") or word in _PHRASE_OPENERS for word in words):
+            plain = _comparison(*_parted(found["plain"]), degree, match["what"], match["other"])
+            return plain and plain._replace(is_qualified=True)
+    return _comparison(*_parted(head), degree, match["what"], match["other"])
 
 
 def _parted(head: str) -> tuple[str, str]:
