@@ -58,7 +58,7 @@ def test_an_answer_is_found_wherever_it_lies_in_a_long_passage(before):
 
 @pytest.mark.parametrize("passage", ["", " \n", "\ud83d"])
 def test_a_passage_without_words_gives_an_empty_answer(passage):
-    assert load_reader().answer_now("Who?", passage) == ("", 0, 0, 0.0)
+    assert load_reader().answer_now("Who?", passage) == ("", 0, 0, 0.0, 0.0)
 
 
 def test_a_checkpoint_for_another_job_is_refused_by_name():

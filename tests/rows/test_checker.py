@@ -17,12 +17,15 @@ def unfounded_words(result):
     return [span.text for span in result.spans]
 
 
+@pytest.fixture
 def checker_threads():
-    return [thread for thread in threading.enumerate() if thread.name == "unfounded-checker"]
+    """Those that this test started. Other tests keep a checker for as long as their module lives."""
+    earlier = set(threading.enumerate())
+    return lambda: [thread for thread in set(threading.enumerate()) - earlier if thread.name == "unfounded-checker"]
 
 
 @pytest.mark.parametrize("source", ["opened in 1932", ["opened", "in 1932"], {"opened": "in 1932"}])
-def test_one_line(source):
+def test_one_line(source, checker_threads):
     assert unfounded_words(check("opened in 1988", source, method="words")) == ["1988"]
     assert not checker_threads()
 
@@ -42,7 +45,7 @@ def test_threads_share_a_checker_and_its_judge():
         assert len(server.calls) == 65
 
 
-def test_a_forgotten_checker_lets_go_of_its_thread():
+def test_a_forgotten_checker_lets_go_of_its_thread(checker_threads):
     Checker("words").check("a", "a")
     assert not checker_threads()
 
