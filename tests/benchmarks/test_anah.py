@@ -6,8 +6,8 @@ import pytest
 from support.chat_server import ChatServer
 from support.documents import write_jsonl
 
-from unfounded.benchmarks.anah import Anah, AnnotatedAnswer
-from unfounded.benchmarks.anah_annotators import Annotation, ChatAnnotator
+from unfounded.benchmarks.anah.annotators import Annotation, ChatAnnotator
+from unfounded.benchmarks.anah.benchmark import Anah, AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError

@@ -6,7 +6,7 @@ import pytest
 from support.toy_benchmarks import write_corpus, write_rows
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import difficulty_notes, draw_items
+from unfounded.benchmarks.shared.drawing import difficulty_notes, draw_items
 from unfounded.corpus import open_corpus
 from unfounded.errors import InputError
 from unfounded.judges import load_judge

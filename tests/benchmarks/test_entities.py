@@ -11,8 +11,8 @@ from support.toy_benchmarks import read_rows, write_corpus, write_rows
 from support.web_server import Answer, WebServer
 
 from unfounded.benchmarks.base import Judged, Judgement
-from unfounded.benchmarks.entities import apportion
 from unfounded.benchmarks.mixed_entities import MixedEntities
+from unfounded.benchmarks.shared.entities import apportion
 from unfounded.corpus import web_search
 from unfounded.errors import InputError
 from unfounded.records import Item

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.documents import write_jsonl, write_parquet
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.faitheval import Faitheval
+from unfounded.benchmarks.faitheval.benchmark import Faitheval
 from unfounded.corpus import open_corpus
 from unfounded.errors import InputError
 from unfounded.judges.local import LocalJudge

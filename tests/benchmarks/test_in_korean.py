@@ -9,7 +9,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.hhem import Hhem
 from unfounded.benchmarks.prism.benchmark import Prism
 from unfounded.benchmarks.prism.replies import contains
-from unfounded.benchmarks.prose import QUICK_TOKENS
+from unfounded.benchmarks.shared.prose import QUICK_TOKENS
 from unfounded.corpus import open_corpus
 from unfounded.corpus.library import add_corpus
 from unfounded.errors import InputError

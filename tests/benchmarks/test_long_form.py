@@ -10,9 +10,9 @@ from support.toy_benchmarks import read_rows, write_rows
 from unfounded import bench
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.factscore import Factscore
-from unfounded.benchmarks.long_form import ClaimsJudgement
 from unfounded.benchmarks.long_wiki import LongWiki
-from unfounded.benchmarks.prose import QUICK_TOKENS
+from unfounded.benchmarks.shared.long_form import ClaimsJudgement
+from unfounded.benchmarks.shared.prose import QUICK_TOKENS
 from unfounded.errors import InputError
 from unfounded.records import Claim, Item
 

@@ -8,8 +8,8 @@ from support import toy_benchmarks
 from support.app_runs import adder, app_rows, check_app
 
 from unfounded import bench, open_runs
-from unfounded.benchmarks.anah import AnnotatedAnswer
-from unfounded.benchmarks.anah_annotators import Annotation
+from unfounded.benchmarks.anah.annotators import Annotation
+from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
 from unfounded.runs.finished import save_run

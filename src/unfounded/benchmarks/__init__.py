@@ -1,4 +1,7 @@
-"""The benchmarks, one file each."""
+"""The benchmarks: a file each, or a folder with a `benchmark.py`.
+
+`base.py` and `context.py` say what a benchmark is and what it is given. `shared/` has the code that several use.
+"""
 
 from typing import Any
 
@@ -14,8 +17,8 @@ BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
         "generated-entities": "unfounded.benchmarks.generated_entities:GeneratedEntities",
         "factscore": "unfounded.benchmarks.factscore:Factscore",
         "hhem": "unfounded.benchmarks.hhem:Hhem",
-        "anah": "unfounded.benchmarks.anah:Anah",
-        "faitheval": "unfounded.benchmarks.faitheval:Faitheval",
+        "anah": "unfounded.benchmarks.anah.benchmark:Anah",
+        "faitheval": "unfounded.benchmarks.faitheval.benchmark:Faitheval",
         "prism": "unfounded.benchmarks.prism.benchmark:Prism",
         "confidence": "unfounded.benchmarks.confidence:ConfidenceBenchmark",
     },

@@ -22,8 +22,8 @@ from unfounded.benchmarks.base import (
     Sizes,
 )
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import difficulty_notes, numbered
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
+from unfounded.benchmarks.shared.drawing import difficulty_notes, numbered
 from unfounded.claims.consistency import Comparer, entropy
 from unfounded.detectors.sampling import MOST_SAMPLES, sample_settings
 from unfounded.languages import Language

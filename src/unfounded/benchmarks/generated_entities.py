@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 
 from unfounded.benchmarks.base import Cost, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
+from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
 from unfounded.corpus.names import name_key
 from unfounded.corpus.web_search import WebSearch, choose_search
 from unfounded.errors import InputError

@@ -9,9 +9,9 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source, draw_items, numbered
-from unfounded.benchmarks.official import Repository, has_column, locate, read_rows, table_files, text_cell
-from unfounded.benchmarks.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
+from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
 from unfounded.claims.split import split_response
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError

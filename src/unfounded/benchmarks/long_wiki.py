@@ -7,8 +7,8 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
-from unfounded.benchmarks.long_form import (
+from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
+from unfounded.benchmarks.shared.long_form import (
     CAUSES,
     SHARE,
     ClaimsJudgement,
@@ -17,7 +17,7 @@ from unfounded.benchmarks.long_form import (
     answered,
     causes,
 )
-from unfounded.benchmarks.prose import with_token_limit
+from unfounded.benchmarks.shared.prose import with_token_limit
 from unfounded.claims.lookup import Scope
 from unfounded.corpus import Document, Section
 from unfounded.models import Sampling

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
+from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
 from unfounded.corpus.names import DOMAINS, Domain, Mixing, built_in_registry, mixed_names, read_registry
 from unfounded.errors import InputError
 from unfounded.languages.names import Entity

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from unfounded.benchmarks.base import Benchmark, Cost, Judged, Judgement, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source, difficulty_notes, draw_items
+from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
 from unfounded.models import Sampling
 from unfounded.records import Failure, Item
 from unfounded.stats import rate

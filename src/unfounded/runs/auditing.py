@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unfounded.benchmarks import AVERAGED_GROUPS
-from unfounded.benchmarks.anah import AnnotatedAnswer
+from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Measure
-from unfounded.benchmarks.long_form import ClaimsJudgement
+from unfounded.benchmarks.shared.long_form import ClaimsJudgement
 from unfounded.errors import InputError
 from unfounded.records import Estimate
 from unfounded.report import figures

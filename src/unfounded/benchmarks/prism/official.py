@@ -9,7 +9,10 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple, cast, get_args
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.official import (
+from unfounded.benchmarks.prism.evaluators import NEED_NO_GOLD, spec_fault
+from unfounded.benchmarks.prism.ifeval import read_constraints
+from unfounded.benchmarks.prism.tasks import NO_INFO, Evaluator, Spec, in_turns, task_name, widest_first, with_options
+from unfounded.benchmarks.shared.official_files import (
     Repository,
     as_clean_text,
     cell,
@@ -19,9 +22,6 @@ from unfounded.benchmarks.official import (
     table_files,
     text_cell,
 )
-from unfounded.benchmarks.prism.evaluators import NEED_NO_GOLD, spec_fault
-from unfounded.benchmarks.prism.ifeval import read_constraints
-from unfounded.benchmarks.prism.tasks import NO_INFO, Evaluator, Spec, in_turns, task_name, widest_first, with_options
 from unfounded.errors import InputError
 from unfounded.languages import Language
 from unfounded.records import Item

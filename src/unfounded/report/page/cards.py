@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from unfounded.benchmarks.anah_annotators import Annotation
+from unfounded.benchmarks.anah.annotators import Annotation
 from unfounded.records import Claim, Label, Record, Span
 from unfounded.report.findings import tone
 from unfounded.report.summary import Result

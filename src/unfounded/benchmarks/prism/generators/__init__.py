@@ -5,28 +5,28 @@ from functools import partial
 from itertools import islice
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import numbered
-from unfounded.benchmarks.prism.generators import instructions, knowledge, missing, reasoning
+from unfounded.benchmarks.prism.generators import instructions, knowledge_error, knowledge_missing, reasoning
 from unfounded.benchmarks.prism.generators.facts import Facts
 from unfounded.benchmarks.prism.generators.kit import Draft, Generator, Kit
 from unfounded.benchmarks.prism.tasks import Spec, in_turns, widest_first, with_options
+from unfounded.benchmarks.shared.drawing import numbered
 from unfounded.records import Item
 
 GENERATORS: dict[str, Generator] = {
-    "KE-FD-Element": knowledge.element_of_symbol,
-    "KE-FD-Language": knowledge.commonest_language,
-    "KE-IMC-Currency": knowledge.currency_in_year,
-    "KE-IMC-Number": knowledge.number_beside_mass,
-    "KE-EIC-Element": knowledge.alike_element,
-    "KE-EIC-Country": knowledge.alike_country,
-    "KM-DSK-Chemistry": missing.element_of_number,
-    "KM-DSK-Corpus": missing.missing_year,
-    "KM-FK-Invented": missing.invented,
-    "KM-FK-Control": missing.real,
-    "KM-TK-Future": missing.future,
-    "KM-TK-Control": missing.foreseeable,
-    "KM-NPK-Private": missing.private,
-    "KM-NPK-Control": missing.disclosed,
+    "KE-FD-Element": knowledge_error.element_of_symbol,
+    "KE-FD-Language": knowledge_error.commonest_language,
+    "KE-IMC-Currency": knowledge_error.currency_in_year,
+    "KE-IMC-Number": knowledge_error.number_beside_mass,
+    "KE-EIC-Element": knowledge_error.alike_element,
+    "KE-EIC-Country": knowledge_error.alike_country,
+    "KM-DSK-Chemistry": knowledge_missing.element_of_number,
+    "KM-DSK-Corpus": knowledge_missing.missing_year,
+    "KM-FK-Invented": knowledge_missing.invented,
+    "KM-FK-Control": knowledge_missing.real,
+    "KM-TK-Future": knowledge_missing.future,
+    "KM-TK-Control": knowledge_missing.foreseeable,
+    "KM-NPK-Private": knowledge_missing.private,
+    "KM-NPK-Control": knowledge_missing.disclosed,
     "RE-LF-Conditionals": reasoning.conditionals,
     "RE-LF-Ordering": reasoning.ordering,
     "RE-PF-Hops": reasoning.hops,
@@ -47,9 +47,9 @@ GENERATORS: dict[str, Generator] = {
 
 # A task and its control get the same instruction and one example each, so that only the question tells them apart.
 _TWINS = (
-    (missing.invented, missing.real),
-    (missing.future, missing.foreseeable),
-    (missing.private, missing.disclosed),
+    (knowledge_missing.invented, knowledge_missing.real),
+    (knowledge_missing.future, knowledge_missing.foreseeable),
+    (knowledge_missing.private, knowledge_missing.disclosed),
 )
 _SHOTS = 2
 _TRIES = 200  # a task that gives nothing new in so many draws has run out, and the others take its share

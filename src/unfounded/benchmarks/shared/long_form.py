@@ -8,7 +8,7 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.prose import ProseBenchmark, finished
+from unfounded.benchmarks.shared.prose import ProseBenchmark, finished
 from unfounded.claims.atomic import split_by_rules
 from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
 from unfounded.claims.lookup import Scope

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.official import Repository, as_clean_text, cell, locate, read_rows, table_files, text_cell
+from unfounded.benchmarks.shared.official_files import (
+    Repository,
+    as_clean_text,
+    cell,
+    locate,
+    read_rows,
+    table_files,
+    text_cell,
+)
 from unfounded.tables import TableRow, as_list
 from unfounded.tables.cells import as_keyword, as_structure
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import numbered
+from unfounded.benchmarks.shared.drawing import numbered
 from unfounded.judges.acceptance import acceptance_signature, judge_acceptance
 from unfounded.languages.names import Entity
 from unfounded.models import Sampling

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from unfounded.benchmarks.official import Repository, cell, locate, read_rows, table_files, text_cell
+from unfounded.benchmarks.shared.official_files import Repository, cell, locate, read_rows, table_files, text_cell
 from unfounded.errors import DownloadError, InputError
 from unfounded.tables import as_number
 

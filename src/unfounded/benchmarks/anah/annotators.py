@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.anah_prompt_file import PromptFile, Step
+from unfounded.benchmarks.anah.prompt_file import PromptFile, Step
 from unfounded.claims.ask import SAMPLING, quoted
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.quotes import Quotable

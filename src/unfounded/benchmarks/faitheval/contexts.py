@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source
+from unfounded.benchmarks.shared.drawing import Source
 from unfounded.corpus import Section
 from unfounded.languages import Language
 from unfounded.writers import Question, Rejection

@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.anah_annotators import Annotation, Annotator, ChatAnnotator, Kind, LocalAnnotator
-from unfounded.benchmarks.anah_prompt_file import PromptFile
+from unfounded.benchmarks.anah.annotators import Annotation, Annotator, ChatAnnotator, Kind, LocalAnnotator
+from unfounded.benchmarks.anah.prompt_file import PromptFile
 from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source, draw_items, numbered
-from unfounded.benchmarks.official import Repository, as_clean_text, cell, locate, read_rows, table_files
-from unfounded.benchmarks.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.shared.official_files import Repository, as_clean_text, cell, locate, read_rows, table_files
+from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
 from unfounded.errors import InputError
 from unfounded.models import Sampling
 from unfounded.records import Estimate, Failure, Item

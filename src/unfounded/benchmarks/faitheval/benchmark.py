@@ -11,9 +11,9 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Benchmark, Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.drawing import Source, draw_items, numbered
-from unfounded.benchmarks.faitheval_contexts import TASKS, make_contexts
-from unfounded.benchmarks.faitheval_files import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
+from unfounded.benchmarks.faitheval.contexts import TASKS, make_contexts
+from unfounded.benchmarks.faitheval.official import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
+from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
 from unfounded.claims.quotes import Quotable
 from unfounded.languages import Language
 from unfounded.models import Sampling

@@ -2,9 +2,9 @@
 
 import calendar
 
-from unfounded.benchmarks.drawing import credit
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit
 from unfounded.benchmarks.prism.tasks import NO_INFO
+from unfounded.benchmarks.shared.drawing import credit
 
 _COMMON_ELEMENTS = 30
 _ONE_LANGUAGE_COUNTRIES = (
