@@ -7,7 +7,7 @@ from unfounded.corpus import web_search
 from unfounded.corpus.web_search import BraveSearch, SearchError, SearxngSearch, choose_search
 from unfounded.errors import InputError
 from unfounded.languages import load_language
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.records import Failure
 
 KEY = "secret-key"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unfounded.languages import load_language
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 
 RULES = load_language("en").names
 DOMAINS = ["animal", "plant", "bacterium", "medicine", "business", "event", "product"]

@@ -15,7 +15,7 @@ from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings
 from unfounded.corpus.names import name_key
 from unfounded.corpus.web_search import WebSearch, choose_search
 from unfounded.errors import InputError
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.loop import gather
 from unfounded.records import Failure, Item
 from unfounded.writers.names import PROMPTS, Rotation, propose_names, rotations

@@ -11,7 +11,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
 from unfounded.corpus.names import DOMAINS, Domain, Mixing, built_in_registry, mixed_names, read_registry
 from unfounded.errors import InputError
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.records import Item
 
 BUILT_IN = "built-in"

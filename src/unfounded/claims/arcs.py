@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from unfounded.encoders.parser import Node
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 _GRAMMAR = ("ADP", "AUX", "CCONJ", "DET", "PUNCT", "SCONJ", "SPACE", "SYM")
 

@@ -3,7 +3,7 @@
 import math
 
 from unfounded.claims.verify import Finding
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 
 def blame_on(piece: Piece, finding: Finding) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from unfounded.claims.evidence import Selection, SourceIndex
 from unfounded.claims.split import Statement
 from unfounded.languages import Language
-from unfounded.languages.quantities import Quantity
+from unfounded.languages.rules.quantities import Quantity
 
 _LEAST_EVIDENCE, _MOST_EVIDENCE = 500, 1100  # characters; a longer claim joins more facts
 _CONTEXT_CHARACTERS = 400

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.split import Statement
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 _CITED_NUMBER = re.compile(r"(?<![\d†:])(\d{1,3})(?:\s?[–-]\s?(\d{1,3}))?(?!\d)")
 _SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")

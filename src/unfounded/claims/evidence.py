@@ -12,8 +12,8 @@ from unfounded.claims.source import Unit, is_record, source_units
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.runtime import Floats
 from unfounded.languages import Language
-from unfounded.languages.quantities import Quantity
 from unfounded.languages.recognition import text_language
+from unfounded.languages.rules.quantities import Quantity
 from unfounded.records import Evidence
 
 _PAIR_WEIGHT = 0.5  # of two terms in a row, beside each alone

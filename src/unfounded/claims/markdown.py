@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 Kind = Literal["prose", "item", "heading", "row", "layout", "code"]
 

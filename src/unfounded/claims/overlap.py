@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from unfounded.claims.cases import Case
 from unfounded.claims.evidence import PREFIX_LETTERS, SourceIndex, prefix
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.text import Piece
 
 
 class Marks(NamedTuple):

@@ -10,7 +10,7 @@ from unfounded.claims.verify import Finding, LocalVerifier
 from unfounded.encoders.qa import Answer, load_reader
 from unfounded.encoders.runtime import in_worker
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.records import Failure
 

@@ -14,7 +14,7 @@ from unfounded.claims.hearing import SOURCE_CHARACTERS
 from unfounded.claims.quiz import Exchange, Quiz, has_same_words
 from unfounded.claims.quotes import Quotable
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.models import Model
 from unfounded.records import Failure

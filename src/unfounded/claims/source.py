@@ -10,7 +10,7 @@ from typing import Literal
 
 from unfounded.claims import markdown
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 Flag = Literal["yes", "no", "unknown"]
 

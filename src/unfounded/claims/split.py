@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from unfounded.claims import markdown
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.models.reasoning import answer_start
 
 _TIMES = r"(?<=\d)\*\d|(?<= )\* "

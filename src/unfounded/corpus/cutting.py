@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from unfounded.languages.text import Piece, TextRules
+from unfounded.languages.rules.text import Piece, TextRules
 
 PASSAGE_TOKENS = 256
 # No tokenizer is loaded. Counting bytes, not letters, keeps the estimate fair for other scripts.

@@ -15,7 +15,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from unfounded.languages.text import TextRules
+from unfounded.languages.rules.text import TextRules
 
 SEGMENT_PASSAGES = 65_536  # so that a passage's place in its segment fits 16 bits
 _BATCH_TERMS = 250_000

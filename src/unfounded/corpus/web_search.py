@@ -14,7 +14,7 @@ import aiohttp
 
 from unfounded.errors import InputError, UnfoundedError
 from unfounded.headers import retry_after
-from unfounded.languages.names import Entity, NameRules
+from unfounded.languages.rules.names import Entity, NameRules
 from unfounded.records import Failure
 from unfounded.version import __version__
 

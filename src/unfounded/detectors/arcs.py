@@ -12,7 +12,7 @@ from unfounded.detectors.probes import Probe
 from unfounded.encoders.parser import load_parser
 from unfounded.encoders.runtime import in_worker, thread_count
 from unfounded.errors import InputError
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.records import CheckResult, Row
 

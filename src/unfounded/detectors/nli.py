@@ -17,7 +17,7 @@ from unfounded.detectors import results
 from unfounded.detectors.base import Detector, DetectorOptions
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import InputError
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.records import CheckResult, Claim, Row, Span
 

@@ -11,7 +11,7 @@ from unfounded.claims.split import Statement, split_response
 from unfounded.claims.verify import least_flagged
 from unfounded.detectors import results
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.records import CheckResult, Label, Row, Span
 
 DIGITS = 4

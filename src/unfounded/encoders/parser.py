@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unfounded.encoders.runtime import encodable
 from unfounded.errors import MissingExtraError, import_extra
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 
 class Node(NamedTuple):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from unfounded.claims.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
 from unfounded.judges.base import MAX_CHARACTERS, Judge
 from unfounded.languages import Language
-from unfounded.languages.names import Acceptance, Entity
+from unfounded.languages.rules.names import Acceptance, Entity
 from unfounded.records import Failure
 
 RULES_VERSION = "2"

@@ -4,7 +4,7 @@ from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker, thread_count
 from unfounded.judges.base import Judge
 from unfounded.languages import Language
-from unfounded.languages.answers import Doubt
+from unfounded.languages.rules.answers import Doubt
 from unfounded.records import Grade
 
 RULES_VERSION = "2"

@@ -1,4 +1,9 @@
-"""All that differs by language."""
+"""All that differs by language.
+
+`base.Language` is what a language supplies: checkpoints, prompt templates, and one object for each interface in
+`rules/`. `english/` and `korean/` supply all of it. `other.py` is the least that works: it subclasses English and
+replaces two sets of rules, and a new language can start the same way. `recognition.py` tells which one a text needs.
+"""
 
 from functools import cache
 

@@ -3,12 +3,12 @@
 import re
 from functools import cached_property
 
-from unfounded.languages.claims import ClaimRules
 from unfounded.languages.english import English
 from unfounded.languages.english.claims import EnglishClaimRules
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.korean import Korean
-from unfounded.languages.text import Piece, TextRules
+from unfounded.languages.rules.claims import ClaimRules
+from unfounded.languages.rules.text import Piece, TextRules
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han: each character is taken for a word
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"

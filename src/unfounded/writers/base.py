@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from unfounded.languages.questions import AnswerKind
+from unfounded.languages.rules.questions import AnswerKind
 from unfounded.records import Failure, Record
 
 if TYPE_CHECKING:

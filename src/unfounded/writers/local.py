@@ -9,7 +9,7 @@ from unfounded.claims.questions import Blank, Questioner
 from unfounded.corpus import Document, Section
 from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language
-from unfounded.languages.questions import Candidate
+from unfounded.languages.rules.questions import Candidate
 from unfounded.writers.base import ESSAY_SENTENCES, OTHER_LANGUAGE, Question, Rejection, Writer, Written
 from unfounded.writers.source import Source, read_source
 

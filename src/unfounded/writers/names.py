@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted
 from unfounded.languages import Language
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.loop import gather
 from unfounded.models import Model, Sampling
 from unfounded.records import Failure

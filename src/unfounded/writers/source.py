@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from unfounded.corpus import Document, Section
 from unfounded.languages import Language
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 _CONTEXT_CHARACTERS = 200_000  # of a book, only so much is searched for rival answers and aliases
 _NARROWEST_WRAP = 50

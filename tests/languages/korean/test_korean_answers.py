@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from unfounded.languages import load_language
-from unfounded.languages.answers import Doubt
+from unfounded.languages.rules.answers import Doubt
 
 pytestmark = pytest.mark.ko
 

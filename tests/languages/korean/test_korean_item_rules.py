@@ -9,7 +9,7 @@ import pytest
 
 from unfounded.corpus import Document
 from unfounded.languages import load_language
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.writers.source import read_source
 
 pytestmark = pytest.mark.ko

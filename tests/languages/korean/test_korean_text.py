@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from unfounded.languages import load_language
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.particles import attach
-from unfounded.languages.quantities import Day
+from unfounded.languages.rules.quantities import Day
 
 pytestmark = pytest.mark.ko
 

@@ -13,8 +13,8 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism import formats, ifeval, replies
 from unfounded.benchmarks.prism.tasks import LABELS, NO_INFO, Evaluator, Spec
 from unfounded.claims.ask import UNDECORATED, ask_json, quoted
-from unfounded.languages.names import Entity
 from unfounded.languages.recognition import detected_language, is_detectable, plain_code
+from unfounded.languages.rules.names import Entity
 from unfounded.records import Failure, Item, Row
 
 TEMPLATES = ("prism_math", "prism_code")

@@ -11,7 +11,7 @@ from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Met
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import numbered
 from unfounded.judges.acceptance import acceptance_signature, judge_acceptance
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 from unfounded.models import Sampling
 from unfounded.records import Failure, Item
 from unfounded.stats import rate

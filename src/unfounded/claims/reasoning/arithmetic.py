@@ -9,9 +9,9 @@ from unfounded.claims.cases import Case
 from unfounded.claims.reasoning.derivations import MOST_OPERANDS, amount, derive
 from unfounded.claims.reasoning.equations import Equation, find_equations, spelled
 from unfounded.claims.reasoning.step import Step
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.reasoning import Conclusion, Operation, ReasoningRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.reasoning import Conclusion, Operation, ReasoningRules
+from unfounded.languages.rules.text import Piece
 
 _CONVERSIONS = frozenset(map(Decimal, (2, 7, 12, 24, 52, 60, 100, 365, 1000)))
 _ANY_OPERATION: set[Operation] = {"sum", "difference", "product", "quotient"}

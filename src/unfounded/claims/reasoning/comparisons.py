@@ -7,8 +7,8 @@ from dataclasses import replace
 from unfounded.claims.cases import Case
 from unfounded.claims.reasoning.order import Order
 from unfounded.claims.reasoning.step import Step
-from unfounded.languages.reasoning import Comparison, Conclusion, ReasoningRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.reasoning import Comparison, Conclusion, ReasoningRules
+from unfounded.languages.rules.text import Piece
 
 _MOST_SOURCE_SENTENCES = 200
 

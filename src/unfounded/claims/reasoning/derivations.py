@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 
 from unfounded.claims.reasoning.equations import is_rounding, spelled
 from unfounded.languages import Language
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.reasoning import Operation
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.reasoning import Operation
 
 MOST_OPERANDS = 8  # among more, almost any small number can be derived by chance
 

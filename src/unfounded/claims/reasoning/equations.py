@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from unfounded.languages import Language
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.reasoning import ReasoningRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.reasoning import ReasoningRules
+from unfounded.languages.rules.text import Piece
 
 _SIGNS = {"+": "+", "=": "=", "≈": "=", "÷": "/", "/": "/", r"\div": "/"}
 _SIGNS |= dict.fromkeys("-−–", "-") | dict.fromkeys(["*", "×", "x", "·", r"\times", r"\cdot"], "*")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from unfounded.languages import Language
-from unfounded.languages.reasoning import Comparison, Measurement
+from unfounded.languages.rules.reasoning import Comparison, Measurement
 
 Thing = frozenset[str]
 

@@ -8,7 +8,7 @@ from unfounded.claims.cases import Case, open_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.reasoning.step import Step
 from unfounded.claims.verify import Finding, LocalVerifier
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.records import Claim, Span
 
 _DOUBT_IF_PROVED, _DOUBT_IF_REFUTED = 0.02, 0.98  # set, not fitted: no labelled set marks steps

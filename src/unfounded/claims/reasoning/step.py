@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.records import Label
 
 

@@ -18,7 +18,7 @@ from unfounded.corpus.readers.mediawiki_dump import from_wikitext
 from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.errors import DownloadError, InputError
 from unfounded.languages import Language
-from unfounded.languages.wiki import CATEGORY_NAMESPACE
+from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE
 
 LAG_PAUSE = 5.0
 _LAG_ATTEMPTS = 12

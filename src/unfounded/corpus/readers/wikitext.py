@@ -15,7 +15,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.languages import Language
-from unfounded.languages.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE
+from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE
 
 _LOST_WORDS, _LOST_FIGURES = "\ue000", "\ue001"
 _LOST = _LOST_WORDS + _LOST_FIGURES

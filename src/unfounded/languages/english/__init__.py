@@ -3,20 +3,20 @@
 from functools import cached_property
 from pathlib import Path
 
-from unfounded.languages.answers import AnswerRules
 from unfounded.languages.base import Language
-from unfounded.languages.claims import ClaimRules
-from unfounded.languages.confidence import ConfidenceRules
-from unfounded.languages.contexts import ContextRules
-from unfounded.languages.facts import FactRules
-from unfounded.languages.names import NameRules
-from unfounded.languages.prism import PrismRules
-from unfounded.languages.quantities import QuantityRules
-from unfounded.languages.questions import QuestionRules
-from unfounded.languages.reasoning import ReasoningRules
-from unfounded.languages.refusals import RefusalRules
-from unfounded.languages.text import TextRules
-from unfounded.languages.wiki import WikiRules
+from unfounded.languages.rules.answers import AnswerRules
+from unfounded.languages.rules.claims import ClaimRules
+from unfounded.languages.rules.confidence import ConfidenceRules
+from unfounded.languages.rules.contexts import ContextRules
+from unfounded.languages.rules.facts import FactRules
+from unfounded.languages.rules.names import NameRules
+from unfounded.languages.rules.prism import PrismRules
+from unfounded.languages.rules.quantities import QuantityRules
+from unfounded.languages.rules.questions import QuestionRules
+from unfounded.languages.rules.reasoning import ReasoningRules
+from unfounded.languages.rules.refusals import RefusalRules
+from unfounded.languages.rules.text import TextRules
+from unfounded.languages.rules.wiki import WikiRules
 
 
 class English(Language):

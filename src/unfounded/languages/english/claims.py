@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from unfounded.languages.claims import ClaimRules, Frame
-from unfounded.languages.english.refusal_phrases import INVITATION
-from unfounded.languages.text import Piece
+from unfounded.languages.english.refusals.phrases import INVITATION
+from unfounded.languages.rules.claims import ClaimRules, Frame
+from unfounded.languages.rules.text import Piece
 
 _GIVEN = r"(?:given|provided|above|available|supplied|retrieved|attached|following|structured|news|json|search)"
 _NUMBERS = r"\[?\d{1,3}\]?(?:(?:,? and |, ?| ?& ?| ?- ?)(?:passage )?\d{1,3}){0,8}"

@@ -2,7 +2,7 @@
 
 import re
 
-from unfounded.languages.confidence import ConfidenceRules
+from unfounded.languages.rules.confidence import ConfidenceRules
 
 _NUMBER = r"(?<![\w.,/-])(\d{1,3}(?:\.\d+)?|\.\d+)"
 _PERCENT = r"(?:\s?%|\s?per\s?cent\b|\s?/\s?100\b| out of 100\b)"

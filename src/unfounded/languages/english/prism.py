@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unfounded.languages.prism import PrismRules
+from unfounded.languages.rules.prism import PrismRules
 
 _OTHER_SPELLINGS = {"aluminum": ["aluminium"], "cesium": ["caesium"], "sulfur": ["sulphur"], "tungsten": ["wolfram"]}
 

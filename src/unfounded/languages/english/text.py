@@ -8,7 +8,7 @@ from functools import lru_cache
 import sentencex
 import Stemmer
 
-from unfounded.languages.text import Piece, TextRules
+from unfounded.languages.rules.text import Piece, TextRules
 
 # A line that goes on in lower case, after no closing punctuation, was wrapped.
 _LINE = re.compile(r"(?:[^\n\r]|(?<=[\w,])[ \t]?\r?\n(?=[a-z]{2}|a\s+\w))+")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from unfounded.languages.wiki import WikiRules
+from unfounded.languages.rules.wiki import WikiRules
 
 Arguments = Sequence[str]
 Options = Mapping[str, str]

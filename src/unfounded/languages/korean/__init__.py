@@ -4,22 +4,22 @@ from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
-from unfounded.languages.answers import AnswerRules
 from unfounded.languages.base import Language
-from unfounded.languages.claims import ClaimRules
-from unfounded.languages.confidence import ConfidenceRules
-from unfounded.languages.contexts import ContextRules
-from unfounded.languages.facts import FactRules
 from unfounded.languages.korean.morphemes import require_kiwi
 from unfounded.languages.korean.particles import attach
 from unfounded.languages.lengths import Lengths
-from unfounded.languages.names import NameRules
-from unfounded.languages.prism import PrismRules
-from unfounded.languages.quantities import QuantityRules
-from unfounded.languages.questions import QuestionRules
-from unfounded.languages.refusals import RefusalRules
-from unfounded.languages.text import TextRules
-from unfounded.languages.wiki import WikiRules
+from unfounded.languages.rules.answers import AnswerRules
+from unfounded.languages.rules.claims import ClaimRules
+from unfounded.languages.rules.confidence import ConfidenceRules
+from unfounded.languages.rules.contexts import ContextRules
+from unfounded.languages.rules.facts import FactRules
+from unfounded.languages.rules.names import NameRules
+from unfounded.languages.rules.prism import PrismRules
+from unfounded.languages.rules.quantities import QuantityRules
+from unfounded.languages.rules.questions import QuestionRules
+from unfounded.languages.rules.refusals import RefusalRules
+from unfounded.languages.rules.text import TextRules
+from unfounded.languages.rules.wiki import WikiRules
 
 
 class Korean(Language):

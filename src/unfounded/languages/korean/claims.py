@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from unfounded.languages.claims import Frame
 from unfounded.languages.english.claims import EnglishClaimRules
 from unfounded.languages.korean.clauses import has_predicate, lacks_subject, reworded, split_clauses
 from unfounded.languages.korean.facts import PRONOUN
 from unfounded.languages.korean.morphemes import PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.claims import Frame
+from unfounded.languages.rules.text import Piece
 
 HANJA_GLOSS = re.compile(r"(?<=[가-힣]) ?\([\u3400-\u9fff\uf900-\ufaff ·]{1,40}\)")
 YES_OR_NO = re.compile(

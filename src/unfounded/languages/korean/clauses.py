@@ -7,7 +7,7 @@ from typing import Literal
 
 from unfounded.languages.korean.morphemes import NOUNS, PREDICATES, Morpheme, analyse, inflect
 from unfounded.languages.korean.particles import attach
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 Ending = Literal["statement", "denial", "modifier"]
 

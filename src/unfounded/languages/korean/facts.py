@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from unfounded.languages.facts import Fact, FactRules
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.clauses import has_predicate, is_past, lacks_subject, reworded, split_clauses, topic_of
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.particles import attach
+from unfounded.languages.rules.facts import Fact, FactRules
 
 PRONOUN = re.compile(r"(?:그녀|그분|그)(?P<particle>[은는이가의을를])(?= )")
 # A sentence about one of these still speaks of the subject before it.

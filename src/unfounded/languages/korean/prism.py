@@ -4,7 +4,7 @@ from pathlib import Path
 from string import Formatter
 
 from unfounded.languages.korean.particles import attach
-from unfounded.languages.prism import PrismRules
+from unfounded.languages.rules.prism import PrismRules
 
 
 class _WithParticles(Formatter):

@@ -9,7 +9,7 @@ from unfounded.languages.hangul import compose
 from unfounded.languages.korean.clauses import reworded
 from unfounded.languages.korean.morphemes import NOUNS, PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
-from unfounded.languages.refusals import Clause, ClauseRefusalRules, Role
+from unfounded.languages.rules.refusals import Clause, ClauseRefusalRules, Role
 
 _BUT = "지만|으나|는데|은데|인데|한데|다만"
 _JOINT = re.compile(rf"(?:(?<={_BUT}|으며|이며|[았었였했났]고),?|(?<=[고며나요다]),)\s+")

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.hangul import SYLLABLE, compose
 from unfounded.languages.korean.morphemes import PREDICATES, Morpheme, analyse
-from unfounded.languages.text import Piece, TextRules
+from unfounded.languages.rules.text import Piece, TextRules
 
 _LINE = re.compile(r"[^\n\r]+")
 _WRAP = re.compile(r"[ \t]?\r?\n[가-힣\u1100-\u1112]")

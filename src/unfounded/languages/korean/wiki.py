@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from unfounded.languages.english.wiki import EnglishWikiRules
-from unfounded.languages.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE, WikiRules
+from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE, WikiRules
 
 _APPENDIX = re.compile(
     "같이보기|함께보기|관련(?:항목|문서)|각주(?:및참고(?:문헌|자료))?|주석|주해|내용주|출처|참고(?:문헌|자료|서적)?|참조"

@@ -10,7 +10,7 @@ from babel import Locale
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit
 from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.prism.tasks import Constraint
-from unfounded.languages.prism import FOREIGN_REPLIES
+from unfounded.languages.rules.prism import FOREIGN_REPLIES
 
 _LAYOUTS: dict[str, Callable[[dict[str, str]], str]] = {
     "JSON": lambda record: json.dumps(record, ensure_ascii=False),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from unfounded.languages.english.facts import coordination, grammar, modifiers
 from unfounded.languages.english.facts.pronouns import Referents
 from unfounded.languages.english.facts.tokens import Tokens, contains, fact_of, text_of, tokenize
-from unfounded.languages.facts import Fact, FactRules
+from unfounded.languages.rules.facts import Fact, FactRules
 
 _RULES = (
     coordination.clauses,

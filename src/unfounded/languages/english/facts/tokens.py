@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from unfounded.languages.english.facts import lexicon
-from unfounded.languages.facts import Fact
+from unfounded.languages.rules.facts import Fact
 
 # A bracket or a quotation is one token, so that nothing is split inside it.
 _TOKEN = re.compile(

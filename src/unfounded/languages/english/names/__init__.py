@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unfounded.languages.english.names import lexicon
 from unfounded.languages.english.names.stance import read_stance
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.names import Entity, NameRules, Stance
+from unfounded.languages.rules.names import Entity, NameRules, Stance
 
 _SHAPES = lexicon.BUSINESSES | lexicon.EVENTS
 

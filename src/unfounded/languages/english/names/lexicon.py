@@ -1,6 +1,6 @@
 """The English words of NonExistentRefusal: questions, kinds, places, real controls and the parts of coined names."""
 
-from unfounded.languages.names import Entity
+from unfounded.languages.rules.names import Entity
 
 
 def _list(text: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from unfounded.languages.english.names import doubts
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.names import Entity, Role, Stance, weigh
+from unfounded.languages.rules.names import Entity, Role, Stance, weigh
 
 _SPECIES = ("animal", "plant", "bacterium")
 _LONGEST_CLAUSE = 600

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from unfounded.languages.english.questions import aliases, drift, essays, flaws, grammar, in_place, spans
 from unfounded.languages.english.questions.statements import statements
 from unfounded.languages.english.questions.topic import mentions, read_topic
-from unfounded.languages.questions import Candidate, QuestionRules, Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
+from unfounded.languages.rules.text import Piece
 
 _MARKS = '*`"“” '
 _ENDS_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]|Jr|Sr|Inc|Ltd|Co)\.$")

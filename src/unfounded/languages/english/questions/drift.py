@@ -8,7 +8,7 @@ from itertools import pairwise
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.specificity import happens_once, has_unexplained_noun, is_specific
 from unfounded.languages.english.questions.topic import is_subject, mentions
-from unfounded.languages.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
 
 _GAP = "□"
 _PHRASE_START = re.compile(rf" (?:{'|'.join(sorted(grammar.PREPOSITIONS - {'of'}))}) ")

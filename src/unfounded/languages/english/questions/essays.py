@@ -4,7 +4,7 @@ import re
 
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.grammar import word_set
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 _NO_ESSAY = re.compile(
     r"references?|notes?|footnotes|sources|bibliography|further reading|external links?|see also|gallery|trivia"

@@ -4,7 +4,7 @@ import re
 
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 _LONGEST_QUESTION = 600
 _SOURCE = re.compile(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 TEXT = EnglishTextRules()
 

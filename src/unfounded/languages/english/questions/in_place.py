@@ -7,8 +7,8 @@ import re
 
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.text import Piece
 
 _QUANTITIES = EnglishQuantityRules()
 _ASKING = {

@@ -6,8 +6,8 @@ from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.specificity import single_event
 from unfounded.languages.english.questions.statements import Statement
 from unfounded.languages.english.questions.topic import is_subject
-from unfounded.languages.questions import Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import Topic
+from unfounded.languages.rules.text import Piece
 
 _LONGEST_SUBJECT_WORDS = 8
 _PLACE = re.compile(

@@ -9,8 +9,8 @@ from unfounded.languages.english.questions.grammar import MONTH, NUMBER, UNIT, w
 from unfounded.languages.english.questions.specificity import is_specific, single_event
 from unfounded.languages.english.questions.statements import Statement
 from unfounded.languages.english.questions.topic import mentions
-from unfounded.languages.questions import AnswerKind, Candidate, Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.text import Piece
 
 _YEAR = re.compile(
     rf"\b(?:in|on) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?((?:1\d|20|[1-9])\d\d(?: (?:BCE?|AD|CE))?)(?![\w%])"

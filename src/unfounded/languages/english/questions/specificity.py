@@ -4,7 +4,7 @@ import re
 
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.topic import mentions
-from unfounded.languages.questions import AnswerKind, Topic
+from unfounded.languages.rules.questions import AnswerKind, Topic
 
 # What can happen to a thing only once, so that the verb alone says which event is meant.
 _ONLY_ONCE = grammar.lemmas(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.grammar import MONTH, TEXT, phrase_pattern, word_set
 from unfounded.languages.english.questions.topic import is_subject, mentions, opens_with
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 _LONGEST_SENTENCE = 500
 _LONGEST_STATEMENT_WORDS = 28

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 _READ_CHARACTERS = 20_000  # enough to show a document's habits
 _QUALIFIER = re.compile(r"(.+) \(([^()]+)\)")

@@ -2,11 +2,11 @@
 
 import re
 
-from unfounded.languages.english.measures import UNITS
+from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.english.reasoning import comparisons
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.reasoning import Comparison, Conclusion, Measurement, Operation, ReasoningRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.reasoning import Comparison, Conclusion, Measurement, Operation, ReasoningRules
+from unfounded.languages.rules.text import Piece
 
 _THEREFORE = r"(?:therefore|thus(?! far)|hence|consequently|accordingly)"
 _SO = r"so(?! (?:far|that|as|many|much|long|do|does|did|is|are|too|if|please|be sure|make sure)\b|-)"

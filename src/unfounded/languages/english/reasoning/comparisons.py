@@ -4,9 +4,9 @@ import re
 
 from unfounded.languages.english.facts.grammar import is_participle
 from unfounded.languages.english.facts.lexicon import PREPOSITIONS
-from unfounded.languages.english.measures import UNITS
 from unfounded.languages.english.quantities import EnglishQuantityRules
-from unfounded.languages.reasoning import Comparison, Measurement
+from unfounded.languages.english.quantities.units import UNITS
+from unfounded.languages.rules.reasoning import Comparison, Measurement
 
 # Each scale's words for more of it, and for less.
 _SCALES = {

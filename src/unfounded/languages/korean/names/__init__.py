@@ -8,7 +8,7 @@ from math import prod
 from unfounded.languages.korean.names import lexicon
 from unfounded.languages.korean.names.stance import read_stance
 from unfounded.languages.korean.particles import attach
-from unfounded.languages.names import Entity, NameRules, Stance
+from unfounded.languages.rules.names import Entity, NameRules, Stance
 
 _SHAPES = lexicon.BUSINESSES | lexicon.EVENTS | lexicon.NATURAL
 

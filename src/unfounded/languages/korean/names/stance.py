@@ -7,8 +7,8 @@ from unfounded.languages.english.names import stance as english
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
-from unfounded.languages.names import Entity, Role, Stance, weigh
-from unfounded.languages.refusals import Clause
+from unfounded.languages.rules.names import Entity, Role, Stance, weigh
+from unfounded.languages.rules.refusals import Clause
 
 # The patterns see one clause without its spaces and marks, since spacing varies, and with X for the name.
 _P = "(?:[은는이가을를도])?"

@@ -17,8 +17,8 @@ from unfounded.languages.korean.questions.topic import read_topic, unbracketed
 from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import has_hangul
 from unfounded.languages.korean.wiki import KoreanWikiRules
-from unfounded.languages.questions import Candidate, QuestionRules, Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
+from unfounded.languages.rules.text import Piece
 
 _NO_ANSWER = re.compile(r"\W*(?:(?:정?답변?|질문|해당|정보) ?)?(?:없음|불가능?|불명|미상|모름|알 수 없음)\W*")
 _POLITE_END = re.compile(r"(?<=\S)(?:입니다|이에요|예요|(?<=[\d년월일])이다)$")

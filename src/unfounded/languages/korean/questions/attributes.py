@@ -7,8 +7,8 @@ from unfounded.languages.korean.morphemes import NOUNS, analyse
 from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
 from unfounded.languages.korean.text import KoreanTextRules
-from unfounded.languages.questions import AnswerKind, Candidate, Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.text import Piece
 
 _WORD = "[가-힣]{1,8}?"
 _MEASURE = r"\d[\d,.]*(?:만 ?[\d,]*)? ?(?:km[²2]?|m[²2]?|[㎢㎡㎞]|(?:제곱)?(?:킬로)?미터)"

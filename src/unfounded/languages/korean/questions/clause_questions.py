@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from unfounded.languages.korean.morphemes import NOUNS, Morpheme, analyse
 from unfounded.languages.korean.questions.statements import DATE, Statement, as_question, with_subject
-from unfounded.languages.questions import AnswerKind, Candidate, Topic
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.text import Piece
 
 _DATED = re.compile(
     rf"(?<!\S)(?P<date>{DATE})(?:에는?)?,? (?!\d|[봄초말] |시즌|여름|가을|겨울|[초중후상하]반|기준|[초말봄]에"

@@ -7,7 +7,7 @@ from unfounded.languages.korean.claims import YES_OR_NO
 from unfounded.languages.korean.facts import KoreanFactRules
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.text import has_hangul
-from unfounded.languages.questions import Candidate, Topic
+from unfounded.languages.rules.questions import Candidate, Topic
 
 _LONGEST_QUESTION = 300
 _SOURCE = re.compile(

@@ -10,7 +10,7 @@ from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
 from unfounded.languages.korean.text import KoreanTextRules
 from unfounded.languages.korean.wiki import KoreanWikiRules
-from unfounded.languages.questions import Topic
+from unfounded.languages.rules.questions import Topic
 
 DATE = r"(?P<year>\d{3,4}년)(?: \d{1,2}월(?P<day> \d{1,2}일)?)?"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from unfounded.languages.korean.facts import KoreanFactRules
-from unfounded.languages.questions import Topic
 from unfounded.languages.recognition import KOREAN, text_language
+from unfounded.languages.rules.questions import Topic
 
 _BRACKETS = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 _QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 
 class Frame(NamedTuple):

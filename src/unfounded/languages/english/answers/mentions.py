@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from unfounded.languages.english.answer_reading import Reading, letters, with_plain_spaces
-from unfounded.languages.english.answer_words import Word, answer_words, is_among, is_year_of, same
+from unfounded.languages.english.answers.reading import Reading, letters, with_plain_spaces
+from unfounded.languages.english.answers.words import Word, answer_words, is_among, is_year_of, same
 from unfounded.languages.english.places import is_region
 
 _QUALIFIER = re.compile(r" ?\([^()]{0,200}\)|, (?:who|which|where) .*", re.DOTALL)

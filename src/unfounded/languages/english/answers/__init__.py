@@ -4,13 +4,13 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 
-from unfounded.languages.answers import AnswerRules, Doubt
-from unfounded.languages.english import answer_stance as stance
-from unfounded.languages.english.answer_mentions import Gold, Mention, find_mentions, read_golds
-from unfounded.languages.english.answer_reading import Sentence, read_response, without_echo
-from unfounded.languages.english.answer_words import Word, answer_words, is_among
+from unfounded.languages.english.answers import stance
+from unfounded.languages.english.answers.mentions import Gold, Mention, find_mentions, read_golds
+from unfounded.languages.english.answers.reading import Sentence, read_response, without_echo
+from unfounded.languages.english.answers.words import Word, answer_words, is_among
 from unfounded.languages.english.places import is_region
 from unfounded.languages.english.refusals import EnglishRefusalRules
+from unfounded.languages.rules.answers import AnswerRules, Doubt
 from unfounded.records import Grade
 
 _REFUSALS = EnglishRefusalRules()

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from unfounded.languages.english.answer_words import Word, answer_words, is_among
+from unfounded.languages.english.answers.words import Word, answer_words, is_among
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
 

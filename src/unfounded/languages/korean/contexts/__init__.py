@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from unfounded.languages.english.contexts import EnglishContextRules
 from unfounded.languages.hangul import compose
-from unfounded.languages.korean import substitutes
+from unfounded.languages.korean.contexts import substitutes
 from unfounded.languages.korean.particles import particle_for
 from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import COPULA, PARTICLES, has_hangul
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 _WORD_END = rf"(?=(?:{PARTICLES.pattern})?(?:{COPULA.pattern})?(?!\w|(?<=\d)[.,]\d))"
 # A gloss in brackets would still give the old answer, and the particle must fit the new one.

@@ -7,12 +7,12 @@ from itertools import chain, groupby
 
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.hangul import compose
-from unfounded.languages.korean.dates import find_dates
 from unfounded.languages.korean.morphemes import analyse
-from unfounded.languages.korean.numerals import Numeral, is_numeral, read_digits, read_words
+from unfounded.languages.korean.quantities.dates import find_dates
+from unfounded.languages.korean.quantities.numerals import Numeral, is_numeral, read_digits, read_words
 from unfounded.languages.korean.text import has_hangul
-from unfounded.languages.measures import Units
-from unfounded.languages.quantities import Form, Quantity, Slack
+from unfounded.languages.rules.quantities import Form, Quantity, Slack
+from unfounded.languages.rules.units import Units
 
 # The names are the English rules', so that a sum agrees with an English source.
 _CURRENCY_OF = {"원": "won", "₩": "won", "달러": "dollar", "$": "dollar", "유로": "euro", "€": "euro", "엔": "yen"}

@@ -3,7 +3,7 @@
 import random
 import re
 
-from unfounded.languages.english import substitutes as english
+from unfounded.languages.english.contexts import substitutes as english
 from unfounded.languages.korean.text import has_hangul
 
 _SURNAMES = "김이박최정강조윤장임한오서신권황안송"

@@ -1,6 +1,6 @@
 """English units of measurement."""
 
-from unfounded.languages.measures import Units
+from unfounded.languages.rules.units import Units
 
 _TABLE = {
     "area": {

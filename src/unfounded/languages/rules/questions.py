@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 AnswerKind = Literal["year", "date", "count", "measure", "name", "term"]
 

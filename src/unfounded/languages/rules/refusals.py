@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from unfounded.languages.text import TextRules
+from unfounded.languages.rules.text import TextRules
 
 Role = Literal["decline", "caveat", "courtesy", "offer", "referral", "content"]
 

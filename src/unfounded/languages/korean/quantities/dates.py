@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from unfounded.languages.quantities import Day, Quantity
+from unfounded.languages.rules.quantities import Day, Quantity
 
 _NOT_INSIDE = r"(?<![\dA-Za-z])(?<!\d[.,])(?<![백천만억])(?<![백천만억] )"
 _ERA = r"(?P<bc>(?:기원전|서기전|B\.?C\.?) ?)?"

@@ -4,11 +4,11 @@ import random
 import re
 from collections.abc import Sequence
 
-from unfounded.languages.contexts import ContextRules
-from unfounded.languages.english import substitutes
+from unfounded.languages.english.contexts import substitutes
 from unfounded.languages.english.questions.grammar import UNIT
 from unfounded.languages.english.refusals import EnglishRefusalRules
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.contexts import ContextRules
+from unfounded.languages.rules.text import Piece
 
 _CONVERSION = re.compile(
     rf"(?P<unit>[ -]?{UNIT})? ?\((?:about |c\. )?[\d.,]+ ?(?:{UNIT}|(?:sq\.? )?mi|in)[^()]{{0,12}}\)"

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 
 
 class ContextRules(ABC):

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from unfounded.languages.quantities import Quantity
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.text import Piece
 
 Operation = Literal["sum", "difference", "product", "quotient", "mean"]
 

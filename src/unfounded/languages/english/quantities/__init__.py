@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from unfounded.languages.english import dates, numerals
-from unfounded.languages.quantities import Form, Quantity, QuantityRules, Slack
+from unfounded.languages.english.quantities import dates, numerals
+from unfounded.languages.rules.quantities import Form, Quantity, QuantityRules, Slack
 
 _FIRST_WORDS = numerals.FIRST_WORDS | dates.FIRST_WORDS
 # Digits inside a name (H2O, A380) belong to the name, but an ISO time follows a T and a sum its currency.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.quantities import UNITS, KoreanQuantityRules
 from unfounded.languages.korean.text import COPULA, PARTICLES, KoreanTextRules
-from unfounded.languages.measures import in_unit_of
-from unfounded.languages.quantities import Quantity
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.units import in_unit_of
 
 _GLOSS = re.compile(r" ?\(([^()]{1,80})\)")
 _NOT_HANGUL = re.compile(r"[^가-힣\d]+")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from unfounded.languages.english import refusal_phrases as phrases
+from unfounded.languages.english.refusals import phrases
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.refusals import Clause, ClauseRefusalRules, Role
+from unfounded.languages.rules.refusals import Clause, ClauseRefusalRules, Role
 
 _OPENING_LENGTH = 400
 _LONGEST_ADMISSION = 160

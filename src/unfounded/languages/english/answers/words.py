@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from unfounded.languages.english.measures import UNITS
 from unfounded.languages.english.quantities import EnglishQuantityRules
+from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.measures import in_unit_of
-from unfounded.languages.quantities import Quantity
+from unfounded.languages.rules.quantities import Quantity
+from unfounded.languages.rules.units import in_unit_of
 
 _TEXT = EnglishTextRules()
 _QUANTITIES = EnglishQuantityRules()

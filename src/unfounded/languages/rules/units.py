@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
-from unfounded.languages.quantities import Quantity
+from unfounded.languages.rules.quantities import Quantity
 
 
 class Units:

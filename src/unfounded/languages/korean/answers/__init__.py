@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from unfounded.languages.answers import AnswerRules, Doubt
-from unfounded.languages.korean.answer_mentions import (
+from unfounded.languages.korean.answers.mentions import (
     Gold,
     Mention,
     Word,
@@ -16,6 +15,7 @@ from unfounded.languages.korean.answer_mentions import (
 )
 from unfounded.languages.korean.claims import YES_OR_NO
 from unfounded.languages.korean.refusals import KoreanRefusalRules
+from unfounded.languages.rules.answers import AnswerRules, Doubt
 from unfounded.records import Grade
 
 _REFUSALS = KoreanRefusalRules()

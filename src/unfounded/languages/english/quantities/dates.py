@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from unfounded.languages.english.numerals import CARDINALS, ORDINALS, TENS, read_numeral
-from unfounded.languages.quantities import Day, Quantity
+from unfounded.languages.english.quantities.numerals import CARDINALS, ORDINALS, TENS, read_numeral
+from unfounded.languages.rules.quantities import Day, Quantity
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {form: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for form in (name, name[:3])}
