@@ -16,8 +16,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 import unfounded.corpus
 from unfounded.records import CheckResult, Claim, Evidence, Row
-from unfounded.report.check_rows import check_result
 from unfounded.report.page import Selection, render_page
+from unfounded.report.rows.output import check_result
 from unfounded.report.summary import Result, RunSummary
 from unfounded.tables.layouts import CheckCase
 

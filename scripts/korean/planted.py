@@ -19,8 +19,8 @@ from unfounded.corpus import open_corpus
 from unfounded.languages import load_language
 from unfounded.languages.korean.particles import attach
 from unfounded.records import Item
-from unfounded.runs.generate import GenerateJob
-from unfounded.runs.options import BenchOptions
+from unfounded.runs.bench.generate import GenerateJob
+from unfounded.runs.bench.options import BenchOptions
 
 KOREAN = load_language("ko")
 TOLERANCE = 0.03

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from unfounded.models import ModelOptions
     from unfounded.records import CheckResult, Grade, RagResult
     from unfounded.runs.bench import bench
-    from unfounded.runs.comparing import compare
-    from unfounded.runs.finished import Run, open_runs
+    from unfounded.runs.compare import compare
     from unfounded.runs.rows.checker import Checker, check
     from unfounded.runs.rows.grading import grade
     from unfounded.runs.rows.rag import RagReport, rag
+    from unfounded.runs.run import Run, open_runs
 
 __all__ = [
     "CheckResult",
@@ -45,14 +45,14 @@ _HOMES = {
     "ModelOptions": "models",
     "RagReport": "runs.rows.rag",
     "RagResult": "records",
-    "Run": "runs.finished",
+    "Run": "runs.run",
     "SelfCheck": "detectors.sampling",
     "UnfoundedError": "errors",
     "bench": "runs.bench",
     "check": "runs.rows.checker",
-    "compare": "runs.comparing",
+    "compare": "runs.compare",
     "grade": "runs.rows.grading",
-    "open_runs": "runs.finished",
+    "open_runs": "runs.run",
     "rag": "runs.rows.rag",
     "self_check": "detectors.sampling",
 }

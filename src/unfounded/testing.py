@@ -3,8 +3,8 @@
 from typing import Any
 
 from unfounded.records import CheckResult
-from unfounded.report.check_terminal import result_lines
-from unfounded.report.console import as_plain_text
+from unfounded.report.rows.terminal import result_lines
+from unfounded.report.terminal_tables import as_plain_text
 from unfounded.runs.rows.checker import check
 
 __unittest = True  # keeps this module out of unittest's tracebacks

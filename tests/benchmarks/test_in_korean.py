@@ -16,9 +16,9 @@ from unfounded.errors import InputError
 from unfounded.judges import load_judge
 from unfounded.languages import load_language
 from unfounded.records import Item
-from unfounded.runs.generate import GenerateJob
-from unfounded.runs.options import BenchOptions
-from unfounded.runs.plan import Plan
+from unfounded.runs.bench.generate import GenerateJob
+from unfounded.runs.bench.options import BenchOptions
+from unfounded.runs.bench.plan import Plan
 
 pytestmark = pytest.mark.ko
 

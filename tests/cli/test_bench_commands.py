@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from support.chat_server import HANG, ChatServer, error, rate_limited, server_er
 from support.toy_benchmarks import add, read_rows, start, write_corpus, write_rows
 
 from unfounded.cli import main
-from unfounded.runs.bench import bench
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -149,19 +147,6 @@ def test_text_from_models_and_files_stays_text(unfounded):
     assert "<script>alert" not in page and "<img" not in page
     assert "[bold]" in printed[1]
     assert "\x1b" not in "".join([page, *printed])
-
-
-def test_a_folder_in_format_1_is_still_reported_and_resumed(unfounded):
-    shutil.copytree(Path(__file__).with_name("format_1_run"), "run")
-    stored = summary("run")["benchmarks"]["sums"]
-
-    code, output, _ = unfounded("report", "run")
-    assert code == 0
-    assert "Sums-style: 2 generated items, 2 judged" in output
-    assert read_rows("run/items.jsonl")[0]["prompt"] in Path("run/report.html").read_text()
-
-    resumed = bench(add, only="sums", n=2, out="run")["sums"]
-    assert resumed.signature["items"] == stored["signature"]["items"]
 
 
 @pytest.mark.parametrize(("run", "message"), [("missing", "no folder called missing"), ("site", "not a run folder")])

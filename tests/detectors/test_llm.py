@@ -10,7 +10,7 @@ from unfounded.languages import load_language
 from unfounded.loop import gather
 from unfounded.models import ModelOptions, load_model
 from unfounded.records import Row
-from unfounded.report.check_summary import CheckTally
+from unfounded.report.rows.tallies import CheckTally
 
 SOURCE = (
     "Harrow Mill opened in 1891. Harrow Mill made wool blankets.",

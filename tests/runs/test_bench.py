@@ -14,9 +14,9 @@ from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.errors import InputError, ModelError
 from unfounded.records import Item
 from unfounded.runs.bench import bench
+from unfounded.runs.bench.options import BenchArguments, BenchOptions
+from unfounded.runs.bench.plan import Plan
 from unfounded.runs.folder import RunFolder
-from unfounded.runs.options import BenchArguments, BenchOptions
-from unfounded.runs.plan import Plan
 
 
 @pytest.fixture(autouse=True)

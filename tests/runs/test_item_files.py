@@ -10,13 +10,13 @@ from support.toy_benchmarks import read_rows, write_rows
 from unfounded.errors import InputError
 from unfounded.records import Item
 from unfounded.runs.bench import bench
+from unfounded.runs.bench.items import write_items
+from unfounded.runs.bench.options import BenchOptions
+from unfounded.runs.bench.plan import Plan
 from unfounded.runs.item_files import ItemSet, Origin, read_item_sets
-from unfounded.runs.itemising import write_items
-from unfounded.runs.options import BenchOptions
-from unfounded.runs.plan import Plan
 
 ROW = {"id": "a", "benchmark": "precise-wiki-qa", "prompt": "When was Tarn Mill built?", "gold": ["1790"]}
-SAMPLE = Path(__file__).with_name("format-1-items.jsonl")
+SAMPLE = Path(__file__).parent / "format_1" / "items.jsonl"
 TEXT = st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip)
 
 

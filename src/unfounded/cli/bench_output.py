@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from unfounded.benchmarks import BENCHMARKS
-from unfounded.report.console import plain_table, run_tables, side_by_side
 from unfounded.report.display import console
-from unfounded.runs.estimate import Spending
-from unfounded.runs.finished import Run
+from unfounded.report.terminal_tables import plain_table, run_tables, side_by_side
+from unfounded.runs.bench import Spending
+from unfounded.runs.bench.selection import benchmark_groups, describe_settings
 from unfounded.runs.folder import REPORT
-from unfounded.runs.selection import benchmark_groups, describe_settings
+from unfounded.runs.run import Run
 from unfounded.terminal import printable
 
 

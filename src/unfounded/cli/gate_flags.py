@@ -9,8 +9,8 @@ from unfounded.errors import GATE_FAILED
 from unfounded.terminal import printable
 
 if TYPE_CHECKING:
-    from unfounded.runs.finished import Run
-    from unfounded.runs.gates import Gate
+    from unfounded.runs.gate import Gate
+    from unfounded.runs.run import Run
 
 
 FailIf = Annotated[

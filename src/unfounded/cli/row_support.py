@@ -10,9 +10,9 @@ from unfounded.cli.interrupt import stopping_at_once
 from unfounded.errors import CallLimitError
 from unfounded.models import CallLimit, ModelOptions
 from unfounded.report.display import console, showing_progress
-from unfounded.runs.finished import Run
 from unfounded.runs.folder import REPORT
 from unfounded.runs.replay import recorded_calls
+from unfounded.runs.run import Run
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.layouts import Reading
 from unfounded.terminal import printable

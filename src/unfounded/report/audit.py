@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unfounded.report.check_summary import share
 from unfounded.report.page.render import template
+from unfounded.report.rows.tallies import share
 from unfounded.report.summary import BenchmarkSummary, Result
 from unfounded.terminal import printable
 

@@ -10,8 +10,8 @@ from rich.text import Text
 from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.records import Record
 from unfounded.report import figures, markdown
-from unfounded.report.console import as_plain_text, plain_table
 from unfounded.report.summary import FORMAT
+from unfounded.report.terminal_tables import as_plain_text, plain_table
 from unfounded.terminal import printable
 
 _ITEMS_SHOWN = 5

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Estimate
-from unfounded.report.check_summary import counted
+from unfounded.report.rows.tallies import counted
 from unfounded.report.summary import BenchmarkSummary, RunSummary
 
 _SCALES = {"difficulty": "0 is hardest, 9 easiest"}

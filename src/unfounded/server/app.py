@@ -17,8 +17,8 @@ from starlette.requests import ClientDisconnect
 from unfounded.errors import UnfoundedError
 from unfounded.records import CheckResult, Grade, RagResult
 from unfounded.report import page
-from unfounded.report.check_rows import check_record, check_verdict, grade_record
-from unfounded.report.rag import rag_record
+from unfounded.report.rows.output import check_record, check_verdict, grade_record
+from unfounded.report.rows.rag import rag_record
 from unfounded.runs.rows.grading import Grading
 from unfounded.runs.rows.judging import Case, Examiner, Result
 from unfounded.runs.rows.method import Detection, Method

@@ -40,21 +40,21 @@ def audit(
     from unfounded.cli.bench_output import say
     from unfounded.report.audit import LABEL, audit_lines
     from unfounded.report.display import showing_progress
-    from unfounded.runs import audit_files, auditing
-    from unfounded.runs.finished import open_runs
+    from unfounded.runs.audit import apply_labels, draw, read_labels, write_sheet
+    from unfounded.runs.run import open_runs
 
     opened, *others = open_runs(run)
     if others:
         raise InputError(f"{run} holds several subjects. Name the folder of one, such as {opened.folder}.")
     if labels is not None:
         with showing_progress():
-            found, report = auditing.apply_labels(opened, audit_files.read_labels(labels), labels)
+            found, report = apply_labels(opened, read_labels(labels), labels)
         say("\n".join([*audit_lines(found), f"Report: {report}"]))
         return
-    questions, total = auditing.draw(opened, only, _USUAL_SAMPLE if n is None else n, seed or 0)
+    questions, total = draw(opened, only, _USUAL_SAMPLE if n is None else n, seed or 0)
     sheet = out or str(opened.folder / (f"audit-{only}.csv" if only else "audit.csv"))
     with showing_progress():
-        audit_files.write_sheet(questions, sheet)
+        write_sheet(questions, sheet)
     is_page = sheet.lower().endswith((".html", ".htm"))
     how = "Open it in a browser, answer and save" if is_page else f"Write yes or no in the column {LABEL!r}"
     command = shlex.join(["unfounded", "audit", run, "--labels", "labels.csv" if is_page else sheet])

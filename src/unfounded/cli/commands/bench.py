@@ -85,10 +85,8 @@ def bench(
     from unfounded.cli import bench_output
     from unfounded.cli.interrupt import stopping_at_once
     from unfounded.report.display import showing_progress
-    from unfounded.runs.bench import BenchJob
-    from unfounded.runs.estimate import estimate
-    from unfounded.runs.gates import Gate
-    from unfounded.runs.options import BenchOptions
+    from unfounded.runs.bench import BenchJob, BenchOptions, estimate
+    from unfounded.runs.gate import Gate
 
     options = BenchOptions(
         only=only or None,

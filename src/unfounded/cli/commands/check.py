@@ -59,10 +59,10 @@ def check(
 
     from unfounded.cli import row_support
     from unfounded.records import CheckResult
-    from unfounded.report.check_summary import CHECK_MEASURES
-    from unfounded.report.check_terminal import result_lines
+    from unfounded.report.rows.tallies import CHECK_MEASURES
+    from unfounded.report.rows.terminal import result_lines
     from unfounded.runs.cluster import Cluster
-    from unfounded.runs.gates import Gate
+    from unfounded.runs.gate import Gate
     from unfounded.runs.rows.checking import check_rows
     from unfounded.runs.rows.files import FileJob, run_folder
     from unfounded.runs.rows.method import Method

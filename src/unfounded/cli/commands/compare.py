@@ -41,11 +41,11 @@ def compare(
     """Rank runs on the same items, and say which differences are real."""
     from unfounded.report.comparison import comparison_tables
     from unfounded.report.display import console
-    from unfounded.runs import comparing
-    from unfounded.runs.comparison_files import write_comparison
-    from unfounded.runs.finished import open_runs
+    from unfounded.runs.compare import compare as compare_runs
+    from unfounded.runs.compare import write_comparison
+    from unfounded.runs.run import open_runs
 
     opened = [run for path in runs for run in open_runs(path)]
-    comparison = comparing.compare(*opened, metrics=metric or ())
+    comparison = compare_runs(*opened, metrics=metric or ())
     write_comparison(comparison, opened, out, differing)
     console(stderr="-" in (out, differing)).print(*comparison_tables(comparison), sep="\n")

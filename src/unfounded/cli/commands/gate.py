@@ -21,8 +21,8 @@ def gate(
     _config: config.Config = None,
 ) -> None:
     """Pass or fail a finished run. It calls no model."""
-    from unfounded.runs.finished import open_runs, require_every_subject
-    from unfounded.runs.gates import Gate
+    from unfounded.runs.gate import Gate
+    from unfounded.runs.run import open_runs, require_every_subject
 
     if not (wanted := Gate(fail_if, baseline, min_judged, junit)):
         raise InputError("Say what to test: --fail-if, --baseline or --min-judged.")

@@ -36,9 +36,8 @@ def generate(
     from unfounded.cli import bench_output
     from unfounded.cli.interrupt import stopping_at_once
     from unfounded.report.display import showing_progress
-    from unfounded.runs.estimate import estimate
-    from unfounded.runs.generate import RESUME_ADVICE, GenerateJob
-    from unfounded.runs.options import BenchOptions
+    from unfounded.runs.bench import BenchOptions, estimate
+    from unfounded.runs.bench.generate import RESUME_ADVICE, GenerateJob
 
     options = BenchOptions(
         only=only or None,

@@ -34,7 +34,7 @@ def grade(
     """Grade short answers against their gold answers."""
     from unfounded.cli import row_support
     from unfounded.records import Grade
-    from unfounded.report.check_terminal import grade_line
+    from unfounded.report.rows.terminal import grade_line
     from unfounded.runs.cluster import Cluster
     from unfounded.runs.rows.files import FileJob
     from unfounded.runs.rows.grading import grade_rows

@@ -46,9 +46,9 @@ def rag(
 ) -> None:
     """Score a RAG system's retrieval and its answers, and say which is to blame."""
     from unfounded.cli import row_support
-    from unfounded.report.rag import RAG_MEASURES, rag_line
+    from unfounded.report.rows.rag import RAG_MEASURES, rag_line
     from unfounded.runs.cluster import Cluster
-    from unfounded.runs.gates import Gate
+    from unfounded.runs.gate import Gate
     from unfounded.runs.rows.files import FileJob, run_folder
     from unfounded.runs.rows.method import Method
     from unfounded.runs.rows.rag import rag_rows

@@ -18,7 +18,7 @@ def report(
 ) -> None:
     """Print a run's figures, and write its report.html again."""
     from unfounded.cli.bench_output import print_runs
-    from unfounded.runs.finished import open_runs, rewrite_report
+    from unfounded.runs.run import open_runs, rewrite_report
 
     runs = open_runs(run)
     if markdown:

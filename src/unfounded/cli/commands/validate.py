@@ -48,7 +48,7 @@ def validate(
         raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
 
     from unfounded.cli import row_support
-    from unfounded.report.check_agreement_table import agreement_lines
+    from unfounded.report.rows.agreement_table import agreement_lines
     from unfounded.runs.rows.method import Method
     from unfounded.runs.rows.validating import validate_rows
 

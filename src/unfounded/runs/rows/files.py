@@ -11,12 +11,12 @@ from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
 from unfounded.runs.cluster import Cluster, RemoteExaminer
-from unfounded.runs.finished import folder_beside
 from unfounded.runs.folder import default_folder
 from unfounded.runs.rows.journal import open_journal, plain_file
 from unfounded.runs.rows.judging import Case, Examiner, Result, judge_all
 from unfounded.runs.rows.method import Method
 from unfounded.runs.rows.recording import Recorder
+from unfounded.runs.run import folder_beside
 from unfounded.tables.layouts import BadCase, Reading, Rows, Task, open_input
 from unfounded.tables.writers import open_writer
 

@@ -9,8 +9,8 @@ from unfounded.judges import load_judge
 from unfounded.languages.per_language import PerLanguage
 from unfounded.models import ModelOptions, ModelSpec, load_model
 from unfounded.records import Failure, Grade
-from unfounded.report.check_rows import grade_cells, grade_record
-from unfounded.report.check_summary import GradeTally
+from unfounded.report.rows.output import grade_cells, grade_record
+from unfounded.report.rows.tallies import GradeTally
 from unfounded.runs.rows.files import FileCommand, FileJob
 from unfounded.runs.rows.journal import Journal
 from unfounded.runs.rows.judging import Examiner, with_store

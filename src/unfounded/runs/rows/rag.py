@@ -11,14 +11,14 @@ from unfounded.languages.per_language import PerLanguage
 from unfounded.languages.recognition import AUTO
 from unfounded.models import ModelOptions, ModelSpec
 from unfounded.records import Failure, RagResult, RagRow
-from unfounded.report.rag import RAG_MEASURES, RagTally, rag_cells, rag_record, rag_result
+from unfounded.report.rows.rag import RAG_MEASURES, RagTally, rag_cells, rag_record, rag_result
 from unfounded.runs.cluster import Cluster
-from unfounded.runs.finished import Run
 from unfounded.runs.rows.files import FileCommand, FileJob
 from unfounded.runs.rows.journal import Journal
 from unfounded.runs.rows.judging import Examiner
 from unfounded.runs.rows.method import Detection, Method
 from unfounded.runs.rows.recording import Figures, Recorder
+from unfounded.runs.run import Run
 from unfounded.tables.layouts import RAG, BadCase, Reading, Rows
 
 

@@ -14,8 +14,8 @@ from unfounded.errors import InputError, writing
 from unfounded.languages import load_language
 from unfounded.languages.per_language import choose_language
 from unfounded.records import CheckResult, Failure, Row
-from unfounded.report.check_agreement import Agreement, Observation, measure_agreement
-from unfounded.report.check_summary import Failures
+from unfounded.report.rows.agreement import Agreement, Observation, measure_agreement
+from unfounded.report.rows.tallies import Failures
 from unfounded.runs.rows.baselines import baselines
 from unfounded.runs.rows.journal import open_journal
 from unfounded.runs.rows.judging import judge_all

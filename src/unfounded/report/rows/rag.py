@@ -11,7 +11,7 @@ from rich.text import Text
 from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.models import Usage
 from unfounded.records import RagResult, RagRow
-from unfounded.report.check_summary import CHECK_MEASURES, Failures, counted, share, usage_lines
+from unfounded.report.rows.tallies import CHECK_MEASURES, Failures, counted, share, usage_lines
 from unfounded.report.summary import Result
 from unfounded.stats import rate, tallied_ratio
 from unfounded.tables.layouts import BadCase

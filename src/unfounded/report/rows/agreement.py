@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unfounded.records import Estimate, Record
-from unfounded.report.check_summary import Failures
+from unfounded.report.rows.tallies import Failures
 from unfounded.stats import agreement as stats
 from unfounded.stats.agreement import Flags, Floats, Indices
 

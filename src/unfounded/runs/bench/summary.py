@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.benchmarks.base import Judged
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
-from unfounded.runs.examining import Examination
+from unfounded.runs.bench.benchmark_run import Examination
 from unfounded.stats import mean_of
 
 _DEMONSTRATION = (

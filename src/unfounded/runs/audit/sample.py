@@ -19,9 +19,9 @@ from unfounded.records import Estimate
 from unfounded.report import figures
 from unfounded.report.audit import Question
 from unfounded.report.summary import Audit, BenchmarkSummary, Result
-from unfounded.runs.finished import Run, rewrite_report
 from unfounded.runs.folder import SUMMARY
-from unfounded.runs.scoring import Key, Scored
+from unfounded.runs.item_scores import Key, Scored
+from unfounded.runs.run import Run, rewrite_report
 from unfounded.runs.storage import fingerprint, json_document, write_files
 from unfounded.stats import rate, ratio, rescaled
 from unfounded.stats.ppi import corrected_rate

@@ -8,10 +8,10 @@ from typing import Any
 from unfounded import progress
 from unfounded.errors import InputError, UnfoundedError
 from unfounded.models import Model
+from unfounded.runs.bench.plan import Plan, check_models
+from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.folder import ITEMS, MANIFEST, Manifest, RunFolder
 from unfounded.runs.item_files import ItemSet, Origin, item_rows, read_item_sets
-from unfounded.runs.plan import Plan, check_models
-from unfounded.runs.selection import AnyBenchmark
 from unfounded.runs.storage import json_lines, write_files
 from unfounded.version import __version__
 from unfounded.writers import Writer

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unfounded.models import estimate_tokens
-from unfounded.runs.plan import Plan
+from unfounded.runs.bench.plan import Plan
 
 
 class Spending(NamedTuple):

@@ -12,8 +12,8 @@ from unfounded.benchmarks.anah.annotators import Annotation
 from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
-from unfounded.runs.finished import save_run
-from unfounded.runs.selection import load_benchmarks
+from unfounded.runs.bench.selection import load_benchmarks
+from unfounded.runs.run import save_run
 
 
 def read_sheet(path):

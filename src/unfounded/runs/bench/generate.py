@@ -5,10 +5,10 @@ from pathlib import Path
 
 from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
+from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
+from unfounded.runs.bench.options import BenchOptions
+from unfounded.runs.bench.plan import Plan
 from unfounded.runs.folder import Manifest, RunFolder
-from unfounded.runs.itemising import ItemSets, prepare_items, saying_how_to_resume, write_items
-from unfounded.runs.options import BenchOptions
-from unfounded.runs.plan import Plan
 from unfounded.tables.files import STANDARD_STREAM
 
 RESUME_ADVICE = "To resume, run the same command."

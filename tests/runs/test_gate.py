@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -7,7 +6,6 @@ from support import toy_benchmarks
 from support.app_runs import adder, app_rows, check_app
 from support.chat_server import ChatServer
 from support.toy_benchmarks import add
-from support.word_detector import write_rows
 
 from unfounded import bench, open_runs
 from unfounded.testing import assert_grounded
@@ -161,74 +159,6 @@ def test_bench_takes_the_items_of_its_baseline(unfounded):
 
     assert code == 1
     assert "worse: the change is -100.0 points" in output
-
-
-@pytest.mark.usefixtures("_toys")
-def test_bench_replays_with_its_servers_gone(unfounded):
-    with ChatServer(lambda call: add(call.prompt)) as subject, ChatServer(lambda call: "correct") as judge:
-        command = ["bench", subject.model(), "--judge", judge.model("judge"), "--only", "sums"]
-        assert unfounded(*command, "--out", "recorded")[0] == 0
-
-    assert unfounded(*command, "--replay", "recorded", "--out", "again", "--fail-if", "correct_rate<1")[0] == 0
-    assert unfounded(*command, "--replay", "recorded", "--out", "recorded")[0] == 0
-    assert Path("again/summary.json").read_text() == Path("recorded/summary.json").read_text()
-
-    code, _, errors = unfounded(*command, "--replay", "recorded", "--max-tokens", 9, "--fail-if", "correct_rate<1")
-    assert code == 1
-    assert "replayed run has no answer" in errors
-
-
-def test_check_replays_its_judge_without_calling_it(unfounded):
-    with ChatServer(lambda call: "fine") as judge:
-        check_app(unfounded, "recorded", app_rows(3), "--judge", judge.model())
-        code, output, _ = check_app(
-            unfounded, "again", app_rows(4), "--judge", judge.model(), "--replay", "recorded.jsonl"
-        )
-        assert len(judge.calls) == 3
-
-    assert (code, "Judge: 3 calls" in output) == (0, True)
-    assert "finds no calls.sqlite" in check_app(unfounded, "third", app_rows(1), "--replay", "nowhere")[2]
-
-
-def test_a_config_file_holds_the_flags_and_the_command_line_wins(unfounded):
-    write_rows(Path("rows.jsonl"), [{"docs": "a", "reply": "b"}])
-    settings = 'method = "words"\n[check]\nfile = "rows.jsonl"\nno_run = true\nfail-if = "hallucination_rate>0.5"\n'
-    columns = 'columns = {source = "docs", response = "reply"}\n[bench]\nn = 5\n'
-    Path("ci.toml").write_text(settings + columns, encoding="utf-8-sig", newline="\r\n")
-
-    assert unfounded("check", "--config", "ci.toml")[0] == 1
-    assert unfounded("check", "--fail-if", "refusal_rate>0.5", "--config", "ci.toml")[0] == 0
-
-
-@pytest.mark.usefixtures("_toys")
-def test_pyproject_can_hold_a_bench_run(unfounded):
-    with ChatServer(lambda call: add(call.prompt)) as server:
-        settings = f'models = ["{server.model()}"]\nonly = "sums"\nn = 3\nout = "run"\nset.sums.largest = 5\n'
-        Path("pyproject.toml").write_text(f'[project]\nname = "app"\n[tool.unfounded.bench]\n{settings}')
-        assert unfounded("bench", "--config", "pyproject.toml")[0] == 0
-
-    summary = json.loads(Path("run/summary.json").read_text())["benchmarks"]["sums"]
-    assert (summary["total"], summary["signature"]["settings"]["largest"]) == (3, 5)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('[check]\nfailif = "x"', "Did you mean 'fail-if'?"),
-        ('[chek]\nout = "x"', "Did you mean 'check'?"),
-        ("[bench]\nn = 1", "no settings for check"),
-        ('escalate = "no"', "escalate must be true or false"),
-        ('out = ["a", "b"]', "out takes a plain value"),
-        ('threshold = "high"', "--threshold"),
-        ("out = results.jsonl", "line 1"),
-    ],
-)
-def test_a_mistake_in_a_config_file_is_named(unfounded, text, message):
-    Path("ci.toml").write_text(text)
-    code, _, errors = unfounded("check", "rows.jsonl", "--config", "ci.toml")
-
-    assert code == 2
-    assert message in errors
 
 
 @pytest.mark.usefixtures("unfounded")

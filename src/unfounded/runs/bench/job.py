@@ -15,18 +15,18 @@ from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
 from unfounded.paths import user_path
-from unfounded.report.check_summary import usage_lines
 from unfounded.report.display import showing_progress
+from unfounded.report.rows.tallies import usage_lines
 from unfounded.report.summary import Result
+from unfounded.runs.bench.benchmark_run import Examination
+from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
+from unfounded.runs.bench.judging import BenchJudging
+from unfounded.runs.bench.options import BenchArguments, BenchOptions, as_specs
+from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
 from unfounded.runs.cluster import Cluster, RemoteExaminer
-from unfounded.runs.examining import Examination
-from unfounded.runs.finished import Run, save_run
 from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
-from unfounded.runs.hearings import BenchJudging
-from unfounded.runs.itemising import ItemSets, prepare_items, saying_how_to_resume, write_items
-from unfounded.runs.options import BenchArguments, BenchOptions, as_specs
-from unfounded.runs.plan import Plan
-from unfounded.runs.summarising import summarise_benchmark, summarise_run
+from unfounded.runs.run import Run, save_run
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -15,11 +15,11 @@ from unfounded.errors import CallLimitError, ClusterError
 from unfounded.models import Model, Reply
 from unfounded.records import Failure, Item
 from unfounded.report.summary import Result
-from unfounded.runs.hearings import Hearing, Ruling, judging_signature
+from unfounded.runs.bench.judging import Hearing, Ruling, judging_signature
+from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import ItemSet
-from unfounded.runs.plan import Plan
 from unfounded.runs.rows.judging import Examiner, judge_all
-from unfounded.runs.selection import AnyBenchmark
 from unfounded.runs.storage import fingerprint
 from unfounded.version import __version__
 

@@ -12,9 +12,9 @@ from unfounded.report import figures
 from unfounded.report.comparison import Board, Difference, gap
 from unfounded.report.junit import Check, junit_xml
 from unfounded.report.summary import BenchmarkSummary
-from unfounded.runs.comparing import compare
-from unfounded.runs.conditions import Condition, Known
-from unfounded.runs.finished import Run, open_runs
+from unfounded.runs.compare import compare
+from unfounded.runs.gate.conditions import Condition, Known
+from unfounded.runs.run import Run, open_runs
 from unfounded.runs.storage import write_files
 from unfounded.tables.writers import output_path
 

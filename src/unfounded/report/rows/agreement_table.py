@@ -6,9 +6,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from unfounded.records import Estimate
-from unfounded.report.check_agreement import Agreement
-from unfounded.report.check_summary import counted
-from unfounded.report.console import plain_table
+from unfounded.report.rows.agreement import Agreement
+from unfounded.report.rows.tallies import counted
+from unfounded.report.terminal_tables import plain_table
 from unfounded.terminal import printable
 
 _LABELS = {

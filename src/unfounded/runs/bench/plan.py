@@ -18,9 +18,9 @@ from unfounded.languages import load_language
 from unfounded.models import CallStore, Model, ModelOptions
 from unfounded.paths import user_path
 from unfounded.records import Item
+from unfounded.runs.bench.options import BenchOptions
+from unfounded.runs.bench.selection import AnyBenchmark, benchmark_ids, load_benchmarks
 from unfounded.runs.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
-from unfounded.runs.options import BenchOptions
-from unfounded.runs.selection import AnyBenchmark, benchmark_ids, load_benchmarks
 from unfounded.version import __version__
 from unfounded.writers import Writer, load_writer
 

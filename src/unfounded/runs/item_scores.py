@@ -11,11 +11,10 @@ import numpy as np
 from pydantic import ValidationError
 
 from unfounded.benchmarks import BENCHMARKS
-from unfounded.benchmarks.base import Judged
+from unfounded.benchmarks.base import Benchmark, Judged
 from unfounded.errors import InputError
 from unfounded.report.summary import Result
-from unfounded.runs.finished import Run
-from unfounded.runs.selection import AnyBenchmark
+from unfounded.runs.run import Run
 from unfounded.stats.agreement import Indices, without_resampling
 from unfounded.stats.paired import Terms
 
@@ -45,7 +44,7 @@ class Scored:
             )
 
     @cached_property
-    def benchmark(self) -> AnyBenchmark | None:
+    def benchmark(self) -> Benchmark[Any] | None:
         """None for a run over the user's own rows."""
         if self.run.summary.kind != "bench":
             return None

@@ -7,8 +7,8 @@ from pathlib import Path
 from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.report.comparison import Comparison, comparison_markdown, disagreement_rows
-from unfounded.runs.finished import Run
 from unfounded.runs.folder import ITEMS, MANIFEST, RESULTS, SUMMARY
+from unfounded.runs.run import Run
 from unfounded.runs.storage import json_document, write_files
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.writers import open_writer, output_path

@@ -11,11 +11,11 @@ from unfounded.benchmarks.context import Context
 from unfounded.corpus import open_corpus
 from unfounded.models import Reply
 from unfounded.records import Failure, Item, Record
+from unfounded.runs.bench.options import BenchOptions
+from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import item_fields
-from unfounded.runs.options import BenchOptions
-from unfounded.runs.plan import Plan
 from unfounded.runs.rows.judging import Examiner
-from unfounded.runs.selection import AnyBenchmark
 from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
 

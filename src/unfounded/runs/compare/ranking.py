@@ -12,8 +12,8 @@ from unfounded.errors import InputError
 from unfounded.report import figures
 from unfounded.report.comparison import Answer, Board, Comparison, Difference, Disagreement, Standing
 from unfounded.report.summary import BenchmarkSummary
-from unfounded.runs.finished import Run, open_runs
-from unfounded.runs.scoring import Key, Scored
+from unfounded.runs.item_scores import Key, Scored
+from unfounded.runs.run import Run, open_runs
 from unfounded.runs.signatures import first_mismatch
 from unfounded.stats.paired import Terms, paired_gap
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from unfounded.errors import InputError
 from unfounded.paths import user_path
-from unfounded.report.console import as_plain_text, run_tables
 from unfounded.report.markdown import render_markdown
 from unfounded.report.notebook import run_html
 from unfounded.report.page import Selection, render_page
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
+from unfounded.report.terminal_tables import as_plain_text, run_tables
 from unfounded.runs.folder import REPORT, RESULTS, SUMMARY, RunFolder, read_record
 from unfounded.runs.item_files import item_fields
 from unfounded.runs.storage import json_document, json_line, write_files
