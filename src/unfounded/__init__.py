@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from unfounded.records import CheckResult, Grade, RagResult
     from unfounded.runs.bench import bench
     from unfounded.runs.compare import compare
-    from unfounded.runs.rows.checker import Checker, check
-    from unfounded.runs.rows.grading import grade
+    from unfounded.runs.rows.grade import grade
+    from unfounded.runs.rows.python_api import Checker, check
     from unfounded.runs.rows.rag import RagReport, rag
     from unfounded.runs.run import Run, open_runs
 
@@ -40,7 +40,7 @@ __all__ = [
 # Imported on first use, so that the command starts at once.
 _HOMES = {
     "CheckResult": "records",
-    "Checker": "runs.rows.checker",
+    "Checker": "runs.rows.python_api",
     "Grade": "records",
     "ModelOptions": "models",
     "RagReport": "runs.rows.rag",
@@ -49,9 +49,9 @@ _HOMES = {
     "SelfCheck": "detectors.sampling",
     "UnfoundedError": "errors",
     "bench": "runs.bench",
-    "check": "runs.rows.checker",
+    "check": "runs.rows.python_api",
     "compare": "runs.compare",
-    "grade": "runs.rows.grading",
+    "grade": "runs.rows.grade",
     "open_runs": "runs.run",
     "rag": "runs.rows.rag",
     "self_check": "detectors.sampling",

@@ -5,7 +5,7 @@ from typing import Any
 from unfounded.records import CheckResult
 from unfounded.report.rows.terminal import result_lines
 from unfounded.report.terminal_tables import as_plain_text
-from unfounded.runs.rows.checker import check
+from unfounded.runs.rows.python_api import check
 
 __unittest = True  # keeps this module out of unittest's tracebacks
 

@@ -7,8 +7,8 @@ import pytest
 from support.chat_server import ChatServer
 
 from unfounded.errors import InputError
-from unfounded.runs.rows.checker import Checker, check
-from unfounded.runs.rows.ordered import in_order
+from unfounded.runs.rows.in_order import in_order
+from unfounded.runs.rows.python_api import Checker, check
 
 pytestmark = pytest.mark.usefixtures("unfounded")
 

@@ -6,7 +6,7 @@ from support.chat_server import ChatServer
 from support.word_detector import read_rows, write_rows
 
 from unfounded.errors import InputError
-from unfounded.runs.rows.grading import grade
+from unfounded.runs.rows.grade import grade
 
 QUESTION = "What is the capital of Australia?"
 OUT = Path("out.jsonl")

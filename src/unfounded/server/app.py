@@ -19,9 +19,9 @@ from unfounded.records import CheckResult, Grade, RagResult
 from unfounded.report import page
 from unfounded.report.rows.output import check_record, check_verdict, grade_record
 from unfounded.report.rows.rag import rag_record
-from unfounded.runs.rows.grading import Grading
-from unfounded.runs.rows.judging import Case, Examiner, Result
-from unfounded.runs.rows.method import Detection, Method
+from unfounded.runs.rows.evaluator import Case, Evaluator, Result
+from unfounded.runs.rows.grade import Grading
+from unfounded.runs.rows.options import Detection, Method
 from unfounded.runs.rows.rag import RagEvaluation
 from unfounded.server.access import guard
 from unfounded.server.bodies import RowReader, read_body
@@ -56,7 +56,7 @@ class _Command(Generic[Case, Result]):
 
     path: str
     summary: str
-    examiner: Examiner[Case, Result]
+    evaluator: Evaluator[Case, Result]
     task: Task[Case]
     as_record: Callable[[Case, Result], Mapping[str, Any]]
     shape: Any
@@ -146,7 +146,7 @@ def _endpoint(
         try:
             queue.require_room(1)  # a full server spends nothing on the body
             cases, is_list = await asyncio.to_thread(reader.read, await read_body(request, max_bytes))
-            results = await _unless_abandoned(queue.judge(command.examiner, cases), request)
+            results = await _unless_abandoned(queue.judge(command.evaluator, cases), request)
             return Response(await asyncio.to_thread(written, cases, results, is_list), media_type="application/json")
         except ClientDisconnect:
             return Response(status_code=_CLIENT_LEFT)

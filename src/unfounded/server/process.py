@@ -7,7 +7,7 @@ from collections.abc import Callable
 import uvicorn
 
 from unfounded.errors import InputError
-from unfounded.runs.rows.method import Method
+from unfounded.runs.rows.options import Method
 from unfounded.server.app import create_app
 from unfounded.server.settings import Settings
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from fastapi import HTTPException
 
 from unfounded.loop import gather
-from unfounded.runs.rows.background import BackgroundLoop
-from unfounded.runs.rows.judging import Case, Examiner, Result
+from unfounded.runs.rows.background_loop import BackgroundLoop
+from unfounded.runs.rows.evaluator import Case, Evaluator, Result
 
 _SMOOTHING = 0.1
 
@@ -35,21 +35,21 @@ class RowQueue:
             wait = max(math.ceil(excess * self._seconds_a_row / self._concurrency), 1)
             raise HTTPException(429, f"The queue is full. Try again in {wait} s.", {"Retry-After": str(wait)})
 
-    async def judge(self, examiner: Examiner[Case, Result], cases: Sequence[Case]) -> list[Result]:
+    async def judge(self, evaluator: Evaluator[Case, Result], cases: Sequence[Case]) -> list[Result]:
         """All of the rows are taken, or none."""
         self.require_room(len(cases))
         self.held += len(cases)
         try:
-            return await asyncio.wrap_future(self._loop.start(gather(self._judge_one(examiner, c) for c in cases)))
+            return await asyncio.wrap_future(self._loop.start(gather(self._judge_one(evaluator, c) for c in cases)))
         finally:
             self.held -= len(cases)
 
     def close(self) -> None:
         self._loop.stop()
 
-    async def _judge_one(self, examiner: Examiner[Case, Result], case: Case) -> Result:
+    async def _judge_one(self, evaluator: Evaluator[Case, Result], case: Case) -> Result:
         async with self._slots:
             started = time.monotonic()
-            (result,) = await examiner.judge_batch([case])
+            (result,) = await evaluator.judge_batch([case])
             self._seconds_a_row += _SMOOTHING * (time.monotonic() - started - self._seconds_a_row)
             return result

@@ -63,9 +63,9 @@ def check(
     from unfounded.report.rows.terminal import result_lines
     from unfounded.runs.cluster import Cluster
     from unfounded.runs.gate import Gate
-    from unfounded.runs.rows.checking import check_rows
-    from unfounded.runs.rows.files import FileJob, run_folder
-    from unfounded.runs.rows.method import Method
+    from unfounded.runs.rows.check import check_rows
+    from unfounded.runs.rows.file_command import FileJob, run_folder
+    from unfounded.runs.rows.options import Method
     from unfounded.tables.layouts import BadCase, CheckCase
 
     def show(case: CheckCase | BadCase, result: CheckResult) -> None:

@@ -36,9 +36,9 @@ def grade(
     from unfounded.records import Grade
     from unfounded.report.rows.terminal import grade_line
     from unfounded.runs.cluster import Cluster
-    from unfounded.runs.rows.files import FileJob
-    from unfounded.runs.rows.grading import grade_rows
-    from unfounded.runs.rows.method import Method
+    from unfounded.runs.rows.file_command import FileJob
+    from unfounded.runs.rows.grade import grade_rows
+    from unfounded.runs.rows.options import Method
     from unfounded.tables.layouts import BadCase, GradeCase
 
     def show(case: GradeCase | BadCase, result: Grade) -> None:

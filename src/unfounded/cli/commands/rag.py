@@ -49,8 +49,8 @@ def rag(
     from unfounded.report.rows.rag import RAG_MEASURES, rag_line
     from unfounded.runs.cluster import Cluster
     from unfounded.runs.gate import Gate
-    from unfounded.runs.rows.files import FileJob, run_folder
-    from unfounded.runs.rows.method import Method
+    from unfounded.runs.rows.file_command import FileJob, run_folder
+    from unfounded.runs.rows.options import Method
     from unfounded.runs.rows.rag import rag_rows
 
     options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key, replay)

@@ -46,7 +46,7 @@ def serve(
 
     from unfounded import server
     from unfounded.cli import row_support
-    from unfounded.runs.rows.method import Method
+    from unfounded.runs.rows.options import Method
 
     settings = server.Settings(host, port, queue, max_mb * 1_000_000, token)
     options = row_support.model_options(concurrency, rpm, timeout, None, send_key)

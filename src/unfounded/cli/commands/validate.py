@@ -49,8 +49,8 @@ def validate(
 
     from unfounded.cli import row_support
     from unfounded.report.rows.agreement_table import agreement_lines
-    from unfounded.runs.rows.method import Method
-    from unfounded.runs.rows.validating import validate_rows
+    from unfounded.runs.rows.options import Method
+    from unfounded.runs.rows.validate import validate_rows
 
     options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
     chosen = Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options)

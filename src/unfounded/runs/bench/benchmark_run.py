@@ -19,7 +19,7 @@ from unfounded.runs.bench.judging import Hearing, Ruling, judging_signature
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import ItemSet
-from unfounded.runs.rows.judging import Examiner, judge_all
+from unfounded.runs.rows.evaluator import Evaluator, judge_all
 from unfounded.runs.storage import fingerprint
 from unfounded.version import __version__
 
@@ -59,7 +59,7 @@ class Examination:
 
         await loop.gather(map(ask_one, self.item_set.items))
 
-    async def judge(self, remote: Examiner[Hearing, Ruling] | None = None) -> list[Result]:
+    async def judge(self, remote: Evaluator[Hearing, Ruling] | None = None) -> list[Result]:
         """In this process, or through `remote`."""
         hearings = [
             Hearing(item, self._replies[item.id], self._follow_ups[item.id])
@@ -143,7 +143,7 @@ class Examination:
 
         await loop.gather(map(hear_one, hearings))
 
-    async def _hear_remotely(self, hearings: Sequence[Hearing], keep: Keep, remote: Examiner[Hearing, Ruling]) -> None:
+    async def _hear_remotely(self, hearings: Sequence[Hearing], keep: Keep, remote: Evaluator[Hearing, Ruling]) -> None:
         if (theirs := remote.signature[self.benchmark.id]) != self._judging:
             name = next(name for name in theirs if theirs[name] != self._judging[name])
             raise ClusterError(

@@ -24,7 +24,7 @@ from unfounded.runs.bench.judging import BenchJudging
 from unfounded.runs.bench.options import BenchArguments, BenchOptions, as_specs
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
-from unfounded.runs.cluster import Cluster, RemoteExaminer
+from unfounded.runs.cluster import Cluster, RemoteEvaluator
 from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
 from unfounded.runs.run import Run, save_run
 
@@ -129,7 +129,7 @@ class BenchJob:
     async def _judge(self, examinations: list[Examination], seed: int, client: "Client | None") -> list[list[Result]]:
         if client is None:
             return [await examination.judge() for examination in examinations]
-        with RemoteExaminer(client, BenchJudging, self.plan.judging_options(), seed) as remote:
+        with RemoteEvaluator(client, BenchJudging, self.plan.judging_options(), seed) as remote:
             results = [await examination.judge(remote) for examination in examinations]
         for line in usage_lines(remote.usage):  # the workers' calls are in no store
             progress.note(line)

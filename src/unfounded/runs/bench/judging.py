@@ -15,7 +15,7 @@ from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import item_fields
-from unfounded.runs.rows.judging import Examiner
+from unfounded.runs.rows.evaluator import Evaluator
 from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
 
@@ -65,7 +65,7 @@ def judging_signature(benchmark: AnyBenchmark, context: Context) -> dict[str, An
     }
 
 
-class BenchJudging(Examiner[Hearing, Ruling]):
+class BenchJudging(Evaluator[Hearing, Ruling]):
     """Made from `Plan.judging_options`. Its signature holds each benchmark's, by id."""
 
     activity = "Judging"

@@ -1,4 +1,4 @@
-"""Any examiner, spread over the workers of a cluster."""
+"""Any evaluator, spread over the workers of a cluster."""
 
 import asyncio
 import pickle
@@ -15,7 +15,7 @@ from unfounded.errors import ClusterError, InputError, UnfoundedError
 from unfounded.models import Usage
 from unfounded.records import Failure
 from unfounded.runs.cluster import worker
-from unfounded.runs.rows.judging import Case, Examiner, Result
+from unfounded.runs.rows.evaluator import Case, Evaluator, Result
 from unfounded.runs.signatures import first_mismatch, joined
 from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
@@ -36,10 +36,10 @@ _LOST = "The connection to the Dask scheduler was lost."
 _KILLED = Failure(kind="transport", message="Several workers died on this row's batch. They may need more memory.")
 
 
-class RemoteExaminer(Examiner[Case, Result]):
+class RemoteEvaluator(Evaluator[Case, Result]):
     """Stands in for `kind(*arguments)`, which only the workers load. Use it in a `with` block."""
 
-    def __init__(self, client: "Client", kind: type[Examiner[Case, Result]], *arguments: Any) -> None:
+    def __init__(self, client: "Client", kind: type[Evaluator[Case, Result]], *arguments: Any) -> None:
         import cloudpickle
 
         try:

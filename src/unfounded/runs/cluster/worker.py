@@ -1,4 +1,4 @@
-"""What runs on a Dask worker: an examiner that is loaded once for a run, and judges its batches."""
+"""What runs on a Dask worker: an evaluator that is loaded once for a run, and judges its batches."""
 
 import asyncio
 import os
@@ -13,11 +13,11 @@ from unfounded import loop, progress
 from unfounded.errors import ClusterError, UnfoundedError
 from unfounded.models import Usage
 from unfounded.runs.cluster.connection import other_version
-from unfounded.runs.rows.background import BackgroundLoop
-from unfounded.runs.rows.judging import Examiner
+from unfounded.runs.rows.background_loop import BackgroundLoop
+from unfounded.runs.rows.evaluator import Evaluator
 from unfounded.version import __version__
 
-# A coordinator that is killed cannot release its examiner, so newer runs push it out.
+# A coordinator that is killed cannot release its evaluator, so newer runs push it out.
 _MOST_RESIDENTS = 2
 
 
@@ -48,21 +48,21 @@ class _Notes:
 
 
 class _Resident:
-    def __init__(self, load: Callable[[], Examiner[Any, Any]]) -> None:
-        self.examiner = load()
-        self.loop = BackgroundLoop(self.examiner.close)
-        self._slots = asyncio.Semaphore(self.examiner.concurrency)
+    def __init__(self, load: Callable[[], Evaluator[Any, Any]]) -> None:
+        self.evaluator = load()
+        self.loop = BackgroundLoop(self.evaluator.close)
+        self._slots = asyncio.Semaphore(self.evaluator.concurrency)
         self._reported = Usage()
 
     async def judge(self, cases: Sequence[Any]) -> tuple[list[str], Usage]:
         """The results, and the usage that no batch has reported yet."""
         results = await loop.gather(map(self._judge_one, cases))
-        before, self._reported = self._reported, self.examiner.usage
+        before, self._reported = self._reported, self.evaluator.usage
         return results, self._reported - before
 
     async def _judge_one(self, case: Any) -> str:
         async with self._slots:
-            (result,) = await self.examiner.judge_batch([case])
+            (result,) = await self.evaluator.judge_batch([case])
         return str(result.model_dump_json())
 
 
@@ -87,9 +87,9 @@ def judge_batch(version: str, run: str, recipe: bytes, cases: bytes) -> Answer:
             results, usage = resident.loop.run(resident.judge(pickle.loads(cases)))
     except UnfoundedError as error:
         raise type(error)(f"{name}: {error}") from None
-    examiner, seconds = resident.examiner, time.perf_counter() - start
-    width = max(1, examiner.concurrency // threads)
-    return Answer(name, dict(examiner.signature), width, results, seconds, usage, notes.messages)
+    evaluator, seconds = resident.evaluator, time.perf_counter() - start
+    width = max(1, evaluator.concurrency // threads)
+    return Answer(name, dict(evaluator.signature), width, results, seconds, usage, notes.messages)
 
 
 def release(run: str) -> None:

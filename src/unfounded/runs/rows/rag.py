@@ -13,16 +13,16 @@ from unfounded.models import ModelOptions, ModelSpec
 from unfounded.records import Failure, RagResult, RagRow
 from unfounded.report.rows.rag import RAG_MEASURES, RagTally, rag_cells, rag_record, rag_result
 from unfounded.runs.cluster import Cluster
-from unfounded.runs.rows.files import FileCommand, FileJob
-from unfounded.runs.rows.journal import Journal
-from unfounded.runs.rows.judging import Examiner
-from unfounded.runs.rows.method import Detection, Method
-from unfounded.runs.rows.recording import Figures, Recorder
+from unfounded.runs.rows.evaluator import Evaluator
+from unfounded.runs.rows.file_command import FileCommand, FileJob
+from unfounded.runs.rows.options import Detection, Method
+from unfounded.runs.rows.resume_journal import Journal
+from unfounded.runs.rows.run_folder import Figures, Recorder
 from unfounded.runs.run import Run
 from unfounded.tables.layouts import RAG, BadCase, Reading, Rows
 
 
-class RagEvaluation(Examiner[RagRow, RagResult]):
+class RagEvaluation(Evaluator[RagRow, RagResult]):
     activity = "Evaluating"
     result_type = RagResult
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from unfounded.records import CheckResult
 from unfounded.report.rows.output import check_cells, check_record, check_result
 from unfounded.report.rows.tallies import CHECK_MEASURES, CheckTally
-from unfounded.runs.rows.files import FileCommand, FileJob
-from unfounded.runs.rows.method import Detection
-from unfounded.runs.rows.recording import Figures, Recorder
+from unfounded.runs.rows.file_command import FileCommand, FileJob
+from unfounded.runs.rows.options import Detection
+from unfounded.runs.rows.run_folder import Figures, Recorder
 from unfounded.runs.run import Run
 from unfounded.tables.layouts import BadCase, CheckCase, checking
 

@@ -11,9 +11,9 @@ from unfounded.errors import InputError
 from unfounded.models import ModelOptions, ModelSpec
 from unfounded.records import CheckResult, Row
 from unfounded.report.notebook import show_results_richly
-from unfounded.runs.rows.background import BackgroundLoop
-from unfounded.runs.rows.judging import judge_all
-from unfounded.runs.rows.method import Detection, Method
+from unfounded.runs.rows.background_loop import BackgroundLoop
+from unfounded.runs.rows.evaluator import judge_all
+from unfounded.runs.rows.options import Detection, Method
 from unfounded.tables.layouts import Reading, Rows, checking, open_input
 from unfounded.tables.layouts.sources import make_row
 

@@ -10,8 +10,8 @@ from unfounded import loop, progress
 from unfounded.errors import UnfoundedError
 from unfounded.models import Model, ModelOptions, Usage
 from unfounded.records import Failure
-from unfounded.runs.rows.journal import Journal
-from unfounded.runs.rows.ordered import in_order
+from unfounded.runs.rows.in_order import in_order
+from unfounded.runs.rows.resume_journal import Journal
 from unfounded.tables.cells import as_text
 from unfounded.tables.layouts import BadCase
 
@@ -33,7 +33,7 @@ Case = TypeVar("Case")
 Result = TypeVar("Result", bound=Outcome)
 
 
-class Examiner(ABC, Generic[Case, Result]):
+class Evaluator(ABC, Generic[Case, Result]):
     """A detector or a judge, as the steps here see it. What is static is all that a cluster's coordinator needs."""
 
     activity: str
@@ -99,7 +99,7 @@ def with_store(options: ModelOptions, journal: Journal | None) -> ModelOptions:
 
 
 async def judge_all(
-    examiner: Examiner[Case, Result],
+    evaluator: Evaluator[Case, Result],
     cases: Iterable[Case | BadCase],
     emit: Callable[[Case | BadCase, Result], None],
     *,
@@ -111,29 +111,29 @@ async def judge_all(
 
     async def work(batch: list[Case | BadCase]) -> list[Result]:
         sound = [case for case in batch if not isinstance(case, BadCase)]
-        results = iter(await _resumed(examiner, sound, journal))
+        results = iter(await _resumed(evaluator, sound, journal))
         advance(len(batch))
-        return [examiner.failed(case, case.failure) if isinstance(case, BadCase) else next(results) for case in batch]
+        return [evaluator.failed(case, case.failure) if isinstance(case, BadCase) else next(results) for case in batch]
 
     def emit_each(batch: list[Case | BadCase], results: list[Result]) -> None:
         for case, result in zip(batch, results, strict=True):
             emit(case, result)
 
     if journal:
-        journal.begin(examiner.signature)
-    with progress.task(examiner.activity, total) if total else nullcontext(lambda _: None) as advance:
-        await in_order(examiner.batches(cases), work, emit_each, lambda: examiner.concurrency)
+        journal.begin(evaluator.signature)
+    with progress.task(evaluator.activity, total) if total else nullcontext(lambda _: None) as advance:
+        await in_order(evaluator.batches(cases), work, emit_each, lambda: evaluator.concurrency)
     if journal and journal.reused:
         progress.note(f"Verdicts reused from the last run on this output: {journal.reused:,}.")
 
 
-async def _resumed(examiner: Examiner[Case, Result], cases: list[Case], journal: Journal | None) -> list[Result]:
+async def _resumed(evaluator: Evaluator[Case, Result], cases: list[Case], journal: Journal | None) -> list[Result]:
     if journal is None:
-        return await examiner.judge_batch(cases) if cases else []
-    keys = [journal.key(examiner.content(case)) for case in cases]
-    results = {key: examiner.result_type.model_validate_json(text) for key in keys if (text := journal.get(key))}
+        return await evaluator.judge_batch(cases) if cases else []
+    keys = [journal.key(evaluator.content(case)) for case in cases]
+    results = {key: evaluator.result_type.model_validate_json(text) for key in keys if (text := journal.get(key))}
     if missing := {key: case for key, case in zip(keys, cases, strict=True) if key not in results}:
-        fresh = dict(zip(missing, await examiner.judge_batch(list(missing.values())), strict=True))
+        fresh = dict(zip(missing, await evaluator.judge_batch(list(missing.values())), strict=True))
         journal.put({key: result.model_dump_json() for key, result in fresh.items() if not result.error})
         journal.has_failures |= any(result.error for result in fresh.values())
         results |= fresh

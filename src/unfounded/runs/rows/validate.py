@@ -16,10 +16,10 @@ from unfounded.languages.per_language import choose_language
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.report.rows.agreement import Agreement, Observation, measure_agreement
 from unfounded.report.rows.tallies import Failures
-from unfounded.runs.rows.baselines import baselines
-from unfounded.runs.rows.journal import open_journal
-from unfounded.runs.rows.judging import judge_all
-from unfounded.runs.rows.method import Detection, Method
+from unfounded.runs.rows.cheap_baselines import baselines
+from unfounded.runs.rows.evaluator import judge_all
+from unfounded.runs.rows.options import Detection, Method
+from unfounded.runs.rows.resume_journal import open_journal
 from unfounded.stats.agreement import span_overlap
 from unfounded.tables import BadRow, read_table
 from unfounded.tables.files import STANDARD_STREAM

@@ -14,7 +14,7 @@ from unfounded.errors import InputError, writing
 from unfounded.report import summary
 from unfounded.report.page import Selection, render_page
 from unfounded.runs.folder import LOCK, MANIFEST, REPORT, RESULTS, SUMMARY, read_record
-from unfounded.runs.rows.judging import Case, Result
+from unfounded.runs.rows.evaluator import Case, Result
 from unfounded.runs.run import Run, result_line
 from unfounded.runs.storage import drafting, json_document, write_files
 from unfounded.tables.layouts import BadCase

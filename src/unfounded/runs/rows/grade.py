@@ -11,14 +11,14 @@ from unfounded.models import ModelOptions, ModelSpec, load_model
 from unfounded.records import Failure, Grade
 from unfounded.report.rows.output import grade_cells, grade_record
 from unfounded.report.rows.tallies import GradeTally
-from unfounded.runs.rows.files import FileCommand, FileJob
-from unfounded.runs.rows.journal import Journal
-from unfounded.runs.rows.judging import Examiner, with_store
-from unfounded.runs.rows.method import Method
+from unfounded.runs.rows.evaluator import Evaluator, with_store
+from unfounded.runs.rows.file_command import FileCommand, FileJob
+from unfounded.runs.rows.options import Method
+from unfounded.runs.rows.resume_journal import Journal
 from unfounded.tables.layouts import GRADING, BadCase, GradeCase
 
 
-class Grading(Examiner[GradeCase, Grade]):
+class Grading(Evaluator[GradeCase, Grade]):
     activity = "Grading"
     result_type = Grade
 

@@ -10,12 +10,12 @@ from typing import Any, Generic
 from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
-from unfounded.runs.cluster import Cluster, RemoteExaminer
+from unfounded.runs.cluster import Cluster, RemoteEvaluator
 from unfounded.runs.folder import default_folder
-from unfounded.runs.rows.journal import open_journal, plain_file
-from unfounded.runs.rows.judging import Case, Examiner, Result, judge_all
-from unfounded.runs.rows.method import Method
-from unfounded.runs.rows.recording import Recorder
+from unfounded.runs.rows.evaluator import Case, Evaluator, Result, judge_all
+from unfounded.runs.rows.options import Method
+from unfounded.runs.rows.resume_journal import open_journal, plain_file
+from unfounded.runs.rows.run_folder import Recorder
 from unfounded.runs.run import folder_beside
 from unfounded.tables.layouts import BadCase, Reading, Rows, Task, open_input
 from unfounded.tables.writers import open_writer
@@ -38,9 +38,9 @@ class FileJob:
 
 @dataclass(frozen=True)
 class FileCommand(Generic[Case, Result]):
-    """What sets one command apart. `examiner` is made from a `Method` and, in one process, a `Journal`."""
+    """What sets one command apart. `evaluator` is made from a `Method` and, in one process, a `Journal`."""
 
-    examiner: type[Examiner[Case, Result]]
+    evaluator: type[Evaluator[Case, Result]]
     task: Task[Case]
     as_record: Callable[[Case | BadCase, Result], Mapping[str, Any]]
     as_cells: Callable[[Case | BadCase, Result], Mapping[str, Any]]
@@ -51,7 +51,7 @@ class FileCommand(Generic[Case, Result]):
         count: Callable[[Result], None],
         show: Callable[[Case | BadCase, Result], None] | None,
         recorder: Recorder[Case, Result] | None = None,
-    ) -> Examiner[Case, Result]:
+    ) -> Evaluator[Case, Result]:
         """Judge every row. Results are counted, written and shown in order, and are not kept in memory."""
         if job.method.has_model:
             job.cluster.require_no_limits(job.method.model_options)
@@ -67,11 +67,11 @@ class FileCommand(Generic[Case, Result]):
             if recorder and job.run:
                 stack.enter_context(recorder.writing_to(job.run, [*inputs, *filter(None, [plain_file(job.out)])]))
             writer = stack.enter_context(output) if output else None
-            examiner: Examiner[Case, Result]
+            evaluator: Evaluator[Case, Result]
             if client:
-                examiner = stack.enter_context(RemoteExaminer(client, self.examiner, job.method))
+                evaluator = stack.enter_context(RemoteEvaluator(client, self.evaluator, job.method))
             else:
-                examiner = self.examiner(job.method, journal)  # type: ignore[call-arg]
+                evaluator = self.evaluator(job.method, journal)  # type: ignore[call-arg]
 
             def emit(case: Case | BadCase, result: Result) -> None:
                 count(result)
@@ -82,10 +82,10 @@ class FileCommand(Generic[Case, Result]):
                 if show:
                     show(case, result)
 
-            examiner.run(judge_all(examiner, cases, emit, journal=journal, total=None if show else total))
+            evaluator.run(judge_all(evaluator, cases, emit, journal=journal, total=None if show else total))
             if recorder:
-                recorder.finish(Path(cases.name).name, examiner.signature)
-        return examiner
+                recorder.finish(Path(cases.name).name, evaluator.signature)
+        return evaluator
 
 
 def run_folder(kind: str, file: str | None, out: str | None, run: str | None, no_run: bool) -> Path | None:

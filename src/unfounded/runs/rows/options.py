@@ -14,8 +14,8 @@ from unfounded.languages.recognition import AUTO, ENGLISH
 from unfounded.models import ModelOptions, ModelSpec, load_model
 from unfounded.paths import user_path
 from unfounded.records import CheckResult, Failure, Row
-from unfounded.runs.rows.journal import Journal
-from unfounded.runs.rows.judging import Examiner, with_store
+from unfounded.runs.rows.evaluator import Evaluator, with_store
+from unfounded.runs.rows.resume_journal import Journal
 from unfounded.tables.layouts import BadCase, CheckCase
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Method:
         return [user_path(self.corpus)] if self.corpus else []
 
 
-class Detection(Examiner[CheckCase, CheckResult]):
+class Detection(Evaluator[CheckCase, CheckResult]):
     activity = "Checking"
     result_type = CheckResult
 
