@@ -6,9 +6,11 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
-from unfounded.encoders.embeddings import DEFAULT_EMBEDDER
-from unfounded.encoders.qa import DEFAULT_READER
+from unfounded.languages import load_language
 
+ENGLISH = load_language("en")
+EMBEDDER = ENGLISH.embedder_checkpoint
+READER = ENGLISH.questions.reader_checkpoint
 OUTPUT = Path(__file__).parents[1] / "tests" / "encoders" / "bert_reference.json"
 
 BRIDGE = "The Forth Bridge opened near Edinburgh in 1890. It carries two railway tracks."
@@ -20,7 +22,7 @@ QUESTIONS = [("When did the bridge open?", BRIDGE), ("How many tracks are there?
 
 
 def embeddings() -> list[dict[str, object]]:
-    tokenizer, model = AutoTokenizer.from_pretrained(DEFAULT_EMBEDDER), AutoModel.from_pretrained(DEFAULT_EMBEDDER)
+    tokenizer, model = AutoTokenizer.from_pretrained(EMBEDDER), AutoModel.from_pretrained(EMBEDDER)
     cases: list[dict[str, object]] = []
     for text in TEXTS:
         states = model(**tokenizer(text, truncation=True, max_length=256, return_tensors="pt")).last_hidden_state
@@ -29,8 +31,8 @@ def embeddings() -> list[dict[str, object]]:
 
 
 def answers() -> list[dict[str, object]]:
-    tokenizer = AutoTokenizer.from_pretrained(DEFAULT_READER)
-    model = AutoModelForQuestionAnswering.from_pretrained(DEFAULT_READER)
+    tokenizer = AutoTokenizer.from_pretrained(READER)
+    model = AutoModelForQuestionAnswering.from_pretrained(READER)
     cases: list[dict[str, object]] = []
     for question, passage in QUESTIONS:
         pair = tokenizer(question, passage, return_tensors="pt", return_offsets_mapping=True)

@@ -25,10 +25,9 @@ class Fault:
 
 @dataclass(frozen=True)
 class Example:
-    """`faults` is None where the row is labelled and its words are not. `group` never spans two folds."""
+    """`faults` is None where the row is labelled and its words are not."""
 
     collection: str
-    group: str
     source: str
     question: str | None
     response: str
@@ -45,7 +44,7 @@ def read_labelled(path: Path, language: Language) -> list[Example]:
             marked = "spans" in row or not row["hallucinated"]
             faults = tuple(Fault(start, end, kinds.get(start)) for start, end in row.get("spans", []))
             source, question = row["source"], row.get("question")
-            example = Example(path.stem, source, source, question, row["response"], row["hallucinated"], faults)
+            example = Example(path.stem, source, question, row["response"], row["hallucinated"], faults)
             examples.append(example if marked else replace(example, faults=None))
     return _with_faults_from_twins(examples, language)
 
@@ -64,7 +63,7 @@ def read_written(chance: random.Random) -> list[Example]:
             marks = enumerate(re.finditer(r"\{.*?\}", text))
             faults = tuple(Fault(m.start() - 2 * n, m.end() - 2 * n - 2, sign == "-") for n, m in marks)
             response = re.sub("[{}]", "", text)
-            single.append(Example("written", source, source, question, response, sign != "+", faults))
+            single.append(Example("written", source, question, response, sign != "+", faults))
     longer = []
     for _, examples in groupby((example for example in single if not example.question), lambda example: example.source):
         lines = list(examples)

@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 
@@ -30,7 +29,7 @@ def make_edits(texts: list[tuple[str, str]], language: Language, chance: random.
         if len(sentences) < 3:
             continue
         picked = sorted(chance.sample(sentences, min(len(sentences), chance.randint(2, 5))), key=sentences.index)
-        copies = [Example("edits", source, source, None, sentence, False, ()) for sentence in picked]
+        copies = [Example("edits", source, None, sentence, False, ()) for sentence in picked]
         for place in chance.sample(range(len(copies)), 2):
             options = [found for edit in _EDITS if (found := edit(picked[place], source, sources, chance))]
             if options:
@@ -104,7 +103,4 @@ def _noun(sentence: str, source: str, others: list[str], chance: random.Random) 
     return [(*chance.choice(own).span(), chance.choice(foreign))] if own and foreign else []
 
 
-_EDITS: list[Callable[[str, str, list[str], random.Random], list[Change]]] = [
-    *(_digit, _name, _roles),
-    *(_negation, _opposite, _noun),
-]
+_EDITS = [_digit, _name, _roles, _negation, _opposite, _noun]

@@ -5,8 +5,8 @@ from fitting import INDEPENDENCE, LONG_ANSWERS, Inputs, Probes, fit_claims, fit_
 from table import FOLDS, Array, Table
 
 from unfounded.claims import heads
+from unfounded.claims.scores import DEFAULT_THRESHOLD, least_flagged
 from unfounded.claims.spans import narrow
-from unfounded.claims.verify import DEFAULT_THRESHOLD, least_flagged
 from unfounded.stats import agreement
 
 

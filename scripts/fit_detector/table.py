@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from readings import Readings
 
 from unfounded.claims import heads
-from unfounded.claims.cases import Case, open_cases
+from unfounded.claims.cases import Case, build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.overlap import Word, mark_words
 from unfounded.claims.split import Statement, split_response
@@ -69,10 +69,13 @@ def make_table(
     ]
     sizes = Counter((example.collection, example.hallucinated) for example in examples)
     weights = [shares[example.collection] / 2 / sizes[example.collection, example.hallucinated] for example in examples]
-    folds = [
-        int(hashlib.sha256(example.group.encode(errors="replace")).hexdigest(), 16) % FOLDS for example in examples
-    ]
+    folds = [_fold(example.source) for example in examples]
     return Table(examples, claims, np.array(weights, np.float32), np.array(folds))
+
+
+def _fold(source: str) -> int:
+    """By source, so that none is both fitted on and scored."""
+    return int(hashlib.sha256(source.encode(errors="replace")).hexdigest(), 16) % FOLDS
 
 
 def _cases(examples: Sequence[Example], language: Language) -> Iterator[list[Case]]:
@@ -82,7 +85,7 @@ def _cases(examples: Sequence[Example], language: Language) -> Iterator[list[Cas
             yield []
         else:
             statements = split_response(example.response, example.question, language)
-            yield open_cases(statements, indexed(example.source), example.question)
+            yield build_cases(statements, indexed(example.source), example.question)
 
 
 def _claim(row: int, example: Example, case: Case, claim_count: int, readings: Readings) -> Claim:

@@ -20,7 +20,7 @@ from sklearn.metrics import balanced_accuracy_score, brier_score_loss, roc_auc_s
 from sklearn.model_selection import GroupKFold
 
 from unfounded.claims import calibration
-from unfounded.claims.cases import open_cases
+from unfounded.claims.cases import build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.overlap import Word, mark_words
 from unfounded.claims.split import split_response
@@ -77,7 +77,7 @@ def main() -> None:
 
 def read(row: Row, model: DebertaNli, cache: shelve.Shelf) -> Example | None:
     """None unless the response is one claim that the encoder has to read."""
-    cases = open_cases(split_response(row["response"], None, KOREAN), SourceIndex([row["source"]], KOREAN), None)
+    cases = build_cases(split_response(row["response"], None, KOREAN), SourceIndex([row["source"]], KOREAN), None)
     if len(cases) != 1 or cases[0].is_copy:
         return None
     words, pair = mark_words(cases[0]), (cases[0].selection.premise, cases[0].statement.hypothesis)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from unfounded.version import __version__
 
 if TYPE_CHECKING:
-    from unfounded.detectors.sampling import SelfCheck, self_check
+    from unfounded.detectors.self_check import SelfCheck, self_check
     from unfounded.errors import UnfoundedError
     from unfounded.models import ModelOptions
     from unfounded.records import CheckResult, Grade, RagResult
@@ -46,7 +46,7 @@ _HOMES = {
     "RagReport": "runs.rows.rag",
     "RagResult": "records",
     "Run": "runs.run",
-    "SelfCheck": "detectors.sampling",
+    "SelfCheck": "detectors.self_check",
     "UnfoundedError": "errors",
     "bench": "runs.bench",
     "check": "runs.rows.python_api",
@@ -54,7 +54,7 @@ _HOMES = {
     "grade": "runs.rows.grade",
     "open_runs": "runs.run",
     "rag": "runs.rows.rag",
-    "self_check": "detectors.sampling",
+    "self_check": "detectors.self_check",
 }
 
 if not TYPE_CHECKING:  # a type checker would take it to mean that any name exists

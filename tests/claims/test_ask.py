@@ -10,8 +10,11 @@ from support.chat_server import Answer, ChatServer
 from unfounded import loop
 from unfounded.claims.ask import UNDECORATED, ask_json, quoted
 from unfounded.claims.quotes import Quotable
+from unfounded.languages import load_language
 from unfounded.models import load_model
 from unfounded.records import Failure
+
+ENGLISH = load_language()
 
 
 class Mark(BaseModel):
@@ -28,7 +31,7 @@ def server():
 async def ask(server, *replies, prompt="Mark it.", **options):
     server.plant(*replies)
     async with load_model(server.model()) as model:
-        return await ask_json(model, prompt, Mark, **options)
+        return await ask_json(model, prompt, Mark, language=ENGLISH, **options)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +86,7 @@ async def test_prose_does_not_pass_for_a_field_of_free_text(server, written):
 
     server.script = written
     async with load_model(server.model()) as model:
-        assert (await ask_json(model, "Who?", Found)).kind == "unreadable"
+        assert (await ask_json(model, "Who?", Found, language=ENGLISH)).kind == "unreadable"
 
 
 async def test_the_second_try_names_the_fault(server):
@@ -116,7 +119,7 @@ async def test_a_verdict_echoed_from_the_judged_text_is_not_the_judges(server):
 
 
 def read(written):
-    return loop.run(ask_json(load_model(lambda prompt: written), "Mark it.", Mark))
+    return loop.run(ask_json(load_model(lambda prompt: written), "Mark it.", Mark, language=ENGLISH))
 
 
 PROSE = st.text("ab .,:!*`\n", max_size=20)

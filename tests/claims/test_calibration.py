@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from unfounded.claims.calibration import Calibration
-from unfounded.claims.cases import open_cases
+from unfounded.claims.cases import build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.overlap import mark_words
 from unfounded.claims.split import Statement
@@ -14,7 +14,7 @@ CALIBRATION = Calibration({"paraphrase": [1, 0], "copy": [0, 0, 18, 0, -9]})
 
 
 def scores(claim, inference, claim_count=1):
-    (case,) = open_cases([Statement.standalone(claim)], SourceIndex([SOURCE], load_language()), None)
+    (case,) = build_cases([Statement.standalone(claim)], SourceIndex([SOURCE], load_language()), None)
     return CALIBRATION.score(mark_words(case), Reading(inference, np.zeros(0), np.zeros(0), []), claim_count)
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unfounded.claims.cases import open_cases
+from unfounded.claims.cases import build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.reasoning import read_steps
 from unfounded.claims.split import split_response
@@ -21,7 +21,7 @@ TOWN = "The mill is older than the church. The church is older than the school. 
 
 def steps(response, source=MILLS, question=None, language=ENGLISH):
     statements = split_response(response, question, language)
-    return read_steps(open_cases(statements, SourceIndex([source], language), question))
+    return read_steps(build_cases(statements, SourceIndex([source], language), question))
 
 
 def labels(response, source=MILLS, question=None):

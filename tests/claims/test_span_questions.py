@@ -1,6 +1,6 @@
 import pytest
 
-from unfounded.claims.questions import Blank, Questioner
+from unfounded.claims.span_questions import Blank, Questioner
 from unfounded.languages import load_language
 
 QUESTIONER = Questioner(load_language("en"), generator="google/flan-t5-small")

@@ -211,7 +211,6 @@ def test_a_separator_in_a_text_is_text(tiny):
 
 def test_a_presets_hub_id_selects_it(tiny, monkeypatch):
     checkpoints = {PRESETS["factcg"].repository: fetch(str(tiny["deberta"].folder))}
-    monkeypatch.setattr("unfounded.encoders.nli._loaded", {})
     expected = load_nli(f"factcg:{tiny['deberta'].folder}").infer(SOURCE, CLAIM)
     monkeypatch.setattr("unfounded.encoders.presets.fetch", checkpoints.__getitem__)
     for name in ("factcg", "FactCG", "yaxili96/FactCG-DeBERTa-v3-Large"):

@@ -17,20 +17,24 @@ BASE, SMALL = REFERENCE["logits"]
 BRIDGE = REFERENCE["pairs"][0][0]
 
 
-def logits_of(model):
-    return np.array([model.logits(*pair) for pair in REFERENCE["pairs"]])
+def errors_of(model, name):
+    """How far each logit is from transformers'. Probabilities give logits up to a constant, which is taken off."""
+    labels = [label.lower() for _, label in sorted(model.checkpoint.config["id2label"].items())]
+    inferences = [model.infer(*pair) for pair in REFERENCE["pairs"]]
+    errors = np.log([[getattr(each, label) for label in labels] for each in inferences]) - REFERENCE["logits"][name]
+    return np.abs(errors - errors.mean(axis=1, keepdims=True))
 
 
 @pytest.mark.parametrize("name", [BASE, SMALL])
 def test_full_precision_matches_transformers(name):
-    np.testing.assert_allclose(logits_of(DebertaNli(fetch(name), int8=False)), REFERENCE["logits"][name], atol=2e-3)
+    assert errors_of(DebertaNli(fetch(name), int8=False), name).max() < 1e-3
 
 
 @pytest.mark.parametrize("name", [BASE, SMALL])
 def test_the_precision_chosen_for_this_cpu_stays_close_to_transformers(name):
-    logits, expected = logits_of(load_nli(name)), np.array(REFERENCE["logits"][name])
-    assert np.abs(logits - expected).max() < 0.3
-    assert np.abs(logits - expected).mean() < 0.08
+    errors = errors_of(load_nli(name), name)
+    assert errors.max() < 0.3
+    assert errors.mean() < 0.08
 
 
 @pytest.mark.parametrize("name", [BASE, SMALL])

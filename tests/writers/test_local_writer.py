@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from unfounded.claims.questions import Questioner
+from unfounded.claims.span_questions import Questioner
 from unfounded.corpus import Document, open_corpus
 from unfounded.languages import load_language
 from unfounded.writers import Question, Rejection, load_writer

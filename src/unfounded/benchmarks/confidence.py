@@ -25,7 +25,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
 from unfounded.benchmarks.shared.drawing import difficulty_notes, numbered
 from unfounded.claims.consistency import Comparer, entropy
-from unfounded.detectors.sampling import MOST_SAMPLES, sample_settings
+from unfounded.detectors.self_check import MOST_SAMPLES, sample_settings
 from unfounded.languages import Language
 from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item

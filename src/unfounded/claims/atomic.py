@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from unfounded.claims.ask import ask_json, quoted
+from unfounded.claims.quotes import Quotable
 from unfounded.claims.split import Statement, split_response
 from unfounded.languages import Language
 from unfounded.loop import gather
@@ -90,16 +91,10 @@ async def _claims_of(
     extraction = await ask_json(model, prompt, _Extraction, language=language)
     if isinstance(extraction, Failure):
         return extraction
-    claims = []
+    claims, quotable = [], Quotable(sentence.text)
     for extracted in extraction.claims:
-        start, end = locate(extracted.words, sentence.text) or (0, len(sentence.text))
+        found = quotable.find(extracted.words) or [(0, len(sentence.text))]
+        start, end = min(start for start, _ in found), max(end for _, end in found)
         if statement := " ".join(extracted.claim.split()):
             claims.append(AtomicClaim(statement, sentence.start + start, sentence.start + end))
     return claims
-
-
-def locate(words: str, text: str) -> tuple[int, int] | None:
-    """Where in `text` are the words that a model copied from its `quoted` form?"""
-    words = quoted(words.strip())
-    start = quoted(text).find(words) if words else -1
-    return None if start < 0 else (start, start + len(words))

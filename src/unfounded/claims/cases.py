@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from unfounded.claims.evidence import Selection, SourceIndex
+from unfounded.claims.quotes import STRAIGHT_QUOTES
 from unfounded.claims.split import Statement
 from unfounded.languages import Language
 from unfounded.languages.rules.quantities import Quantity
@@ -35,7 +36,7 @@ class Case:
         return is_there and not self.source.language.claims.leans_on_previous(claim)
 
 
-def open_cases(statements: Sequence[Statement], source: SourceIndex, question: str | None) -> list[Case]:
+def build_cases(statements: Sequence[Statement], source: SourceIndex, question: str | None) -> list[Case]:
     """A case for each statement that is checkable."""
     asked = (question or "")[-_CONTEXT_CHARACTERS:]
     cases: list[Case] = []
@@ -71,4 +72,4 @@ def _is_precise(quantity: Quantity) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    return _WORD_OR_SIGN.findall(text.casefold().rstrip(". "))
+    return _WORD_OR_SIGN.findall(text.translate(STRAIGHT_QUOTES).casefold().rstrip(". "))

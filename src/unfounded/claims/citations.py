@@ -1,11 +1,13 @@
 """Citations that the source does not bear out, whatever the truth of the sentence that carries them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.split import Statement
 from unfounded.languages.rules.text import Piece
+from unfounded.records import Span
 
 _CITED_NUMBER = re.compile(r"(?<![\d†:])(\d{1,3})(?:\s?[–-]\s?(\d{1,3}))?(?!\d)")
 _SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")
@@ -13,11 +15,28 @@ _LEAST_TERMS = 3
 _WELL_COVERED, _BARELY_COVERED = 0.75, 0.34
 
 
-def false_citations(statement: Statement, source: SourceIndex) -> Iterator[tuple[Piece, str]]:
-    """Each false citation, with the reason."""
+class FalseCitation(NamedTuple):
+    marker: Piece
+    reason: str
+
+
+def false_citations(statement: Statement, source: SourceIndex) -> list[FalseCitation]:
+    return [*_false_references(statement, source), *_false_markers(statement, source)]
+
+
+def with_citation_spans(spans: Sequence[Span], citations: Sequence[FalseCitation]) -> list[Span]:
+    """A span for each false citation, and those of `spans` that overlap none of them."""
+    kept = [Span(start=marker.start, end=marker.end, kind="citation", text=marker.text) for marker, _ in citations]
+    return kept + [span for span in spans if not any(span.start < c.end and c.start < span.end for c in kept)]
+
+
+def _false_references(statement: Statement, source: SourceIndex) -> Iterator[FalseCitation]:
     for reference in statement.references:
         if not _is_in_source(reference.text, source):
-            yield reference, f"The source does not have {reference.text}."
+            yield FalseCitation(reference, f"The source does not have {reference.text}.")
+
+
+def _false_markers(statement: Statement, source: SourceIndex) -> Iterator[FalseCitation]:
     # One text may be several passages run together, and "[3]" in a source is its own footnote.
     markers = [marker for marker in statement.cited if not any(marker.text in text for text in source.passages)]
     count = len(source.passages)
@@ -26,11 +45,11 @@ def false_citations(statement: Statement, source: SourceIndex) -> Iterator[tuple
     cited = {marker: _cited_numbers(marker) for marker in markers}
     for marker, numbers in cited.items():
         if max(numbers, default=0) > count:
-            yield marker, f"{marker.text} cites a passage that is not there: the source has {count}."
+            yield FalseCitation(marker, f"{marker.text} cites a passage that is not there: the source has {count}.")
     numbers = set().union(*cited.values())
     if numbers and min(numbers) > 0 and max(numbers) <= count and (meant := _passage_meant(statement, numbers, source)):
         for marker in markers:
-            yield marker, f"Passage {meant} says this, and the passage cited does not."
+            yield FalseCitation(marker, f"Passage {meant} says this, and the passage cited does not.")
 
 
 def _cited_numbers(marker: Piece) -> set[int]:

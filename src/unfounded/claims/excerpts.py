@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from unfounded.claims.evidence import SourceIndex
 
+SOURCE_CHARACTERS = 48_000  # the most that one prompt shows
+
 _OVERLAP = 8  # parts share an eighth, so that no sentence is seen only in halves
 _LEAST_FOR_A_CLAIM = 300
 _MOST_FOR_A_CLAIM = 3000

@@ -8,11 +8,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from unfounded.claims.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
-from unfounded.claims.atomic import EXTRACT_TEMPLATE, AtomicClaim, locate, split_by_model, split_by_rules
-from unfounded.claims.cases import open_cases
+from unfounded.claims.atomic import EXTRACT_TEMPLATE, AtomicClaim, split_by_model, split_by_rules
+from unfounded.claims.cases import build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.lookup import PASSAGES, Scope, in_documents, look_up
+from unfounded.claims.quotes import Quotable
 from unfounded.claims.repeats import REPEATS_TEMPLATE, first_sayings, repeats_by_inference, repeats_by_model
+from unfounded.claims.scores import rounded
 from unfounded.claims.split import Statement
 from unfounded.claims.verify import LocalVerifier
 from unfounded.corpus import Corpus, Passage
@@ -21,15 +23,14 @@ from unfounded.loop import gather
 from unfounded.models import Model
 from unfounded.records import Claim, Evidence, Failure, Label
 
-VERIFY_TEMPLATE = "facts_verify"
-RULES_VERSION = 2  # raise it when a response would give other claims, or a claim other passages
+_VERIFY_TEMPLATE = "facts_verify"
+_RULES_VERSION = 2  # raise it when a response would give other claims, or a claim other passages
 REPEAT = "It repeats an earlier claim, and counts once."
 
 _NOTHING_FOUND = "The search found no passage about it."
-_DIGITS = 4
 
 
-class Ruling(NamedTuple):
+class _FactVerdict(NamedTuple):
     """`evidence` quotes the passages that were judged."""
 
     label: Label
@@ -45,7 +46,7 @@ class FactChecker(ABC):
     @property
     def signature(self) -> dict[str, Any]:
         """All that a verdict depends on, besides the response, its scope and the corpus."""
-        return {"fact_rules": RULES_VERSION, "passages": PASSAGES}
+        return {"fact_rules": _RULES_VERSION, "passages": PASSAGES}
 
     async def check(self, response: str, question: str | None, scope: Scope, corpus: Corpus) -> list[Claim] | Failure:
         """The claims in order: `contradicted` where the corpus disagrees, `unsupported` where it is silent.
@@ -66,18 +67,20 @@ class FactChecker(ABC):
         if failures := [outcome for outcome in outcomes if isinstance(outcome, Failure)]:
             message = f"{len(failures)} of {len(outcomes)} claims could not be judged. {failures[0].message}"
             return Failure(kind=failures[0].kind, message=message)
-        rulings = {index: ruling for index, ruling in zip(new, outcomes, strict=True) if isinstance(ruling, Ruling)}
-        repeat = Ruling("no_claim", None, reason=REPEAT)
-        return [_record(claim, rulings.get(index, repeat), response) for index, claim in enumerate(claims)]
+        verdicts = {
+            index: verdict for index, verdict in zip(new, outcomes, strict=True) if isinstance(verdict, _FactVerdict)
+        }
+        repeat = _FactVerdict("no_claim", None, reason=REPEAT)
+        return [_record(claim, verdicts.get(index, repeat), response) for index, claim in enumerate(claims)]
 
-    async def _judge(self, claim: str, context: str, scope: Scope, corpus: Corpus) -> Ruling | Failure:
+    async def _judge(self, claim: str, context: str, scope: Scope, corpus: Corpus) -> _FactVerdict | Failure:
         passages = await asyncio.to_thread(look_up, claim, context, scope, corpus, self._language)
         if not passages:
-            return Ruling("unsupported", 0.0, reason=_NOTHING_FOUND)
-        ruling = await self._verify(claim, passages)
-        if isinstance(ruling, Failure):
-            return ruling
-        return ruling._replace(evidence=await asyncio.to_thread(in_documents, ruling.evidence, passages, corpus))
+            return _FactVerdict("unsupported", 0.0, reason=_NOTHING_FOUND)
+        verdict = await self._verify(claim, passages)
+        if isinstance(verdict, Failure):
+            return verdict
+        return verdict._replace(evidence=await asyncio.to_thread(in_documents, verdict.evidence, passages, corpus))
 
     @abstractmethod
     async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure: ...
@@ -86,19 +89,19 @@ class FactChecker(ABC):
     async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure: ...
 
     @abstractmethod
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling | Failure: ...
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict | Failure: ...
 
 
-def _record(claim: AtomicClaim, ruling: Ruling, response: str) -> Claim:
+def _record(claim: AtomicClaim, verdict: _FactVerdict, response: str) -> Claim:
     return Claim(
         text=response[claim.start : claim.end],
         start=claim.start,
         end=claim.end,
         statement=claim.statement,
-        label=ruling.label,
-        score=ruling.score,
-        evidence=list(ruling.evidence),
-        reason=ruling.reason,
+        label=verdict.label,
+        score=verdict.score,
+        evidence=list(verdict.evidence),
+        reason=verdict.reason,
     )
 
 
@@ -120,16 +123,16 @@ class LocalFactChecker(FactChecker):
     async def _repeats(self, statements: Sequence[str]) -> set[int]:
         return await repeats_by_inference(statements, self._language)
 
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling:
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict:
         texts, titles = [passage.text for passage in passages], [passage.title for passage in passages]
         source = await asyncio.to_thread(SourceIndex, texts, self._language, titles)
-        (case,) = open_cases([Statement.standalone(claim)], source, None)
+        (case,) = build_cases([Statement.standalone(claim)], source, None)
         finding = await self._verifier.examine(case, claim_count=1)
         doubt = finding.scores.doubt
         # Found passages are often beside the point, so the corpus disagrees only if that is likelier than all else.
         fault: Label = "contradicted" if doubt * finding.scores.conflict >= 0.5 else "unsupported"
         label = fault if doubt >= self._verifier.threshold else "supported"
-        return Ruling(label, round(1 - doubt, _DIGITS), finding.evidence)
+        return _FactVerdict(label, rounded(1 - doubt), finding.evidence)
 
 
 class _Verification(BaseModel):
@@ -150,7 +153,7 @@ class LlmFactChecker(FactChecker):
 
     @property
     def signature(self) -> dict[str, Any]:
-        prompts = self._language.prompt_hash(EXTRACT_TEMPLATE, REPEATS_TEMPLATE, VERIFY_TEMPLATE, RETRY_TEMPLATE)
+        prompts = self._language.prompt_hash(EXTRACT_TEMPLATE, REPEATS_TEMPLATE, _VERIFY_TEMPLATE, RETRY_TEMPLATE)
         return {**super().signature, "name": self._model.name, "fact_prompts": prompts}
 
     async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure:
@@ -159,17 +162,22 @@ class LlmFactChecker(FactChecker):
     async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure:
         return await repeats_by_model(statements, self._model, self._language)
 
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> Ruling | Failure:
+    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict | Failure:
         # The best passage stands last, next to the claim.
         shown = [(number, quoted(p.title), quoted(p.text)) for number, p in enumerate(reversed(passages), 1)]
-        prompt = self._language.prompt(VERIFY_TEMPLATE, claim=quoted(claim), passages=shown)
+        prompt = self._language.prompt(_VERIFY_TEMPLATE, claim=quoted(claim), passages=shown)
         reply = await ask_json(self._model, prompt, _Verification, language=self._language)
         if isinstance(reply, Failure):
             return reply
-        # A quotation that no passage holds is left out: evidence is never the judge's own words.
-        evidence = [
-            Evidence(text=passage.text[slice(*span)], passage=number, start=span[0], end=span[1])
-            for number, passage in enumerate(passages)
-            if (span := locate(reply.quote, passage.text))
-        ]
-        return Ruling(_LABELS[reply.verdict], float(reply.verdict == "supported"), evidence[:1], reply.reason or None)
+        evidence = _quotations(reply.quote, passages)
+        return _FactVerdict(_LABELS[reply.verdict], float(reply.verdict == "supported"), evidence, reply.reason or None)
+
+
+def _quotations(quote: str, passages: Sequence[Passage]) -> list[Evidence]:
+    """From the first passage that holds the quote. Evidence is never the judge's own words."""
+    for number, passage in enumerate(passages):
+        if found := Quotable(passage.text).find(quote):
+            return [
+                Evidence(text=passage.text[start:end], passage=number, start=start, end=end) for start, end in found
+            ]
+    return []

@@ -1,11 +1,11 @@
-"""A quiz on each statement: its own words are the answers, and the source must give the same ones."""
+"""`--method qa`, a quiz on each statement: its own words are the answers, and the source must give the same ones."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from unfounded.claims.blame import blame_on, shifted
 from unfounded.claims.cases import Case
+from unfounded.claims.scores import shifted
 from unfounded.claims.verify import Finding, LocalVerifier
 from unfounded.encoders.qa import Answer, load_reader
 from unfounded.encoders.runtime import in_worker
@@ -20,7 +20,7 @@ _LEAST_OVERLAP = 0.5
 _LIKELY = 0.5
 _WEIGHT_OF_AN_ANSWER = 1.0  # in log-odds; set, not fitted
 _BLAME_IF_SAME = 0.3
-_LEAD = "... "
+_LEAD = "... "  # put before a text, as the default reader takes an answer at the first token for none
 
 
 class Exchange(NamedTuple):
@@ -72,7 +72,7 @@ class LocalQuiz(Quiz):
         doubt = shifted(finding.scores.doubt, _WEIGHT_OF_AN_ANSWER if any(differs) else -_WEIGHT_OF_AN_ANSWER)
         # A wrong word spoils the other questions of its statement too, so only the likeliest bears the whole doubt.
         blames = [
-            blame_on(said, finding) * (1 if is_different else _BLAME_IF_SAME)
+            finding.blame_on(said) * (1 if is_different else _BLAME_IF_SAME)
             for (_, said, _), is_different in zip(asked, differs, strict=True)
         ]
         exchanges = []
@@ -87,7 +87,7 @@ class LocalQuiz(Quiz):
         """Those that the statement itself answers as intended. What the verifier suspects is asked for first."""
         claim, rules = finding.case.statement.hypothesis, self._language.questions
         suspected = _SUSPECTED * max(finding.scores.words)
-        spans = sorted(rules.answer_spans(claim), key=lambda span: blame_on(span, finding) < suspected)
+        spans = sorted(rules.answer_spans(claim), key=lambda span: finding.blame_on(span) < suspected)
         facts = [fact.text for fact in self._language.facts.split(claim)]
         mentions = [(fact, span) for fact in facts for span in rules.answer_spans(fact)]
         kept = []
@@ -101,8 +101,7 @@ class LocalQuiz(Quiz):
         return kept
 
     def _read(self, question: str, text: str) -> Answer:
-        # The default reader takes an answer at the first token for none.
-        answer = self._reader.answer_now(question, f"{_LEAD}{text}")
+        answer = self._reader.answer(question, f"{_LEAD}{text}")
         return answer._replace(text=answer.text.removeprefix(_LEAD))
 
     def _is_same(self, said: str, found: str, premise: str) -> bool:

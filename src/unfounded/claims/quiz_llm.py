@@ -2,17 +2,17 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
 from unfounded.claims import excerpts
-from unfounded.claims.ask import RETRY_TEMPLATE, SAMPLING, ask_json, quoted
+from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted, sampling_for
 from unfounded.claims.cases import Case
-from unfounded.claims.hearing import SOURCE_CHARACTERS
+from unfounded.claims.excerpts import SOURCE_CHARACTERS
 from unfounded.claims.quiz import Exchange, Quiz, has_same_words
 from unfounded.claims.quotes import Quotable
+from unfounded.claims.replies import Parsed
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
@@ -23,7 +23,6 @@ _ASK, _ANSWER, _COMPARE = "quiz_ask", "quiz_answer", "quiz_compare"
 _CLAIMS_IN_A_CALL = 15
 _TOKENS_FOR_AN_ENTRY = 40
 
-_Parsed = TypeVar("_Parsed", bound=BaseModel)
 _AS_TEXT = BeforeValidator(lambda value: str(value) if isinstance(value, int | float) else value)
 
 
@@ -138,10 +137,10 @@ class LlmQuiz(Quiz):
         return [compared.get(place, agrees) for place, agrees in enumerate(agreements)]
 
     async def _call(
-        self, template: str, reply_type: type[_Parsed], fault: Callable[[_Parsed], str | None], size: int, **values: Any
-    ) -> _Parsed | Failure:
+        self, template: str, reply_type: type[Parsed], fault: Callable[[Parsed], str | None], size: int, **values: Any
+    ) -> Parsed | Failure:
         prompt = self._language.prompt(template, **values)
-        sampling = replace(SAMPLING, max_tokens=(SAMPLING.max_tokens or 0) + _TOKENS_FOR_AN_ENTRY * size)
+        sampling = sampling_for(_TOKENS_FOR_AN_ENTRY * size)
         return await ask_json(
             self._model, prompt, reply_type, validate=fault, sampling=sampling, language=self._language
         )

@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
 # A figure stays whole, so that 1.5 is not 15. A JSON record may spell a line end or a letter as an escape.
 _TOKEN = re.compile(r"\\[nrt]|((?:\d[.,:](?=\d)|\\u[0-9a-fA-F]{4}|[^\W_]|[\u0300-\u036f])+)")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")

@@ -3,14 +3,33 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from unfounded.claims.overlap import Word
+from unfounded.claims.cases import Case
+from unfounded.claims.overlap import Word, mark_words
 from unfounded.claims.split import Statement
 from unfounded.records import Span, SpanKind
 
 _SHARE_OF_WORST = 0.5  # a word is marked if it is at least this likely to be wrong, beside the likeliest
 
 
-def choose_words(words: Sequence[Word], doubts: Sequence[float]) -> list[bool]:
+def narrow(statement: Statement, words: Sequence[Word], doubts: Sequence[float]) -> list[Span]:
+    """At least one span. Words that were supplied, such as the question's, cannot be marked."""
+    own = [place for place, word in enumerate(words) if statement.origins[word.piece.start] is not None]
+    if not own:
+        return [Span(start=statement.start, end=statement.end, kind="other", text=statement.text)]
+    words = [words[place] for place in own]
+    chosen = _choose_words(words, [doubts[place] for place in own])
+    runs = groupby(zip(words, chosen, strict=True), lambda pair: pair[1])
+    return [_span(statement, _trimmed([word for word, _ in run])) for is_chosen, run in runs if is_chosen]
+
+
+def narrow_to(case: Case, blamed: Sequence[tuple[int, int]]) -> list[Span]:
+    """The spans of the words at these offsets of the hypothesis. Where there are none, of all its words."""
+    words = mark_words(case)
+    doubts = [float(any(start < word.piece.end and word.piece.start < end for start, end in blamed)) for word in words]
+    return narrow(case.statement, words, doubts)
+
+
+def _choose_words(words: Sequence[Word], doubts: Sequence[float]) -> list[bool]:
     """The likeliest words, with the whole of any number or date, and the little words that lie between them."""
     least = _SHARE_OF_WORST * max(doubts)
     quantities = [word.quantity for word, doubt in zip(words, doubts, strict=True) if word.quantity and doubt >= least]
@@ -21,17 +40,6 @@ def choose_words(words: Sequence[Word], doubts: Sequence[float]) -> list[bool]:
         if not is_chosen and is_inside and not any(words[place].marks.content for place in places):
             chosen[places[0] : places[-1] + 1] = [True] * len(places)
     return chosen
-
-
-def narrow(statement: Statement, words: Sequence[Word], doubts: Sequence[float]) -> list[Span]:
-    """At least one span. Words that were supplied, such as the question's, cannot be marked."""
-    own = [place for place, word in enumerate(words) if statement.origins[word.piece.start] is not None]
-    if not own:
-        return [Span(start=statement.start, end=statement.end, kind="other", text=statement.text)]
-    words = [words[place] for place in own]
-    chosen = choose_words(words, [doubts[place] for place in own])
-    runs = groupby(zip(words, chosen, strict=True), lambda pair: pair[1])
-    return [_span(statement, _trimmed([word for word, _ in run])) for is_chosen, run in runs if is_chosen]
 
 
 def _trimmed(run: list[Word]) -> list[Word]:

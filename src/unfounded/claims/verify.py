@@ -1,6 +1,5 @@
 """Judge claims against a source with the local encoder."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,21 +8,14 @@ from unfounded.claims import calibration, heads
 from unfounded.claims.cases import Case
 from unfounded.claims.heads import Scores
 from unfounded.claims.overlap import Word, mark_words
+from unfounded.claims.scores import DEFAULT_THRESHOLD
 from unfounded.encoders.nli import DebertaNli, load_nli
 from unfounded.encoders.runtime import in_worker
 from unfounded.languages import Language
+from unfounded.languages.text import Piece
 from unfounded.records import Evidence, Label
 
-DEFAULT_THRESHOLD = 0.5
 _DOUBT_OF_A_COPY = 0.002  # people faulted 1 of about 600 copied sentences in the fitting data
-
-
-def least_flagged(doubts: Sequence[float], risk: float, threshold: float) -> float:
-    """The doubt from which a response's claims are flagged: none of a sound response's, at least one of another's.
-
-    Small doubts can add up to a flagged response. The worst of them then stands for it.
-    """
-    return min(threshold, max(doubts)) if doubts and risk >= threshold else math.inf
 
 
 @dataclass(frozen=True)
@@ -43,12 +35,17 @@ class Finding:
     def evidence(self) -> list[Evidence]:
         return self.case.source.quote(self.case.selection.quoted)
 
+    def blame_on(self, piece: Piece) -> float:
+        """The probability that these words of the hypothesis are wrong, if the statement is."""
+        doubts = zip(self.words, self.scores.words, strict=True)
+        inside = (doubt for word, doubt in doubts if word.piece.start < piece.end and piece.start < word.piece.end)
+        return max(inside, default=0.0)
+
 
 class LocalVerifier:
     """Safe across threads and event loops. A checkpoint with no weights fitted for it gives its own probabilities."""
 
     def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
-        self.language = language
         self.threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         self._model = load_nli(checkpoint or language.nli_checkpoint)
         self._heads = heads.load_heads(self._model.checkpoint.fingerprint)
@@ -89,14 +86,18 @@ class LocalVerifier:
         if self._heads and isinstance(self._model, DebertaNli):
             reading = self._model.read(*pair, heads.PAIR_LAYERS, heads.TOKEN_LAYERS)
             return Finding(case, words, self._heads.score(case, words, reading, claim_count))
-        is_across = case.is_across_languages  # then only numbers can be compared, and the fitted weights do not apply
-        if self._calibration and not is_across and isinstance(self._model, DebertaNli):
+        # Across languages only numbers can be compared, so the fitted weights do not apply.
+        if self._calibration and not case.is_across_languages and isinstance(self._model, DebertaNli):
             reading = self._model.read(*pair, calibration.LAYERS)
             return Finding(case, words, self._calibration.score(words, reading, claim_count))
-        assessment = self._model.assess(*pair, case.question)
+        return Finding(case, words, self._uncalibrated_scores(case, words))
+
+    def _uncalibrated_scores(self, case: Case, words: list[Word]) -> Scores:
+        """The checkpoint's own verdict. Unless it points at words itself, those that the evidence lacks are blamed."""
+        assessment = self._model.assess(case.selection.premise, case.statement.hypothesis, case.question)
         entailment, neutral, contradiction = assessment.inference
+        shares_words = not case.is_across_languages
         pointed = [assessment.doubt_between(word.piece.start, word.piece.end) for word in words]
-        distant = [float((word.marks.distant and not is_across) or word.marks.distant_quantity) for word in words]
-        conflict = contradiction / max(contradiction + neutral, 1e-9)
+        distant = [float((word.marks.distant and shares_words) or word.marks.distant_quantity) for word in words]
         blamed = next(filter(any, (pointed, distant)), [1.0] * len(words))
-        return Finding(case, words, Scores(1 - entailment, conflict, blamed))
+        return Scores(1 - entailment, contradiction / max(contradiction + neutral, 1e-9), blamed)

@@ -4,11 +4,11 @@ import asyncio
 from typing import Any
 
 from unfounded.claims.arcs import Arc, arcs_of
-from unfounded.claims.blame import blame_on, shifted
+from unfounded.claims.scores import shifted
 from unfounded.claims.verify import Finding, LocalVerifier
-from unfounded.detectors import probes, results
-from unfounded.detectors.base import Detector, DetectorOptions
-from unfounded.detectors.probes import Probe
+from unfounded.detectors import results, subchecks
+from unfounded.detectors.base import Detector, DetectorOptions, refuse_judge
+from unfounded.detectors.subchecks import Subcheck
 from unfounded.encoders.parser import load_parser
 from unfounded.encoders.runtime import in_worker, thread_count
 from unfounded.errors import InputError
@@ -29,8 +29,7 @@ class ArcsDetector(Detector):
 
     def __init__(self, options: DetectorOptions) -> None:
         language = self._language = options.language
-        if options.judge or options.escalate:
-            raise InputError("The arcs method uses no judge. For --judge and --escalate, use --method llm.")
+        refuse_judge(options, "arcs")
         if language.parser_checkpoint is None:
             raise InputError(
                 f"The arcs method has no parser for {language.name}. Use --method nli, which marks wrong words too."
@@ -48,21 +47,21 @@ class ArcsDetector(Detector):
     async def check(self, row: Row) -> CheckResult:
         if unanswered := results.unanswered(row, self._language):
             return unanswered
-        statements, cases = await asyncio.to_thread(probes.prepare, row, self._language)
+        statements, cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
         findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
         tested = await gather(in_worker(self._test_arcs, finding) for finding in findings)
         return await asyncio.to_thread(
-            probes.conclude,
+            subchecks.conclude,
             row,
             statements,
             list(zip(cases, tested, strict=True)),
-            risk=self._verifier.risk(probes.worst_doubts(tested)),
+            risk=self._verifier.risk(subchecks.worst_doubts(tested)),
             threshold=self.threshold,
             listed_as="arcs",
             describe_passed=False,
         )
 
-    def _test_arcs(self, finding: Finding) -> list[Probe]:
+    def _test_arcs(self, finding: Finding) -> list[Subcheck]:
         claim = finding.case.statement.hypothesis
         whole = Piece(claim, 0, len(claim))
         arcs = self._arcs(claim) or [Arc(whole, "ROOT", whole, frozenset())]
@@ -74,7 +73,7 @@ class ArcsDetector(Detector):
         ]
         full = _FULL_BLAME * max(blames)
         return [
-            _probe(arc, finding, doubt * blame / full if blame < full else doubt, arc.terms in known)
+            _subcheck(arc, finding, doubt * blame / full if blame < full else doubt, arc.terms in known)
             for arc, blame in zip(arcs, blames, strict=True)
         ]
 
@@ -83,13 +82,13 @@ class ArcsDetector(Detector):
 
 
 def _blames(arc: Arc, finding: Finding) -> dict[Piece, float]:
-    return {word: blame_on(word, finding) for word in (arc.head, arc.dependent)}
+    return {word: finding.blame_on(word) for word in (arc.head, arc.dependent)}
 
 
-def _probe(arc: Arc, finding: Finding, doubt: float, is_attested: bool) -> Probe:
+def _subcheck(arc: Arc, finding: Finding, doubt: float, is_attested: bool) -> Subcheck:
     blames = _blames(arc, finding)
     fields = {"head": arc.head.text, "relation": arc.relation, "dependent": arc.dependent.text}
-    return Probe(
+    return Subcheck(
         blamed=[word for word, blame in blames.items() if blame >= _WORD_BLAME * max(blames.values())],
         doubt=doubt,
         fault=finding.fault,

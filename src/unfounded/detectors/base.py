@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
+from unfounded.errors import InputError
 from unfounded.languages import Language
 from unfounded.models import Model
 from unfounded.records import CheckResult, Row
@@ -18,6 +19,11 @@ class DetectorOptions:
     checkpoint: str | None = None
     threshold: float | None = None
     escalate: bool = False
+
+
+def refuse_judge(options: DetectorOptions, method: str) -> None:
+    if options.judge or options.escalate:
+        raise InputError(f"The {method} method uses no judge. For --judge and --escalate, use --method llm.")
 
 
 class Detector(ABC):

@@ -5,15 +5,13 @@ from typing import Any
 
 from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
 from unfounded.claims.lookup import Scope
-from unfounded.claims.verify import DEFAULT_THRESHOLD
+from unfounded.claims.scores import DEFAULT_THRESHOLD, rounded
 from unfounded.corpus import Corpus
 from unfounded.detectors import results
 from unfounded.detectors.base import Detector, DetectorOptions
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import InputError
 from unfounded.records import CheckResult, Claim, Failure, Row, Span
-
-_DIGITS = 4
 
 
 class CorpusDetector(Detector):
@@ -55,7 +53,7 @@ class CorpusDetector(Detector):
         risk = 1 - min((claim.score for claim in claims if claim.score is not None), default=1.0)
         labels = Counter(claim.label for claim in claims)
         details = {"corpus_disagrees": labels["contradicted"], "corpus_silent": labels["unsupported"]}
-        return results.judged(row, claims, _spans(claims, row.response), round(risk, _DIGITS), details)
+        return results.judged(row, claims, _spans(claims, row.response), rounded(risk), details)
 
 
 def _spans(claims: list[Claim], response: str) -> list[Span]:

@@ -6,31 +6,28 @@ from functools import lru_cache
 from typing import Any
 
 from unfounded import progress
-from unfounded.claims.cases import Case, open_cases
-from unfounded.claims.citations import false_citations
+from unfounded.claims.cases import Case, build_cases
+from unfounded.claims.citations import FalseCitation, false_citations, with_citation_spans
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.reasoning import Step, mark_steps, read_steps, review_steps
+from unfounded.claims.scores import least_flagged, rounded
 from unfounded.claims.spans import narrow
 from unfounded.claims.split import Statement, split_response
-from unfounded.claims.verify import Finding, LocalVerifier, least_flagged
+from unfounded.claims.verify import Finding, LocalVerifier
 from unfounded.detectors import results
-from unfounded.detectors.base import Detector, DetectorOptions
+from unfounded.detectors.base import Detector, DetectorOptions, refuse_judge
 from unfounded.encoders.runtime import thread_count
-from unfounded.errors import InputError
-from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.records import CheckResult, Claim, Row, Span
 
 _DOUBT_OF_A_FALSE_CITATION = 0.9  # set, not fitted: no labelled set marks citations
 # "Why did it burn down?" takes a fire for granted. Set so that no question is flagged at the default threshold.
 _MOST_RISK_OF_QUESTIONS = 0.45
-_DIGITS = 4
 
 
 class NliDetector(Detector):
     def __init__(self, options: DetectorOptions) -> None:
-        if options.judge or options.escalate:
-            raise InputError("The nli method uses no judge. For --judge and --escalate, add --method llm.")
+        refuse_judge(options, "nli")
         self._language = options.language
         self._verifier = LocalVerifier(options.language, options.checkpoint, options.threshold)
         # Rows that follow each other often share their source.
@@ -53,21 +50,21 @@ class NliDetector(Detector):
         statements, cases, steps = await asyncio.to_thread(self._prepare, row)
         findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
         findings = await review_steps(steps, findings, self._verifier)
-        citations = [list(false_citations(case.statement, case.source)) for case in cases]
+        citations = [false_citations(case.statement, case.source) for case in cases]
         doubts = [
-            max(finding.scores.doubt, _DOUBT_OF_A_FALSE_CITATION if false else 0.0)
-            for finding, false in zip(findings, citations, strict=True)
+            max(finding.scores.doubt, _DOUBT_OF_A_FALSE_CITATION if miscited else 0.0)
+            for finding, miscited in zip(findings, citations, strict=True)
         ]
         only_asks = all(case.statement.asks for case in cases)
         is_across = any(case.is_across_languages for case in cases)
         risk = self._verifier.risk(doubts, is_across_languages=is_across)
-        risk = round(risk * (_MOST_RISK_OF_QUESTIONS if only_asks else 1), _DIGITS)
+        risk = rounded(risk * (_MOST_RISK_OF_QUESTIONS if only_asks else 1))
         least = least_flagged(doubts, risk, self.threshold)
 
         claims: list[Claim] = []
         spans: list[Span] = []
-        for finding, doubt, false in zip(findings, doubts, citations, strict=True):
-            claim, marked = _conclude(finding, doubt, false, least)
+        for finding, doubt, miscited in zip(findings, doubts, citations, strict=True):
+            claim, marked = _conclude(finding, doubt, miscited, least)
             claims.append(claim)
             spans += marked
         claims, spans, details = mark_steps(steps, claims, spans)
@@ -78,25 +75,23 @@ class NliDetector(Detector):
 
     def _prepare(self, row: Row) -> tuple[list[Statement], list[Case], dict[int, Step]]:
         statements = split_response(row.response, row.question, self._language)
-        if not any(statement.checkable for statement in statements):
+        if not any(statement.checkable for statement in statements):  # then read what its questions take for granted
             statements = [replace(statement, checkable=statement.asks) for statement in statements]
-        cases = open_cases(statements, self._indexed(row.passages), row.question)
+        cases = build_cases(statements, self._indexed(row.passages), row.question)
         return statements, cases, read_steps(cases)
 
 
-def _conclude(
-    finding: Finding, doubt: float, citations: list[tuple[Piece, str]], least: float
-) -> tuple[Claim, list[Span]]:
-    statement, score = finding.case.statement, round(1 - doubt, _DIGITS)
+def _conclude(finding: Finding, doubt: float, citations: list[FalseCitation], least: float) -> tuple[Claim, list[Span]]:
+    """`least` is the doubt from which a claim of this response is flagged."""
+    statement, score = finding.case.statement, rounded(1 - doubt)
     if doubt < least and statement.asks:
         return results.claim_of(replace(statement, checkable=False)), []
     if doubt < least:
         return results.claim_of(statement, "supported", score, finding.evidence), []
-    spans = [Span(start=piece.start, end=piece.end, kind="citation", text=piece.text) for piece, _ in citations]
     is_wrong_itself = finding.scores.doubt >= least
-    if is_wrong_itself:
-        narrowed = narrow(statement, finding.words, finding.scores.words)
-        spans += [span for span in narrowed if not any(span.start < c.end and c.start < span.end for c in spans)]
+    wrong_words = narrow(statement, finding.words, finding.scores.words) if is_wrong_itself else []
     label = finding.fault if is_wrong_itself else "unsupported"
-    reason = " ".join(dict.fromkeys(reason for _, reason in citations)) or None
-    return results.claim_of(statement, label, score, finding.evidence, reason), spans
+    reason = " ".join(dict.fromkeys(citation.reason for citation in citations)) or None
+    return results.claim_of(statement, label, score, finding.evidence, reason), with_citation_spans(
+        wrong_words, citations
+    )

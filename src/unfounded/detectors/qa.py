@@ -6,14 +6,13 @@ from typing import Any
 
 from unfounded.claims.quiz import Exchange, LocalQuiz, Quiz
 from unfounded.claims.quiz_llm import LlmQuiz
-from unfounded.detectors import probes, results
+from unfounded.claims.scores import DEFAULT_THRESHOLD, rounded
+from unfounded.detectors import results, subchecks
 from unfounded.detectors.base import Detector, DetectorOptions
-from unfounded.detectors.probes import Probe
+from unfounded.detectors.subchecks import Subcheck
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import InputError
 from unfounded.records import CheckResult, Failure, Row
-
-_THRESHOLD = 0.5
 
 
 class QaDetector(Detector):
@@ -26,7 +25,7 @@ class QaDetector(Detector):
     def __init__(self, options: DetectorOptions) -> None:
         self._language = options.language
         self._quiz = _choose_quiz(options)
-        self.threshold = _THRESHOLD if options.threshold is None else options.threshold
+        self.threshold = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
         self.concurrency = options.judge.concurrency if options.judge else 2 * thread_count()
 
     @property
@@ -36,14 +35,14 @@ class QaDetector(Detector):
     async def check(self, row: Row) -> CheckResult:
         if unanswered := results.unanswered(row, self._language):
             return unanswered
-        statements, cases = await asyncio.to_thread(probes.prepare, row, self._language)
+        statements, cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
         quizzes = await self._quiz.examine(cases)
         if isinstance(quizzes, Failure):
             return CheckResult.failed(row.id, quizzes)
-        tested = [list(map(_probe, exchanges)) for exchanges in quizzes]
-        worst = probes.worst_doubts(tested)
+        tested = [list(map(_subcheck, exchanges)) for exchanges in quizzes]
+        worst = subchecks.worst_doubts(tested)
         result = await asyncio.to_thread(
-            probes.conclude,
+            subchecks.conclude,
             row,
             statements,
             list(zip(cases, tested, strict=True)),
@@ -52,7 +51,7 @@ class QaDetector(Detector):
             listed_as="questions",
             describe_passed=True,
         )
-        score = round(1 - fmean(probe.doubt for own in tested for probe in own), probes.DIGITS) if worst else None
+        score = rounded(1 - fmean(subcheck.doubt for own in tested for subcheck in own)) if worst else None
         return result.model_copy(update={"details": {"qa_score": score, **result.details}})
 
 
@@ -69,10 +68,10 @@ def _choose_quiz(options: DetectorOptions) -> Quiz:
     return LocalQuiz(language, language.quiz_checkpoint, options.checkpoint)
 
 
-def _probe(exchange: Exchange) -> Probe:
+def _subcheck(exchange: Exchange) -> Subcheck:
     question, said, found, doubt = exchange
     answer = "unanswerable" if found is None else f'"{found}"'
-    return Probe(
+    return Subcheck(
         blamed=[said],
         doubt=doubt,
         fault="unsupported" if found is None else "contradicted",

@@ -11,17 +11,16 @@ import numpy as np
 
 from unfounded import progress
 from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.scores import rounded
 from unfounded.claims.split import Statement
 from unfounded.detectors import results
-from unfounded.detectors.base import Detector, DetectorOptions
+from unfounded.detectors.base import Detector, DetectorOptions, refuse_judge
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.runtime import Floats, in_worker, thread_count
 from unfounded.errors import InputError, import_extra
 from unfounded.records import CheckResult, Failure, Row, Span
 
 MOST_CHARACTERS = 20_000  # ROUGE-L's time and memory grow with the product of the two lengths
-
-_DIGITS = 4
 
 
 class Yardstick(Detector):
@@ -33,8 +32,7 @@ class Yardstick(Detector):
     takes_checkpoint: ClassVar[bool] = False
 
     def __init__(self, options: DetectorOptions) -> None:
-        if options.judge or options.escalate:
-            raise InputError(f"The {self.name} method uses no judge. For --judge and --escalate, use --method llm.")
+        refuse_judge(options, self.name)
         if options.checkpoint and not self.takes_checkpoint:
             raise InputError(f"The {self.name} method uses no model. Leave out --checkpoint.")
         self._language = options.language
@@ -60,15 +58,15 @@ class Yardstick(Detector):
         has_source = any(map(str.isalnum, source))
         likeness, figures = await in_worker(self._measure, row.response, source) if has_source else (0.0, {})
 
-        risk = round(min(max(1 - likeness, 0.0), 1.0), _DIGITS)
+        risk = rounded(min(max(1 - likeness, 0.0), 1.0))
         is_flagged = risk >= self.threshold
         whole = Statement.standalone(row.response)
         shown = "".join(f"{name} {value:.3g}; " for name, value in figures.items())
         reason = f"{shown}a yardstick of likeness, not a detector."
         claim = results.claim_of(whole, "unsupported" if is_flagged else "supported", 1 - risk, reason=reason)
         spans = [Span(start=whole.start, end=whole.end, kind="other", text=whole.text)] if is_flagged else []
-        rounded = {name: round(value, _DIGITS) for name, value in figures.items()}
-        return results.judged(row, [claim], spans, risk, {"yardstick": True, "source_cut": is_cut, **rounded})
+        listed = {name: rounded(value) for name, value in figures.items()}
+        return results.judged(row, [claim], spans, risk, {"yardstick": True, "source_cut": is_cut, **listed})
 
     @abstractmethod
     def _load(self, checkpoint: str | None) -> dict[str, str]:

@@ -1,20 +1,17 @@
 """Sentence embeddings, from a sentence-transformers checkpoint that averages a BERT's tokens."""
 
-import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from unfounded.encoders import bert
-from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, use_int8
+from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, loaded_once
 from unfounded.hub import Checkpoint, fetch
 from unfounded.loop import gather
 
 if TYPE_CHECKING:
     from unfounded.encoders.graph import Graph
-
-DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 _CHARACTERS_PER_TOKEN = 20  # generous: it only spares tokenizing what is certain to be cut off
 
@@ -31,7 +28,7 @@ class Embedder:
         if (checkpoint.folder / "sentence_bert_config.json").is_file():
             self._max_tokens = checkpoint.read_json("sentence_bert_config.json").get("max_seq_length", self._max_tokens)
         self._tokenizer.enable_truncation(self._max_tokens)
-        self.width = len(self._vector(""))
+        self._width = len(self._vector(""))
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         """A unit vector per text, as the rows of a matrix, computed on every core."""
@@ -57,21 +54,14 @@ class Embedder:
         return self._encoder.run(["states"], ids=ids, **segments)[0]
 
     def _stacked(self, vectors: list[Floats]) -> Floats:
-        return np.array(vectors, np.float32).reshape(-1, self.width)
+        return np.array(vectors, np.float32).reshape(-1, self._width)
 
 
 def _build(graph: "Graph", config: dict[str, Any]) -> dict[str, str]:
     return {"states": bert.states(graph, config)}
 
 
-_loaded: dict[tuple[str, bool], Embedder] = {}
-_loading = threading.Lock()
-
-
-def load_embedder(name: str = DEFAULT_EMBEDDER) -> Embedder:
-    """The embedder with this hub id or folder, loaded once per process."""
-    int8 = use_int8()
-    with _loading:
-        if (name, int8) not in _loaded:
-            _loaded[name, int8] = Embedder(fetch(name), int8=int8)
-        return _loaded[name, int8]
+@loaded_once
+def load_embedder(name: str, int8: bool) -> Embedder:
+    """By hub id or folder."""
+    return Embedder(fetch(name), int8=int8)

@@ -1,6 +1,5 @@
 """Natural language inference: does a premise entail a hypothesis, contradict it, or neither?"""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -10,7 +9,7 @@ import numpy as np
 from unfounded.encoders import deberta
 from unfounded.encoders.classifiers import runs_on_core
 from unfounded.encoders.presets import PRESETS, Head, Preset, has_head, resolve
-from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, use_int8
+from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, loaded_once
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 from unfounded.loop import gather
@@ -85,18 +84,13 @@ class DebertaNli(NliModel):
     def __init__(self, checkpoint: Checkpoint, *, int8: bool) -> None:
         self.checkpoint = checkpoint
         self.precision = "int8" if int8 else "fp32"
-        self._classes = label_order(checkpoint)
+        self._classes = _label_order(checkpoint)
         self._encoder = Encoder(checkpoint, "nli", deberta.build, int8=int8)
         self._tokenizer = load_tokenizer(checkpoint)
         self._first, self._separator = self._tokenizer.encode("").ids
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         return self.read(premise, hypothesis).inference
-
-    def logits(self, premise: str, hypothesis: str) -> Floats:
-        """The classifier's raw output for a pair that fits, in the checkpoint's own order."""
-        ids = self._tokenizer.encode(encodable(premise), encodable(hypothesis)).ids
-        return np.ravel(self._encoder.run(["logits"], ids=ids)[0])
 
     def read(
         self, premise: str, hypothesis: str, pair_layers: Sequence[int] = (), token_layers: Sequence[int] = ()
@@ -128,7 +122,7 @@ class DebertaNli(NliModel):
         return Reading(to_inference(logits[0], self._classes), pair_states, by_token, [])
 
 
-def label_order(checkpoint: Checkpoint) -> list[str]:
+def _label_order(checkpoint: Checkpoint) -> list[str]:
     """The field of `Inference` that each output of a classifier belongs to. It differs between checkpoints."""
     labels = sorted((int(index), str(label)) for index, label in checkpoint.config.get("id2label", {}).items())
     classes = [_class_of(label.lower()) for _, label in labels]
@@ -149,30 +143,20 @@ def to_inference(logits: Floats, classes: Sequence[str]) -> Inference:
     return Inference(**shares)
 
 
-_loaded: dict[tuple[str, bool], NliModel] = {}
-_loading = threading.Lock()
-
-
-def load_nli(name: str) -> NliModel:
-    """The NLI model with this hub id, folder or preset's name, loaded once per process."""
-    int8 = use_int8()
-    with _loading:
-        if (name, int8) not in _loaded:
-            _loaded[name, int8] = _load(*resolve(name), int8=int8)
-        return _loaded[name, int8]
-
-
 def windows(tokens: list[Token], size: int, overlap: int) -> list[list[Token]]:
     """With an overlap, no sentence is only ever seen in halves."""
     return [tokens[start : start + size] for start in range(0, max(len(tokens) - overlap, 1), size - overlap)]
 
 
-def _load(checkpoint: Checkpoint, preset: Preset | None, *, int8: bool) -> NliModel:
+@loaded_once
+def load_nli(name: str, int8: bool) -> NliModel:
+    """By hub id, folder or the name of a preset."""
     from unfounded.encoders.formatted import FormattedNli  # it builds on this module
 
+    checkpoint, preset = resolve(name)
     if preset:
         return FormattedNli(checkpoint, preset)
-    classes = tuple(label_order(checkpoint))
+    classes = tuple(_label_order(checkpoint))
     if runs_on_core(checkpoint):
         return DebertaNli(checkpoint, int8=int8 and checkpoint.fingerprint in _AGREE_IN_INT8)
     return FormattedNli(checkpoint, Preset(checkpoint.name, "{premise}", classes=classes))

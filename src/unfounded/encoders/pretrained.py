@@ -21,8 +21,9 @@ def load_part(kind: str, checkpoint: Checkpoint, **options: Any) -> Any:
         load = getattr(transformers, kind).from_pretrained
         return load(checkpoint.folder, trust_remote_code=False, local_files_only=True, **options)
     except Exception as error:  # it raises many kinds
+        cause = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"transformers cannot load {checkpoint.name}: {str(error).strip().partition(chr(10))[0]} A model's own "
+            f"transformers cannot load {checkpoint.name}: {cause} A model's own "
             "code is never run. Update transformers, or choose another checkpoint."
         ) from error
 

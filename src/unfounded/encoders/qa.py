@@ -1,19 +1,16 @@
 """Extractive question answering: the words of a passage that answer a question."""
 
 import math
-import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from unfounded.encoders import bert
-from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, use_int8
+from unfounded.encoders.runtime import Encoder, Floats, encodable, loaded_once
 from unfounded.hub import Checkpoint, fetch
 
 if TYPE_CHECKING:
     from unfounded.encoders.graph import Graph
-
-DEFAULT_READER = "distilbert/distilbert-base-cased-distilled-squad"
 
 _SPECIAL_TOKENS = 3
 _MAX_QUESTION_TOKENS = 96
@@ -37,7 +34,7 @@ class Answer(NamedTuple):
 
 
 class Reader:
-    """Safe across threads and event loops."""
+    """Safe across threads."""
 
     def __init__(self, checkpoint: Checkpoint, *, int8: bool) -> None:
         bert.require_supported(checkpoint)
@@ -46,10 +43,7 @@ class Reader:
         self._tokenizer = bert.load_tokenizer(checkpoint)
         self._first, self._separator = self._tokenizer.encode("").ids
 
-    async def answer(self, question: str, passage: str) -> Answer:
-        return await in_worker(self.answer_now, question, passage)
-
-    def answer_now(self, question: str, passage: str) -> Answer:
+    def answer(self, question: str, passage: str) -> Answer:
         """Blocks. A long passage is read in overlapping windows; an empty one gives an empty answer."""
         tokens = self._tokenizer.encode(encodable(passage), add_special_tokens=False)
         if not tokens.ids:
@@ -96,14 +90,7 @@ def _build(graph: "Graph", config: dict[str, Any]) -> dict[str, str]:
     return {"logits": graph.linear(bert.states(graph, config), "qa_outputs", exact=True)}
 
 
-_loaded: dict[tuple[str, bool], Reader] = {}
-_loading = threading.Lock()
-
-
-def load_reader(name: str = DEFAULT_READER) -> Reader:
-    """The reader with this hub id or folder, loaded once per process."""
-    int8 = use_int8()
-    with _loading:
-        if (name, int8) not in _loaded:
-            _loaded[name, int8] = Reader(fetch(name), int8=int8)
-        return _loaded[name, int8]
+@loaded_once
+def load_reader(name: str, int8: bool) -> Reader:
+    """By hub id or folder."""
+    return Reader(fetch(name), int8=int8)

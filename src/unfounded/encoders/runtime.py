@@ -32,7 +32,7 @@ Build = Callable[["Graph", dict[str, Any]], Mapping[str, str]]
 
 _GRAPH_FORMAT = 1  # raise it when a graph changes, so that cached ones are rebuilt
 _HALF_PAIRS = re.compile("[\ud800-\udfff]")
-_loading = threading.Lock()
+_starting_workers = threading.Lock()
 
 
 class Encoder:
@@ -61,9 +61,21 @@ class Encoder:
 
 async def in_worker(work: Callable[..., Value], *arguments: Any) -> Value:
     """Do `work` on one of the threads that all encoders share."""
-    with _loading:
+    with _starting_workers:
         workers = _workers(os.getpid())
     return await asyncio.get_running_loop().run_in_executor(workers, work, *arguments)
+
+
+def loaded_once(load: Callable[[str, bool], Value]) -> Callable[[str], Value]:
+    """Turn a function of a model's name and `use_int8()` into one of the name, that loads each once per process."""
+    cached, loading = cache(load), threading.Lock()
+
+    def loaded(name: str) -> Value:
+        int8 = use_int8()
+        with loading:
+            return cached(name, int8)
+
+    return loaded
 
 
 def thread_count() -> int:

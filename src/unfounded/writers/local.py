@@ -5,7 +5,7 @@ In a language that has no such models, the rules write the question too.
 
 import random
 
-from unfounded.claims.questions import Blank, Questioner
+from unfounded.claims.span_questions import Blank, Questioner
 from unfounded.corpus import Document, Section
 from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from unfounded.claims.cases import Case, open_cases
+from unfounded.claims.cases import Case, build_cases
 from unfounded.claims.evidence import SourceIndex
 from unfounded.claims.reasoning.step import Step
 from unfounded.claims.verify import Finding, LocalVerifier
@@ -79,10 +79,10 @@ def _part(case: Case, piece: Piece) -> Case | None:
     if not any(statement.hypothesis[place].isalnum() for place in places):
         return None
     part = statement.framed("", ".", keep=slice(places[0], places[-1] + 1))
-    return open_cases([part], case.source, case.question)[0]
+    return build_cases([part], case.source, case.question)[0]
 
 
 def _given(case: Case, grounds: list[str]) -> Case:
     """The same case, with more to go on than its evidence."""
     source = SourceIndex([case.selection.premise, *grounds], case.source.language)
-    return open_cases([case.statement], source, case.question)[0]
+    return build_cases([case.statement], source, case.question)[0]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unfounded.claims.evidence import SourceIndex
+from unfounded.claims.scores import rounded
 from unfounded.claims.split import split_response
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.languages import Language
@@ -18,7 +19,6 @@ _TEMPLATE = "rag_question"
 _RESPONSE_CHARACTERS = 500
 _EXCERPT_CHARACTERS = 600
 _USEFUL_FROM, _ON_TOPIC_FROM = 0.5, 0.4  # set, not fitted
-_DIGITS = 4
 
 
 class Guess(NamedTuple):
@@ -99,7 +99,7 @@ class LocalAssessor(Assessor):
             topical = (max(cosine, 0) + len(asked & set(terms(excerpt))) / max(len(asked), 1)) / 2
             held = set(terms(passage))
             gives = max((len(part & held) / len(part) for part in parts), default=topical)
-            score = round((topical + gives) / 2, _DIGITS)
+            score = rounded((topical + gives) / 2)
             is_useful = score >= _USEFUL_FROM
             uses.append(PassageUse(useful=is_useful, on_topic=is_useful or topical >= _ON_TOPIC_FROM, score=score))
         return uses

@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
+from unfounded.claims.scores import rounded
 from unfounded.detectors import results
+from unfounded.detectors.normalise import normalise
 from unfounded.detectors.rag.assessors import Assessor
 from unfounded.loop import gather
 from unfounded.records import CheckResult, Failure, PassageUse, RagResult, RagRow, Row, Stage
@@ -13,7 +15,6 @@ Value = TypeVar("Value")
 
 _MOST_REFERENCES = 5
 _OFF_TOPIC_BELOW = 0.25
-_DIGITS = 4
 
 
 class _FailedError(Exception):
@@ -45,35 +46,37 @@ async def evaluate(row: RagRow, check: Check, assessor: Assessor) -> RagResult:
 class _Evaluation:
     def __init__(self, row: RagRow, check: Check, assessor: Assessor) -> None:
         self._row, self._check, self._assessor = row, check, assessor
-        self._silence: CheckResult | None = None
+        self._unanswered: CheckResult | None = None
         if row.refused:
-            self._silence = CheckResult.unanswered(row.id, "refused")
+            self._unanswered = CheckResult.unanswered(row.id, "refused")
         elif row.response is not None:
-            self._silence = results.unanswered(Row(id=row.id, response=row.response), assessor.language)
+            self._unanswered = results.unanswered(
+                Row(id=row.id, response=normalise(row.response).text), assessor.language
+            )
         self._scores: dict[str, float] = {}
         self._skipped: dict[str, str] = {}
-        self._checked = self._silence
+        self._checked = self._unanswered
         self._recalled: CheckResult | None = None
         self._questions: list[str] = []
         self._uses: list[PassageUse] = []
 
     async def judge_response(self) -> None:
         if self._can("faithfulness", response=self._row.response, contexts=self._row.passages):
-            self._checked = self._silence or await self._verified(self._row.response or "")
+            self._checked = self._unanswered or await self._verified(self._row.response or "")
             self._score_support("faithfulness", self._checked, "response")
 
     async def judge_relevance(self) -> None:
         row = self._row
         if not self._can("answer_relevance", question=row.question, response=row.response):
             return
-        guesses = [] if self._silence else _sound(await self._assessor.guess_questions(row.response or ""))
+        guesses = [] if self._unanswered else _unless_failed(await self._assessor.guess_questions(row.response or ""))
         self._questions = [guess.question for guess in guesses]
         cosines = await self._assessor.cosines(row.question or "", self._questions) if guesses else []
         self._scores["answer_relevance"] = answer_relevance(cosines, [guess.is_evasive for guess in guesses])
 
     async def judge_retrieval(self) -> None:
         row = self._row
-        answer = None if self._silence else row.response
+        answer = None if self._unanswered else row.response
         if self._can("context_recall", reference=row.references or None, contexts=row.passages):
             # Several references are each a right answer, so the one that was best retrieved counts.
             checked = await gather(map(self._verified, row.references[:_MOST_REFERENCES]))
@@ -83,7 +86,7 @@ class _Evaluation:
             )
             self._score_support("context_recall", self._recalled, "reference")
         if row.question and row.passages:
-            self._uses = _sound(await self._assessor.weigh_passages(row.question, answer or "", row.passages))
+            self._uses = _unless_failed(await self._assessor.weigh_passages(row.question, answer or "", row.passages))
         answers = {"reference or answer": answer or row.references or None}
         if self._can("context_precision", question=row.question, contexts=row.passages, **answers):
             self._scores["context_precision"] = context_precision([use.useful for use in self._uses])
@@ -97,7 +100,7 @@ class _Evaluation:
         return RagResult(
             id=self._row.id,
             **checked,
-            **{name: round(score, _DIGITS) for name, score in self._scores.items()},
+            **{name: rounded(score) for name, score in self._scores.items()},
             skipped=dict(sorted(self._skipped.items())),
             blame=blame,
             reason=" ".join(filter(None, faults.values())) or None,
@@ -140,7 +143,7 @@ class _Evaluation:
     async def _verified(self, text: str) -> CheckResult:
         row = self._row
         checked = await self._check(Row(id=row.id, response=text, passages=row.passages or (), question=row.question))
-        return _sound(checked.error or checked)
+        return _unless_failed(checked.error or checked)
 
     def _score_support(self, metric: str, checked: CheckResult, role: str) -> None:
         if checked.faithfulness is None:
@@ -150,7 +153,7 @@ class _Evaluation:
             self._scores[metric] = checked.faithfulness
 
 
-def _sound(outcome: Value | Failure) -> Value:
+def _unless_failed(outcome: Value | Failure) -> Value:
     if isinstance(outcome, Failure):
         raise _FailedError(outcome)
     return outcome

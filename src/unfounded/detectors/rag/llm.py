@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel
 
-from unfounded.claims.ask import UNDECORATED, ask_json, quoted
+from unfounded.claims.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
 from unfounded.detectors.rag.assessors import QUESTIONS, Assessor, Guess
 from unfounded.languages import Language
 from unfounded.loop import gather
@@ -44,7 +44,7 @@ class LlmAssessor(Assessor):
 
     @property
     def signature(self) -> dict[str, Any]:
-        prompts = self.language.prompt_hash(_QUESTIONS_TEMPLATE, _PASSAGES_TEMPLATE)
+        prompts = self.language.prompt_hash(_QUESTIONS_TEMPLATE, _PASSAGES_TEMPLATE, RETRY_TEMPLATE)
         return super().signature | {"judge": self._model.name, "rag_prompts": prompts}
 
     async def guess_questions(self, response: str) -> list[Guess] | Failure:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unfounded.detectors import DETECTORS, Detector, DetectorOptions
-from unfounded.detectors.decomposed import check_composed
+from unfounded.detectors.normalise import check_normalised
 from unfounded.errors import InputError
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
@@ -85,7 +85,7 @@ class Detection(Evaluator[CheckCase, CheckResult]):
         return CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
 
     async def check(self, row: Row) -> CheckResult:
-        return await check_composed(await self._detectors.for_row(row.response, row.passages, row.question), row)
+        return await check_normalised(await self._detectors.for_row(row.response, row.passages, row.question), row)
 
     @staticmethod
     def failed(case: CheckCase | BadCase, failure: Failure) -> CheckResult:

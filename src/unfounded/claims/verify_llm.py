@@ -3,16 +3,15 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator
 
 from unfounded.claims import excerpts
-from unfounded.claims.ask import SAMPLING, UNDECORATED, ask_json, quoted
+from unfounded.claims.ask import UNDECORATED, ask_json, quoted, sampling_for
 from unfounded.claims.evidence import SourceIndex
-from unfounded.claims.excerpts import Excerpt
+from unfounded.claims.excerpts import SOURCE_CHARACTERS, Excerpt
 from unfounded.claims.quotes import Quotable
 from unfounded.claims.split import Statement
 from unfounded.languages import Language
@@ -21,9 +20,8 @@ from unfounded.models import Model
 from unfounded.records import Evidence, Failure, Row
 
 TEMPLATE = "check_claims"
-SOURCE_CHARACTERS = 48_000
-CLAIMS_IN_A_CALL = 30
 
+_CLAIMS_IN_A_CALL = 30
 _LEAST_ROOM = 1_000
 _TOKENS_FOR_A_CLAIM = 100
 _QUESTION_CHARACTERS = 4_000
@@ -46,7 +44,7 @@ class _Entries(BaseModel):
     verdicts: list[_Entry]
 
 
-class Ruling(NamedTuple):
+class LlmVerdict(NamedTuple):
     """`wrong_words` are the judge's own, and may not be in the statement. `evidence` is always in the source."""
 
     outcome: Outcome
@@ -55,10 +53,10 @@ class Ruling(NamedTuple):
     reason: str = ""
 
 
-Rulings = dict[int, Ruling]
+Verdicts = dict[int, LlmVerdict]
 
 
-class Hearing:
+class LlmVerifier:
     """The calls that one row takes. Statements are known by their place in `statements`.
 
     Attributes:
@@ -79,23 +77,26 @@ class Hearing:
     def source(self) -> SourceIndex:
         return SourceIndex(self._row.passages, self._language)
 
-    async def rule_on(self, places: Sequence[int], room: int = SOURCE_CHARACTERS) -> Rulings | Failure:
-        """A ruling for each of `places`, or none at all: a score over some of the claims would be a guess."""
+    async def verify(self, places: Sequence[int], room: int = SOURCE_CHARACTERS) -> Verdicts | Failure:
+        """A verdict for each of `places`, or none at all: a score over some of the claims would be a guess.
+
+        `room` is how many characters of the source one prompt may show.
+        """
         if not excerpts.whole(self._row.passages):
-            return dict.fromkeys(places, Ruling("unsupported"))
-        rulings: Rulings = {}
-        for outcome in await gather(self._rule_on_batch(batch, room) for batch in self._batches(places, room)):
+            return dict.fromkeys(places, LlmVerdict("unsupported"))
+        verdicts: Verdicts = {}
+        for outcome in await gather(self._verify_batch(batch, room) for batch in self._batches(places, room)):
             if isinstance(outcome, Failure):
                 return outcome
-            rulings |= outcome
-        return rulings
+            verdicts |= outcome
+        return verdicts
 
     def _batches(self, places: Sequence[int], room: int) -> Iterator[list[int]]:
         batch: list[int] = []
         used = 0
         for place in places:
             length = len(self._statements[place].hypothesis)
-            if batch and (len(batch) == CLAIMS_IN_A_CALL or used + length > room // 4):
+            if batch and (len(batch) == _CLAIMS_IN_A_CALL or used + length > room // 4):
                 yield batch
                 batch, used = [], 0
             batch.append(place)
@@ -103,34 +104,34 @@ class Hearing:
         if batch:
             yield batch
 
-    async def _rule_on_batch(self, batch: list[int], room: int) -> Rulings | Failure:
+    async def _verify_batch(self, batch: list[int], room: int) -> Verdicts | Failure:
         entire = excerpts.whole(self._row.passages)
         length = excerpts.size(entire)
         outcome = await (self._ask(batch, entire, room) if length <= room else self._ask_in_parts(batch, room))
         if isinstance(outcome, Failure) and outcome.kind == "too_long" and room > _LEAST_ROOM:
             # Only the server knows how much its model can read.
             said = sum(len(self._statements[place].hypothesis) for place in batch)
-            return await self.rule_on(batch, max(min(room, max(length, 4 * said)) // 2, _LEAST_ROOM))
+            return await self.verify(batch, max(min(room, max(length, 4 * said)) // 2, _LEAST_ROOM))
         return outcome
 
-    async def _ask_in_parts(self, batch: list[int], room: int) -> Rulings | Failure:
+    async def _ask_in_parts(self, batch: list[int], room: int) -> Verdicts | Failure:
         """No claim is called unsupported until the judge has read all of the source."""
         self.is_split = True
         claims = [self._statements[place].hypothesis for place in batch]
         best = await asyncio.to_thread(lambda: excerpts.bearing_on(claims, self.source, room))
-        rulings = await self._ask(batch, best, room) if best else dict.fromkeys(batch, Ruling("unsupported"))
-        if isinstance(rulings, Failure):
-            return rulings
+        verdicts = await self._ask(batch, best, room) if best else dict.fromkeys(batch, LlmVerdict("unsupported"))
+        if isinstance(verdicts, Failure):
+            return verdicts
         for part in excerpts.in_parts(self._row.passages, room):
-            if not (unsettled := [place for place in batch if rulings[place].outcome == "unsupported"]):
+            if not (unsettled := [place for place in batch if verdicts[place].outcome == "unsupported"]):
                 break
             further = await self._ask(unsettled, part, room)
             if isinstance(further, Failure):
                 return further
-            rulings |= {place: ruling for place, ruling in further.items() if ruling.outcome in _NEED_A_QUOTE}
-        return rulings
+            verdicts |= {place: verdict for place, verdict in further.items() if verdict.outcome in _NEED_A_QUOTE}
+        return verdicts
 
-    async def _ask(self, batch: list[int], shown: list[Excerpt], room: int) -> Rulings | Failure:
+    async def _ask(self, batch: list[int], shown: list[Excerpt], room: int) -> Verdicts | Failure:
         self.requests += 1
         passages = self._row.passages
         prompt = self._language.prompt(
@@ -140,19 +141,20 @@ class Hearing:
             lines=list(self._lines(batch)),
             count=len(batch),
         )
-        sampling = replace(SAMPLING, max_tokens=(SAMPLING.max_tokens or 0) + _TOKENS_FOR_A_CLAIM * len(batch))
         reply = await ask_json(
             self._model,
             prompt,
             _Entries,
             validate=lambda entries: self._fault(entries.verdicts, len(batch), shown),
-            sampling=sampling,
+            sampling=sampling_for(_TOKENS_FOR_A_CLAIM * len(batch)),
             language=self._language,
         )
         if isinstance(reply, Failure):
             return reply
         return {
-            batch[entry.claim - 1]: Ruling(entry.verdict, self._evidence(entry, shown), entry.wrong_words, entry.reason)
+            batch[entry.claim - 1]: LlmVerdict(
+                entry.verdict, self._evidence(entry, shown), entry.wrong_words, entry.reason
+            )
             for entry in reply.verdicts
         }
 
@@ -166,7 +168,7 @@ class Hearing:
     def _fault(self, entries: list[_Entry], count: int, shown: list[Excerpt]) -> str | None:
         given = Counter(entry.claim for entry in entries)
         if given != Counter(range(1, count + 1)):
-            numbers = ", ".join(map(str, sorted(given.elements())[: 2 * CLAIMS_IN_A_CALL])) or "none"
+            numbers = ", ".join(map(str, sorted(given.elements())[: 2 * _CLAIMS_IN_A_CALL])) or "none"
             return f"claims 1 to {count} need exactly one verdict each, and it has verdicts for: {numbers}"
         unquoted = [e.claim for e in entries if e.verdict in _NEED_A_QUOTE and not self._evidence(e, shown)]
         if unquoted:

@@ -26,10 +26,10 @@ class Blank(NamedTuple):
 class Questioner:
     """Loads each model on first use; the language names the default checkpoints."""
 
-    def __init__(self, language: Language, *, generator: str | None = None, reader: str | None = None) -> None:
+    def __init__(self, language: Language, *, generator: str | None = None) -> None:
         self._language = language
         self._generator = generator or language.questions.writer_checkpoint
-        self._reader = reader or language.questions.reader_checkpoint
+        self._reader = language.questions.reader_checkpoint
 
     @property
     def signature(self) -> dict[str, str]:
@@ -48,7 +48,7 @@ class Questioner:
 
     async def answer(self, question: str, passage: str) -> Answer:
         """The words of `passage`, of any length, that answer best. There are some even where it has no answer."""
-        return await in_worker(lambda: load_reader(self._reader).answer_now(question, passage))
+        return await in_worker(lambda: load_reader(self._reader).answer(question, passage))
 
     async def gives_back(self, question: str, answer: str, passage: str) -> bool:
         """Whether answering `question` from `passage` gives `answer`."""

@@ -1,0 +1,106 @@
+"""Reading a chat model's JSON reply through what models put around it: prose, fences, drafts and decoration."""
+
+import ast
+import json
+import re
+import string
+import warnings
+from collections.abc import Iterator
+from typing import Literal, TypeVar, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+_VALUE_START = re.compile(r"""\{\s*["']|\[\s*\{""")  # an object, or a list of objects
+# A bracket, or a string in either kind of quotes, so that the brackets inside it are passed over.
+_STRUCTURE = re.compile(r""""(?:[^"\\]|\\.)*+"?|(?<!\w)'(?:[^'\\]|\\.)*+'?|[][{}]""", re.DOTALL)
+# A string, to be kept, or else a comma before a closing bracket.
+_TRAILING_COMMA = re.compile(r"""("(?:[^"\\]|\\.)*+"?)|,(?=\s*[]}])""", re.DOTALL)
+_DECORATION = string.punctuation + string.whitespace + "“”‘’"
+_NO_JSON = "it holds no JSON object"
+
+
+def parse_reply(text: str, prompt: str, reply_type: type[Parsed]) -> Parsed:
+    """Raises `ValueError`, in words that tell the model what to mend."""
+    fields = reply_type.model_fields
+    needed = [name for name, field in fields.items() if field.is_required()] or list(fields)
+    written = [value for value in _bracketed(text) if value[0] == "[" or any(name in value.lower() for name in fields)]
+    # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
+    own = [value for value in written if value not in prompt] or written
+    kind = fields[needed[0]].annotation
+    if not own and kind is not bool and get_origin(kind) is not Literal:  # any prose would pass for free text
+        raise ValueError(_NO_JSON)
+    value = _decode(own[-1]) if own else _last_word(text, needed[0])
+    try:
+        return reply_type.model_validate(_with_plain_keys(_as_object(value, needed)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}" if own else _NO_JSON) from None
+
+
+def plain_label(value: object) -> object:
+    return re.sub("[ -]", "_", value.strip(_DECORATION).lower()) if isinstance(value, str) else value
+
+
+def _as_object(value: object, needed: list[str]) -> object:
+    """Models wrap the object in a list, and leave it out around the value of its only field."""
+    if isinstance(value, list) and len(value) == 1 and _has_key(value[0], needed[0]):
+        return value[0]
+    if isinstance(value, dict):
+        return value
+    if len(needed) > 1:
+        raise ValueError(_NO_JSON)
+    return {needed[0]: value}
+
+
+def _has_key(value: object, key: str) -> bool:
+    return isinstance(value, dict) and key in map(plain_label, value)
+
+
+def _bracketed(text: str) -> Iterator[str]:
+    """Each outermost object or list of objects. One that never closes runs to the end."""
+    end = 0
+    while start := _VALUE_START.search(text, end):
+        depth, end = 0, len(text)
+        for token in _STRUCTURE.finditer(text, start.start()):
+            depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+            if depth == 0:
+                end = token.end()
+                break
+        yield text[start.start() : end]
+
+
+def _decode(written: str) -> object:
+    try:
+        return json.loads(_TRAILING_COMMA.sub(r"\1", written), strict=False, object_pairs_hook=_unambiguous)
+    except (json.JSONDecodeError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(written)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        raise ValueError("its JSON is malformed") from None
+
+
+def _unambiguous(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    value = dict(pairs)
+    if any(value[key] != given for key, given in pairs):
+        raise ValueError("it gives one key two values")
+    return value
+
+
+def _last_word(text: str, field: str) -> object:
+    """A reply with no JSON counts only if it is a bare label, or ends in a line such as "**Verdict:** correct"."""
+    lines = [line for line in text.splitlines() if line.strip(_DECORATION) and not line.startswith("```")]
+    name, colon, label = (lines[-1] if lines else "").rpartition(":")
+    is_named = bool(colon) and str(plain_label(name)).endswith(field)
+    return plain_label(label) if is_named or (len(lines) == 1 and not colon) else None
+
+
+def _with_plain_keys(value: object, depth: int = 8) -> object:
+    if isinstance(value, dict) and depth:
+        return {plain_label(key): _with_plain_keys(inner, depth - 1) for key, inner in value.items()}
+    if isinstance(value, list) and depth:
+        return [_with_plain_keys(inner, depth - 1) for inner in value]
+    return value
