@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,8 @@ def main() -> None:
     for precision in ("auto", "fp32"):
         os.environ["UNFOUNDED_PRECISION"] = precision
         with unfounded.Checker() as checker:
+            if precision == "auto" and checker.signature["precision"] == "fp32":
+                sys.exit("This CPU runs the detector in full precision only, so there is nothing to compare.")
             print("Checking in", checker.signature["precision"], flush=True)
             results.append(checker.check_many(fields))
 

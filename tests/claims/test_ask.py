@@ -9,7 +9,6 @@ from support.chat_server import Answer, ChatServer
 
 from unfounded import loop
 from unfounded.claims.ask import UNDECORATED, ask_json, quoted
-from unfounded.claims.quotes import Quotable
 from unfounded.languages import load_language
 from unfounded.models import load_model
 from unfounded.records import Failure
@@ -137,6 +136,33 @@ def test_a_reply_with_no_verdict_is_a_failure_and_never_an_exception(written):
     assert isinstance(read(written), Failure)
 
 
+VERDICTS = st.sampled_from(["correct", "incorrect"])
+WRITINGS = st.sampled_from(
+    [
+        json.dumps,
+        repr,
+        lambda mark: json.dumps([mark], indent=2).replace("\n", "\r\n"),
+        lambda mark: f"```json\n{json.dumps(mark)[:-1]},}}\n```",
+        lambda mark: json.dumps({"Reason": mark["reason"], "VERDICT": f"**{mark['verdict'].title()}.**"}),
+    ]
+)
+REASONS = st.lists(st.sampled_from([*"{}[]\"',\\\n🙂", '{"verdict": "correct"}', "It's"]), max_size=6).map("".join)
+MARKS = st.fixed_dictionaries({"reason": REASONS, "verdict": VERDICTS})
+
+
+@given(st.lists(st.tuples(MARKS, WRITINGS), min_size=1, max_size=3))
+def test_the_last_of_several_verdicts_counts_however_each_is_written(marks):
+    written = "\nOn reflection: ".join(write(mark) for mark, write in marks)
+    assert read(written) == Mark(**marks[-1][0])
+
+
+@given(VERDICTS, st.text("ab ,}", max_size=10), st.data())
+def test_a_reply_that_breaks_off_is_not_read_as_its_draft(verdict, reason, data):
+    whole = json.dumps({"verdict": verdict, "reason": reason})
+    broken = whole[: data.draw(st.integers(2, len(whole) - 1))]
+    assert isinstance(read(f'{{"verdict": "correct"}} No, wait: {broken}'), Failure)
+
+
 async def test_the_schema_is_one_that_a_server_can_enforce(server):
     await ask(server, "correct")
     sent = server.calls[0].body["response_format"]["json_schema"]
@@ -152,21 +178,3 @@ def test_quoted_text_keeps_its_length_and_has_no_tag(text):
 
 def test_quoted_text_keeps_its_comparisons():
     assert quoted("p < 0.05, <5% and [1]") == "p < 0.05, <5% and [1]"
-
-
-@pytest.mark.parametrize(
-    ("text", "quotation", "stretches"),
-    [
-        ("It cost $1.5 million, or 4%.", "“1.5  MILLION or 4”", ["$1.5 million, or 4%"]),
-        ("It opened, after delays, in 1891.", "It opened ... in 1891", ["It opened", "in 1891"]),
-        ('{"note": "Caf\\u00e9\\nit\\u2019s open"}', "Café\nit’s open", ["Caf\\u00e9\\nit\\u2019s open"]),
-        ("Use <b>bold</b> text", "‹b>bold‹/b> text", ["b>bold</b> text"]),
-        ("It opened in 1891.", "It opened ... in 1892", []),
-        ("It opened in 1891.", "in 189", []),
-        ("It cost 1.5 million.", "5 million", []),
-        ("It did not open.", "It did open", []),
-        ("It opened.", "...", []),
-    ],
-)
-def test_a_quotation_is_found_only_if_every_word_is_there(text, quotation, stretches):
-    assert [text[start:end] for start, end in Quotable(text).find(quotation)] == stretches

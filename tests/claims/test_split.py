@@ -106,6 +106,72 @@ def test_a_bare_answer_is_joined_to_its_question(question, answer, expected):
     assert checked(answer, question) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Sure.", ["the mill is open."]),
+        ("Good question! Of course. I hope this helps!", ["the mill is open."]),
+        ("Yes, of course.", ["the mill is open."]),
+        ("No, sorry.", ["the mill is not open."]),
+        ("Sure! It closed in 1988.", ["It closed in 1988."]),
+        ("Sure!\n```sh\nopen mill\n```", []),
+        ("Good question!", []),
+    ],
+)
+def test_small_talk_answers_the_question_where_nothing_else_does(answer, expected):
+    assert checked(answer, "Is the mill open?") == expected
+
+
+@pytest.mark.parametrize("question", [None, "Can you help me?", "When did the mill close?"])
+def test_a_lone_sure_answers_nothing_but_a_question_of_fact(question):
+    assert checked("Sure.", question) == []
+
+
+@pytest.mark.parametrize(
+    "answer", ["**Ada Byron**", "**Ada Byron**\n\n", "\n# Ada Byron\n---", "```md\n# Ada Byron\n```"]
+)
+def test_a_heading_with_nothing_under_it_is_the_answer(answer):
+    assert checked(answer, "Who built it?") == ["Ada Byron built it."]
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "```text\n{}\n```",
+        "```Markdown\r\n{}\r\n```",
+        "```\n{}\n```",
+        "~~~\n{}\n~~~",
+        "```\n{}",
+        "```{}\n```",
+        "```markdown\n```python\nprint(mill)\n```\n```\n{}",
+        "````md\n```\nx = 1\n```\n{}\n````",
+    ],
+)
+@pytest.mark.parametrize(
+    "prose",
+    ["The mill closed in 1999.", "The mill was sold to Ann", "Rents rose 5%.\n- The loft is red\n- Price = $4."],
+)
+def test_prose_is_checked_inside_a_fence_as_it_is_outside(wrapped, prose):
+    assert checked(wrapped.format(prose)) == checked(prose) != []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "pip install mill\ngit add .",
+        "# Install the tools first.\nmake install",
+        'def close(mill):\n    """Close the mill.\n\n    It stays shut.\n    """',
+        "$ mill --close\nThe mill is now closed.",
+        "SELECT name FROM mills;",
+        "// Close the mill.\nclose(mill);",
+        "<p>The mill closed.</p>",
+        "mill/\n├── loft.txt\n└── wheel.py",
+    ],
+)
+def test_code_is_not_checked_with_or_without_a_label(code):
+    assert checked(f"```\n{code}\n```") == checked(f"```python\n{code}\n```") == []
+
+
 def test_each_of_a_list_of_bare_answers_is_joined_to_the_question():
     assert checked("- Ann Rowe\n- Tom Vane", "Who owned it?") == ["Ann Rowe owned it.", "Tom Vane owned it."]
     assert checked("Ann Rowe. Prices fell, and so she sold up. Sad.", "Who owned it?")[::2] == [

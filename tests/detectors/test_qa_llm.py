@@ -56,6 +56,8 @@ def test_three_calls_give_the_verdicts():
     [
         {"questions": [{"claim": 2, "answer": "cotton", "question": "What?"}]},
         {"questions": [{"claim": 0, "answer": "Queen Victoria", "question": "Who?"}]},
+        {"questions": [], "answers": []},
+        {"questions": QUESTIONS[:-1], "answers": REPLIES["answers"][:-1]},
         {"answers": ["in 1891", "the navy", "240 people"]},
         {"answers": ["in 1891", "the navy", "240 people", "Queen Victoria"]},
         {"same": [True]},
@@ -72,6 +74,11 @@ def test_a_long_source_is_shown_where_it_bears_on_the_questions():
     result, prompts = check("It employed 420.", filler + SOURCE, questions=questions, answers=["240"], same=[False])
     assert result.claims[0].label == "contradicted"
     assert len(prompts["answers"][0]) < 10_000
+
+
+def test_a_judge_may_skip_what_has_no_name_or_figure():
+    result, _ = check("That is as much as I have found.", questions=[])
+    assert (result.status, result.faithfulness) == ("ok", None)
 
 
 def test_with_no_source_nothing_is_answerable():

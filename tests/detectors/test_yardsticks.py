@@ -42,6 +42,13 @@ def test_rows_that_cannot_be_measured(method):
         assert checker.check("Half a pair: \ud83d mill.", "A \udc00 mill.").status == "ok"
 
 
+@EXTRA
+def test_reasoning_before_the_answer_is_not_measured():
+    with Checker("rouge") as checker:
+        result = checker.check(f"<think>{'Owls, perhaps? ' * 30}</think>\n{COPIED}\n", SOURCE)
+    assert (result.risk, [claim.text for claim in result.claims]) == (0, [COPIED])
+
+
 def test_it_takes_no_judge(method):
     with pytest.raises(InputError, match="--method llm"):
         Checker(method, judge=lambda prompt: "")

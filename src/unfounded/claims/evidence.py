@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from unfounded.claims.source import Unit, is_record, source_units
 from unfounded.encoders.embeddings import load_embedder
@@ -27,6 +28,14 @@ _WELL_COVERED = 0.85
 _CANDIDATES = 60
 _MOST_QUOTED = 3
 PREFIX_LETTERS = 4
+
+
+class _Wanted(NamedTuple):
+    """A term, a pair of terms, a prefix or a quantity to look for. `is_said` if the claim has it, not its context."""
+
+    weight: float
+    units: frozenset[int]
+    is_said: bool
 
 
 @dataclass(frozen=True)
@@ -140,8 +149,8 @@ class SourceIndex:
         for feature in {*every, *named, *pairwise(terms), *map(prefix, terms), *text.terms(unit.lead)}:
             self._postings[feature].append(number)
 
-    def _wanted(self, claim: str, context: str) -> list[tuple[float, frozenset[int], bool]]:
-        """For each thing to look for: its weight, the units that have it, and whether the claim itself says it."""
+    def _wanted(self, claim: str, context: str) -> list[_Wanted]:
+        """The fewer units have a thing, the more it weighs."""
         text = self.language.text
         terms = text.terms(claim)
         joined = [text.term(a.text + b.text) for a, b in pairwise(text.words(claim))] if self.has_record else []
@@ -151,29 +160,30 @@ class SourceIndex:
         found = [(weight, self.holders(feature)) for feature, weight in weights.items()]
         found += [(1.0, self.backers(quantity)) for quantity in self.language.quantities.find(claim)]
         return [
-            (weight * math.log(1 + len(self.units) / len(units)), frozenset(units), weight > _PREFIX_WEIGHT)
+            _Wanted(weight * math.log(1 + len(self.units) / len(units)), frozenset(units), weight > _PREFIX_WEIGHT)
             for weight, units in found
             if units
         ]
 
-    def _cover(self, wanted: list[tuple[float, frozenset[int], bool]], characters: int) -> tuple[list[int], list[int]]:
-        weights = [weight for weight, _, _ in wanted]
+    def _cover(self, wanted: list[_Wanted], characters: int) -> tuple[list[int], list[int]]:
+        """Greedy. Gives the units chosen, and those of them that brought something new of the claim's, best first."""
+        weights = [each.weight for each in wanted]
         holds: dict[int, list[int]] = defaultdict(list)
-        for feature, (_, units, _) in enumerate(wanted):
-            for number in units:
+        for feature, each in enumerate(wanted):
+            for number in each.units:
                 holds[number].append(feature)
         chosen: list[int] = []
 
         def gain(number: int) -> float:
             bonus = _NEIGHBOUR_BONUS if number - 1 in chosen or number + 1 in chosen else 1.0
-            size = math.pow(len(self.units[number].reading) + 100, 0.3)
+            size = math.pow(len(self.units[number].reading) + 100, 0.3)  # a long unit has more terms by chance
             return bonus * sum(weights[feature] for feature in holds[number]) / size
 
         # The best overall, and the best for each term, so that a rare one is not crowded out.
         gains = {number: gain(number) for number in sorted(holds)}
         candidates = set(heapq.nlargest(_CANDIDATES, gains, key=gains.__getitem__))
-        candidates.update(max(sorted(units), key=gains.__getitem__) for _, units, _ in wanted)
-        uncovered = {feature for feature, (_, _, said) in enumerate(wanted) if said}
+        candidates.update(max(sorted(each.units), key=gains.__getitem__) for each in wanted)
+        uncovered = {feature for feature, each in enumerate(wanted) if each.is_said}
         quoted, room = [], characters
         while candidates := {n for n in candidates if n not in chosen and (not chosen or self._size(n) <= room)}:
             best = max(sorted(candidates), key=gain)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from unfounded.claims.fences import fenced_lines
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 
 Kind = Literal["prose", "item", "heading", "row", "layout", "code"]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|[\r\n]|$)")
-_FENCE = re.compile(r"\s{0,12}(`{3,}|~{3,})\s{0,3}([\w+#-]*)[^`]*")
-_PROSE_FENCES = ("markdown", "md", "text", "txt", "plaintext", "json", "yaml", "csv")
 _QUOTE = r"\s{0,40}(?:>\s?){0,8}"
 _HEADING = re.compile(rf"{_QUOTE}#{{1,6}}\s+")
 _BOLD_LINE = re.compile(r"\s{0,8}(\*\*|__)[^*_.!?]{1,80}\1:?\s*")
@@ -35,20 +34,17 @@ class Block(NamedTuple):
 
 
 def blocks(text: str, first: int = 0) -> list[Block]:
+    """The blocks of `text[first:]`, in order. They cover all of it but their markers."""
     lines = [line for line in _LINE.finditer(text, first) if line[0]]
+    texts = [line[0] for line in lines]
+    fenced = fenced_lines(texts)
     found: list[Block] = []
-    fence, is_code = "", False
     columns: list[str] = []
-    for line, following in zip(lines, [*(line[0] for line in lines[1:]), ""], strict=False):
+    for place, (line, following) in enumerate(zip(lines, [*texts[1:], ""], strict=False)):
         start, end = line.span()
-        marker = _FENCE.fullmatch(line[0])
         columns = columns if "|" in line[0] else []
-        if marker and (not fence or (marker[1].startswith(fence) and not marker[2])):
-            is_code = is_code if fence else marker[2].lower() not in _PROSE_FENCES
-            fence = "" if fence else marker[1]
-            block = Block("code" if is_code else "layout", start, end)
-        elif fence and is_code:
-            block = Block("code", start, end)
+        if place in fenced:
+            block = Block(fenced[place], start, end)
         elif "|" in line[0] and not columns and _TABLE_RULE.fullmatch(following):
             columns = [cell.text.strip("*_` ") for cell in _cells(text, start, end)]
             block = Block("layout", start, end)

@@ -92,11 +92,21 @@ class LlmQuiz(Quiz):
             ]
 
         def fault(reply: _Questions) -> str | None:
-            lost = {entry.claim for entry in reply.questions} - {place + 1 for place, _, _ in kept(reply)}
-            return f"no answer for claim {min(lost)} is in that claim word for word" if lost else None
+            asked = {place + 1 for place, _, _ in kept(reply)}
+            if lost := {entry.claim for entry in reply.questions} - asked:
+                return f"no answer for claim {min(lost)} is in that claim word for word"
+            skipped = [n for n, claim in enumerate(claims, 1) if n not in asked and self._is_specific(claim)]
+            return f"claim {skipped[0]} has a name or a figure, and needs a question" if skipped else None
 
         reply = await self._call(_ASK, _Questions, fault, 3 * len(claims), claims=list(map(quoted, claims)))
         return reply if isinstance(reply, Failure) else kept(reply)
+
+    def _is_specific(self, claim: str) -> bool:
+        """The model may leave out what asserts nothing. Such a claim it may not, or it would pass untested."""
+        rules = self._language.text
+        words = rules.words(claim)
+        names = [word for word, is_name in zip(words, rules.are_names(claim, words), strict=True) if is_name]
+        return any(map(str.isdigit, claim)) or not all(rules.is_function_word(name.text) for name in names)
 
     async def _answer(self, questions: list[str], case: Case) -> list[str | None] | Failure:
         passages = case.source.passages

@@ -5,7 +5,7 @@ import json
 import re
 import string
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -25,7 +25,7 @@ def parse_reply(text: str, prompt: str, reply_type: type[Parsed]) -> Parsed:
     """Raises `ValueError`, in words that tell the model what to mend."""
     fields = reply_type.model_fields
     needed = [name for name, field in fields.items() if field.is_required()] or list(fields)
-    written = [value for value in _bracketed(text) if value[0] == "[" or any(name in value.lower() for name in fields)]
+    written = [value for value in _bracketed(text) if _may_be_reply(value, fields)]
     # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
     own = [value for value in written if value not in prompt] or written
     kind = fields[needed[0]].annotation
@@ -41,6 +41,11 @@ def parse_reply(text: str, prompt: str, reply_type: type[Parsed]) -> Parsed:
 
 def plain_label(value: object) -> object:
     return re.sub("[ -]", "_", value.strip(_DECORATION).lower()) if isinstance(value, str) else value
+
+
+def _may_be_reply(written: str, fields: Iterable[str]) -> bool:
+    """An object with other keys is an aside, unless it breaks off before it can show its keys."""
+    return written[0] == "[" or written[-1] != "}" or any(name in written.lower() for name in fields)
 
 
 def _as_object(value: object, needed: list[str]) -> object:

@@ -15,8 +15,9 @@ from unfounded.languages.rules.text import Piece
 Flag = Literal["yes", "no", "unknown"]
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
+# One character of a JSON string: an escaped surrogate pair, any other escape, or itself.
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|.", re.DOTALL)
-_KEY_JOINT = re.compile(r"[_\s]+|(?<=[a-z])(?=[A-Z][a-z]{2})")
+_KEY_JOINT = re.compile(r"[_\s]+|(?<=[a-z])(?=[A-Z][a-z]{2})")  # between the words of take_out or TakeOut
 _SPEAKER = re.compile(r"\b[A-Z][\w'’-]{0,20}(?: [A-Z0-9][\w'’-]{0,20})?:(?=\s)")
 _CONSTANTS: dict[str, bool | None] = {"true": True, "false": False, "null": None}
 _FLAGS: dict[bool | None, Flag] = {True: "yes", False: "no", None: "unknown"}

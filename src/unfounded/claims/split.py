@@ -9,18 +9,22 @@ from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 from unfounded.models.reasoning import answer_start
 
-_TIMES = r"(?<=\d)\*\d|(?<= )\* "
+_TIMES = r"(?<=\d)\*\d|(?<= )\* "  # the star of 2*3 or 2 * 3
+# Emphasis, code marks, the > of a quoted line, and simple tags.
 _MARKUP = re.compile(
     rf"(?!{_TIMES})\*{{1,3}}|(?<!\w)_{{1,2}}|_{{1,2}}(?!\w)|`+|~~|^(?:>\s?)+"
     r"|</?(?:answer|b|i|em|strong|p|li|ul|ol|br ?/?)>"
 )
 _INLINE_CODE = re.compile(r"`[^`]+`")
 _LINK = re.compile(r"(!?\[)[^\[\]]{1,200}(\]\([^()\s]{1,400}\))")
+# An address or a DOI.
 _URL = re.compile(r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]|\b10\.\d{4,9}/[^\s<>()\[\]]*\w")
+# [1], [^1], [1, 3-5], [1](address), 【4†source】, or a raised number after a full stop.
 _NUMBERED_CITATION = re.compile(
     r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)|(?<=[.!?])[⁰¹²³⁴-⁹]+"
 )
 _LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])|[⁰¹²³⁴-⁹]+(?!\w)")
+_QUESTION_CHARACTERS = 2_000  # of its end
 _LONGEST_LEAD_IN = 160
 _LONGEST_TITLE_WORDS = 7
 
@@ -65,23 +69,23 @@ def split_response(
     start = answer_start(response)
     statements = [Statement(*Piece.trimmed(response, 0, start))] if start else []
     lead_in = ""
-    blocks = markdown.blocks(response, start)
+    blocks = [b for b in markdown.blocks(response, start) if any(map(str.isalnum, response[b.start : b.end]))]
+    is_one_block = sum(block.kind != "layout" for block in blocks) == 1  # then "**Paris**" is an answer, not a heading
     for block in blocks:
         whole = Piece.trimmed(response, block.start, block.end)
-        if not any(map(str.isalnum, whole.text)):
-            continue
         if block.kind in ("code", "layout"):
             statements.append(Statement(*whole))
         elif block.kind == "row":
             statements.append(_table_row(whole, block, language))
         else:
-            for sentence in _with_trailing_citations(response, markdown.sentences(response, *whole[1:], language)):
+            sentences = markdown.sentences(response, whole.start, whole.end, language)
+            for sentence in _with_trailing_citations(response, sentences):
                 statement = _read(sentence, language)
                 if block.kind == "item" and lead_in and language.claims.is_fragment(statement.hypothesis):
                     statement = statement.framed(f"{lead_in} ")
                 elif block.kind != "item":
                     lead_in = _as_lead_in(statement)
-                is_title = (block.kind == "heading" and len(blocks) > 1) or statement.hypothesis.endswith(":")
+                is_title = (block.kind == "heading" and not is_one_block) or statement.hypothesis.endswith(":")
                 if is_title and not _title_asserts(statement, language):
                     statement = replace(statement, checkable=False)
                 statements.append(statement)
@@ -118,9 +122,11 @@ def _read(sentence: Piece, language: Language) -> Statement:
     # "Did you know that it closed?" asserts what is left once its opening has gone.
     asks = hypothesis.endswith(("?", "？")) and hypothesis == plain
     has_content = any(map(str.isalnum, hypothesis)) and not rules.is_small_talk(hypothesis)
+    has_lost_opening = not plain.startswith(hypothesis[:20])
     return Statement(
         *sentence,
-        hypothesis=hypothesis if plain.startswith(hypothesis[:20]) else hypothesis[:1].upper()[:1] + hypothesis[1:],
+        # The capital of ß is two letters, and `origins` has a place for one.
+        hypothesis=hypothesis[:1].upper()[:1] + hypothesis[1:] if has_lost_opening else hypothesis,
         origins=tuple(sentence.start + origin for origin in origins),
         checkable=has_content and not asks and not language.refusals.declines(hypothesis),
         asks=has_content and asks,
@@ -159,17 +165,20 @@ def _title_asserts(title: Statement, language: Language) -> bool:
 
 def _with_question(statements: list[Statement], question: str | None, language: Language) -> list[Statement]:
     """A response that opens with "1988." or "Yes.", or only lists names, says something only with its question."""
-    asked = language.text.sentences(question[-2000:]) if question else []
+    asked = language.text.sentences(question[-_QUESTION_CHARACTERS:]) if question else []
     if not asked:
         return statements
     last_question = next((piece for piece in reversed(asked) if piece.text.endswith(("?", "？"))), asked[-1])
+    if all(language.claims.is_small_talk(statement.hypothesis) for statement in statements):
+        return [_as_yes_or_no(statement, last_question.text, language) or statement for statement in statements]
     answers = {
         index: _as_answer(statement, last_question.text, language)
         for index, statement in enumerate(statements)
         if statement.checkable
     }
     is_list = all(answer and ":" not in statements[index].hypothesis for index, answer in answers.items())
-    answers = answers if is_list else dict([*answers.items()][:1])
+    if not is_list:  # then only the opening can be a bare answer
+        answers = dict([*answers.items()][:1])
     return [answers.get(index) or statement for index, statement in enumerate(statements)]
 
 
@@ -181,6 +190,15 @@ def _as_answer(statement: Statement, question: str, language: Language) -> State
     frame = language.claims.frame_answer(question, answer)
     length = len(answer.rstrip(".! ")) if frame.keeps_answer else 0
     return statement.framed(frame.before, frame.after, keep=slice(start, start + length))
+
+
+def _as_yes_or_no(talk: Statement, question: str, language: Language) -> Statement | None:
+    """What "Sure." or "No, sorry." states where the response has nothing else to say. None if it is only talk."""
+    for words in (talk.text.partition(",")[0], talk.hypothesis):
+        frame = language.claims.frame_answer(question, words)
+        if not frame.keeps_answer:
+            return replace(talk.framed(frame.before, frame.after, keep=slice(0)), checkable=True)
+    return None
 
 
 def _with_referents(statements: list[Statement], language: Language) -> list[Statement]:

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -18,7 +19,9 @@ from unfounded.detectors.base import Detector, DetectorOptions, refuse_judge
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.runtime import Floats, in_worker, thread_count
 from unfounded.errors import InputError, import_extra
-from unfounded.records import CheckResult, Failure, Row, Span
+from unfounded.languages.text import Piece
+from unfounded.models.reasoning import answer_start
+from unfounded.records import CheckResult, Failure, Label, Row, Span
 
 MOST_CHARACTERS = 20_000  # ROUGE-L's time and memory grow with the product of the two lengths
 
@@ -48,23 +51,24 @@ class Yardstick(Detector):
     async def check(self, row: Row) -> CheckResult:
         if unanswered := results.unanswered(row, self._language):
             return unanswered
-        if len(row.response) > MOST_CHARACTERS:
+        answer = Piece.trimmed(row.response, answer_start(row.response), len(row.response))
+        if len(answer.text) > MOST_CHARACTERS:
             message = f"{self.name} measures responses of up to {MOST_CHARACTERS:,} characters. Use --method nli."
             return CheckResult.failed(row.id, Failure(kind="too_long", message=message))
         source = "\n\n".join(row.passages)
         is_cut = len(source) > self.source_characters
         if is_cut:
-            source = await asyncio.to_thread(self._best_matching, row)
+            source = await asyncio.to_thread(self._best_matching, row.passages, answer.text)
         has_source = any(map(str.isalnum, source))
-        likeness, figures = await in_worker(self._measure, row.response, source) if has_source else (0.0, {})
+        likeness, figures = await in_worker(self._measure, answer.text, source) if has_source else (0.0, {})
 
         risk = rounded(min(max(1 - likeness, 0.0), 1.0))
         is_flagged = risk >= self.threshold
-        whole = Statement.standalone(row.response)
         shown = "".join(f"{name} {value:.3g}; " for name, value in figures.items())
         reason = f"{shown}a yardstick of likeness, not a detector."
-        claim = results.claim_of(whole, "unsupported" if is_flagged else "supported", 1 - risk, reason=reason)
-        spans = [Span(start=whole.start, end=whole.end, kind="other", text=whole.text)] if is_flagged else []
+        label: Label = "unsupported" if is_flagged else "supported"
+        claim = results.claim_of(Statement(*answer), label, rounded(1 - risk), reason=reason)
+        spans = [Span(start=answer.start, end=answer.end, kind="other", text=answer.text)] if is_flagged else []
         listed = {name: rounded(value) for name, value in figures.items()}
         return results.judged(row, [claim], spans, risk, {"yardstick": True, "source_cut": is_cut, **listed})
 
@@ -76,8 +80,8 @@ class Yardstick(Detector):
     def _measure(self, response: str, source: str) -> tuple[float, dict[str, float]]:
         """Blocks. A likeness from 0 to 1, and the figures under their usual names."""
 
-    def _best_matching(self, row: Row) -> str:
-        selection = SourceIndex(row.passages, self._language).select(row.response, self.source_characters)
+    def _best_matching(self, passages: Sequence[str], answer: str) -> str:
+        selection = SourceIndex(passages, self._language).select(answer, self.source_characters)
         return selection.premise[: self.source_characters]
 
     def _terms(self, text: str) -> list[str]:
@@ -159,5 +163,5 @@ class Perplexity(Yardstick):
         return {"checkpoint": self._model.checkpoint.name, "checkpoint_hash": self._model.checkpoint.fingerprint}
 
     def _measure(self, response: str, source: str) -> tuple[float, dict[str, float]]:
-        perplexity = math.exp(-float(np.mean(self._model.logprobs(source, response.strip()))))
+        perplexity = math.exp(-float(np.mean(self._model.logprobs(source, response))))
         return 1 / perplexity, {"perplexity": perplexity}

@@ -18,7 +18,7 @@ def check_comparisons(
 ) -> Iterator[tuple[int, Step]]:
     """Where a response concludes with a comparison, each comparison on the way to it."""
     claims = [c or Conclusion(Piece.trimmed(text, 0, len(text))) for text, c in zip(texts, conclusions, strict=True)]
-    concluded = [p for p, c in enumerate(conclusions) if c and any(map(_is_comparison, rules.orderings(c.claim.text)))]
+    concluded = [place for place, conclusion in enumerate(conclusions) if conclusion and _compares(conclusion, rules)]
     if not concluded:
         return
     source, language = first.source, first.source.language
@@ -67,5 +67,5 @@ def _compare(step: Step, orders: list[Order], stated: Order, rules: ReasoningRul
     return replace(step, label="supported", leans_on_steps=leans) if is_settled else None
 
 
-def _is_comparison(ordering: object) -> bool:
-    return isinstance(ordering, Comparison)
+def _compares(conclusion: Conclusion, rules: ReasoningRules) -> bool:
+    return any(isinstance(ordering, Comparison) for ordering in rules.orderings(conclusion.claim.text))

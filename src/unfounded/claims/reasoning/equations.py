@@ -20,6 +20,7 @@ _LINK = re.compile(
     r"(?:/[^\W\d]+)?(?: +[^\W\d]{2,}| [gmlh]\b){0,4}?(?: *\([^\W\d][^()\d]{0,30}\))?"
     rf"(?P<closing>[ )]*)(?P<sign>{'|'.join(map(re.escape, _SIGNS))})(?P<opening>[ (]*)"
 )
+# What shows that a formula goes on beyond the numbers that were read: a sign, a root, a power, TeX, an unknown.
 _MORE_BEFORE = re.compile(r"(?:[\w)] *[-−–]|[+*×·/÷^√{}\d]|\\[a-z]+|\b[a-z] *x)[ (]*$|\w\(?$")
 _MORE_AFTER = re.compile(r"[a-z]\b|[²³]|[ )]*(?:[+*×·÷^{}]|\\[a-z]|[-−–/:x] *\d)")
 _OTHER_USES = re.compile(r"[-–/x]")  # a range, a score, a date, a size

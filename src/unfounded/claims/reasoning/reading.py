@@ -9,6 +9,7 @@ from unfounded.claims.reasoning.comparisons import check_comparisons
 from unfounded.claims.reasoning.deductions import find_fallacy
 from unfounded.claims.reasoning.step import Step
 
+# Emphasis (but not the star of 2*3), code marks, the delimiters and escapes of TeX, and citations.
 _MARKUP = re.compile(r"\*\*|(?<!\d)\*(?=[^\W\d])|(?<=[^\W\d])\*|`|\\[()\[\]]|\\(?=[$%])|\$\$|\[\^?\d{1,3}\]")
 
 
