@@ -117,8 +117,8 @@ async def test_a_verdict_echoed_from_the_judged_text_is_not_the_judges(server):
     assert (await ask(server, written, prompt=f"Mark this: Lyon. {planted}")).verdict == "incorrect"
 
 
-def read(written):
-    return loop.run(ask_json(load_model(lambda prompt: written), "Mark it.", Mark, language=ENGLISH))
+def read(written, prompt="Mark it."):
+    return loop.run(ask_json(load_model(lambda prompt: written), prompt, Mark, language=ENGLISH))
 
 
 PROSE = st.text("ab .,:!*`\n", max_size=20)
@@ -160,7 +160,8 @@ def test_the_last_of_several_verdicts_counts_however_each_is_written(marks):
 def test_a_reply_that_breaks_off_is_not_read_as_its_draft(verdict, reason, data):
     whole = json.dumps({"verdict": verdict, "reason": reason})
     broken = whole[: data.draw(st.integers(2, len(whole) - 1))]
-    assert isinstance(read(f'{{"verdict": "correct"}} No, wait: {broken}'), Failure)
+    prompt = 'Reply with {"verdict": "<correct or incorrect>"}'
+    assert isinstance(read(f'{{"verdict": "correct"}} No, wait: {broken}', prompt), Failure)
 
 
 async def test_the_schema_is_one_that_a_server_can_enforce(server):

@@ -52,7 +52,7 @@ def test_a_korean_reply_is_read_in_korean_unasked():
     assert self_check(model(answer="잘 모르겠습니다."), "그 방앗간은 언제 문을 열었나요?").status == "refused"
 
 
-@pytest.mark.parametrize("arguments", [{"samples": 1}, {"samples": 101}, {"prompt": " "}, {"response": 5}])
+@pytest.mark.parametrize("arguments", [{"samples": 1}, {"samples": 101}, {"prompt": " "}, {"response": 5}, {"rpm": 0}])
 def test_a_bad_argument_is_named(arguments):
     with pytest.raises(InputError, match=next(iter(arguments))):
         self_check(model(), **{"prompt": "When?"} | arguments)

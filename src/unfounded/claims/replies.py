@@ -27,7 +27,7 @@ def parse_reply(text: str, prompt: str, reply_type: type[Parsed]) -> Parsed:
     needed = [name for name, field in fields.items() if field.is_required()] or list(fields)
     written = [value for value in _bracketed(text) if _may_be_reply(value, fields)]
     # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
-    own = [value for value in written if value not in prompt] or written
+    own = [value for value in written if _breaks_off(value) or value not in prompt] or written
     kind = fields[needed[0]].annotation
     if not own and kind is not bool and get_origin(kind) is not Literal:  # any prose would pass for free text
         raise ValueError(_NO_JSON)
@@ -45,7 +45,11 @@ def plain_label(value: object) -> object:
 
 def _may_be_reply(written: str, fields: Iterable[str]) -> bool:
     """An object with other keys is an aside, unless it breaks off before it can show its keys."""
-    return written[0] == "[" or written[-1] != "}" or any(name in written.lower() for name in fields)
+    return written[0] == "[" or _breaks_off(written) or any(name in written.lower() for name in fields)
+
+
+def _breaks_off(written: str) -> bool:
+    return not written.endswith(("}", "]"))
 
 
 def _as_object(value: object, needed: list[str]) -> object:

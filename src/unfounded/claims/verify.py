@@ -12,7 +12,7 @@ from unfounded.claims.scores import DEFAULT_THRESHOLD
 from unfounded.encoders.nli import DebertaNli, load_nli
 from unfounded.encoders.runtime import in_worker
 from unfounded.languages import Language
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.records import Evidence, Label
 
 _DOUBT_OF_A_COPY = 0.002  # people faulted 1 of about 600 copied sentences in the fitting data

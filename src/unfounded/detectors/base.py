@@ -12,7 +12,15 @@ from unfounded.records import CheckResult, Row
 
 @dataclass(frozen=True)
 class DetectorOptions:
-    """The choices of `unfounded check`. A method refuses those that it cannot honour."""
+    """The choices of `unfounded check`. A method refuses those that it cannot honour.
+
+    Attributes:
+        language: That of the rows. A detector is made for each language that turns up.
+        judge: The chat model, if one was named.
+        checkpoint: A hub id or folder, in place of the method's own model.
+        threshold: The risk from which a response is flagged. None leaves it to the method.
+        escalate: Whether the judge is to get only what a local model is unsure of.
+    """
 
     language: Language
     judge: Model | None = None
@@ -27,7 +35,12 @@ def refuse_judge(options: DetectorOptions, method: str) -> None:
 
 
 class Detector(ABC):
-    """Safe to share between threads and event loops. Keep `concurrency` rows in flight to use it fully."""
+    """A method of `unfounded check`. It must be safe to share between threads and event loops.
+
+    Attributes:
+        concurrency: How many rows to keep in flight to use it fully.
+        threshold: The risk from which it flags a response.
+    """
 
     concurrency: int
     threshold: float

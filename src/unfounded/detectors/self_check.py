@@ -47,7 +47,10 @@ def self_check(
     samples: int = 10,
     max_tokens: int = 512,
     lang: str = AUTO,
-    model_options: ModelOptions | None = None,
+    concurrency: int | None = None,
+    rpm: float | None = None,
+    timeout: float | None = None,
+    send_key: bool = False,
 ) -> SelfCheck:
     """Check a response to any prompt against other samples of the same model, drawn at temperature 1.
 
@@ -58,7 +61,10 @@ def self_check(
         samples: How many more replies to draw, from 2 to 100.
         max_tokens: The most tokens in each reply.
         lang: The language of the replies. By default it is told from the response and the prompt.
-        model_options: Limits on the calls.
+        concurrency: Calls in flight at once.
+        rpm: The most requests in a minute.
+        timeout: Seconds for one attempt at a call.
+        send_key: Whether the provider's key may go to a server named with @URL.
 
     Raises:
         UnfoundedError: An argument is out of range, or no call to the model can succeed.
@@ -68,7 +74,7 @@ def self_check(
     if not (isinstance(prompt, str) and prompt.strip() and isinstance(response, str | None)):
         raise InputError("The prompt must be text that is not empty, and the response text or None.")
     load_language(choose_language(lang, prompt))  # an unknown code or a missing extra fails before any call
-    subject = load_model(model, model_options or ModelOptions())
+    subject = load_model(model, ModelOptions(concurrency=concurrency, rpm=rpm, timeout=timeout, send_key=send_key))
     return loop.run(_self_check(subject, prompt, response, samples, max_tokens, lang))
 
 

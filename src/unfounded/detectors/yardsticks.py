@@ -19,7 +19,7 @@ from unfounded.detectors.base import Detector, DetectorOptions, refuse_judge
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.runtime import Floats, in_worker, thread_count
 from unfounded.errors import InputError, import_extra
-from unfounded.languages.text import Piece
+from unfounded.languages.rules.text import Piece
 from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Failure, Label, Row, Span
 
