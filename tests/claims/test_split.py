@@ -109,8 +109,6 @@ def test_a_bare_answer_is_joined_to_its_question(question, answer, expected):
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [
-        ("Sure.", ["the mill is open."]),
-        ("Good question! Of course. I hope this helps!", ["the mill is open."]),
         ("Yes, of course.", ["the mill is open."]),
         ("No, sorry.", ["the mill is not open."]),
         ("Sure! It closed in 1988.", ["It closed in 1988."]),

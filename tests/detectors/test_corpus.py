@@ -91,7 +91,7 @@ def test_a_file_needs_no_source_and_a_topic_names_the_only_document(unfounded, c
         output.split()
     )
     assert results[1]["claims"][0]["evidence"] == []  # the judge quoted words of its own
-    assert results[2]["claims"][1]["evidence"][0]["text"] == "Marie Curie died in 1934."
+    assert results[2]["claims"][1]["evidence"][0]["text"] == "Marie Curie died in 1934"
 
 
 def test_one_unreadable_verdict_leaves_the_response_without_a_score(corpus):

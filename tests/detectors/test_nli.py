@@ -201,7 +201,7 @@ def test_a_long_faithful_response_is_not_flagged_for_its_length(checker):
 @given(st.lists(st.sampled_from([*MILL.split(), "\n- ", "**", "[1]", "|", "\r\n", "😀", "é", "?", "1,3"]), max_size=14))
 def test_every_claim_and_span_slices_to_its_text(checker, words):
     response = " ".join(words)
-    result = checker.check(response, MILL, question="What happened?")
+    result = checker.check(response, "The mill closed in 1988.", question="What happened?")
     assert all(response[part.start : part.end] == part.text != "" for part in (*result.claims, *result.spans))
     assert bool(result.spans) == result.hallucinated == (result.risk >= 0.5)
 

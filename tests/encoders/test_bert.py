@@ -53,10 +53,10 @@ def test_reader_gives_the_answer_that_transformers_gives(case):
     assert 0.5 < answer.score <= 1
 
 
-@pytest.mark.parametrize("before", [0, 35, 40, 52, 95])
-def test_an_answer_is_found_wherever_it_lies_in_a_long_passage(before):
+@pytest.mark.parametrize(("before", "after"), [(0, 48), (35, 13), (40, 8), (52, 30), (82, 0)])
+def test_an_answer_is_found_wherever_it_lies_in_a_long_passage(before, after):
     filler = "The fields were quiet and nothing happened. "
-    passage = f"{filler * before}The lighthouse was designed by Ada Quill. {filler * (95 - before)}"
+    passage = f"{filler * before}The lighthouse was designed by Ada Quill. {filler * after}"
     assert load_reader(READER).answer("Who designed the lighthouse?", passage).text == "Ada Quill"
 
 

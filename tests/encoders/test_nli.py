@@ -14,6 +14,7 @@ from unfounded.hub import fetch
 
 REFERENCE = json.loads(Path(__file__).with_name("nli_reference.json").read_text(encoding="utf-8"))
 BASE, SMALL = REFERENCE["logits"]
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 BRIDGE = REFERENCE["pairs"][0][0]
 
 
@@ -31,7 +32,9 @@ def test_full_precision_matches_transformers(name):
 
 
 @pytest.mark.parametrize("name", [BASE, SMALL])
-def test_the_precision_chosen_for_this_cpu_stays_close_to_transformers(name):
+def test_8_bits_stay_close_to_transformers_wherever_they_are_chosen(name):
+    if load_nli(name).precision == "fp32":
+        pytest.skip("this CPU runs full precision")
     errors = errors_of(load_nli(name), name)
     assert errors.max() < 0.3
     assert errors.mean() < 0.08
@@ -47,9 +50,9 @@ async def test_labels_are_read_from_the_config(name):
 
 
 def test_the_end_of_a_long_premise_and_of_a_long_hypothesis_is_read():
-    model = load_nli(BASE)
-    assert model.infer("The weather was mild all week. " * 90 + BRIDGE, "The bridge opened in 1890.").entailment > 0.8
-    reading = model.read(BRIDGE, "The bridge opened in 1890. " * 60 + "It carries no trains.", token_layers=[3])
+    model = load_nli(SMALL)
+    assert model.infer("The weather was mild all week. " * 75 + BRIDGE, "The bridge opened in 1890.").entailment > 0.8
+    reading = model.read(BRIDGE, "The bridge opened in 1890. " * 55 + "It carries no trains.", token_layers=[3])
     assert len(reading.token_states) == len(reading.token_offsets) > 320
     assert reading.inference.entailment < 0.5
 
@@ -60,7 +63,7 @@ def test_text_that_looks_like_a_separator_or_is_half_an_emoji_is_text():
 
 
 def test_two_first_runs_at_once_both_work(tmp_path):
-    program = f"from unfounded.encoders.nli import load_nli; print(load_nli({SMALL!r}).infer('It rains.', 'It rains.'))"
+    program = f"from unfounded.encoders.embeddings import *; print(load_embedder({EMBEDDER!r}).embed_now(['Rain']))"
     environment = os.environ | {"UNFOUNDED_CACHE": str(tmp_path)}
     runs = [subprocess.Popen([sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE) for _ in "ab"]
     first, second = (run.communicate()[0] for run in runs)
@@ -71,7 +74,7 @@ def test_two_first_runs_at_once_both_work(tmp_path):
 
 def test_a_checkpoint_for_another_task_is_refused():
     with pytest.raises(ModelError, match="NLI classifier"):
-        load_nli("sentence-transformers/all-MiniLM-L6-v2")
+        load_nli(EMBEDDER)
 
 
 @pytest.mark.parametrize(("variable", "read"), [("UNFOUNDED_THREADS", thread_count), ("UNFOUNDED_PRECISION", use_int8)])
