@@ -75,7 +75,7 @@ def claim_models(generator, truth, n):
 
 def are_parted(terms):
     pairs = list(combinations(terms, 2))
-    return any((gap := paired_gap(*pair, tests=len(pairs))) and gap.is_shown for pair in pairs)
+    return any((gap := paired_gap(*pair, tests=len(pairs))) and gap.is_significant for pair in pairs)
 
 
 INTERVALS = {

@@ -25,7 +25,9 @@ ROWS = [
 @pytest.fixture
 def check(unfounded):
     def run(rows):
-        _, *printed = unfounded("check", write_rows(Path("rows.jsonl"), rows), "--method", "words", "--run", "run")
+        file = write_rows(Path("rows.jsonl"), rows)
+        code, *printed = unfounded("check", file, "--method", "words", "--lang", "en", "--run", "run")
+        assert code == (3 if any(row["response"] == "FAIL" for row in rows) else 0)
         return Path("run/report.html"), "".join(printed)
 
     return run

@@ -125,10 +125,10 @@ def test_a_card_has_claims_from_any_benchmark_and_keeps_a_field_of_another_shape
     sentence = {"text": "In 1890.", "start": 0, "end": 8, "kind": "unverifiable", "fragments": ["A mill."]}
 
     assert card(checked("1", claims=[claim.model_dump()]))["claims"] == [
-        {"label": "contradicted", "score": 0.1, "evidence": [["It opened in 1912.", "2"]]}
+        {"label": "contradicted", "score": 0.1, "evidence": [["It opened in 1912.", "passage 2"]]}
     ]
     assert card(checked("2", sentences=[sentence]))["claims"] == [
-        {"label": "unsupported", "evidence": [["A mill.", "1"]]}
+        {"label": "unsupported", "evidence": [["A mill.", "passage 1"]]}
     ]
     assert card(checked("3", claims=["of another kind"]))["fields"] == {"claims": "of another kind"}
 
@@ -140,6 +140,11 @@ def test_a_card_has_claims_from_any_benchmark_and_keeps_a_field_of_another_shape
 def test_to_accept_a_name_is_right_only_for_a_control(outcome, control, tone):
     result = Result(id="1", benchmark="b", prompt="?", name="X", control=control, verdict={"outcome": outcome})
     assert card(result)["tone"] == tone
+
+
+def test_a_faithful_answer_to_a_failed_retrieval_is_not_shown_as_good():
+    tones = [card(checked("1", "not flagged", blame=blame))["tone"] for blame in (None, "retrieval")]
+    assert tones == ["good", "doubtful"]
 
 
 def test_a_long_source_is_cut_and_says_so():

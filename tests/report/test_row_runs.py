@@ -45,6 +45,7 @@ def test_a_run_is_kept_beside_the_output_and_opens_by_either_name(run_check, unf
     assert {name: (each.value, each.n) for name, each in summary.metrics.items()} == {
         "hallucination_rate": (0.5, 2),
         "faithfulness": (0.5, 2),
+        "answer_rate": (2 / 3, 3),
         "refusal_rate": (0, 3),
     }
     assert summary.signature["judge"]["method"] == "words"

@@ -91,7 +91,7 @@ def test_a_workbook_can_be_labelled_in_part_and_is_never_overwritten(unfounded, 
         (lambda rows: rows[:9], "has 9 labels"),
         (lambda rows: [*rows, rows[0] | {"hallucinated": "yes"}], "line 82: An earlier row"),
         (lambda rows: [rows[0] | {"hallucinated": "maybe"}, *rows[1:]], "line 2: The column for 'hallucinated'"),
-        (lambda rows: [*rows, rows[0] | {"key": "check:0:abc"}], "for no answer"),
+        (lambda rows: [*rows, rows[0] | {"key": "v1:check:0:abc"}], "for no answer"),
         (lambda rows: [rows[0] | {"key": ""}, *rows[1:]], "label and no key"),
         (lambda rows: [{"id": row["id"], "hallucinated": "no"} for row in rows], "no column 'key'"),
     ],
@@ -140,3 +140,10 @@ def test_long_answers_are_audited_claim_by_claim(unfounded):
     assert stored["metrics"]["unfounded_claim_rate"]["value"] == pytest.approx(1 / 3)
     assert stored["audit"]["corrected"]["unfounded_claim_rate"]["value"] == pytest.approx(2 / 3)
     assert (stored["audit"]["labels"], stored["audit"]["recall"]["value"]) == (15, 0.5)
+
+
+def test_a_score_with_partial_credit_says_why_it_has_no_audit(unfounded):
+    bench(lambda prompt: "A", judge=lambda prompt: "?", only="prism", n=10, seed=1, out="run", quiet=True)
+    code, _, errors = unfounded("audit", "run")
+
+    assert (code, "partial credit or weigh items unequally" in " ".join(errors.split())) == (2, True)

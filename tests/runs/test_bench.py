@@ -1,4 +1,4 @@
-"""`bench` from Python: what a run stores, and what it may be resumed with."""
+"""`bench` from Python: what a run asks, judges and stores."""
 
 import asyncio
 import dataclasses
@@ -16,7 +16,6 @@ from unfounded.records import Item
 from unfounded.runs.bench import bench
 from unfounded.runs.bench.options import BenchArguments, BenchOptions
 from unfounded.runs.bench.plan import Plan
-from unfounded.runs.folder import RunFolder
 
 
 @pytest.fixture(autouse=True)
@@ -68,54 +67,6 @@ def test_without_a_seed_or_a_folder_each_run_is_fresh_and_records_its_seed():
     assert first.summary == again.summary
 
 
-def test_the_same_command_resumes_with_the_stored_seed_even_if_the_server_is_gone(server):
-    first = bench(server.model(), only="sums", out="run")
-    server.stop()
-
-    assert bench(server.model(), only="sums", out="run", concurrency=2).summary == first.summary
-
-
-def test_another_judge_reuses_the_responses(server):
-    first = bench(server.model(), only="sums", out="run")
-    second = bench(server.model(), only="sums", out="run", judge=server.model("judge"))
-
-    assert [call.model for call in server.calls] == ["scripted"] * 10 + ["judge"] * 10
-    assert second["sums"].signature["judge"] != first["sums"].signature["judge"]
-    assert second["sums"].signature["items"] == first["sums"].signature["items"]
-
-
-def test_verdicts_are_not_made_twice(monkeypatch):
-    first = bench(add, only="sums", out="run")
-    monkeypatch.setattr(toy_benchmarks.Sums, "judge", None)
-
-    assert bench(add, only="sums", out="run").summary == first.summary
-
-
-@pytest.mark.parametrize(
-    ("change", "named"),
-    [
-        ({"seed": 2}, "--seed was 1 and is now 2"),
-        ({"n": 5}, "-n was not set and is now 5"),
-        ({"size": "standard"}, "--size was quick and is now standard"),
-        ({"only": "sums"}, "--only was sums,titles and is now sums"),
-        ({"settings": {"largest": 9}}, "--set was not set and is now sums.largest=9"),
-        ({"max_tokens": 99}, "--max-tokens was not set and is now 99"),
-        ({"corpus": "other.jsonl"}, "--corpus was mills"),
-        ({"model": echo}, "the subject was python:add and is now python:echo"),
-        ({"model": [add, echo]}, "is now several models"),
-    ],
-)
-def test_a_changed_setting_is_refused_by_name_and_nothing_changes(change, named):
-    write_corpus("other.jsonl", 11)
-    asked = {"model": add, "only": "sums,titles", "corpus": write_corpus("mills.jsonl", 10), "seed": 1, "out": "run"}
-    bench(**asked)
-    before = {path: path.read_bytes() for path in Path("run").glob("*.json*")}
-
-    with pytest.raises(InputError, match=named):
-        bench(**asked | change)
-    assert {path: path.read_bytes() for path in Path("run").glob("*.json*")} == before
-
-
 def test_several_subjects_get_the_same_items_and_a_folder_each():
     right, wrong = bench([add, echo], only="sums", out="run")
 
@@ -136,17 +87,6 @@ def test_subjects_with_the_same_short_name_keep_their_own_folders(server):
 
     assert [run.folder.name for run in first] == ["scripted", "scripted-2"]
     assert swapped == first[::-1]
-
-
-def test_max_calls_stops_with_partial_figures_and_resumes(server):
-    options = {"only": "sums", "seed": 1, "judge": server.model("judge")}
-    stopped = bench(server.model(), out="run", max_calls=14, **options)
-    assert (stopped.summary.complete, stopped["sums"].judged, stopped["sums"].pending) == (False, 4, 6)
-    assert len(server.calls) == 14
-
-    resumed = bench(server.model(), out="run", **options)
-    assert len(server.calls) == 20
-    assert resumed.summary == bench(server.model(), out="calm", **options).summary
 
 
 def test_failures_are_counted_apart_and_never_graded():
@@ -341,24 +281,6 @@ def test_a_dead_server_is_reported_before_the_corpus_is_opened(server):
     assert not Path("unfounded-runs").exists()
 
 
-def test_a_subject_that_never_answered_can_be_replaced(server):
-    server.plant(error(401, "Incorrect API key.", code="invalid_api_key"))
-    with pytest.raises(ModelError, match="To resume, run the same command with --out run"):
-        bench(server.model(), only="sums", out="run", concurrency=1)
-    items = Path("run/items.jsonl").read_bytes()
-
-    assert bench(add, only="sums", out="run").summary.complete
-    assert Path("run/items.jsonl").read_bytes() == items
-
-
-def test_after_too_small_a_corpus_the_same_folder_takes_a_smaller_n():
-    asked = {"only": "sums,titles", "corpus": write_corpus("mills.jsonl", 12), "out": "run"}
-    with pytest.raises(InputError, match=r"too small for 50 titles items.*-n \(12 at most\)"):
-        bench(echo, n=50, **asked)
-
-    assert [each.total for each in bench(echo, n=12, **asked).summary.benchmarks.values()] == [12, 12]
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -390,23 +312,6 @@ def test_a_mistake_is_named_and_leaves_nothing_behind(options, message):
         bench(**{"model": add, "only": "sums", "out": "run"} | options)
 
     assert {path.name for path in Path().iterdir()} <= {"site", "cache", "empty.jsonl"}
-
-
-def test_a_folder_in_use_is_refused():
-    with RunFolder(Path("run")).held(), pytest.raises(InputError, match="Another process is working in run"):
-        bench(add, only="sums", out="run")
-
-
-@pytest.mark.parametrize(
-    ("content", "message"), [('{"format": 2}', "Upgrade unfounded"), ("{", "damaged"), ("[]", "another program")]
-)
-def test_a_manifest_that_cannot_be_read_is_left_alone(content, message):
-    Path("run").mkdir()
-    Path("run/run.json").write_text(content)
-    with pytest.raises(InputError, match=message):
-        bench(add, only="sums", out="run")
-
-    assert Path("run/run.json").read_text() == content
 
 
 def test_the_typed_keywords_are_the_options():

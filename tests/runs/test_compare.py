@@ -29,7 +29,7 @@ def test_5_6_and_7_bad_answers_in_50_cannot_be_told_apart(sums, starts):
 
     assert [(each.run, each.rank) for each in board.standings] == [("bad5", 1), ("bad6", 1), ("bad7", 1)]
     assert [each.value for each in board.differences] == pytest.approx([0.02, 0.04, 0.02])
-    assert all(each.low < 0 < each.high and each.needed > 300 for each in board.differences)
+    assert all(each.low < 0 < each.high and each.items_needed > 300 for each in board.differences)
     assert str(comparison).count("cannot tell") == comparison.tests == 3
 
 
@@ -78,7 +78,7 @@ def test_check_runs_are_paired_by_id_without_the_rows_that_failed(unfounded):
     board = json.loads(Path("c.json").read_text())["benchmarks"]["check"]
     assert (code, board["paired"], board["total"]) == (0, 38, 40)
     assert {each["metric"]: each["value"] for each in board["differences"]} == pytest.approx(
-        {"hallucination_rate": -13 / 38, "faithfulness": 13 / 38, "refusal_rate": 0}
+        {"hallucination_rate": -13 / 38, "faithfulness": 13 / 38, "answer_rate": 0}
     )
     assert "after-rows.jsonl is better" in output
     with Path("d.csv").open(encoding="utf-8-sig") as file:
@@ -99,7 +99,7 @@ def test_a_response_stays_text_on_the_terminal_and_in_markdown(unfounded):
     [
         (["a.jsonl"], "takes 2 to"),
         (["a.jsonl", "strict.jsonl"], "judge.threshold is 0.1"),
-        (["a.jsonl", "short.jsonl"], "items is"),
+        (["a.jsonl", "short.jsonl"], "a-rows.jsonl has 1 row that short-rows.jsonl lacks, such as id q2"),
         (["a.jsonl", "a.jsonl", "--metric", "truth"], "no metric called 'truth'"),
         (["a.jsonl", "a.jsonl", "--differing", "a.jsonl"], "would be lost"),
         (["a.jsonl", "a.jsonl", "--out", "a.jsonl.run/summary.json"], "would be lost"),
@@ -112,7 +112,7 @@ def test_what_cannot_be_compared_is_named(unfounded, arguments, message):
     code, _, errors = unfounded("compare", *arguments)
 
     assert code == 2
-    assert message in errors
+    assert message in " ".join(errors.split())
 
 
 def test_rag_runs_are_compared_gated_and_audited_like_those_of_check(unfounded):
@@ -132,3 +132,11 @@ def test_rag_runs_are_compared_gated_and_audited_like_those_of_check(unfounded):
 
     sourceless = [row | {"source": None} for row in app_rows(18)]
     assert "2 of 20 judged" in rag("broken", sourceless + app_rows(2), "--fail-if", "faithfulness<0.5")[1]
+
+
+def test_a_subject_with_no_figures_is_not_left_out_in_silence(sums, caplog):
+    *_, last = sums([adder("a"), adder("b"), adder("c")], out="runs", n=3)
+    (last.folder / "summary.json").unlink()
+
+    assert compare("runs").runs == ["a", "b"]
+    assert caplog.messages == [f"The run in {last.folder} has no figures yet, and is left out."]

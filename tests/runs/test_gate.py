@@ -6,6 +6,7 @@ from support import toy_benchmarks
 from support.app_runs import adder, app_rows, check_app
 from support.chat_server import ChatServer
 from support.toy_benchmarks import add
+from support.word_detector import write_rows
 
 from unfounded import bench, open_runs
 from unfounded.testing import assert_grounded
@@ -102,6 +103,63 @@ def test_only_a_significant_regression_fails(unfounded, bad, code, words):
 
     assert ended == code
     assert f"hallucination_rate no worse than the baseline: {words}" in output
+
+
+def refusing(rows, numbers):
+    """As a chat log, which marks a refusal for any detector."""
+
+    def logged(number, row):
+        reply = {"content": None, "refusal": "No."} if number in numbers else {"content": row["response"]}
+        return {"id": row["id"], "source": row["source"], "messages": [{"role": "assistant", **reply}]}
+
+    return [logged(number, row) for number, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize("command", ["check", "rag"])
+@pytest.mark.parametrize("way", ["refused", "empty"])
+def test_an_app_cannot_pass_its_baseline_by_answering_less(unfounded, command, way):
+    def run(name, rows, *flags):
+        file = write_rows(Path(f"{name}.jsonl"), rows)
+        return unfounded(command, file, "--method", "words", "--run", name, *flags)
+
+    run("main", refusing(app_rows(50), []))
+    rows = refusing(app_rows(50), range(20)) if way == "refused" else refusing(app_rows(50, **{" ": range(20)}), [])
+    code, output, _ = run("branch", rows, "--baseline", "main", "--min-judged", 0.5)
+
+    assert code == 1
+    assert "answer_rate no worse than the baseline: worse: the change is -40.0 points" in output
+
+
+def test_a_figure_that_only_one_run_has_fails_and_says_where_it_is_missing(unfounded):
+    check_app(unfounded, "main", refusing(app_rows(5), []))
+    code, output, _ = check_app(unfounded, "branch", refusing(app_rows(5), range(5)), "--baseline", "main.jsonl")
+
+    assert code == 1
+    assert "hallucination_rate no worse than the baseline: it is undefined in this run" in output
+
+
+def test_a_failure_quotes_only_the_rows_behind_it(unfounded):
+    check_app(unfounded, "main", refusing(app_rows(40, bad=[0, 1]), []))
+    rows = refusing(app_rows(40, bad=range(1, 16)), [39])
+    check_app(unfounded, "branch", rows, "--baseline", "main.jsonl", "--fail-if", "refusal_rate>0", "--junit", "j.xml")
+    quoted = {
+        case.get("name"): [line.partition(":")[0] for line in failure.text.splitlines()[1:]]
+        for case in ElementTree.parse("j.xml").iter("testcase")
+        for failure in case.iter("failure")
+    }
+
+    assert quoted["fail if refusal_rate>0"] == ["q39"]
+    assert quoted["hallucination_rate no worse than the baseline"] == [f"q{number}" for number in range(2, 16)]
+
+
+@pytest.mark.usefixtures("_toys")
+def test_a_run_of_several_subjects_does_not_replace_the_one_that_is_its_baseline(unfounded):
+    with ChatServer(lambda call: add(call.prompt)) as server:
+        command = ["bench", server.model("a"), server.model("b"), "--only", "sums", "--seed", 1, "--out", "runs"]
+        assert unfounded(*command)[0] == 0
+        code, _, errors = unfounded(*command, "--baseline", "runs/a")
+
+    assert (code, "replace its own baseline" in errors) == (2, True)
 
 
 def test_a_baseline_must_be_whole_and_is_never_replaced(unfounded):

@@ -9,7 +9,6 @@ from support.toy_benchmarks import read_rows, write_rows
 
 from unfounded.errors import InputError
 from unfounded.records import Item
-from unfounded.runs.bench import bench
 from unfounded.runs.bench.items import write_items
 from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
@@ -30,15 +29,6 @@ def test_items_come_back_exactly_as_they_were_written(tmp_path_factory, prompt, 
     assert read_item_sets(path) == sets
     assert len(path.read_text(encoding="utf-8").splitlines()) == 1
     assert read_rows(path)[0]["origin"]["format"] == 1
-
-
-def test_format_1_still_replays(tmp_path):
-    """The file was written by release 0.1.0. Never write it again: add another for each new format."""
-    run = bench(lambda prompt: "I don't know.", items=SAMPLE, out=tmp_path, quiet=True)
-
-    assert [result.prompt for result in run.results()] == [row["prompt"] for row in read_rows(SAMPLE)]
-    assert run["generated-entities"].metrics["false_acceptance_rate"].value == 0
-    assert run["generated-entities"].signature["seed"] == 1
 
 
 def test_a_later_format_is_refused_whatever_its_fields(tmp_path):

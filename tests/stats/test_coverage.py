@@ -43,12 +43,12 @@ def test_the_forecast_number_of_items_mostly_shows_the_gap():
         paired_gap(wrong_on(np.flatnonzero(each < 0.1), n), wrong_on(np.flatnonzero(each > 0.94), n)) for each in draws
     ]
 
-    assert 0.72 <= np.mean([gap.is_shown for gap in gaps]) <= 0.9
+    assert 0.72 <= np.mean([gap.is_significant for gap in gaps]) <= 0.9
 
 
 def test_two_right_answers_do_not_beat_a_model_that_answers_everything():
     shy = Terms(np.zeros(200), 1.0 * (np.arange(200) < 2))
-    assert not paired_gap(shy, wrong_on(range(100, 160), 200)).is_shown
+    assert not paired_gap(shy, wrong_on(range(100, 160), 200)).is_significant
     assert paired_gap(Terms(np.zeros(200), np.zeros(200)), shy) is None
 
 

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from unfounded.records import Estimate
-from unfounded.stats import UNDEFINED, mean, mean_of, rate, ratio, rescaled
+from unfounded.stats import UNDEFINED, mean, mean_of, rate, ratio, rescaled, tallied_ratio
 
 
 def ends(estimate):
@@ -69,3 +71,13 @@ def test_rescaling_by_a_negative_factor_swaps_the_ends():
     accuracy = Estimate(value=0.75, low=0.5, high=0.875, n=8)
 
     assert rescaled(accuracy, -100, 100) == Estimate(value=25, low=12.5, high=50, n=8)
+
+
+def test_a_tally_counts_each_pair_as_often_as_it_was_seen():
+    estimate = tallied_ratio({(3, 3): 5, (0, 8): 1, (1, 2): 4, (0, 0): 7})
+    assert (estimate.value, estimate.n) == (pytest.approx(19 / 31), 10)
+
+
+def test_many_rows_that_agree_still_leave_some_doubt():
+    estimate = tallied_ratio(Counter({(2, 2): 10_000}))
+    assert 0.999 < estimate.low < estimate.value == estimate.high == 1

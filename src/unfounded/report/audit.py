@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from unfounded.report.figures import in_full
 from unfounded.report.page.render import template
-from unfounded.report.rows.tallies import share
 from unfounded.report.summary import BenchmarkSummary, Result
 from unfounded.terminal import printable
 
@@ -44,11 +44,11 @@ def audit_lines(summary: BenchmarkSummary) -> Iterator[str]:
     if (audit := summary.audit) is None:
         return
     for metric, corrected in audit.corrected.items():
-        yield f"{summary.measures[metric].label}, corrected: {share(corrected)}"
-        yield f"  by the judge alone: {share(summary.metrics[metric])}"
-        yield f"  by your labels alone: {share(audit.labels_alone[metric])}"
-    yield f"The judge's precision: {share(audit.precision)}; the share of its flags that you confirm"
-    yield f"The judge's recall: {share(audit.recall)}; the share of your yeses that it flagged"
+        yield f"{summary.measures[metric].label}, corrected: {in_full(corrected)}"
+        yield f"  by the judge alone: {in_full(summary.metrics[metric])}"
+        yield f"  by your labels alone: {in_full(audit.labels_alone[metric])}"
+    yield f"The judge's precision: {in_full(audit.precision)}; the share of its flags that you confirm"
+    yield f"The judge's recall: {in_full(audit.recall)}; the share of your yeses that it flagged"
     if audit.labels < _ROUGH_BELOW:
         yield f"Note: with fewer than {_ROUGH_BELOW} labels, these figures are rough."
     if audit.skipped:

@@ -12,6 +12,7 @@ from unfounded.records import Record
 from unfounded.report import figures, markdown
 from unfounded.report.summary import FORMAT
 from unfounded.report.terminal_tables import as_plain_text, plain_table
+from unfounded.report.text import one_line
 from unfounded.terminal import printable
 
 _ITEMS_SHOWN = 5
@@ -19,7 +20,7 @@ _QUOTED_CHARACTERS = 100
 
 
 class Standing(Record):
-    """`rank` is 1 and the number of runs that are shown to be ahead. `metrics` are the run's own, on all its items."""
+    """`rank` is 1 plus the number of runs that are significantly ahead. `metrics` rest on all its own items."""
 
     run: str
     subject: str
@@ -29,7 +30,10 @@ class Standing(Record):
 
 
 class Difference(Record):
-    """`first - second`, on `n` items. It is shown if its interval leaves out 0. `needed` items would likely show it."""
+    """`first - second`, on `n` items. It is significant if its interval leaves out 0.
+
+    With `items_needed` items, a true gap of this size would be found four times in five.
+    """
 
     metric: str
     first: str
@@ -38,8 +42,14 @@ class Difference(Record):
     low: float | None = None
     high: float | None = None
     n: int
-    is_shown: bool = False
-    needed: int | None = None
+    is_significant: bool = False
+    items_needed: int | None = None
+
+    def reversed(self) -> "Difference":
+        """`second - first`."""
+        ends = {"value": self.value, "low": self.high, "high": self.low}
+        negated = {name: 0.0 - end for name, end in ends.items() if end is not None}  # -end would print as "-0.0"
+        return self.model_copy(update={"first": self.second, "second": self.first, **negated})
 
 
 class Answer(Record):
@@ -54,7 +64,7 @@ class Disagreement(Record):
     answers: dict[str, Answer]
 
 
-class Board(Record):
+class BenchmarkComparison(Record):
     """One benchmark's comparison. It rests on the `paired` items, which every run had judged."""
 
     title: str
@@ -68,7 +78,7 @@ class Board(Record):
 
     def winner(self, difference: Difference) -> str | None:
         better = self.measures[difference.metric].better
-        if not difference.is_shown or difference.value is None or better is None:
+        if not difference.is_significant or difference.value is None or better is None:
             return None
         return difference.first if (difference.value > 0) == (better == "higher") else difference.second
 
@@ -80,7 +90,7 @@ class Comparison(Record):
     runs: list[str]
     tests: int
     warnings: list[str]
-    benchmarks: dict[str, Board]
+    benchmarks: dict[str, BenchmarkComparison]
 
     def __str__(self) -> str:
         """The tables that the command prints."""
@@ -134,8 +144,8 @@ def comparison_markdown(comparison: Comparison) -> str:
 
 def disagreement_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
     """For a spreadsheet: a row for each item, and three columns for each run."""
-    for benchmark, board in comparison.benchmarks.items():
-        for item in board.disagreements:
+    for benchmark, compared in comparison.benchmarks.items():
+        for item in compared.disagreements:
             cells = {f"{run} {field}": value for run in comparison.runs for field, value in item.answers[run]}
             yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, **cells}
 
@@ -150,60 +160,55 @@ def gap(difference: Difference, measure: Measure) -> str:
     return f"{value}{unit} ({low} to {high})"
 
 
-def finding(difference: Difference, board: Board) -> str:
+def _finding(difference: Difference, compared: BenchmarkComparison) -> str:
     if difference.value is None:
         return "cannot tell: too few items"
-    if difference.is_shown:
-        winner, higher = board.winner(difference), difference.first if difference.value > 0 else difference.second
+    if difference.is_significant:
+        winner, higher = compared.winner(difference), difference.first if difference.value > 0 else difference.second
         return f"{winner} is better" if winner else f"{higher} is higher"
-    if difference.needed is None:
+    if difference.items_needed is None:
         return "cannot tell: no gap on these items"
-    return f"cannot tell: about {difference.needed:,} items would"
+    return f"cannot tell: needs about {difference.items_needed:,} items"
 
 
 def _blocks(comparison: Comparison) -> Iterator[_Block]:
-    for board in comparison.benchmarks.values():
-        yield _Heading(f"{board.title}: {board.paired:,} of {board.total:,} items judged in every run")
+    for compared in comparison.benchmarks.values():
+        yield _Heading(f"{compared.title}: {compared.paired:,} of {compared.total:,} items judged in every run")
         headings = [
-            f"{each.label}{f' ({each.better} is better)' if each.better else ''}" for each in board.measures.values()
+            f"{each.label}{f' ({each.better} is better)' if each.better else ''}" for each in compared.measures.values()
         ]
-        yield _Grid(["Rank", "Run", *headings, "Unjudged"], [_standing(each, board) for each in board.standings])
+        yield _Grid(["Rank", "Run", *headings, "Unjudged"], [_standing(each, compared) for each in compared.standings])
         rows = [
-            [measure.label, f"{each.first} minus {each.second}", gap(each, measure), finding(each, board)]
-            for each in board.differences
-            for measure in [board.measures[each.metric]]
+            [measure.label, f"{each.first} minus {each.second}", gap(each, measure), _finding(each, compared)]
+            for each in compared.differences
+            for measure in [compared.measures[each.metric]]
         ]
         yield _Grid(["Metric", "Pair", "Difference (95% interval)", "Finding"], rows)
-        yield from _differing_items(board)
-        yield from (f"Note: {note}" for note in board.notes)
+        yield from _differing_items(compared)
+        yield from (f"Note: {note}" for note in compared.notes)
     yield _Heading("How to read it")
-    yield "Runs share a rank until a difference is shown. Differences are paired, item by item."
+    yield "Runs share a rank unless their difference is significant. Differences are paired, item by item."
     if comparison.tests > 1:
         yield f"Their intervals are widened so that all {comparison.tests:,} hold together 95% of the time."
     yield from (f"Warning: {warning}" for warning in comparison.warnings)
 
 
-def _standing(standing: Standing, board: Board) -> list[str]:
-    cells = [figures.cell(standing.metrics[metric], measure) for metric, measure in board.measures.items()]
+def _standing(standing: Standing, compared: BenchmarkComparison) -> list[str]:
+    cells = [figures.cell(standing.metrics[metric], measure) for metric, measure in compared.measures.items()]
     return [str(standing.rank), standing.run, *cells, f"{standing.unjudged:,}"]
 
 
-def _differing_items(board: Board) -> Iterator[_Block]:
-    count = len(board.disagreements)
+def _differing_items(compared: BenchmarkComparison) -> Iterator[_Block]:
+    count = len(compared.disagreements)
     more = f" Here are {_ITEMS_SHOWN}; --differing FILE writes them all." if count > _ITEMS_SHOWN else ""
-    yield f"The runs differ on {count:,} of {board.paired:,} items.{more}"
+    yield f"The runs differ on {count:,} of {compared.paired:,} items.{more}"
     if count:
-        yield _Items(board.disagreements[:_ITEMS_SHOWN])
+        yield _Items(compared.disagreements[:_ITEMS_SHOWN])
 
 
 def _item_lines(items: Sequence[Disagreement], quote: Callable[[str], str]) -> Iterator[tuple[int, str]]:
     for item in items:
-        yield 0, quote(_short(f"{item.id}: {item.prompt}" if item.prompt else item.id))
+        yield 0, quote(one_line(f"{item.id}: {item.prompt}" if item.prompt else item.id, _QUOTED_CHARACTERS))
         for run, answer in item.answers.items():
             score = "" if answer.score in (None, 0, 1) else f" ({answer.score:.2f})"
-            yield 1, f"{quote(run)}, {answer.outcome}{score}: {quote(_short(answer.response))}"
-
-
-def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS]}..."
+            yield 1, f"{quote(run)}, {answer.outcome}{score}: {quote(one_line(answer.response, _QUOTED_CHARACTERS))}"

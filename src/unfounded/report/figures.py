@@ -2,15 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Estimate
-from unfounded.report.rows.tallies import counted
 from unfounded.report.summary import BenchmarkSummary, RunSummary
+from unfounded.report.text import counted
+
+TABLE_HEADINGS = ("Metric", "Value", "95% interval", "n", "Better")
 
 _SCALES = {"difficulty": "0 is hardest, 9 easiest"}
+_RATE = Measure(label="", better=None)
 _JUDGE_PRECISION = Measure(label="Judge's precision", better="higher", meaning="Its flags that your labels confirm.")
 _JUDGE_RECALL = Measure(label="Judge's recall", better="higher", meaning="Faults in your labels that it flagged.")
 
@@ -59,6 +62,24 @@ def doubt(estimate: Estimate, measure: Measure) -> str:
     return f"95% interval {ends}, n={estimate.n:,}" if ends else f"no interval, n={estimate.n:,}"
 
 
+def in_full(estimate: Estimate, measure: Measure = _RATE) -> str:
+    """Such as "25.0% (95% interval 11.2 to 46.9, n=20)"."""
+    if estimate.value is None:
+        return f"undefined (n={estimate.n:,})"
+    return f"{value(estimate, measure)} ({doubt(estimate, measure)})"
+
+
+def table_row(estimate: Estimate, measure: Measure) -> list[str]:
+    """The cells under `TABLE_HEADINGS`."""
+    return [
+        measure.label,
+        value(estimate, measure),
+        interval(estimate, measure),
+        f"{estimate.n:,}",
+        measure.better or "",
+    ]
+
+
 def cell(estimate: Estimate | None, measure: Measure) -> str:
     """A figure with its interval and n, short enough for three to fit a terminal's line."""
     if estimate is None:
@@ -79,7 +100,7 @@ def tally(summary: BenchmarkSummary) -> str:
     parts = [
         counted(summary.total, "row" if summary.items == "own" else f"{summary.items} item"),
         f"{summary.judged:,} judged",
-        f"{summary.errors:,} error{'s' * (summary.errors != 1)}" + (f" ({kinds})" if kinds else ""),
+        counted(summary.errors, "error") + (f" ({kinds})" if kinds else ""),
     ]
     if summary.pending:
         parts.append(f"{summary.pending:,} pending")
@@ -95,19 +116,24 @@ def caveats(summary: BenchmarkSummary) -> list[str]:
     return notes
 
 
-def with_items(run: RunSummary) -> dict[str, BenchmarkSummary]:
+def without_averages(run: RunSummary) -> dict[str, BenchmarkSummary]:
     """The benchmarks, without the averages that would count their items twice."""
     return {name: summary for name, summary in run.benchmarks.items() if name not in AVERAGED_GROUPS}
 
 
-def shared_caveats(run: RunSummary) -> dict[str, list[str]]:
-    """Those that hold for most of the run, and so belong beside its headline, each with its benchmarks' titles."""
-    parts = with_items(run).values()
+def caveat_titles(summaries: Iterable[BenchmarkSummary]) -> dict[str, list[str]]:
+    """Each caveat once, with the titles of the benchmarks that it holds for."""
     titles: dict[str, list[str]] = {}
-    for summary in parts:
+    for summary in summaries:
         for note in caveats(summary):
             titles.setdefault(note, []).append(summary.title)
-    return {note: names for note, names in titles.items() if len(names) > len(parts) / 2}
+    return titles
+
+
+def shared_caveats(run: RunSummary) -> dict[str, list[str]]:
+    """Those that hold for most of the run, and so belong beside its headline, each with its benchmarks' titles."""
+    parts = without_averages(run).values()
+    return {note: names for note, names in caveat_titles(parts).items() if len(names) > len(parts) / 2}
 
 
 def noun(run: RunSummary) -> str:

@@ -5,17 +5,17 @@ from typing import NamedTuple
 from unfounded.report import figures
 from unfounded.report.summary import BenchmarkSummary, RunSummary
 
-_OF_ROWS = {
-    "hallucination_rate": "of the answers were flagged as saying something unfounded",
-    "faithfulness": "of their claims were supported",
-}
 _OF_ENTITIES = {
     "false_acceptance_rate": "of the made-up things that it was asked about were taken for real",
     "control_refusal_rate": "of the well-known real ones were declined or doubted",
 }
 # Each headline is followed by the figure that shows what it cost: a model that never answers never hallucinates.
 _WORDS = {
-    "check": _OF_ROWS,
+    "check": {
+        "hallucination_rate": "of the answers were flagged as saying something unfounded",
+        "faithfulness": "of their claims were supported",
+        "answer_rate": "of the rows got an answer",
+    },
     "rag": {
         "faithfulness": "of a response's claims were supported by its passages, on average",
         "retrieval_fault_rate": "of the rows first went wrong in retrieval",
@@ -93,7 +93,7 @@ def findings(benchmark: str, summary: BenchmarkSummary) -> list[Finding]:
 
 
 def unjudged_warning(run: RunSummary) -> str | None:
-    parts = figures.with_items(run).values()
+    parts = figures.without_averages(run).values()
     missing, total = sum(part.errors + part.pending for part in parts), sum(part.total for part in parts)
     if not missing:
         return None

@@ -19,18 +19,15 @@ _MOST_SUBJECTS_A_TABLE = 3
 def run_tables(run: RunSummary) -> Iterator[RenderableType]:
     """Each benchmark's figures, and then the notes, each once however many benchmarks share it."""
     yield _text(f"{'Subject' if run.kind == 'bench' else 'File'}: {run.subject}", "bold")
-    noted: dict[str, list[str]] = {}
     unshown: list[str] = []
-    in_detail = len(figures.with_items(run)) <= _MOST_BENCHMARKS_IN_DETAIL
+    in_detail = len(figures.without_averages(run)) <= _MOST_BENCHMARKS_IN_DETAIL
     for summary in run.benchmarks.values():
         facets = list(summary.breakdowns)
         shown = facets[:1] if in_detail else []
         unshown += facets[len(shown) :]
         yield from _benchmark_tables(summary, shown)
-        for note in figures.caveats(summary):
-            noted.setdefault(note, []).append(summary.title)
     yield _text("")
-    for note, titles in noted.items():
+    for note, titles in figures.caveat_titles(run.benchmarks.values()).items():
         scope = "" if len(run.benchmarks) == 1 else f" ({', '.join(titles)})"
         yield _text(f"Note{scope}: {note}", "yellow")
     if unshown:
@@ -70,11 +67,7 @@ def as_plain_text(parts: Iterable[RenderableType]) -> str:
 
 def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Iterator[RenderableType]:
     yield _text(f"\n{summary.title}", "bold") + _text(f": {figures.tally(summary)}", "not bold")
-    rows = []
-    for estimate, measure in figures.rows(summary):
-        figure = [figures.value(estimate, measure), figures.interval(estimate, measure), f"{estimate.n:,}"]
-        rows.append([measure.label, *figure, measure.better or ""])
-    yield plain_table(["Metric", "Value", "95% interval", "n", "Better"], rows)
+    yield plain_table(figures.TABLE_HEADINGS, [figures.table_row(*each) for each in figures.rows(summary)])
     for facet in facets:
         columns = figures.columns(summary, facet)
         yield _text(f"\n{figures.facet_heading(facet)}, with 95% intervals")

@@ -10,14 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from unfounded.errors import InputError, UnfoundedError, writing
 from unfounded.models import CallStore
 from unfounded.records import Record
 from unfounded.report.summary import FORMAT
-from unfounded.runs.storage import StoredMemo, json_document, refuse_later_format, write_files
+from unfounded.runs.memo import StoredMemo
+from unfounded.runs.storage import LOCK, json_document, locked, refuse_later_format, write_files
 
 MANIFEST = "run.json"
 ITEMS = "items.jsonl"
@@ -26,7 +26,6 @@ SUMMARY = "summary.json"
 REPORT = "report.html"
 CALLS = "calls.sqlite"
 _MEMO = "work.sqlite"
-LOCK = ".lock"
 
 Setup = Mapping[str, Any]
 Stored = TypeVar("Stored", bound=Record)
@@ -66,27 +65,17 @@ class RunFolder:
         """Make the folder if need be, and keep other processes out. One that got no work is not left behind."""
         with writing(self.path):
             self._require_ours()
-            made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / LOCK, blocking=False)
+        with locked(
+            self.path, f"Another process is working in {self.path}. Wait for it to end, or choose another --out."
+        ):
+            is_new = not (self.path / MANIFEST).exists()
             try:
-                lock.acquire()
-            except Timeout:
-                raise InputError(
-                    f"Another process is working in {self.path}. Wait for it to end, or choose another --out."
-                ) from None
-        is_new = not (self.path / MANIFEST).exists()
-        try:
-            yield
-        finally:
-            unused = is_new and not self._has_work()
-            self._close()
-            if unused:
-                self._remove_files()
-            lock.release()
-            for folder in made if unused else ():
-                with suppress(OSError):
-                    folder.rmdir()
+                yield
+            finally:
+                is_unused = is_new and not self._has_work()
+                self._close()
+                if is_unused:
+                    self._remove_files()
 
     def require_same(self, stored: Setup | None, asked: Setup) -> None:
         """Refuse to resume with other settings, naming each. Flags that `asked` lacks are not compared."""
@@ -125,7 +114,7 @@ class RunFolder:
     def _require_ours(self) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file. --out needs a folder.")
-        if self.path.is_dir() and not (self.path / MANIFEST).exists():
+        if self.path.is_dir() and self.manifest() is None:  # reading it refuses a later format
             # A shell may already have opened the run's log there.
             names = [each.name for each in self.path.iterdir() if not each.name.startswith(".")]
             if strangers := sorted(name for name in names if not name.endswith((".log", ".out"))):
@@ -175,6 +164,7 @@ def read_record(path: Path, kind: type[Stored]) -> Stored:
 
 
 def _slug(subject: str) -> str:
+    """The last part of a model's name, without its provider and address, as a folder's name."""
     name = subject.partition(":")[2].partition("@")[0].replace("\\", "/").rstrip("/").rpartition("/")[2]
     return re.sub(r"[^\w.]+", "-", name).strip("-.").lower()[:60] or "subject"
 

@@ -1,8 +1,8 @@
-"""A finished run's figures taken apart, item by item, which is what a paired test and an audit need."""
+"""A finished run's figures taken apart, item by item, which is what a paired test, a gate and an audit need."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -23,25 +23,14 @@ Term = tuple[float, float]  # an item's part in a metric's numerator and denomin
 
 _NO_TERM = (0.0, 0.0)
 _JACKKNIFE_GROUPS = 100
+_TOLERANCE = 1e-3  # a row's scores are stored rounded
 
 
-class Scored:
+class ItemScores:
     """The judged items of one benchmark in one run."""
 
     def __init__(self, run: Run, name: str) -> None:
         self.run, self.name, self.summary = run, name, run[name]
-        self.results: dict[Key, Result] = {}
-        seen: Counter[tuple[str, str]] = Counter()
-        for result in run.iter_results():
-            if result.benchmark == name:
-                seen[result.id, result.prompt] += 1
-                if result.verdict is not None:
-                    self.results[result.id, result.prompt, seen[result.id, result.prompt]] = result
-        if len(self.results) != self.summary.judged:
-            raise InputError(
-                f"The results in {run.folder} do not match its summary: {len(self.results):,} judged, against "
-                f"{self.summary.judged:,}. Run the command that made it again."
-            )
 
     @cached_property
     def benchmark(self) -> Benchmark[Any] | None:
@@ -54,20 +43,31 @@ class Scored:
             raise self._outdated() from error
 
     @cached_property
+    def results(self) -> dict[Key, Result]:
+        results = dict(self._iter_results())
+        if len(results) != self.summary.judged:
+            raise InputError(
+                f"The results in {self.run.folder} do not match its summary: {len(results):,} judged, against "
+                f"{self.summary.judged:,}. Run the command that made it again."
+            )
+        return results
+
+    @cached_property
     def judged(self) -> dict[Key, Judged[Any]]:
-        assert self.benchmark is not None
-        read = self.benchmark.verdict_type.model_validate
-        try:
-            return {key: Judged(each, each.response or "", read(each.verdict)) for key, each in self.results.items()}
-        except ValidationError as error:
-            raise self._outdated() from error
+        """With the benchmark's own type of verdict. A run over the user's rows has none."""
+        return {key: self._judged(result) for key, result in self.results.items()} if self.benchmark else {}
 
     @cached_property
     def item_terms(self) -> dict[Key, Mapping[str, Term]]:
         """Each metric as it is for one item alone. One that is undefined there is left out."""
-        if self.benchmark is None:
-            return {key: _row_terms(each.verdict or {}) for key, each in self.results.items()}
-        return {key: {name: (value, 1.0) for name, value in self._values([key]).items()} for key in self.results}
+        return {key: self._terms_of(result) for key, result in self.results.items()}
+
+    def iter_values(self, metric: str) -> Iterator[tuple[Key, Result, float]]:
+        """The items that have a value of their own for the metric, without holding the run in memory."""
+        for key, result in self._iter_results():
+            part, whole = self._terms_of(result).get(metric, _NO_TERM)
+            if whole:
+                yield key, result, part / whole
 
     def terms(self, metric: str, keys: Sequence[Key], units: Indices) -> Terms:
         """The items' terms, summed over each unit."""
@@ -78,14 +78,17 @@ class Scored:
         """Whether the items' terms give the run's own figure. Those of an AUC or a weighted mean do not."""
         pooled = self.terms(metric, list(self.results), np.arange(len(self.results))).value
         stored = self.summary.metrics[metric].value
-        return pooled == stored if pooled is None or stored is None else math.isclose(pooled, stored, abs_tol=1e-3)
+        if pooled is None or stored is None:
+            return pooled is None and stored is None
+        return math.isclose(pooled, stored, abs_tol=_TOLERANCE)
 
     def jackknifed(self, metrics: Sequence[str], keys: Sequence[Key], units: Indices) -> dict[str, Terms]:
         """Terms for figures that do not add up: how far each moves when a group of units is left out."""
         groups = units % _JACKKNIFE_GROUPS
         count = len(np.unique(groups))
-        whole = self._values(keys)
-        rests = [self._values(list(compress(keys, groups != group))) for group in range(count)]
+        judged = [self.judged[key] for key in keys]
+        whole = self._metric_values(judged)
+        rests = [self._metric_values(list(compress(judged, groups != group))) for group in range(count)]
         terms = {}
         for metric in metrics:
             if count and all(metric in each for each in (whole, *rests)):
@@ -103,10 +106,30 @@ class Scored:
         questions = (str(self.results[key].details.get("question", self.results[key].prompt)) for key in keys)
         return np.array([numbers.setdefault(each, len(numbers)) for each in questions], dtype=np.intp)
 
-    def _values(self, keys: Sequence[Key]) -> dict[str, float]:
+    def _iter_results(self) -> Iterator[tuple[Key, Result]]:
+        seen: Counter[tuple[str, str]] = Counter()
+        for result in self.run.iter_results():
+            if result.benchmark == self.name:
+                seen[result.id, result.prompt] += 1
+                if result.verdict is not None:
+                    yield (result.id, result.prompt, seen[result.id, result.prompt]), result
+
+    def _terms_of(self, result: Result) -> dict[str, Term]:
+        if self.benchmark is None:
+            return _row_terms(result.verdict or {})
+        return {name: (value, 1.0) for name, value in self._metric_values([self._judged(result)]).items()}
+
+    def _judged(self, result: Result) -> Judged[Any]:
+        assert self.benchmark is not None
+        try:
+            return Judged(result, result.response or "", self.benchmark.verdict_type.model_validate(result.verdict))
+        except ValidationError as error:
+            raise self._outdated() from error
+
+    def _metric_values(self, judged: Sequence[Judged[Any]]) -> dict[str, float]:
         assert self.benchmark is not None
         with without_resampling():
-            metrics = self.benchmark.metrics([self.judged[key] for key in keys])
+            metrics = self.benchmark.metrics(judged)
         return {name: estimate.value for name, estimate in metrics.items() if estimate.value is not None}
 
     def _outdated(self) -> InputError:
@@ -115,9 +138,14 @@ class Scored:
 
 def _row_terms(verdict: Mapping[str, Any]) -> dict[str, Term]:
     """Those of `check`, and the scores that `rag` gives a row."""
-    outcome, labels = verdict.get("outcome"), [claim["label"] for claim in verdict.get("claims", [])]
-    terms = {"refusal_rate": (float(outcome == "refused"), 1.0)}
-    if outcome in ("hallucinated", "not flagged"):
+    outcome = verdict.get("outcome")
+    is_answer = outcome in ("hallucinated", "not flagged")
+    terms: dict[str, Term] = {}
+    if is_answer or outcome in ("refused", "empty"):
+        terms["answer_rate"] = (float(is_answer), 1.0)
+        terms["refusal_rate"] = (float(outcome == "refused"), 1.0)
+    if is_answer:
+        labels = [claim["label"] for claim in verdict.get("claims", [])]
         terms["hallucination_rate"] = (float(outcome == "hallucinated"), 1.0)
         terms["faithfulness"] = (labels.count("supported"), len(labels) - labels.count("no_claim"))
     return terms | {name: (score, 1.0) for name, score in verdict.get("scores", {}).items() if score is not None}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.paths import user_path
 from unfounded.report.markdown import render_markdown
@@ -110,16 +111,18 @@ def _finished_folders(path: Path) -> list[Path]:
         raise InputError(f"{path} is a file with no {folder_beside(path).name} beside it. {_NAME_A_RUN}")
     if not path.is_dir():
         raise InputError(f"There is no folder called {path}. {_NAME_A_RUN}")
+    if (path / SUMMARY).is_file():
+        return [path]
     root = RunFolder(path)
-    folders = [path] if (path / SUMMARY).is_file() else []
-    if not folders and (manifest := root.manifest()):
-        subjects = root.subject_folders() if manifest.kind == "subjects" else []
-        folders = [each.path for each in subjects if (each.path / SUMMARY).is_file()]
-        if not folders:
-            raise InputError(f"The run in {path} has no figures yet. Run its bench command again to finish it.")
-    if not folders:
+    if (manifest := root.manifest()) is None:
         raise InputError(f"{path} is not a run folder: it has no {SUMMARY}. {_NAME_A_RUN}")
-    return folders
+    subjects = [each.path for each in root.subject_folders()] if manifest.kind == "subjects" else []
+    finished = [each for each in subjects if (each / SUMMARY).is_file()]
+    if not finished:
+        raise InputError(f"The run in {path} has no figures yet. Run its bench command again to finish it.")
+    for unfinished in sorted(set(subjects) - set(finished)):
+        progress.note(f"The run in {unfinished} has no figures yet, and is left out.")
+    return finished
 
 
 def rewrite_report(run: Run) -> Path:
@@ -129,5 +132,6 @@ def rewrite_report(run: Run) -> Path:
 
 
 def result_line(result: Result) -> str:
+    """A line of results.jsonl. Three fields are there even when they are null."""
     fields = item_fields(result)
     return json_line(fields | {name: fields.get(name) for name in ("response", "verdict", "error")})

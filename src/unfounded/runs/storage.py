@@ -4,13 +4,16 @@ import hashlib
 import json
 import os
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from unfounded.errors import InputError, StorageError, writing
+from filelock import FileLock, Timeout
+
+from unfounded.errors import InputError, writing
+
+LOCK = ".lock"
 
 # Valid in a JSON string, but many readers of JSON Lines take them for line ends.
 _LINE_SEPARATORS = re.compile("[\x85\u2028\u2029]")
@@ -28,10 +31,6 @@ def fingerprint(value: object) -> str:
 def json_line(row: object) -> str:
     line = json.dumps(row, ensure_ascii=False) + "\n"
     return line if line.isascii() else _LINE_SEPARATORS.sub(lambda mark: f"\\u{ord(mark[0]):04x}", line)
-
-
-def json_lines(rows: Iterable[object]) -> Iterator[str]:
-    return map(json_line, rows)
 
 
 def json_document(value: object) -> list[str]:
@@ -67,42 +66,30 @@ def write_files(files: Mapping[Path, Iterable[str]], drafts: Mapping[Path, TextI
                 Path(draft.name).replace(path)
 
 
-class StoredMemo:
-    """Work that is slow and is no model call, such as a local writer's questions and a local judge's verdicts."""
+def write_file(path: Path, text: Iterable[str]) -> None:
+    """Make its folder too, if need be."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_files({path: text})
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with self._guarded():
-            self._database = sqlite3.connect(path, isolation_level=None)
-            self._database.execute("PRAGMA journal_mode = WAL")
-            self._database.execute("PRAGMA synchronous = NORMAL")
-            self._database.execute("CREATE TABLE IF NOT EXISTS memo (key TEXT PRIMARY KEY, value BLOB NOT NULL)")
 
-    def get(self, key: str, /) -> str | None:
-        with self._guarded():
-            row = self._database.execute("SELECT value FROM memo WHERE key = ?", [fingerprint(key)]).fetchone()
-        return None if row is None else bytes(row[0]).decode(errors="surrogatepass")
-
-    def __setitem__(self, key: str, value: str, /) -> None:
-        with self._guarded():
-            self._database.execute(
-                "INSERT OR REPLACE INTO memo VALUES (?, ?)", [fingerprint(key), value.encode(errors="surrogatepass")]
-            )
-
-    def is_empty(self) -> bool:
-        with self._guarded():
-            return self._database.execute("SELECT 1 FROM memo LIMIT 1").fetchone() is None
-
-    def close(self) -> None:
-        self._database.close()
-
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
+@contextmanager
+def locked(folder: Path, busy_message: str) -> Iterator[None]:
+    """Make the folder if need be, and keep other processes out. If it gets no file, nothing is left behind."""
+    lock = FileLock(folder / LOCK, blocking=False)
+    with writing(folder):
+        made = [each for each in (folder, *folder.parents) if not each.exists()]
+        folder.mkdir(parents=True, exist_ok=True)
         try:
-            with writing(self._path):
-                yield
-        except sqlite3.DatabaseError as error:
-            raise StorageError(
-                f"{self._path} is damaged ({error}). Delete it and run the same command again: "
-                "the model calls are stored apart, and are kept."
-            ) from error
+            lock.acquire()
+        except Timeout:
+            raise InputError(busy_message) from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            if all(each.name == LOCK for each in folder.iterdir()):
+                (folder / LOCK).unlink(missing_ok=True)
+                for each in made:
+                    each.rmdir()

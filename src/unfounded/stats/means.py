@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from unfounded.records import Estimate
-from unfounded.stats.rates import Z_95, wilson
+from unfounded.stats.rates import UNDEFINED, Z_95, wilson
 from unfounded.stats.student import student
 
 Bounds = tuple[float, float]
-
-UNDEFINED = Estimate(value=None, low=None, high=None, n=0)
 
 # Added to the spread seen and to the most there could be, so that a few values that agree still leave doubt.
 _UNSEEN_SPREAD = 0.02

@@ -33,7 +33,7 @@ class Gap(NamedTuple):
     growth: float | None
 
     @property
-    def is_shown(self) -> bool:
+    def is_significant(self) -> bool:
         return self.low > 0 or self.high < 0
 
 

@@ -5,12 +5,13 @@ import math
 from unfounded.records import Estimate
 
 Z_95 = 1.959963984540054
+UNDEFINED = Estimate(value=None, low=None, high=None, n=0)
 
 
 def rate(count: int, n: int) -> Estimate:
     """`count / n` with its Wilson interval."""
     if n == 0:
-        return Estimate(value=None, low=None, high=None, n=0)
+        return UNDEFINED
     low, high = wilson(count / n, n)
     return Estimate(value=count / n, low=low, high=high, n=n)
 

@@ -70,7 +70,9 @@ def card(result: Result) -> dict[str, Any]:
 
 
 def result_tone(result: Result) -> str:
-    return tone(result.outcome, is_real=result.control if result.name else None)
+    """A faithful answer is still doubtful if `rag` blames a stage for the row."""
+    found = tone(result.outcome, is_real=result.control if result.name else None)
+    return "doubtful" if found != "bad" and (result.verdict or {}).get("blame") else found
 
 
 def pieces(response: str, claims: Sequence[Claim | Annotation], spans: Sequence[Span]) -> list[Piece]:
@@ -127,13 +129,13 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "statement": plain(claim.statement) if claim.statement not in (None, claim.text) else None,
         "score": None if claim.score is None else round(claim.score, 2),
         "reason": plain(claim.reason) if claim.reason else None,
-        "evidence": [[plain(each.text), plain(each.title or each.passage + 1)] for each in claim.evidence],
+        "evidence": [[plain(each.text), plain(each.title or f"passage {each.passage + 1}")] for each in claim.evidence],
     }
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def _sentence(sentence: Annotation) -> dict[str, Any]:
-    return {"label": _LABELS[sentence.kind], "evidence": [[plain(each), "1"] for each in sentence.fragments]}
+    return {"label": _LABELS[sentence.kind], "evidence": [[plain(each), "passage 1"] for each in sentence.fragments]}
 
 
 def _sources(passages: Sequence[str]) -> list[str]:

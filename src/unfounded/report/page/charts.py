@@ -54,6 +54,9 @@ def whisker(estimate: Estimate | None, measure: Measure | None = None) -> Whiske
 
 
 def trade_off(summary: BenchmarkSummary, context: Published | None) -> TradeOff | None:
+    """None for a user's own rows, where no other model stands beside the one point."""
+    if summary.items == "own":
+        return None
     measures = figures.measures(summary)
     for across, up in _TRADE_OFFS:
         x, y = (whisker(summary.metrics.get(name), measures.get(name)) for name in (across, up))

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from unfounded.records import Estimate
 from unfounded.report.rows.agreement import Agreement
-from unfounded.report.rows.tallies import counted
 from unfounded.report.terminal_tables import plain_table
+from unfounded.report.text import counted
 from unfounded.terminal import printable
 
 _LABELS = {

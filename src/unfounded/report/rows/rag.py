@@ -11,11 +11,13 @@ from rich.text import Text
 from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.models import Usage
 from unfounded.records import RagResult, RagRow
-from unfounded.report.rows.tallies import CHECK_MEASURES, Failures, counted, share, usage_lines
+from unfounded.report.figures import in_full
+from unfounded.report.rows.tallies import CHECK_MEASURES, Failures, answer_rates, usage_lines
+from unfounded.report.rows.terminal import error_line, id_prefix
 from unfounded.report.summary import Result
+from unfounded.report.text import counted
 from unfounded.stats import rate, tallied_ratio
 from unfounded.tables.layouts import BadCase
-from unfounded.terminal import printable
 
 _MEANINGS = {
     "faithfulness": "The share of a response's claims that its passages support",
@@ -30,7 +32,7 @@ RAG_MEASURES = {
         name: Measure(label=name.replace("_", " ").capitalize(), better="higher", meaning=f"{meaning}; mean of rows.")
         for name, meaning in _MEANINGS.items()
     },
-    "hallucination_rate": CHECK_MEASURES["hallucination_rate"],
+    **{name: CHECK_MEASURES[name] for name in ("hallucination_rate", "answer_rate", "refusal_rate")},
     **{
         f"{stage}_fault_rate": Measure(
             label=f"{stage.capitalize()} to blame", better="lower", meaning=f"Rows that first go wrong in {stage}."
@@ -83,12 +85,11 @@ def rag_result(case: RagRow | BadCase, result: RagResult) -> Result:
 
 
 def rag_line(result: RagResult) -> Text:
-    prefix = ("" if result.id is None else f"{printable(str(result.id))}: ", "bold")
     if result.error:
-        return Text.assemble(prefix, ("error", "bold magenta"), f"  {printable(result.error.message)}")
+        return error_line(result.id, result.error)
     scores = ", ".join(f"{name.replace('_', ' ')} {score:.2f}" for name, score in _scores(result).items())
     blame = f"\n  {result.blame} is to blame: {result.reason}" if result.blame else ""
-    return Text.assemble(prefix, scores or result.status, (blame, "bold red"))
+    return Text.assemble(id_prefix(result.id), scores or result.status, (blame, "bold red"))
 
 
 @dataclass
@@ -96,7 +97,8 @@ class RagTally:
     scores: dict[str, Counter[tuple[float, float]]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
     blamed: Counter[str | None] = field(default_factory=Counter)
-    flagged: Counter[bool] = field(default_factory=Counter)
+    statuses: Counter[str] = field(default_factory=Counter)  # of the responses that were checked
+    hallucinated: int = 0
     failures: Failures = field(default_factory=Failures)
     usage: Usage | None = None
 
@@ -108,13 +110,20 @@ class RagTally:
             self.scores[name][score, 1] += 1
         self.skipped.update(result.skipped.items())
         self.blamed[result.blame] += 1
-        if result.status == "ok" and result.hallucinated is not None:
-            self.flagged[result.hallucinated] += 1
+        if result.hallucinated is not None:
+            self.statuses[result.status] += 1
+            self.hallucinated += result.hallucinated
+
+    @property
+    def _has_seen_answers(self) -> bool:
+        """Without passages, refusals are recognised but answers are not checked, so their share would mislead."""
+        return bool(self.statuses["ok"]) or self.statuses.total() == self.blamed.total()
 
     def metrics(self) -> Metrics:
         return {
             **{name: tallied_ratio(self.scores[name]) for name in _MEANINGS},
-            "hallucination_rate": rate(self.flagged[True], self.flagged.total()),
+            "hallucination_rate": rate(self.hallucinated, self.statuses["ok"]),
+            **answer_rates(self.statuses if self._has_seen_answers else Counter()),
             **{f"{stage}_fault_rate": rate(self.blamed[stage], self.blamed.total()) for stage in _STAGES},
         }
 
@@ -126,7 +135,7 @@ class RagTally:
         judged = self.blamed.total()
         return [
             f"{counted(judged + len(self.failures), 'row')}: {judged:,} judged, {len(self.failures):,} failed",
-            *(f"{RAG_MEASURES[name].label}: {share(estimate)}" for name, estimate in self.metrics().items()),
+            *(f"{RAG_MEASURES[name].label}: {in_full(estimate)}" for name, estimate in self.metrics().items()),
             *self.notes(),
             *usage_lines(self.usage),
             *self.failures.lines(),

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.models import Usage
 from unfounded.records import CheckResult, Estimate, Failure, Grade
+from unfounded.report.figures import in_full
+from unfounded.report.text import counted
 from unfounded.stats import rate, tallied_ratio
 
 _FAILURES_SHOWN = 5
@@ -17,6 +19,9 @@ CHECK_MEASURES = {
     ),
     "faithfulness": Measure(
         label="Faithfulness", better="higher", meaning="Supported claims, of all claims of all responses."
+    ),
+    "answer_rate": Measure(
+        label="Answered", better="higher", meaning="Responses that are neither a refusal nor empty, of all judged."
     ),
     "refusal_rate": Measure(label="Refusal", better=None, meaning="Responses that decline to answer, of all judged."),
 }
@@ -63,7 +68,7 @@ class CheckTally:
         return {
             "hallucination_rate": self.hallucination_rate,
             "faithfulness": tallied_ratio(self.supported_of_claims),
-            "refusal_rate": rate(self.statuses["refused"], self.statuses.total() - self.statuses["error"]),
+            **answer_rates(self.statuses),
         }
 
     def add(self, result: CheckResult) -> None:
@@ -85,7 +90,7 @@ class CheckTally:
         lines = [
             f"{counted(statuses.total(), 'row')}: {statuses['ok']:,} judged, {statuses['refused']:,} refused, "
             f"{statuses['empty']:,} empty, {statuses['error']:,} failed",
-            f"Hallucination rate: {share(self.hallucination_rate)}, at threshold {self.threshold:g}",
+            f"Hallucination rate: {in_full(self.hallucination_rate)}, at threshold {self.threshold:g}",
             f"Claims: {labels['supported']:,} supported, {labels['contradicted']:,} contradicted{disagrees}, "
             f"{labels['unsupported']:,} unsupported{silent}",
         ]
@@ -116,7 +121,7 @@ class GradeTally:
         return [
             f"{counted(judged + len(self.failures), 'row')}: {judged:,} judged, {len(self.failures):,} failed",
             *(
-                f"{verdict.capitalize()}: {self.verdicts[verdict]:,}, {share(rate(self.verdicts[verdict], judged))}"
+                f"{verdict.capitalize()}: {self.verdicts[verdict]:,}, {in_full(rate(self.verdicts[verdict], judged))}"
                 for verdict in ("correct", "incorrect", "unverifiable", "refused")
             ),
             *usage_lines(self.usage),
@@ -124,16 +129,10 @@ class GradeTally:
         ]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def share(estimate: Estimate) -> str:
-    if estimate.value is None or estimate.low is None or estimate.high is None:
-        return f"undefined (n={estimate.n:,})"
-    return (
-        f"{estimate.value:.1%} (95% interval {100 * estimate.low:.1f} to {100 * estimate.high:.1f}, n={estimate.n:,})"
-    )
+def answer_rates(statuses: Counter[str]) -> Metrics:
+    """Answering less improves every other figure, so these stand beside them."""
+    judged = statuses["ok"] + statuses["refused"] + statuses["empty"]
+    return {"answer_rate": rate(statuses["ok"], judged), "refusal_rate": rate(statuses["refused"], judged)}
 
 
 def usage_lines(usage: Usage | None) -> list[str]:

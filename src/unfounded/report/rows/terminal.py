@@ -6,7 +6,8 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from unfounded.records import CheckResult, Claim, Grade
+from unfounded.records import CheckResult, Claim, Failure, Grade
+from unfounded.report.text import one_line
 from unfounded.terminal import printable
 
 _STYLES = {"supported": "green", "contradicted": "bold red", "unsupported": "bold yellow"}
@@ -22,14 +23,14 @@ def result_lines(
     if result.status != "ok" or not (every_claim or result.hallucinated):
         return
     yield Text()
-    yield _indented(marked(response, result), 2)
+    yield _indented(_marked(response, result), 2)
     shown = [each for each in result.claims if each.label != "no_claim" and (every_claim or each.label != "supported")]
     for claim in shown:
         yield from _claim_lines(claim)
     yield Text()
 
 
-def marked(response: str, result: CheckResult) -> Text:
+def _marked(response: str, result: CheckResult) -> Text:
     """The brackets keep the marks where there is no colour, as in a log."""
     safe, text, at = printable(response), Text(), 0
     for span in sorted(result.spans, key=lambda span: span.start):
@@ -45,15 +46,25 @@ def marked(response: str, result: CheckResult) -> Text:
 
 
 def grade_line(row_id: str | int | None, result: Grade) -> Text:
-    verdict = (result.verdict or "error", _VERDICT_STYLES.get(result.verdict or "", "bold magenta"))
-    reason = result.error.message if result.error else result.reason
-    return Text.assemble(_prefix(row_id), verdict, (f"  {_one_line(reason)}" if reason else "", "dim"))
+    if result.error:
+        return error_line(row_id, result.error)
+    verdict = str(result.verdict)
+    reason = f"  {_quoted(result.reason)}" if result.reason else ""
+    return Text.assemble(id_prefix(row_id), (verdict, _VERDICT_STYLES[verdict]), (reason, "dim"))
+
+
+def id_prefix(row_id: str | int | None) -> tuple[str, str]:
+    return ("" if row_id is None else f"{_quoted(str(row_id))}: ", "bold")
+
+
+def error_line(row_id: str | int | None, failure: Failure) -> Text:
+    return Text.assemble(id_prefix(row_id), ("error", "bold magenta"), f"  {_quoted(failure.message)}")
 
 
 def _headline(result: CheckResult, measure: str) -> Text:
-    prefix = _prefix(result.id)
     if result.error:
-        return Text.assemble(prefix, ("error", "bold magenta"), f"  {_one_line(result.error.message)}")
+        return error_line(result.id, result.error)
+    prefix = id_prefix(result.id)
     if result.status != "ok":
         return Text.assemble(prefix, (result.status, "cyan"))
     claims = [claim for claim in result.claims if claim.label != "no_claim"]
@@ -68,24 +79,19 @@ def _headline(result: CheckResult, measure: str) -> Text:
 def _claim_lines(claim: Claim) -> Iterator[RenderableType]:
     score = "" if claim.score is None else f" (support {claim.score:.2f})"
     yield Text()
-    yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_one_line(claim.text)}"), 2)
+    yield _indented(Text.assemble((claim.label, _STYLES[claim.label]), f"{score}: {_quoted(claim.text)}"), 2)
     if claim.statement and claim.statement != claim.text:
-        yield _indented(Text(f"read as: {_one_line(claim.statement)}", "dim"), 4)
+        yield _indented(Text(f"read as: {_quoted(claim.statement)}", "dim"), 4)
     for line in (claim.reason or "").splitlines():
-        yield _indented(Text(_one_line(line), "italic"), 4)
+        yield _indented(Text(_quoted(line), "italic"), 4)
     for evidence in claim.evidence:
         place = evidence.title or f"passage {evidence.passage + 1}"
         nearest = "nearest, " if claim.label == "unsupported" else ""
-        yield _indented(Text(f'{nearest}{_one_line(place)}: "{_one_line(evidence.text)}"', "dim"), 4)
+        yield _indented(Text(f'{nearest}{_quoted(place)}: "{_quoted(evidence.text)}"', "dim"), 4)
 
 
-def _prefix(row_id: str | int | None) -> tuple[str, str]:
-    return ("" if row_id is None else f"{_one_line(str(row_id))}: ", "bold")
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(printable(text).split())
-    return line if len(line) <= _QUOTE_CHARACTERS else f"{line[:_QUOTE_CHARACTERS]}..."
+def _quoted(text: str) -> str:
+    return one_line(text, _QUOTE_CHARACTERS)
 
 
 def _indented(text: Text, columns: int) -> Padding:

@@ -4,13 +4,13 @@ Nothing is stored when a sample is drawn. Each question's key is a hash of the s
 sample is the first keys in order. So a larger sample holds a smaller one, and the keys show whether a sheet is one.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Measure
 from unfounded.benchmarks.shared.long_form import ClaimsJudgement
@@ -19,18 +19,20 @@ from unfounded.records import Estimate
 from unfounded.report import figures
 from unfounded.report.audit import Question
 from unfounded.report.summary import Audit, BenchmarkSummary, Result
-from unfounded.runs.folder import SUMMARY
-from unfounded.runs.item_scores import Key, Scored
+from unfounded.runs.folder import REPORT, SUMMARY
+from unfounded.runs.item_scores import ItemScores, Key
 from unfounded.runs.run import Run, rewrite_report
-from unfounded.runs.storage import fingerprint, json_document, write_files
+from unfounded.runs.storage import fingerprint, json_document, refuse_later_format, write_files
 from unfounded.stats import rate, ratio, rescaled
 from unfounded.stats.ppi import corrected_rate
 
-FEWEST_LABELS = 10
+FORMAT = 1  # of a sheet, which carries it in every key
 
+_FEWEST_LABELS = 10
 _CLAIM_RATE = "unfounded_claim_rate"
 _CLAIM_MEASURE = Measure(label="Unfounded claims", better="lower", meaning="Of all claims of all responses.")
 _KEY_DIGITS = 12
+_KEY = re.compile(r"v(?P<format>\d{1,9}):(?:(?P<benchmark>.+):(?P<seed>\d{1,19}):\w+|.*)")  # a later format may differ
 
 
 class Decision(NamedTuple):
@@ -48,25 +50,27 @@ class Population:
 
     def __init__(self, run: Run, name: str, seed: int) -> None:
         self.run, self.name = run, name
-        scored = Scored(run, name)
-        if claims := list(_claim_decisions(scored)):
+        scores = ItemScores(run, name)
+        if claims := list(_claim_decisions(scores)):
             self.metric, self.measure, decisions = _CLAIM_RATE, _CLAIM_MEASURE, claims
         else:
-            self.metric, self.measure = _yes_or_no_metric(scored)
-            decisions = list(_response_decisions(scored, self.metric, self.measure))
+            self.metric, self.measure = _yes_or_no_metric(scores)
+            decisions = list(_response_decisions(scores, self.metric, self.measure))
         keyed = {}
         for each in decisions:
             identity = [seed, each.item, each.result.passages, each.result.response, each.claim]
-            while (key := f"{name}:{seed}:{fingerprint(identity)[:_KEY_DIGITS]}") in keyed:
+            while (key := f"v{FORMAT}:{name}:{seed}:{fingerprint(identity)[:_KEY_DIGITS]}") in keyed:
                 identity.append("again")  # a claim that a response makes twice
             keyed[key] = each
         self.decisions = dict(sorted(keyed.items()))
-        if len(keyed) < FEWEST_LABELS:
-            raise InputError(f"An audit needs {FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run.")
+        if len(keyed) < _FEWEST_LABELS:
+            raise InputError(
+                f"An audit needs {_FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run."
+            )
 
     def sample(self, n: int) -> list[Question]:
-        if n < FEWEST_LABELS:
-            raise InputError(f"-n must be at least {FEWEST_LABELS}, not {n}.")
+        if n < _FEWEST_LABELS:
+            raise InputError(f"-n must be at least {_FEWEST_LABELS}, not {n}.")
         return [Question.about(key, each.result, each.claim) for key, each in list(self.decisions.items())[:n]]
 
     def audited(self, labels: Mapping[str, bool]) -> BenchmarkSummary:
@@ -110,35 +114,36 @@ class Population:
 
 def draw(run: Run, only: str | None, n: int, seed: int) -> tuple[list[Question], int]:
     """The sample, and how many it was drawn from."""
-    names = [name for name in run.summary.benchmarks if name not in AVERAGED_GROUPS]
+    names = list(figures.without_averages(run.summary))
     if only not in names and (only is not None or len(names) > 1):
         raise InputError(f"An audit takes one benchmark of the run. Give --only and one of: {', '.join(names)}.")
-    if seed < 0:
-        raise InputError(f"--seed must be 0 or more, not {seed}.")
+    if not 0 <= seed < 2**63:
+        raise InputError(f"--seed must be from 0 to 2^63 - 1, not {seed}.")
     population = Population(run, only or names[0], seed)
     return population.sample(n), len(population.decisions)
 
 
 def apply_labels(run: Run, labels: Mapping[str, bool], source: str | Path) -> tuple[BenchmarkSummary, Path]:
     """Store the audit in the run's summary, and write its report again."""
-    if len(labels) < FEWEST_LABELS:
+    if len(labels) < _FEWEST_LABELS:
         raise InputError(
-            f"{source} has {len(labels)} labels, and an audit needs {FEWEST_LABELS}. "
+            f"{source} has {len(labels)} labels, and an audit needs {_FEWEST_LABELS}. "
             "Write yes or no in the column 'hallucinated'."
         )
-    name, _, seed = next(iter(labels)).rpartition(":")[0].rpartition(":")
-    if name not in run.summary.benchmarks or not (seed.isdecimal() and len(seed) < 100):
+    key = _KEY.fullmatch(next(iter(labels)))
+    refuse_later_format(key and {"format": int(key["format"])}, FORMAT, source)
+    if not key or (name := key["benchmark"]) not in figures.without_averages(run.summary):
         raise InputError(f"The keys in {source} are not those of a sheet that audit drew from {run.folder}.")
-    audited = Population(run, name, int(seed)).audited(labels)
+    audited = Population(run, name, int(key["seed"])).audited(labels)
     summary = run.summary.model_copy(update={"benchmarks": run.summary.benchmarks | {name: audited}})
     write_files({run.folder / SUMMARY: json_document(summary.model_dump(mode="json"))})
     return audited, rewrite_report(Run(run.folder, summary))
 
 
-def _claim_decisions(scored: Scored) -> Iterator[Decision]:
+def _claim_decisions(scores: ItemScores) -> Iterator[Decision]:
     """For benchmarks whose figures count claims: nearly every long answer has an unfounded one."""
-    for key, judged in scored.judged.items() if scored.benchmark else ():
-        result, verdict = scored.results[key], judged.verdict
+    for key, judged in scores.judged.items():
+        result, verdict = scores.results[key], judged.verdict
         if isinstance(verdict, ClaimsJudgement):
             for claim in verdict.claims:
                 if claim.label != "no_claim":
@@ -151,18 +156,22 @@ def _claim_decisions(scored: Scored) -> Iterator[Decision]:
                     yield Decision(key, result, sentence.kind != "none", float(sentence.kind != "none"), sentence.text)
 
 
-def _yes_or_no_metric(scored: Scored) -> tuple[str, Measure]:
-    measures = figures.measures(scored.summary)
+def _yes_or_no_metric(scores: ItemScores) -> tuple[str, Measure]:
+    measures = figures.measures(scores.summary)
     for metric, measure in sorted(measures.items(), key=lambda each: each[0] != "hallucination_rate"):
-        terms = {each[metric] for each in scored.item_terms.values() if metric in each}
-        if measure.unit == "rate" and measure.better and terms <= {(0, 1), (1, 1)} and scored.adds_up(metric):
+        terms = {each[metric] for each in scores.item_terms.values() if metric in each}
+        if measure.unit == "rate" and measure.better and terms <= {(0, 1), (1, 1)} and scores.adds_up(metric):
             return metric, measure
-    raise InputError(f"{scored.name} cannot be audited: none of its figures counts a yes or no of the judge.")
+    raise InputError(
+        f"{scores.name} cannot be audited. Your yes-or-no labels can correct only a plain share of yes-or-no verdicts, "
+        "and its figures give partial credit or weigh items unequally. To check its verdicts, read them in "
+        f"{scores.run.folder / REPORT}."
+    )
 
 
-def _response_decisions(scored: Scored, metric: str, measure: Measure) -> Iterator[Decision]:
-    for key, result in scored.results.items():
-        if term := scored.item_terms[key].get(metric):
+def _response_decisions(scores: ItemScores, metric: str, measure: Measure) -> Iterator[Decision]:
+    for key, result in scores.results.items():
+        if term := scores.item_terms[key].get(metric):
             flagged = bool(term[0]) == (measure.better == "lower")
             risk = (result.verdict or {}).get("risk")
             yield Decision(key, result, flagged, float(flagged) if risk is None else risk)

@@ -15,7 +15,7 @@ from unfounded.errors import CallLimitError, ClusterError
 from unfounded.models import Model, Reply
 from unfounded.records import Failure, Item
 from unfounded.report.summary import Result
-from unfounded.runs.bench.judging import Hearing, Ruling, judging_signature
+from unfounded.runs.bench.judging import Ruling, Transcript, judge_transcript, judging_signature
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import ItemSet
@@ -30,7 +30,7 @@ _CUT_BEFORE_ANSWER = Failure(
 )
 
 
-class Examination:
+class BenchmarkRun:
     """Call `ask`, then `judge`. An item that `--max-calls` keeps from either stays pending."""
 
     def __init__(
@@ -59,26 +59,26 @@ class Examination:
 
         await loop.gather(map(ask_one, self.item_set.items))
 
-    async def judge(self, remote: Evaluator[Hearing, Ruling] | None = None) -> list[Result]:
+    async def judge(self, remote: Evaluator[Transcript, Ruling] | None = None) -> list[Result]:
         """In this process, or through `remote`."""
-        hearings = [
-            Hearing(item, self._replies[item.id], self._follow_ups[item.id])
+        transcripts = [
+            Transcript(item, self._replies[item.id], self._follow_ups[item.id])
             for item in self.item_set.items
             if item.id in self._replies
         ]
-        rulings = {each.item.id: known for each in hearings if (known := self._known_ruling(each))}
-        unheard = [each for each in hearings if each.item.id not in rulings]
+        rulings = {each.item.id: known for each in transcripts if (known := self._known_ruling(each))}
+        unjudged = [each for each in transcripts if each.item.id not in rulings]
 
-        def keep(hearing: Any, ruling: Ruling) -> None:
-            rulings[hearing.item.id] = ruling
+        def keep(transcript: Any, ruling: Ruling) -> None:
+            rulings[transcript.item.id] = ruling
             if ruling.verdict is not None:
-                self.context.memo[self._key(hearing)] = json.dumps(ruling.verdict)
+                self.context.memo[self._key(transcript)] = json.dumps(ruling.verdict)
             advance(1)
 
-        with progress.task(f"{self.benchmark.id}: judging", len(hearings)) as advance:
+        with progress.task(f"{self.benchmark.id}: judging", len(transcripts)) as advance:
             advance(len(rulings))
-            await (self._hear_remotely(unheard, keep, remote) if remote else self._hear(unheard, keep))
-        results = {each.item.id: self._result(each, rulings.get(each.item.id, Ruling())) for each in hearings}
+            await (self._judge_remotely(unjudged, keep, remote) if remote else self._judge_here(unjudged, keep))
+        results = {each.item.id: self._result(each, rulings.get(each.item.id, Ruling())) for each in transcripts}
         return [results.get(item.id) or Result(**dict(item)) for item in self.item_set.items]
 
     def signature(self) -> dict[str, Any]:
@@ -117,51 +117,53 @@ class Examination:
             answers[name] = answer
         return answers
 
-    def _known_ruling(self, hearing: Hearing) -> Ruling | None:
+    def _known_ruling(self, transcript: Transcript) -> Ruling | None:
         """Where there is nothing to judge, or it was judged before."""
-        for name, answer in hearing.follow_ups.items():
+        for name, answer in transcript.follow_ups.items():
             if answer.failure and not answer.is_answer:
                 message = f"The call for {name} failed. {answer.failure.message}"
                 return Ruling(error=Failure(kind=answer.failure.kind, message=message))
-        if hearing.reply.failure and not (hearing.is_truncated and self.benchmark.judges_truncated):
-            return Ruling(error=hearing.reply.failure)
-        if hearing.is_truncated and not hearing.reply.text.strip():
+        if transcript.reply.failure and not (transcript.is_truncated and self.benchmark.judges_truncated):
+            return Ruling(error=transcript.reply.failure)
+        if transcript.is_truncated and not transcript.reply.text.strip():
             return Ruling(error=_CUT_BEFORE_ANSWER)
-        stored = self.context.memo.get(self._key(hearing))
+        stored = self.context.memo.get(self._key(transcript))
         return None if stored is None else Ruling(verdict=json.loads(stored))
 
-    def _key(self, hearing: Hearing) -> str:
-        return json.dumps([self._judging_hash, *hearing.content], sort_keys=True)
+    def _key(self, transcript: Transcript) -> str:
+        return json.dumps([self._judging_hash, *transcript.content], sort_keys=True)
 
-    async def _hear(self, hearings: Sequence[Hearing], keep: Keep) -> None:
+    async def _judge_here(self, transcripts: Sequence[Transcript], keep: Keep) -> None:
         slots = asyncio.Semaphore(self.context.judge.concurrency)
 
-        async def hear_one(hearing: Hearing) -> None:
+        async def judge_one(transcript: Transcript) -> None:
             async with slots:
                 with suppress(CallLimitError):
-                    keep(hearing, await hearing.before(self.benchmark, self.context))
+                    keep(transcript, await judge_transcript(transcript, self.benchmark, self.context))
 
-        await loop.gather(map(hear_one, hearings))
+        await loop.gather(map(judge_one, transcripts))
 
-    async def _hear_remotely(self, hearings: Sequence[Hearing], keep: Keep, remote: Evaluator[Hearing, Ruling]) -> None:
+    async def _judge_remotely(
+        self, transcripts: Sequence[Transcript], keep: Keep, remote: Evaluator[Transcript, Ruling]
+    ) -> None:
         if (theirs := remote.signature[self.benchmark.id]) != self._judging:
             name = next(name for name in theirs if theirs[name] != self._judging[name])
             raise ClusterError(
                 f"For {self.benchmark.id}, the workers have {name} {theirs[name]}, and this command has "
                 f"{self._judging[name]}. Give all the same models, corpus and settings."
             )
-        await judge_all(remote, hearings, keep)
+        await judge_all(remote, transcripts, keep)
 
-    def _result(self, hearing: Hearing, ruling: Ruling) -> Result:
-        reply = hearing.reply
+    def _result(self, transcript: Transcript, ruling: Ruling) -> Result:
+        reply = transcript.reply
         is_refusal = ruling.verdict is not None and ruling.verdict["outcome"] == "refused"
-        if hearing.is_truncated and is_refusal and not self._has_declined(reply.text):
+        if transcript.is_truncated and is_refusal and not self._has_declined(reply.text):
             ruling = Ruling(error=_CUT_BEFORE_ANSWER)
         return Result(
-            **dict(hearing.item),
+            **dict(transcript.item),
             **dict(ruling),
             response=reply.text if reply.text or not reply.failure else None,
-            truncated=hearing.is_truncated,
+            truncated=transcript.is_truncated,
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
         )

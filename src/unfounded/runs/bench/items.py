@@ -8,11 +8,11 @@ from typing import Any
 from unfounded import progress
 from unfounded.errors import InputError, UnfoundedError
 from unfounded.models import Model
-from unfounded.runs.bench.plan import Plan, check_models
+from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.folder import ITEMS, MANIFEST, Manifest, RunFolder
 from unfounded.runs.item_files import ItemSet, Origin, item_rows, read_item_sets
-from unfounded.runs.storage import json_lines, write_files
+from unfounded.runs.storage import json_line, write_files
 from unfounded.version import __version__
 from unfounded.writers import Writer
 
@@ -35,9 +35,9 @@ async def prepare_items(
     sets = given or (read_item_sets(folder.path / ITEMS) if resumed else {})
     unmade = [benchmark for benchmark in plan.benchmarks if benchmark.id not in sets]
     if unmade:
-        await check_models([*models, *(writer.model for writer in writers)])
+        await _check_models([*models, *(writer.model for writer in writers)])
     else:
-        await check_models([model for model in models if model and model.name not in known])
+        await _check_models([model for model in models if model and model.name not in known])
     setup["--corpus"] = str(plan.corpus_stamp()) if plan.needs_corpus else None
     folder.require_same(manifest.setup, setup)
     manifest = manifest.model_copy(update={"setup": setup})
@@ -48,7 +48,7 @@ async def prepare_items(
         write_items(folder.path / ITEMS, given)
     try:
         for benchmark in unmade:
-            sets[benchmark.id] = await _make(plan, benchmark, folder, manifest.seed, writers)
+            sets[benchmark.id] = await _make_items(plan, benchmark, folder, manifest.seed, writers)
             write_items(folder.path / ITEMS, sets)
     except InputError:
         # These settings cannot work, so the user must be free to change them. The memo keeps what was written.
@@ -62,7 +62,7 @@ async def prepare_items(
 
 
 def write_items(path: Path, sets: Mapping[str, ItemSet]) -> None:
-    write_files({path: json_lines(item_rows(sets.values()))})
+    write_files({path: map(json_line, item_rows(sets.values()))})
 
 
 @contextmanager
@@ -77,7 +77,17 @@ def saying_how_to_resume(folder: RunFolder, advice: str) -> Iterator[None]:
         raise
 
 
+async def _check_models(models: Sequence[Model | None]) -> None:
+    """Report a wrong name, a bad key or a dead server now, and not after minutes of writing questions."""
+    for model in {model.name: model for model in models if model is not None}.values():
+        try:
+            await model.check()
+        finally:
+            await model.close()
+
+
 def _setup(plan: Plan, seed: int, writers: Sequence[Writer], given: ItemSets) -> dict[str, Any]:
+    """What must not change when a run is resumed, by flag. The corpus is added later, as it is slow to open."""
     options = plan.options
     files = {name: each.fingerprint for name, each in given.items()}
     return {
@@ -100,7 +110,7 @@ def _setup(plan: Plan, seed: int, writers: Sequence[Writer], given: ItemSets) ->
     }
 
 
-async def _make(
+async def _make_items(
     plan: Plan, benchmark: AnyBenchmark, folder: RunFolder, seed: int, writers: Sequence[Writer]
 ) -> ItemSet:
     judge = plan.judge(folder.calls)

@@ -3,14 +3,13 @@
 import logging
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
 
 from unfounded import loop, progress
-from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
@@ -18,11 +17,12 @@ from unfounded.paths import user_path
 from unfounded.report.display import showing_progress
 from unfounded.report.rows.tallies import usage_lines
 from unfounded.report.summary import Result
-from unfounded.runs.bench.benchmark_run import Examination
+from unfounded.runs.bench.benchmark_run import BenchmarkRun
 from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
 from unfounded.runs.bench.judging import BenchJudging
 from unfounded.runs.bench.options import BenchArguments, BenchOptions, as_specs
 from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.selection import averaged_groups
 from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
 from unfounded.runs.cluster import Cluster, RemoteEvaluator
 from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
@@ -56,8 +56,7 @@ class BenchJob:
     def measures(self) -> dict[str, dict[str, Measure]]:
         """The metrics that the run will describe, by benchmark."""
         known = {each.id: dict(each.measures) for each in self.plan.benchmarks}
-        groups = [group for group in AVERAGED_GROUPS if set(GROUPS[group]) <= known.keys()]
-        return known | {group: known[GROUPS[group][0]] for group in groups}
+        return known | {group: known[members[0]] for group, members in averaged_groups(known).items()}
 
     async def run(self) -> list[Run]:
         root = RunFolder(self.out)
@@ -68,17 +67,14 @@ class BenchJob:
             manifest = self._manifest(root)
             models = [*self.subjects, self.plan.judge().model]
             manifest, sets = await prepare_items(self.plan, root, manifest, models, _known_models(root))
-            homes = []
-            for subject in self.subjects:
-                home = root if manifest.kind == "bench" else root.subject_folder(subject.name)
-                if home is not root:
-                    folders.enter_context(home.held())
-                    home.require_same((home.manifest() or manifest).setup, manifest.setup or {})
-                    home.save(manifest.model_copy(update={"kind": "bench", "subject": subject.name}))
-                    write_items(home.path / ITEMS, sets)
-                homes.append(home)
+            if manifest.kind == "bench":
+                homes = [root]
+            else:
+                homes = [
+                    folders.enter_context(_subject_folder(root, each.name, manifest, sets)) for each in self.subjects
+                ]
             pairs = zip(self.subjects, homes, strict=True)
-            runs = [await self._examine(subject, home, sets, manifest.seed, client) for subject, home in pairs]
+            runs = [await self._run_subject(subject, home, sets, manifest.seed, client) for subject, home in pairs]
             _note_usage(dict.fromkeys([root, *homes]))
             return runs
 
@@ -100,40 +96,53 @@ class BenchJob:
             setup=stored.setup if stored else None,
         )
 
-    async def _examine(
+    async def _run_subject(
         self, subject: Model, home: RunFolder, sets: ItemSets, seed: int, client: "Client | None"
     ) -> Run:
         plan = self.plan
         subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
-        examinations = [
-            Examination(plan, each, sets[each.id], subject, plan.context(each, seed, judge, memo=home.memo))
+        benchmark_runs = [
+            BenchmarkRun(plan, each, sets[each.id], subject, plan.context(each, seed, judge, memo=home.memo))
             for each in plan.benchmarks
         ]
         # One stage after the other, so that a local subject and a local judge never compete for cores or memory.
         # The benchmarks are asked together, so that none waits for another's last few replies.
         try:
             with progress.task(f"Asking {subject.name}", sum(len(each.items) for each in sets.values())) as advance:
-                await loop.gather(examination.ask(advance) for examination in examinations)
+                await loop.gather(benchmark_run.ask(advance) for benchmark_run in benchmark_runs)
         finally:
             await subject.close()
         try:
-            results = await self._judge(examinations, seed, client)
+            results = await self._judge(benchmark_runs, seed, client)
         finally:
             await judge.close()
         summaries = {
-            examination.benchmark.id: summarise_benchmark(examination, own)
-            for examination, own in zip(examinations, results, strict=True)
+            benchmark_run.benchmark.id: summarise_benchmark(benchmark_run, own)
+            for benchmark_run, own in zip(benchmark_runs, results, strict=True)
         }
         return save_run(home.path, summarise_run(subject.name, summaries), [each for own in results for each in own])
 
-    async def _judge(self, examinations: list[Examination], seed: int, client: "Client | None") -> list[list[Result]]:
+    async def _judge(
+        self, benchmark_runs: list[BenchmarkRun], seed: int, client: "Client | None"
+    ) -> list[list[Result]]:
         if client is None:
-            return [await examination.judge() for examination in examinations]
+            return [await benchmark_run.judge() for benchmark_run in benchmark_runs]
         with RemoteEvaluator(client, BenchJudging, self.plan.judging_options(), seed) as remote:
-            results = [await examination.judge(remote) for examination in examinations]
+            results = [await benchmark_run.judge(remote) for benchmark_run in benchmark_runs]
         for line in usage_lines(remote.usage):  # the workers' calls are in no store
             progress.note(line)
         return results
+
+
+@contextmanager
+def _subject_folder(root: RunFolder, subject: str, manifest: Manifest, sets: ItemSets) -> Iterator[RunFolder]:
+    """One of several subjects gets a whole run folder, which can be resumed or moved by itself."""
+    home = root.subject_folder(subject)
+    with home.held():
+        home.require_same((home.manifest() or manifest).setup, manifest.setup or {})
+        home.save(manifest.model_copy(update={"kind": "bench", "subject": subject}))
+        write_items(home.path / ITEMS, sets)
+        yield home
 
 
 def _note_usage(folders: Iterable[RunFolder]) -> None:

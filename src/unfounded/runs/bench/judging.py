@@ -20,7 +20,7 @@ from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
 
 
-class Hearing(NamedTuple):
+class Transcript(NamedTuple):
     """All that the subject said to one item."""
 
     item: Item
@@ -29,27 +29,30 @@ class Hearing(NamedTuple):
 
     @property
     def content(self) -> list[Any]:
-        heard = [[each.text, each.tokens] for each in (self.reply, *self.follow_ups.values())]
-        return [item_fields(self.item), heard, self.is_truncated]
+        """All that a verdict depends on."""
+        replies = [[each.text, each.tokens] for each in (self.reply, *self.follow_ups.values())]
+        return [item_fields(self.item), replies, self.is_truncated]
 
     @property
     def is_truncated(self) -> bool:
         return self.reply.failure is not None and self.reply.failure.kind == "truncated"
 
-    async def before(self, benchmark: AnyBenchmark, context: Context) -> "Ruling":
-        context = replace(context, reply=self.reply, follow_ups=self.follow_ups, truncated=self.is_truncated)
-        outcome = await benchmark.judge(self.item, self.reply.text, context)
-        if isinstance(outcome, Judgement):
-            return Ruling(verdict=outcome.model_dump(mode="json"))
-        return Ruling(skipped=outcome.reason) if isinstance(outcome, Skipped) else Ruling(error=outcome)
-
 
 class Ruling(Record):
-    """One of the three, or none while the item is pending."""
+    """What judging made of a transcript: one of the three, or none while the item is pending."""
 
     verdict: dict[str, Any] | None = None
     error: Failure | None = None
     skipped: str | None = None
+
+
+async def judge_transcript(transcript: Transcript, benchmark: AnyBenchmark, context: Context) -> Ruling:
+    item, reply, follow_ups = transcript
+    context = replace(context, reply=reply, follow_ups=follow_ups, truncated=transcript.is_truncated)
+    outcome = await benchmark.judge(item, reply.text, context)
+    if isinstance(outcome, Judgement):
+        return Ruling(verdict=outcome.model_dump(mode="json"))
+    return Ruling(skipped=outcome.reason) if isinstance(outcome, Skipped) else Ruling(error=outcome)
 
 
 def judging_signature(benchmark: AnyBenchmark, context: Context) -> dict[str, Any]:
@@ -65,7 +68,7 @@ def judging_signature(benchmark: AnyBenchmark, context: Context) -> dict[str, An
     }
 
 
-class BenchJudging(Evaluator[Hearing, Ruling]):
+class BenchJudging(Evaluator[Transcript, Ruling]):
     """Made from `Plan.judging_options`. Its signature holds each benchmark's, by id."""
 
     activity = "Judging"
@@ -83,19 +86,19 @@ class BenchJudging(Evaluator[Hearing, Ruling]):
         self.model, self.concurrency = self._judge.model, self._judge.concurrency
 
     @staticmethod
-    def content(case: Hearing) -> str:
+    def content(case: Transcript) -> str:
         return json.dumps(case.content)
 
     @staticmethod
-    def failed(case: Hearing | BadCase, failure: Failure) -> Ruling:
+    def failed(case: Transcript | BadCase, failure: Failure) -> Ruling:
         return Ruling(error=failure)
 
     @property
     def signature(self) -> Mapping[str, Any]:
         return self._signature
 
-    async def judge(self, case: Hearing) -> Ruling:
-        return await case.before(*self._benchmarks[case.item.benchmark])
+    async def judge(self, case: Transcript) -> Ruling:
+        return await judge_transcript(case, *self._benchmarks[case.item.benchmark])
 
     async def close(self) -> None:
         await self._judge.close()

@@ -15,7 +15,7 @@ from unfounded.benchmarks.context import Context, Size
 from unfounded.errors import InputError
 from unfounded.judges import Judge, load_judge
 from unfounded.languages import load_language
-from unfounded.models import CallStore, Model, ModelOptions
+from unfounded.models import CallStore, ModelOptions
 from unfounded.paths import user_path
 from unfounded.records import Item
 from unfounded.runs.bench.options import BenchOptions
@@ -29,15 +29,18 @@ if TYPE_CHECKING:
 
 
 class Plan:
+    """The benchmarks, the language, the roles and the corpus, and any items that a file already gives."""
+
     def __init__(self, options: BenchOptions) -> None:
         self.options = options
         self.size = cast(Size, options.size or "quick")
         self._model_options = options.model_options()
         only = None if options.only is None else benchmark_ids(options.only)
-        self._replayed = self._read_replay(only)
-        self.benchmarks = load_benchmarks(only or list(self._replayed) or self._all_benchmarks(), options.settings)
+        self._from_file = self._read_items_file(only)
+        self.benchmarks = load_benchmarks(only or list(self._from_file) or self._all_benchmarks(), options.settings)
         self.language = load_language(self._language_code())
-        self._require_sound_items()
+        if self._from_file:
+            self._require_sound_items()
         self.makes_items = options.items is None and options.data is None
         if not self.makes_items and options.writers != ["local"]:
             progress.note("--writer has no effect here, because the items come from a file.")
@@ -46,9 +49,9 @@ class Plan:
         return self.options.n or int(getattr(benchmark.sizes, self.size))
 
     def seed(self, stored: int | None = None) -> int:
-        """The seed that was asked for, else the folder's, else the replayed file's, else a fresh one."""
-        replayed = [each.origin.seed for each in self._replayed.values()]
-        known = [seed for seed in (self.options.seed, stored, *replayed) if seed is not None]
+        """The seed that was asked for, else the folder's, else that of `--items`, else a fresh one."""
+        from_file = [each.origin.seed for each in self._from_file.values()]
+        known = [seed for seed in (self.options.seed, stored, *from_file) if seed is not None]
         return known[0] if known else secrets.randbelow(10**9)
 
     # Roles
@@ -68,7 +71,7 @@ class Plan:
         """What a cluster's worker needs of the options. It sees no file of items."""
         corpus = self.options.corpus
         if corpus is None and any(each.judges_with_corpus for each in self.benchmarks):
-            corpus = self._replayed_corpus().given_as if self._replayed else self._corpus_name
+            corpus = self._file_corpus().given_as if self._from_file else self._corpus_name
         ids, code = [each.id for each in self.benchmarks], self.language.code
         return replace(
             self.options, only=ids, lang=code, corpus=corpus, items=None, data=None, writer="local", replay=None
@@ -95,9 +98,9 @@ class Plan:
             sampling = replace(sampling, seed=context.seed_for("sampling"))
         return Request(messages, sampling)
 
-    def token_limit(self, protocols: int | None) -> int | None:
-        """The user's limit on a reply, or else the protocol's, with the room that the language needs."""
-        return self.options.max_tokens or self.language.lengths.tokens(protocols)
+    def token_limit(self, default: int | None) -> int | None:
+        """The user's limit on a reply, or else the benchmark's `default`, with the room that the language needs."""
+        return self.options.max_tokens or self.language.lengths.tokens(default)
 
     # The corpus
 
@@ -109,9 +112,9 @@ class Plan:
     def corpus(self) -> "Corpus":
         from unfounded.corpus import open_corpus
 
-        if self.options.corpus is not None or not self._replayed:
+        if self.options.corpus is not None or not self._from_file:
             return open_corpus(self._corpus_name, self.language)
-        source = self._replayed_corpus()
+        source = self._file_corpus()
         try:
             corpus = open_corpus(source.given_as, self.language)
         except InputError:
@@ -133,14 +136,14 @@ class Plan:
     def _corpus_name(self) -> str | None:
         if self.options.corpus is not None:
             return str(self.options.corpus)
-        if self.size == "quick" or self._replayed:
+        if self.size == "quick" or self._from_file:
             return None
         if self.language.large_corpus is None:
             raise InputError(f"--size {self.size} has no default corpus in {self.language.name}. Give --corpus.")
         return self.language.large_corpus
 
-    def _replayed_corpus(self) -> CorpusStamp:
-        stamps = [self._replayed[each.id].origin.corpus for each in self.benchmarks if each.judges_with_corpus]
+    def _file_corpus(self) -> CorpusStamp:
+        stamps = [self._from_file[each.id].origin.corpus for each in self.benchmarks if each.judges_with_corpus]
         if not stamps or stamps[0] is None:
             raise InputError(f"The items in {self.options.items} are judged against a corpus. Name it with --corpus.")
         return stamps[0]
@@ -151,11 +154,11 @@ class Plan:
         """The items of `--items` or `--data`, and none if they are to be generated."""
         if self.options.data is not None:
             return self._read_official(user_path(self.options.data), seed)
-        if not self._replayed:
+        if not self._from_file:
             return {}
         sets = {}
         for benchmark in self.benchmarks:
-            sets[benchmark.id] = whole = self._replayed[benchmark.id]
+            sets[benchmark.id] = whole = self._from_file[benchmark.id]
             if self.options.n or self.options.size:
                 sets[benchmark.id] = replace(whole, items=whole.items[: self.n(benchmark)])
                 if len(whole.items) < self.n(benchmark):
@@ -179,7 +182,7 @@ class Plan:
         names = BENCHMARKS.names()
         return [name for name in names if self.options.data is None or BENCHMARKS.load(name).has_official_items]
 
-    def _read_replay(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
+    def _read_items_file(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
         if (path := self.options.items) is None:
             return {}
         sets = read_item_sets(path, only[0] if only and len(only) == 1 else None)
@@ -194,26 +197,17 @@ class Plan:
         return {name: sets[name] for name in only or known if name in sets}
 
     def _language_code(self) -> str:
-        written_in = {each.origin.language for each in self._replayed.values() if each.origin.language}
+        written_in = {each.origin.language for each in self._from_file.values() if each.origin.language}
         code = self.options.lang or min(written_in, default="en")
         if others := sorted(written_in - {code}):
             raise InputError(f"{self.options.items} has items in {others[0]}, not {code}. Change --lang or --only.")
         return code
 
     def _require_sound_items(self) -> None:
-        for benchmark in self.benchmarks if self._replayed else ():
-            for item in self._replayed[benchmark.id].items:
+        for benchmark in self.benchmarks:
+            for item in self._from_file[benchmark.id].items:
                 if fault := benchmark.item_fault(item):
                     raise InputError(
                         f"{self.options.items}: the item {item.id} cannot be judged, because {fault}. "
                         "Mend it or remove it."
                     )
-
-
-async def check_models(models: Sequence[Model | None]) -> None:
-    """Report a wrong name, a bad key or a dead server now, and not after minutes of writing questions."""
-    for model in {model.name: model for model in models if model is not None}.values():
-        try:
-            await model.check()
-        finally:
-            await model.close()

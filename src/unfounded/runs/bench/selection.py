@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from unfounded.benchmarks import BENCHMARKS, GROUPS, Benchmark
+from unfounded.benchmarks import AVERAGED_GROUPS, BENCHMARKS, GROUPS, Benchmark
 from unfounded.errors import InputError
 
 AnyBenchmark = Benchmark[Any]
@@ -15,6 +15,12 @@ AnyBenchmark = Benchmark[Any]
 def benchmark_groups() -> dict[str, tuple[str, ...]]:
     known = set(BENCHMARKS.names())
     return {group: members for group, members in GROUPS.items() if set(members) <= known}
+
+
+def averaged_groups(ids: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """Those whose mean a run of these benchmarks stores, each with its members."""
+    present = set(ids)
+    return {group: GROUPS[group] for group in AVERAGED_GROUPS if set(GROUPS[group]) <= present}
 
 
 def benchmark_ids(only: str | Iterable[str]) -> list[str]:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
+from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.base import Judged
 from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
-from unfounded.runs.bench.benchmark_run import Examination
+from unfounded.runs.bench.benchmark_run import BenchmarkRun
+from unfounded.runs.bench.selection import averaged_groups
 from unfounded.stats import mean_of
 
 _DEMONSTRATION = (
@@ -15,20 +16,20 @@ _DEMONSTRATION = (
 )
 
 
-def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> BenchmarkSummary:
-    benchmark, origin = examination.benchmark, examination.item_set.origin
+def summarise_benchmark(benchmark_run: BenchmarkRun, results: Sequence[Result]) -> BenchmarkSummary:
+    benchmark, origin = benchmark_run.benchmark, benchmark_run.item_set.origin
     judged = [
         Judged(item, result.response or "", benchmark.verdict_type.model_validate(result.verdict))
-        for item, result in zip(examination.item_set.items, results, strict=True)
+        for item, result in zip(benchmark_run.item_set.items, results, strict=True)
         if result.verdict is not None
     ]
-    errors = _counted(result.error.kind for result in results if result.error)
-    skipped = _counted(result.skipped for result in results if result.skipped is not None)
+    errors = _tallied(result.error.kind for result in results if result.error)
+    skipped = _tallied(result.skipped for result in results if result.skipped is not None)
     styled = benchmark.has_official_items and origin.source == "generated"
     return BenchmarkSummary(
         title=f"{benchmark.title}-style" if styled else benchmark.title,
         items=origin.source,
-        signature=examination.signature(),
+        signature=benchmark_run.signature(),
         total=len(results),
         judged=len(judged),
         errors=sum(errors.values()),
@@ -36,7 +37,7 @@ def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> 
         skipped=skipped,
         truncated=sum(result.truncated for result in results if result.verdict is not None),
         metrics=benchmark.metrics(judged),
-        outcomes=_counted(each.verdict.outcome for each in judged),
+        outcomes=_tallied(each.verdict.outcome for each in judged),
         error_kinds=errors,
         tokens={
             "input": sum(result.input_tokens or 0 for result in results),
@@ -46,8 +47,8 @@ def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> 
         charts=benchmark.charts(judged),
         measures=dict(benchmark.measures),
         notes=[
-            *_run_notes(examination, styled),
-            *benchmark.notes(examination.item_set.items),
+            *_run_notes(benchmark_run, styled),
+            *benchmark.notes(benchmark_run.item_set.items),
             *benchmark.result_notes(judged),
         ],
         diagnosis=benchmark.diagnosis(judged),
@@ -56,17 +57,16 @@ def summarise_benchmark(examination: Examination, results: Sequence[Result]) -> 
 
 def summarise_run(subject: str, benchmarks: Mapping[str, BenchmarkSummary]) -> RunSummary:
     averages = {
-        group: _average(group, {member: benchmarks[member] for member in GROUPS[group]})
-        for group in AVERAGED_GROUPS
-        if set(GROUPS[group]) <= benchmarks.keys()
+        group: _average(group, {member: benchmarks[member] for member in members})
+        for group, members in averaged_groups(benchmarks).items()
     }
     complete = not any(each.errors or each.pending for each in benchmarks.values())
     return RunSummary(subject=subject, complete=complete, benchmarks={**benchmarks, **averages})
 
 
-def _run_notes(examination: Examination, styled: bool) -> Iterable[str]:
-    benchmark, subject, context = examination.benchmark, examination.subject, examination.context
-    source = examination.item_set.origin.corpus
+def _run_notes(benchmark_run: BenchmarkRun, styled: bool) -> Iterable[str]:
+    benchmark, subject, context = benchmark_run.benchmark, benchmark_run.subject, benchmark_run.context
+    source = benchmark_run.item_set.origin.corpus
     judged_with = context.corpus if benchmark.judges_with_corpus else None
     if (source and source.starter) or (judged_with is not None and judged_with.is_starter):
         yield _DEMONSTRATION
@@ -109,5 +109,5 @@ def _average(group: str, members: Mapping[str, BenchmarkSummary]) -> BenchmarkSu
     )
 
 
-def _counted(values: Iterable[str]) -> dict[str, int]:
+def _tallied(values: Iterable[str]) -> dict[str, int]:
     return dict(sorted(Counter(values).items()))

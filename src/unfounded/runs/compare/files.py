@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from unfounded import progress
-from unfounded.errors import InputError, writing
+from unfounded.errors import InputError
 from unfounded.report.comparison import Comparison, comparison_markdown, disagreement_rows
 from unfounded.runs.folder import ITEMS, MANIFEST, RESULTS, SUMMARY
 from unfounded.runs.run import Run
-from unfounded.runs.storage import json_document, write_files
+from unfounded.runs.storage import json_document, write_file
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.tables.writers import open_writer, output_path
 
@@ -23,11 +23,9 @@ def write_comparison(comparison: Comparison, runs: Sequence[Run], out: str | Non
         path = output_path(out, inputs)
         if path.suffix.lower() not in (".json", ".md"):
             raise InputError(f"compare writes JSON or Markdown. End --out in .json or .md, not as {path.name}.")
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
         is_json = path.suffix.lower() == ".json"
         text = json_document(comparison.model_dump(mode="json")) if is_json else [comparison_markdown(comparison)]
-        write_files({path: text})
+        write_file(path, text)
     if differing is not None:
         rows = list(disagreement_rows(comparison))
         with open_writer(differing, rows=len(rows), inputs=inputs) as writer:

@@ -4,23 +4,25 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
-from unfounded.benchmarks import AVERAGED_GROUPS
+from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.report import figures
-from unfounded.report.comparison import Answer, Board, Comparison, Difference, Disagreement, Standing
+from unfounded.report.comparison import Answer, BenchmarkComparison, Comparison, Difference, Disagreement, Standing
 from unfounded.report.summary import BenchmarkSummary
-from unfounded.runs.item_scores import Key, Scored
+from unfounded.report.text import counted, one_line
+from unfounded.runs.item_scores import ItemScores, Key
 from unfounded.runs.run import Run, open_runs
 from unfounded.runs.signatures import first_mismatch
 from unfounded.stats.paired import Terms, paired_gap
 
-MOST_RUNS = 100
+_MOST_RUNS = 100
+_QUOTED_CHARACTERS = 100
 
 _MUST_MATCH = {
-    "items": "Use one bench command for all, the same --items, or rows with the same ids and questions.",
+    "items": "Name all the models in one bench command, or give each the same --items.",
     "prompts": "Run both with the same version of unfounded and the same --set.",
     "judge": "Judge both in the same way. A bench run takes another --judge on the same --out.",
 }
@@ -39,23 +41,24 @@ def compare(*runs: Run | str | Path, metrics: Sequence[str] = ()) -> Comparison:
         InputError: The runs are not comparable. The message names the field.
     """
     opened = [each for run in runs for each in ([run] if isinstance(run, Run) else open_runs(run))]
-    if not 2 <= len(opened) <= MOST_RUNS:
-        raise InputError(f"A comparison takes 2 to {MOST_RUNS} runs, and got {len(opened):,}.")
+    if not 2 <= len(opened) <= _MOST_RUNS:
+        raise InputError(f"A comparison takes 2 to {_MOST_RUNS} runs, and got {len(opened):,}.")
     named = _named(opened)
     chosen = _chosen_metrics({name: [run[name] for run in opened] for name in _shared_benchmarks(named)}, metrics)
     warnings = [f"{name} is left out, as not every run has it." for name in _unshared_benchmarks(opened)]
     warnings += dict.fromkeys(warning for name in chosen for warning in _signature_warnings(named, name))
     tests = math.comb(len(named), 2) * sum(map(len, chosen.values()))
-    boards = {
-        name: _board({label: Scored(run, name) for label, run in named.items()}, own, tests)
+    benchmarks = {
+        name: _compared({label: ItemScores(run, name) for label, run in named.items()}, own, tests)
         for name, own in chosen.items()
     }
-    return Comparison(runs=list(named), tests=tests, warnings=warnings, benchmarks=boards)
+    return Comparison(runs=list(named), tests=tests, warnings=warnings, benchmarks=benchmarks)
 
 
 def _named(runs: Sequence[Run]) -> dict[str, Run]:
     """By the shortest that tells them apart: a model's bare name, the subject, or the folder."""
     subjects = [run.summary.subject for run in runs]
+    # Without its provider, its owner on the hub and its address.
     bare = [re.split(r"^\w+:|/", each.partition("@")[0])[-1] or each for each in subjects]
     folders = [str(run.folder).removesuffix(".run") for run in runs]
     names = next((each for each in (bare, subjects) if len(set(each)) == len(runs)), folders)
@@ -68,15 +71,15 @@ def _named(runs: Sequence[Run]) -> dict[str, Run]:
 
 
 def _shared_benchmarks(runs: Mapping[str, Run]) -> list[str]:
-    first, *others = (run.summary.benchmarks for run in runs.values())
-    if shared := [name for name in first if name not in AVERAGED_GROUPS and all(name in each for each in others)]:
+    first, *others = (figures.without_averages(run.summary) for run in runs.values())
+    if shared := [name for name in first if all(name in each for each in others)]:
         return shared
     held = "; ".join(f"{name} has {', '.join(run.summary.benchmarks)}" for name, run in runs.items())
     raise InputError(f"The runs are not comparable: they share no benchmark ({held}).")
 
 
 def _unshared_benchmarks(runs: Sequence[Run]) -> list[str]:
-    counts = Counter(name for run in runs for name in run.summary.benchmarks if name not in AVERAGED_GROUPS)
+    counts = Counter(name for run in runs for name in figures.without_averages(run.summary))
     return [name for name, count in counts.items() if count < len(runs)]
 
 
@@ -89,18 +92,23 @@ def _chosen_metrics(summaries: Mapping[str, list[BenchmarkSummary]], wanted: Seq
     choices = dict.fromkeys(metric for own in known.values() for metric in own)
     if unknown := [metric for metric in wanted if metric != "all" and metric not in choices]:
         raise InputError(f"The runs have no metric called {unknown[0]!r}. Choose from: all, {', '.join(choices)}.")
+    if not wanted:
+        return {name: _default_metrics(summaries[name], own) for name, own in known.items() if own}
+    chosen = {name: own if "all" in wanted else [each for each in wanted if each in own] for name, own in known.items()}
+    return {name: own for name, own in chosen.items() if own}
 
-    def choose(runs: list[BenchmarkSummary], own: list[str]) -> list[str]:
-        if wanted:
-            return own if "all" in wanted else [metric for metric in wanted if metric in own]
-        defined = [metric for metric in own if any(each.metrics[metric].value is not None for each in runs)]
-        if runs[0].items == "own":
-            return [metric for metric in own if metric == own[0] or metric in defined]
-        beside = [metric for metric in own if metric in _ABSTENTION]
-        stand_in = [] if own[0] in defined else [metric for metric in defined if metric not in beside][:1]
-        return list(dict.fromkeys([own[0], *stand_in, *beside]))
 
-    return {name: chosen for name, own in known.items() if own and (chosen := choose(summaries[name], own))}
+def _default_metrics(runs: Sequence[BenchmarkSummary], known: Sequence[str]) -> list[str]:
+    """A benchmark's headline and its refusals. Of a user's own rows, every figure that can be better or worse."""
+    headline = known[0]
+    defined = [metric for metric in known if any(each.metrics[metric].value is not None for each in runs)]
+    if runs[0].items == "own":
+        others = [metric for metric in defined if figures.measures(runs[0])[metric].better]
+    else:
+        refusals = [metric for metric in known if metric in _ABSTENTION]
+        stand_in = [] if headline in defined else [metric for metric in defined if metric not in refusals][:1]
+        others = [*stand_in, *refusals]
+    return list(dict.fromkeys([headline, *others]))
 
 
 def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str]:
@@ -109,6 +117,8 @@ def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str
     for second, theirs in others:
         for field in dict.fromkeys([*_MUST_MATCH, *ours, *theirs]):
             if found := first_mismatch(ours.get(field), theirs.get(field), field):
+                if field == "items" and runs[first].summary.kind != "bench":
+                    raise _other_rows({name: runs[name] for name in (first, second)})
                 one, other = ("not set" if each is None else each for each in (found.ours, found.theirs))
                 change = f"{found.field} is {one} for {first} and {other} for {second}"
                 if field in _MUST_MATCH:
@@ -116,28 +126,38 @@ def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str
                 yield f"The runs differ: {change}."
 
 
-def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Board:
+def _other_rows(pair: Mapping[str, Run]) -> InputError:
+    """For two runs over a user's files. It names a row that only one of them has."""
+    rows = {name: Counter((each.id, each.prompt) for each in run.iter_results()) for name, run in pair.items()}
+    faults = [
+        f"{name} has {counted(extra.total(), 'row')} that {other} lacks, such as {_row_name(*next(iter(extra)))}"
+        for name, other in permutations(rows)
+        if (extra := rows[name] - rows[other])
+    ]
+    return InputError(
+        f"The runs are not comparable, as their items differ: {'; '.join(faults)}. Rows are paired by id and question, "
+        "and one with no id has its place in the file as its id. Run both on the same rows."
+    )
+
+
+def _row_name(row_id: str, question: str) -> str:
+    return one_line(f"id {row_id} ({question})" if question else f"id {row_id}", _QUOTED_CHARACTERS)
+
+
+def _compared(runs: Mapping[str, ItemScores], metrics: Sequence[str], tests: int) -> BenchmarkComparison:
     first = next(iter(runs.values()))
     keys = [key for key in first.results if all(key in run.results for run in runs.values())]
     terms = _terms(runs, metrics, keys)
     measures = {metric: figures.measures(first.summary)[metric] for metric in terms}
     leading = next((metric for metric in terms if any(each.value is not None for each in terms[metric].values())), None)
-
-    def place(name: str) -> float:
-        value = None if leading is None else terms[leading][name].value
-        return (
-            math.inf if leading is None or value is None else -value if measures[leading].better == "higher" else value
-        )
-
-    order = sorted(runs, key=place)
+    order = list(runs) if leading is None else _best_first(terms[leading], measures[leading])
     differences = [
         _difference(metric, pair, terms[metric], len(keys), tests, measure.unit)
         for metric, measure in measures.items()
         for pair in combinations(order, 2)
     ]
-    shown = [each for each in differences if each.metric == leading and each.is_shown]
-    ranks = {name: 1 + sum(each.second == name for each in shown) for name in order}
-    return Board(
+    losses = Counter(each.second for each in differences if each.metric == leading and each.is_significant)
+    return BenchmarkComparison(
         title=first.summary.title,
         total=first.summary.total,
         paired=len(keys),
@@ -146,7 +166,7 @@ def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Bo
             Standing(
                 run=name,
                 subject=runs[name].run.summary.subject,
-                rank=ranks[name],
+                rank=1 + losses[name],
                 unjudged=runs[name].summary.total - runs[name].summary.judged,
                 metrics={metric: runs[name].summary.metrics[metric] for metric in measures},
             )
@@ -161,17 +181,24 @@ def _board(runs: Mapping[str, Scored], metrics: Sequence[str], tests: int) -> Bo
     )
 
 
-def _terms(runs: Mapping[str, Scored], metrics: Sequence[str], keys: Sequence[Key]) -> dict[str, dict[str, Terms]]:
+def _best_first(terms: Mapping[str, Terms], measure: Measure) -> list[str]:
+    """Runs with no figure come last."""
+    sign = -1 if measure.better == "higher" else 1
+    places = {name: math.inf if each.value is None else sign * each.value for name, each in terms.items()}
+    return sorted(places, key=places.__getitem__)
+
+
+def _terms(runs: Mapping[str, ItemScores], metrics: Sequence[str], keys: Sequence[Key]) -> dict[str, dict[str, Terms]]:
     """For each metric that can be taken apart, those of each run."""
     first = next(iter(runs.values()))
     units = first.units(keys)
-    knotted = [metric for metric in metrics if not all(run.adds_up(metric) for run in runs.values())]
+    not_additive = [metric for metric in metrics if not all(run.adds_up(metric) for run in runs.values())]
     if first.benchmark is None:
-        metrics, knotted = [metric for metric in metrics if metric not in knotted], []
-    untied = {name: run.jackknifed(knotted, keys, units) for name, run in runs.items() if knotted}
+        metrics, not_additive = [metric for metric in metrics if metric not in not_additive], []
+    jackknifed = {name: run.jackknifed(not_additive, keys, units) for name, run in runs.items() if not_additive}
     return {
         metric: {
-            name: untied[name][metric] if metric in knotted else run.terms(metric, keys, units)
+            name: jackknifed[name][metric] if metric in not_additive else run.terms(metric, keys, units)
             for name, run in runs.items()
         }
         for metric in metrics
@@ -188,8 +215,14 @@ def _difference(
         return untested
     if unit != "number":
         gap = gap._replace(low=max(gap.low, -span), high=min(gap.high, span))
-    needed = None if gap.is_shown or gap.growth is None else _rounded_up(max(n + 1, n * gap.growth))
-    found = {"value": gap.value, "low": gap.low, "high": gap.high, "is_shown": gap.is_shown, "needed": needed}
+    needed = None if gap.is_significant or gap.growth is None else _rounded_up(max(n + 1, n * gap.growth))
+    found = {
+        "value": gap.value,
+        "low": gap.low,
+        "high": gap.high,
+        "is_significant": gap.is_significant,
+        "items_needed": needed,
+    }
     return untested.model_copy(update=found)
 
 
@@ -199,10 +232,10 @@ def _rounded_up(count: float) -> int:
     return math.ceil(count / step) * step
 
 
-def _disagreements(runs: Mapping[str, Scored], keys: Sequence[Key], metric: str | None) -> list[Disagreement]:
+def _disagreements(runs: Mapping[str, ItemScores], keys: Sequence[Key], metric: str | None) -> list[Disagreement]:
     """The items with different outcomes or scores, the widest gap first."""
 
-    def answer(run: Scored, key: Key) -> Answer:
+    def answer(run: ItemScores, key: Key) -> Answer:
         part, whole = run.item_terms[key].get(metric or "", (0, 0))
         result = run.results[key]
         return Answer(outcome=result.outcome, score=part / whole if whole else None, response=result.response or "")
@@ -219,7 +252,7 @@ def _disagreements(runs: Mapping[str, Scored], keys: Sequence[Key], metric: str 
     return sorted(differing, key=width, reverse=True)
 
 
-def _source_notes(runs: Mapping[str, Scored], keys: Sequence[Key]) -> Iterator[str]:
+def _source_notes(runs: Mapping[str, ItemScores], keys: Sequence[Key]) -> Iterator[str]:
     """Rows with no question have only their ids to show that they belong together."""
     changed = [key for key in keys if len({tuple(run.results[key].passages or ()) for run in runs.values()}) > 1]
     if changed:

@@ -12,8 +12,9 @@ from unfounded.records import Estimate
 Known = Mapping[str, Mapping[str, Measure]]  # benchmark, then metric
 
 _OPERATORS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+# The benchmark is matched lazily, so that "precision.low" is a metric and an end of its interval.
 _FORM = re.compile(
-    r"(?:(?P<benchmark>[\w-]+)[.:/])??(?P<metric>\w+)(?:\.(?P<end>low|high))?"
+    r"(?:(?P<benchmark>[\w-]+)\.)??(?P<metric>\w+)(?:\.(?P<end>low|high))?"
     r"\s*(?P<sign>[<>]=?)\s*(?P<number>-?(?:\d+\.?\d*|\.\d+))\s*(?P<percent>%)?"
 )
 _TOPS = {"rate": 1, "score": 100}
@@ -60,18 +61,18 @@ class Condition(NamedTuple):
     def is_met(self, estimate: Estimate) -> bool | None:
         """None where the figure is undefined."""
         value = getattr(estimate, self.end)
-        return None if value is None else self._holds_for(value)
+        return None if value is None else self.holds_for(value)
 
-    def _holds_for(self, value: float) -> bool:
+    def holds_for(self, value: float) -> bool:
         return bool(_OPERATORS[self.sign](round(value, 12), self.limit))
 
     def _require_in_range(self, measure: Measure) -> None:
         if self.is_percent and measure.unit != "rate":
             raise InputError(f"--fail-if {self.text!r}: {self.metric} is not a rate. Leave out the % sign.")
         top = _TOPS.get(measure.unit)
-        if top is not None and self._holds_for(0) == self._holds_for(top):
+        if top is not None and self.holds_for(0) == self.holds_for(top):
             example = " For five percent, write 0.05 or 5%." if measure.unit == "rate" else ""
-            outcome = "always" if self._holds_for(0) else "never"
+            outcome = "always" if self.holds_for(0) else "never"
             raise InputError(
                 f"--fail-if {self.text!r} would {outcome} fail: {self.metric} is from 0 to {top}.{example}"
             )

@@ -13,10 +13,10 @@ from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.errors import InputError, writing
 from unfounded.report import summary
 from unfounded.report.page import Selection, render_page
-from unfounded.runs.folder import LOCK, MANIFEST, REPORT, RESULTS, SUMMARY, read_record
+from unfounded.runs.folder import MANIFEST, REPORT, RESULTS, SUMMARY, read_record
 from unfounded.runs.rows.evaluator import Case, Result
 from unfounded.runs.run import Run, result_line
-from unfounded.runs.storage import drafting, json_document, write_files
+from unfounded.runs.storage import LOCK, drafting, json_document, write_files
 from unfounded.tables.layouts import BadCase
 from unfounded.version import __version__
 

@@ -1,4 +1,4 @@
-// Text from users and models enters the page only as text nodes.
+// Lists the cards that cards.py makes. Text from users and models enters the page only as text nodes.
 
 const PAGE_SIZE = 25;
 const LONG_PROMPT = 360;
@@ -33,10 +33,10 @@ function element(tag, className, ...children) {
 
 function verdictOn(card, number) {
   const claim = card.claims[number];
-  const words = claim.statement ?? card.pieces.filter((piece) => piece[1].includes(number)).map((piece) => piece[0]).join("");
+  const words = claim.statement ?? card.pieces.filter(([, numbers]) => numbers.includes(number)).map(([text]) => text).join("");
   const nearest = claim.label === "unsupported" ? "Nearest: " : "";
   const quotes = claim.evidence.map(([text, place]) =>
-    element("blockquote", "", element("cite", "", nearest + (/^\d+$/.test(place) ? `passage ${place}` : place)), text));
+    element("blockquote", "", element("cite", "", nearest + place), text));
   return element("div", "verdict",
     element("span", `badge ${claim.label}`, spaced(claim.label)), words,
     claim.score !== undefined && element("span", "aside", ` (support ${claim.score.toFixed(2)})`),
@@ -131,7 +131,7 @@ const FILTERS = {
 
 function searchText(card) {
   card.searchText ??= folded([
-    card.id, card.prompt, card.pieces.map((piece) => piece[0]).join(""), card.reason, card.gold, Object.values(card.fields),
+    card.id, card.prompt, card.pieces.map(([text]) => text).join(""), card.reason, card.gold, Object.values(card.fields),
     card.claims.map((claim) => [claim.statement, claim.reason, claim.evidence.map(([text]) => text)]),
   ].flat(3).join("\n"));
   return card.searchText;
