@@ -4,8 +4,11 @@ A fault that spoils only one row is not raised: it is a `records.Failure`.
 """
 
 import errno
-import importlib
+import importlib.util
+import re
+import shutil
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,9 +58,27 @@ def import_extra(module: str, *, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(
-            f"{purpose} needs the '{extra}' extra. In a clone of unfounded, run: pip install '.[{extra}]'"
-        ) from error
+        is_absent = isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}.")
+        fault = "" if is_absent else f", and importing {module} failed ({error})"
+        raise MissingExtraError(f"{purpose} needs the '{extra}' extra{fault}. {_install_advice(extra)}") from error
+
+
+def _install_advice(extra: str) -> str:
+    """It names the extra's own packages, so it works whether this one came from a clone, a wheel or a git address."""
+    from importlib import metadata
+
+    try:
+        declared = [line.partition(";") for line in metadata.requires("unfounded") or ()]
+    except metadata.PackageNotFoundError:
+        declared = []
+    marker = re.compile(f"extra == .{extra}.$")
+    packages = " ".join(f'"{package.strip()}"' for package, _, condition in declared if marker.search(condition))
+    if not packages:
+        return f'In a clone of unfounded, run: pip install ".[{extra}]"'
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if not importlib.util.find_spec("pip") and shutil.which("uv"):  # uv makes environments without pip
+        return f"Run: uv pip install --python {python} {packages}"
+    return f"Run: {python} -m pip install {packages}"
 
 
 @contextmanager

@@ -67,7 +67,7 @@ def test_a_missing_model_names_its_download():
 
 def test_a_missing_extra_names_its_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(MissingExtraError, match=r"pip install '\.\[parse\]'"):
+    with pytest.raises(MissingExtraError, match=r"'parse' extra.*pip install .*spacy"):
         Parser("en_core_web_sm")
 
 

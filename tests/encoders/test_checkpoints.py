@@ -259,7 +259,7 @@ def test_missing_weights_are_not_made_up(tiny, copy):
 
 def test_a_missing_extra_is_named(copy, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(MissingExtraError, match=r"pip install '\.\[torch\]'"):
+    with pytest.raises(MissingExtraError, match=r"'torch' extra.*pip install .*transformers"):
         load_nli(str(copy))
 
 

@@ -97,5 +97,5 @@ def test_without_the_extra_korean_gets_the_install_line(tmp_path):
     command = [sys.executable, "-c", without_kiwi, "grade", str(path)]
     finished = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert finished.returncode == 2
-    assert "pip install '.[ko]'" in " ".join(finished.stderr.split())
+    assert 'install "kiwipiepy' in " ".join(finished.stderr.split())
     assert "correct" not in finished.stdout
