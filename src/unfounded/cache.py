@@ -2,17 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from unfounded import progress
 from unfounded.errors import writing
+from unfounded.paths import user_path
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("UNFOUNDED_CACHE") or user_cache_path("unfounded"))
+    return user_path(os.environ.get("UNFOUNDED_CACHE") or user_cache_path("unfounded"))
 
 
 def built_once(name: str, build: Callable[[Path], None]) -> Path:
@@ -23,20 +26,37 @@ def built_once(name: str, build: Callable[[Path], None]) -> Path:
     target = cache_folder() / name
     if target.is_dir():
         return target
-    with writing(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock"):
-            if not target.is_dir():
-                _build_atomically(target, build)
+    with writing(target), locked(target):
+        if not target.is_dir():
+            with draft_folder(target) as draft:
+                build(draft)
+                draft.rename(target)
     return target
 
 
-def _build_atomically(target: Path, build: Callable[[Path], None]) -> None:
+@contextmanager
+def locked(target: Path) -> Iterator[None]:
+    """Be the only one to make `target`. Its folder is created."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{target}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        with progress.task(f"Waiting for another run to finish {target}"):
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def draft_folder(target: Path) -> Iterator[Path]:
+    """An empty folder beside `target`, removed afterwards. The caller holds the lock on `target`."""
     draft = target.with_name(f"{target.name}.partial")
     shutil.rmtree(draft, ignore_errors=True)  # left by a killed process
     draft.mkdir()
     try:
-        build(draft)
-        draft.rename(target)
+        yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)

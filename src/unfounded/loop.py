@@ -10,13 +10,7 @@ Value = TypeVar("Value")
 
 def run(work: Coroutine[Any, Any, Value]) -> Value:
     """Run `work` to its end, also where a loop is already running, as in a notebook."""
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        return _run_in_thread(work)
-    return asyncio.run(work)
+    return _run_in_thread(work) if _is_loop_running() else asyncio.run(work)
 
 
 async def gather(jobs: Iterable[Awaitable[Value]]) -> list[Value]:
@@ -29,6 +23,14 @@ async def gather(jobs: Iterable[Awaitable[Value]]) -> list[Value]:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         raise
+
+
+def _is_loop_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _run_in_thread(work: Coroutine[Any, Any, Value]) -> Value:
