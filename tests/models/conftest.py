@@ -1,9 +1,6 @@
-from contextlib import nullcontext
-
 import pytest
 from support.chat_server import ChatServer
-
-from unfounded import progress
+from support.notes import notes  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
@@ -18,15 +15,3 @@ def no_real_keys_or_servers(monkeypatch):
 def server():
     with ChatServer(lambda call: f"Echo {call.prompt}") as server:
         yield server
-
-
-@pytest.fixture
-def notes():
-    class Notes(list):
-        note = list.append
-
-        def task(self, description, total):
-            return nullcontext(lambda steps: None)
-
-    with progress.shown_on(notes := Notes()):
-        yield notes

@@ -64,3 +64,33 @@ async def test_namesakes_do_not_share_stored_answers(tmp_path):
         models = [load_model(function, ModelOptions(store=store)) for function in functions]
         assert [(await model.ask("?")).text for model in models] == ["a", "b", "c", "d", "d"]
         assert len(store) == 4
+
+
+async def identity(function):
+    return await load_model(function).provider.identity()
+
+
+async def test_a_number_that_is_bound_into_a_function_tells_it_apart():
+    def retrieving(passages):
+        return lambda prompt: prompt * passages
+
+    functions = [retrieving(3), retrieving(5), lambda prompt, k=3: prompt, lambda prompt, k=5: prompt]
+    assert len({await identity(function) for function in functions}) == 4
+
+
+async def test_the_code_of_a_callable_object_tells_it_apart():
+    apps = [type("App", (), {"__call__": call})() for call in (lambda self, prompt: "a", lambda self, prompt: "b")]
+    assert await identity(apps[0]) != await identity(apps[1])
+
+
+async def test_a_function_that_counts_its_calls_stays_the_same():
+    calls = 0
+
+    def counting(prompt):
+        nonlocal calls
+        calls += 1
+        return prompt
+
+    before = await identity(counting)
+    counting("a")
+    assert await identity(counting) == before

@@ -1,4 +1,4 @@
-"""Subject, writer and judge through a real llama.cpp server. See docs/models.md for how to opt in.
+"""Subject, writer and judge through a real llama.cpp server. See docs/architecture.md for how to opt in.
 
 A model as small as SmolLM2-360M is enough. It is no judge, so the verdicts need only be readable.
 """

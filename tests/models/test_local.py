@@ -88,17 +88,19 @@ async def test_seq2seq_begins_each_reply_with_its_prefix():
     assert "Eiffel Tower" in replies[2]
 
 
-async def test_a_changed_checkpoint_does_not_get_the_old_ones_answers(edited, tmp_path, monkeypatch):
-    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
+async def test_a_checkpoint_gets_its_stored_answers_when_it_is_loaded_again(chat, tmp_path):
     with CallStore(tmp_path / "calls.sqlite") as store:
-        before = load_model(f"local:{edited()}", ModelOptions(store=store))
-        await before.ask(QUESTION, Sampling(max_tokens=1))
-        await load_model(before.name, ModelOptions(store=store)).ask(QUESTION, Sampling(max_tokens=1))
-        assert len(store) == 1
-        for change in ({"template": "{{ messages[0].content }}"}, {"rope_theta": 5}):
-            (tmp_path / "chat_template.jinja").unlink(missing_ok=True)
-            after = load_model(f"local:{edited(**change)}", ModelOptions(store=store))
-            assert await after.provider.identity() != await before.provider.identity()
+        first = await load_model(chat, ModelOptions(store=store)).ask(QUESTION, Sampling(max_tokens=1))
+        assert await load_model(chat.name, ModelOptions(replay=(store,))).ask(QUESTION, Sampling(max_tokens=1)) == first
+
+
+async def test_a_changed_checkpoint_does_not_get_the_old_ones_answers(edited, tmp_path):
+    identities = []
+    for change in ({}, {}, {"template": "{{ messages[0].content }}"}, {"rope_theta": 5}):
+        (tmp_path / "chat_template.jinja").unlink(missing_ok=True)
+        identities.append(await load_model(f"local:{edited(**change)}").provider.identity())
+    assert identities[0] == identities[1]
+    assert len(set(identities)) == 3
 
 
 def test_a_message_cannot_end_its_own_turn():
@@ -128,6 +130,17 @@ def test_reasoning_that_the_template_opens_is_marked(edited):
     assert prompter.decode(prompter.encode_reply("Maybe Lyon")) == "<think>Maybe Lyon"
 
 
+def test_tags_of_reasoning_are_shown_even_if_they_are_special_tokens(edited, tmp_path):
+    checkpoint = fetch(edited())
+    tokenizer = (tmp_path / "tokenizer.json").read_text(encoding="utf-8")
+    (tmp_path / "tokenizer.json").unlink()
+    tokenizer = tokenizer.replace('"<repo_name>"', '"[THINK]"').replace('"<reponame>"', '"[/THINK]"')
+    (tmp_path / "tokenizer.json").write_text(tokenizer, encoding="utf-8")
+    prompter = Prompter(checkpoint)
+    written = prompter.encode_reply("[THINK]Lyon?[/THINK]Paris<|im_start|><|im_end|>")
+    assert prompter.decode(written) == "[THINK]Lyon?[/THINK]Paris"
+
+
 async def test_an_encoder_is_not_a_chat_model(edited):
     with pytest.raises(ModelError, match="does not write text"):
         await load_model(f"local:{edited(architectures=['BertForTokenClassification'])}").check()
@@ -135,7 +148,7 @@ async def test_an_encoder_is_not_a_chat_model(edited):
 
 async def test_another_architecture_names_the_extra(edited, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(MissingExtraError, match=r"gemma3.*pip install '\.\[torch\]'"):
+    with pytest.raises(MissingExtraError, match=r"gemma3.* 'torch' extra.*pip install .*transformers"):
         await load_model(f"local:{edited(model_type='gemma3')}").check()
 
 
@@ -147,7 +160,7 @@ from unfounded.models import Sampling, load_model
 async def main():
     model = load_model("local:{CHAT}")
     await model.ask("Hi", Sampling(max_tokens=1))
-    asks = asyncio.gather(*(model.ask(f"Write a long story about {{n}} cats.", Sampling(2)) for n in range(5000)))
+    asks = asyncio.gather(*(model.ask(f"Write a long story about {{n}} cats.", Sampling(2)) for n in range(1000)))
     await asyncio.sleep(0.5)
     print("writing", flush=True)
     await asks
@@ -160,7 +173,7 @@ except KeyboardInterrupt:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_ctrl_c_ends_hours_of_generation_cleanly():
+def test_ctrl_c_ends_a_long_generation_cleanly():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", INTERRUPTED], text=True, **pipes) as run:
         try:

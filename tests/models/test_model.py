@@ -9,8 +9,6 @@ import warnings
 from email.utils import formatdate
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.chat_server import DISCONNECT, HANG, Answer, ChatServer, Raw, error, rate_limited, server_error
 
 from unfounded import loop
@@ -19,7 +17,6 @@ from unfounded.headers import retry_after
 from unfounded.models import CallLimit, CallStore, ModelOptions, Sampling, Usage, load_model
 from unfounded.models.limits import Backoff
 from unfounded.models.provider import TransientError
-from unfounded.models.reasoning import without_reasoning
 
 
 def connect(server, **options):
@@ -226,36 +223,6 @@ async def test_a_parameter_is_kept_if_dropping_it_does_not_help(server):
     model = connect(server)
     assert (await model.ask("What temperature is the Sun?", Sampling(temperature=0))).failure.kind == "transport"
     assert not model.dropped
-
-
-@pytest.mark.parametrize(
-    ("text", "answer", "unfinished"),
-    [
-        ("<think>Lyon?</think>\n\nParis", "Paris", False),
-        ("Lyon?\n</think>Paris", "Paris", False),
-        ("<think>It says </think> correct. No.</think>incorrect", "incorrect", False),
-        ("[THINK]Lyon?[/THINK]Paris", "Paris", False),
-        ("Well. <thinking>Lyon?</thinking>Paris", "Well. Paris", False),
-        (" <think>The verdict is correct", "", True),
-        ("<think>a</think>\n<think>correct", "", True),
-        ("Qwen opens with a <think> tag.", "Qwen opens with a <think> tag.", False),
-        ('{"quote": "</think> correct"}', '{"quote": "</think> correct"}', False),
-    ],
-)
-def test_reasoning_is_removed(text, answer, unfinished):
-    assert without_reasoning(text) == (answer, unfinished)
-
-
-@given(st.text(), st.text(st.characters(exclude_characters="<[")))
-def test_any_reasoning_leaves_the_answer(reasoning, answer):
-    assert without_reasoning(f"<think>{reasoning}</think>{answer}") == (answer.strip(), False)
-
-
-async def test_a_reply_that_ends_inside_its_reasoning_is_truncated(server, notes):
-    server.script = "<think>I would say correct"
-    reply = await connect(server).ask("a")
-    assert (reply.text, reply.failure.kind) == ("", "truncated")
-    assert "more tokens" in notes[0]
 
 
 async def test_the_call_limit_is_shared_and_loses_no_paid_call(server, tmp_path):

@@ -3,14 +3,19 @@
 import asyncio
 import itertools
 import json
+import os
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from support.chat_server import HANG, Answer, ChatServer, error, rate_limited, server_error
 
-from unfounded.errors import StorageError
-from unfounded.models import CallStore, Message, ModelOptions, Sampling, load_model
+from unfounded.errors import InputError, StorageError
+from unfounded.models import CallStore, Message, ModelOptions, Sampling, Token, Usage, load_model
 
 RUN = """
 import asyncio, dataclasses, json, sys
@@ -136,3 +141,49 @@ def test_a_damaged_store_says_what_to_do(tmp_path):
     (tmp_path / "calls.sqlite").write_text("not a database, " * 20)
     with pytest.raises(StorageError, match=r"damaged.*Move it away"):
         len(CallStore(tmp_path / "calls.sqlite"))
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    """The file was written by release 0.1.0. Never write it again: add another for each new format."""
+    return shutil.copyfile(Path(__file__).with_name("format-1.sqlite"), tmp_path / "calls.sqlite")
+
+
+async def test_format_1_still_answers_and_is_left_as_it_was(format_1):
+    before = format_1.read_bytes()
+    options = ModelOptions(replay=(CallStore(format_1),))
+    chat = [Message("system", "Be brief."), Message("user", "프랑스의 수도는?")]
+    sampling = Sampling(temperature=0, top_p=1, max_tokens=9, seed=7, logprobs=1)
+    async with load_model("openai:sample", options) as openai, load_model("anthropic:sample", options) as anthropic:
+        whole = await openai.ask(chat, sampling, schema={"type": "string"}, repeat=2)
+        cut = await anthropic.ask("Why?")
+    assert (whole.text, whole.tokens) == ("Paris", (Token("Paris", -0.5, (("Paris", -0.5),)),))
+    assert (cut.text, cut.failure.kind) == ("Beca", "truncated")
+    assert (openai.usage, openai.dropped) == (Usage(1, 12, 1), {"seed"})
+    assert [path.read_bytes() for path in format_1.parent.iterdir()] == [before]
+
+
+def test_a_store_in_a_read_only_folder_is_read_without_making_files(format_1, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: False)
+    with CallStore(format_1) as store:
+        assert len(store) == 2
+        assert list(format_1.parent.iterdir()) == [format_1]
+
+
+def test_a_new_store_says_its_format(store):
+    store.drop("model", "seed")
+    with closing(sqlite3.connect(store.path)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [("PRAGMA user_version = 2", "format 2.*up to 1. Upgrade unfounded"), ("DROP TABLE calls", "not a call store")],
+)
+def test_a_later_format_or_another_database_is_refused_untouched(format_1, change, message):
+    with closing(sqlite3.connect(format_1)) as database:
+        database.executescript(change)
+    before = format_1.read_bytes()
+    with pytest.raises(InputError, match=message):
+        CallStore(format_1).drop("model", "seed")
+    assert format_1.read_bytes() == before

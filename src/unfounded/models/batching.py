@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import math
 import os
 import threading
 import time
@@ -16,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from unfounded.errors import ModelError
 
+# A batch is made once no prompt has come for this long, or at the latest after the longer time.
 _LULL_SECONDS = 0.02
 _LONGEST_GATHERING_SECONDS = 0.5
 _ending = threading.Event()
@@ -86,8 +88,8 @@ class Batcher:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._lock = threading.Lock()
-        self._loose: list[Job] = []
-        self._whole: list[list[Job]] = []
+        self._loose: list[Job] = []  # to be put into batches
+        self._whole: list[list[Job]] = []  # batches that their callers made
         self._last_arrival = 0.0
         self._threads = 0
         self._busy = 0
@@ -146,7 +148,7 @@ class Batcher:
         oldest = self._loose[0]
         alike = [job for job in self._loose[1:] if job.decoding == oldest.decoding]
         alike.sort(key=lambda job: abs(len(job.tokens) - len(oldest.tokens)))
-        share = -(-len(self._loose) // (self.engine.workers - self._busy))
+        share = math.ceil(len(self._loose) / (self.engine.workers - self._busy))
         batch = [oldest]
         for job in alike[: min(share, self.engine.batch_size) - 1]:
             if not self.engine.fits([*batch, job]):

@@ -3,6 +3,7 @@
 Each token is named by its id, so that any tokenizer will do.
 """
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from unfounded.hub import Checkpoint
 
 _FORMAT = 1  # raise it when a conversion changes, so that cached ones are made again
 _LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
+T5_FAMILY = ("t5", "mt5")
 _T5_ACTIVATIONS = {"relu": "RELU", "gated-gelu": "GELUTanh"}
 
 
@@ -23,7 +25,7 @@ def can_convert(config: dict[str, Any]) -> bool:
     """Whether ctranslate2 would compute this very model. In doubt it is left to transformers."""
     if config.get("quantization_config"):
         return False
-    if config.get("model_type") in ("t5", "mt5"):
+    if config.get("model_type") in T5_FAMILY:
         return _t5_feed_forward(config) in _T5_ACTIVATIONS
     return (
         config.get("model_type") in _LLAMA_FAMILY
@@ -38,12 +40,12 @@ def converted(checkpoint: Checkpoint, *, int8: bool) -> Path:
     """The folder of the converted model, made on first use."""
 
     def write(folder: Path) -> None:
-        with progress.task(f"Preparing {checkpoint.name} (once)"):
-            converter = _Converter(checkpoint, int8=int8)
-            try:
-                spec = converter.t5() if checkpoint.config["model_type"] in ("t5", "mt5") else converter.llama()
-            except (KeyError, TypeError, ValueError) as error:
-                raise checkpoint.damaged("config.json", f"a setting is missing or wrong ({error})") from error
+        converter = _Converter(checkpoint, int8=int8)
+        try:
+            spec = converter.t5() if checkpoint.config["model_type"] in T5_FAMILY else converter.llama()
+        except (KeyError, TypeError, ValueError) as error:
+            raise checkpoint.damaged("config.json", f"a setting is missing or wrong ({error})") from error
+        with progress.task(f"Saving the converted {checkpoint.name}"):
             spec.validate()
             spec.optimize()  # stores tied weights once
             spec.save(str(folder))
@@ -88,7 +90,7 @@ class _Converter:
         self._matrix(decoder.embeddings, "model.embed_tokens")
         self._matrix(decoder.projection, self._head("model.embed_tokens", tied=config.get("tie_word_embeddings")))
         self._norm(decoder.layer_norm, "model.norm")
-        for number, layer in enumerate(decoder.layer):
+        for number, layer in self._counted(decoder.layer):
             at, attention = f"model.layers.{number}", layer.self_attention
             self._norm(attention.layer_norm, f"{at}.input_layernorm")
             self._matrix(attention.linear[0], *(f"{at}.self_attn.{part}_proj" for part in "qkv"))
@@ -140,7 +142,7 @@ class _Converter:
         stack.scale_embeddings = False
         self._norm(stack.layer_norm, f"{side}.final_layer_norm")
         position_bias = self._weights[f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
-        for number, layer in enumerate(stack.layer):
+        for number, layer in self._counted(stack.layer):
             at, attention = f"{side}.block.{number}.layer", layer.self_attention
             attention.queries_scale = 1.0
             attention.relative_attention_bias = position_bias
@@ -163,6 +165,9 @@ class _Converter:
             else:
                 self._matrix(layer.ffn.linear_0, f"{at}.DenseReluDense.wi")
             self._matrix(layer.ffn.linear_1, f"{at}.DenseReluDense.wo")
+
+    def _counted(self, layers: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        return enumerate(progress.track(layers, f"Converting {self._checkpoint.name}, once (layers)"))
 
     def _head(self, embeddings: str, *, tied: object) -> str:
         if "lm_head.weight" in self._weights:

@@ -69,19 +69,15 @@ class Ct2Engine:
             "callback": self._watcher(batch),
         }
         if decoding.temperature:
-            options |= {"sampling_topk": 0, "sampling_temperature": decoding.temperature}
-            options["sampling_topp"] = decoding.top_p
+            options.update(sampling_topk=0, sampling_temperature=decoding.temperature, sampling_topp=decoding.top_p)
         if decoding.logprobs is not None:  # it keeps all the logits that it shows, so ask only when they are needed
             options["return_logits_vocab" if decoding.logprobs else "return_scores"] = True
         callback = weakref.ref(options["callback"])
         outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
         for job, tokens in zip(batch, outputs, strict=True):
             job.finish(tokens)
-        # A native thread lets go of the callback after it returns. If Python is ending by then, the process aborts.
         options.clear()
-        deadline = time.monotonic() + 5
-        while callback() and time.monotonic() < deadline:
-            time.sleep(0.001)
+        _wait_until_freed(callback)
 
     def score(self, tokens: Sequence[int]) -> list[float]:
         """A causal model's log-probability of each token after the first."""
@@ -127,6 +123,13 @@ class Ct2Engine:
             return job.outcome.cancelled()
 
         return on_token
+
+
+def _wait_until_freed(callback: Callable[[], object]) -> None:
+    """A native thread lets go of the callback after it returns. If Python is ending by then, the process aborts."""
+    deadline = time.monotonic() + 5
+    while callback() and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 def _names(tokens: Sequence[int]) -> list[str]:

@@ -1,14 +1,15 @@
 """A Python function as a model."""
 
+import dis
 import hashlib
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from unfounded.errors import InputError, ModelError, UnfoundedError
@@ -17,6 +18,7 @@ from unfounded.models.provider import Provider, Request
 from unfounded.models.threads import in_thread
 
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+_DEEPEST_TRAIT = 6  # a closure may hold its own function
 
 
 class FunctionProvider(Provider):
@@ -42,8 +44,7 @@ class FunctionProvider(Provider):
         return {name: value for name, value in sampling.settings().items() if name in self._parameters[1:]}
 
     async def complete(self, request: Request) -> Reply:
-        settings = self.sent(request.sampling, request.dropped)
-        settings = dict.fromkeys(self._required) | settings
+        settings = dict.fromkeys(self._required) | self.sent(request.sampling, request.dropped)
         if request.schema and "schema" in self._parameters[1:]:
             settings["schema"] = request.schema
         prompt: object = "\n\n".join(message.content for message in request.messages)
@@ -81,27 +82,37 @@ class FunctionProvider(Provider):
 
 
 def _traits(value: object, depth: int = 0) -> Iterator[object]:
-    """What tells a function from its namesakes and from its edited self: its code, and the text bound into it."""
-    if depth > 6:
-        return
-    parts: list[object] = []
-    if isinstance(value, str):
+    """What tells a function from its namesakes and from its edited self: its code, and the values bound into it."""
+    if isinstance(value, str | int | float):
         yield value
     elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names, [number for number in value.co_consts if isinstance(number, int | float)]
-        parts = [*value.co_consts]
-    elif isinstance(value, partial):
-        parts = [value.func, *value.args, *value.keywords.values()]
-        yield [number for number in parts if isinstance(number, int | float)]
-    elif inspect.ismethod(value):
-        parts = [value.__func__]
-    elif inspect.isfunction(value):
-        parts = [value.__code__, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-        for cell in value.__closure__ or ():
-            with suppress(ValueError):  # not yet assigned
-                parts.append(cell.cell_contents)
-    for part in parts:
-        yield from _traits(part, depth + 1)
+        yield value.co_code, value.co_names
+    if depth < _DEEPEST_TRAIT:
+        for part in _parts(value):
+            yield from _traits(part, depth + 1)
+
+
+def _parts(value: object) -> Sequence[object]:
+    if isinstance(value, tuple):
+        return value
+    if isinstance(value, CodeType):
+        return value.co_consts
+    if isinstance(value, partial):
+        return [value.func, *value.args, *value.keywords.values()]
+    if inspect.ismethod(value):
+        return [value.__func__]
+    if inspect.isfunction(value):
+        return [value.__code__, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values(), *_closure(value)]
+    return [type(value).__call__] if callable(value) and inspect.isfunction(type(value).__call__) else []
+
+
+def _closure(function: FunctionType) -> Iterator[object]:
+    """The outer variables that a function reads. One that it assigns to, such as a counter, is no setting."""
+    assigned = {step.argval for step in dis.get_instructions(function) if step.opname == "STORE_DEREF"}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        if name not in assigned:
+            with suppress(ValueError):  # it has no value yet
+                yield cell.cell_contents
 
 
 def _without_keys(message: str) -> str:

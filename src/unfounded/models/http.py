@@ -26,6 +26,8 @@ from unfounded.version import __version__
 
 _LARGEST_REPLY = 64 * 2**20
 _CONNECT_SECONDS = 15
+_SECONDS_WITHOUT_TOKEN_LIMIT = 600
+_LONGEST_TIMEOUT_SECONDS = 1800
 
 
 class HttpProvider(Provider):
@@ -56,7 +58,9 @@ class HttpProvider(Provider):
 
     def default_timeout(self, sampling: Sampling) -> float:
         """A minute to begin, and then four tokens a second: a busy server on a CPU is that slow."""
-        return min(60 + (sampling.max_tokens or 2160) / 4, 1800)
+        if sampling.max_tokens is None:
+            return _SECONDS_WITHOUT_TOKEN_LIMIT
+        return min(60 + sampling.max_tokens / 4, _LONGEST_TIMEOUT_SECONDS)
 
     async def complete(self, request: Request) -> Reply:
         body = self.body(request)
@@ -78,7 +82,7 @@ class HttpProvider(Provider):
                 async with asyncio.timeout(self._check_seconds):
                     await self.complete(request)
         except TransientError as error:
-            if error.trouble == "unreachable":
+            if error.kind == "unreachable":
                 raise ModelError(f"Cannot reach {self.name}: {error}") from None
         except (RefusedParameterError, TimeoutError):
             pass  # the real calls deal with these
@@ -141,7 +145,7 @@ class HttpProvider(Provider):
                 _, _, raw = await self._send("GET", "/models", request)
             return [str(model["id"]) for model in json.loads(raw)["data"]][:2000]
         except TransientError as error:
-            if error.trouble == "unreachable":
+            if error.kind == "unreachable":
                 raise
             return []
         except (TimeoutError, ValueError, LookupError, TypeError):

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from unfounded.errors import CallLimitError, InputError
-from unfounded.models.provider import TransientError, Trouble
+from unfounded.models.provider import TransientError, TransientKind
 
 _LONGEST_BACKOFF = 30.0
 _jitter = random.Random()  # its own, so that retries do not disturb anyone's seeded draws
@@ -58,8 +58,8 @@ class Backoff:
 
     def __init__(self, retries: int, first_delay: float, *, server_has_answered: bool) -> None:
         self._first_delay = first_delay
-        self._seen: Counter[Trouble] = Counter()
-        self._allowed: dict[Trouble, int] = {
+        self._seen: Counter[TransientKind] = Counter()
+        self._allowed: dict[TransientKind, int] = {
             "server": retries,
             "rate_limit": 3 * retries,  # it passes if one waits
             "timeout": min(retries, 2),  # each one is slow, and may be paid for
@@ -68,8 +68,8 @@ class Backoff:
 
     def after(self, error: TransientError) -> float | None:
         """Seconds to wait, or None to give up."""
-        self._seen[error.trouble] += 1
-        if self._seen[error.trouble] > self._allowed[error.trouble]:
+        self._seen[error.kind] += 1
+        if self._seen[error.kind] > self._allowed[error.kind]:
             return None
         delay = min(self._first_delay * 2.0 ** min(self._seen.total() - 1, 16), _LONGEST_BACKOFF)
         if error.wait is None:

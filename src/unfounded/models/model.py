@@ -16,8 +16,9 @@ from unfounded.models.per_loop import PerLoop
 from unfounded.models.provider import TRUNCATED, Provider, RefusedParameterError, Request, TransientError
 from unfounded.models.reasoning import tokens_of_answer, without_reasoning
 
-_MODELS_OWN = Sampling()
-_LONGEST_WAIT = 300
+_DEFAULT_SAMPLING = Sampling()
+_LONGEST_WAIT_SECONDS = 300
+# Transport failures in a row, beyond the calls in flight: once a call has been answered, and before.
 _FAILURES_TO_STOP = 100
 _FAILURES_TO_STOP_AT_FIRST = 20
 
@@ -66,7 +67,7 @@ class Model:
     async def ask(
         self,
         prompt: Prompt,
-        sampling: Sampling = _MODELS_OWN,
+        sampling: Sampling = _DEFAULT_SAMPLING,
         *,
         schema: dict[str, Any] | None = None,
         repeat: int | str = 0,
@@ -131,7 +132,10 @@ class Model:
             state.in_flight.pop(key).set()
 
     async def _describe(self, request: Request, repeat: int | str) -> tuple[str, str]:
-        """A call's key and its description. Dropping a parameter changes neither."""
+        """A call's key and its description. Dropping a parameter changes neither.
+
+        Stored calls are found by this key, so a change to it is a new format of the call store.
+        """
         description = json.dumps(
             {
                 "model": await self.provider.identity(),
@@ -206,15 +210,15 @@ class Model:
             raise TransientError("timeout", f"no reply in {seconds:g} s. If it is slow, raise --timeout.") from None
 
     def _delay_after(self, error: TransientError, backoff: Backoff) -> float | None:
-        if error.wait and error.wait > _LONGEST_WAIT:
+        if error.wait and error.wait > _LONGEST_WAIT_SECONDS:
             raise ModelError(
                 f"{self.name} asks for a pause of {error.wait / 60:,.0f} minutes. Run the same command again after it. "
                 f"The cause: {error}"
             )
         delay = backoff.after(error)
-        if delay is None and error.trouble == "unreachable":
+        if delay is None and error.kind == "unreachable":
             raise ModelError(f"Cannot reach {self.name}: {error}")
-        if delay and delay > 10 and error.trouble == "rate_limit":
+        if delay and delay > 10 and error.kind == "rate_limit":
             self._note_once(f"{self.name} is limiting the rate. Waiting; a lower --concurrency or --rpm avoids this.")
         return delay
 

@@ -13,6 +13,9 @@ from unfounded.models.options import ModelOptions
 from unfounded.models.provider import FILTERED, TRUNCATED, Request, TransientError
 from unfounded.models.schemas import closed, is_strict
 
+_SHORTEST_CONTEXT = 2000  # tokens
+_LEAST_SHARE_READ = 0.55  # of our estimate, which may be far too high
+
 
 class OpenAIProvider(HttpProvider):
     service = Service("openai", "https://api.openai.com/v1", ("OPENAI_API_KEY",), "OPENAI_BASE_URL")
@@ -81,7 +84,8 @@ class OpenAIProvider(HttpProvider):
     def _warn_if_cut(self, request: Request, tokens_read: int | None) -> None:
         """Ollama cuts a prompt to fit its context, and tells nobody."""
         expected = estimate_tokens(request.messages)
-        if tokens_read and expected > 2000 and tokens_read < 0.55 * expected and not self._has_warned_of_cut:
+        is_cut = tokens_read and expected > _SHORTEST_CONTEXT and tokens_read < _LEAST_SHARE_READ * expected
+        if is_cut and not self._has_warned_of_cut:
             self._has_warned_of_cut = True
             progress.note(
                 f"{self.name} read {tokens_read:,} tokens of a prompt of about {expected:,}, so it may be cutting "

@@ -7,7 +7,7 @@ from unfounded.errors import InputError
 from unfounded.models.limits import CallLimit
 from unfounded.models.store import CallStore
 
-MOST_CONCURRENT = 4096
+_MOST_CONCURRENT = 4096
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class ModelOptions:
     retry_delay: float = 0.5
 
     def __post_init__(self) -> None:
-        if self.concurrency is not None and not 1 <= self.concurrency <= MOST_CONCURRENT:
-            raise InputError(f"--concurrency must be from 1 to {MOST_CONCURRENT}, not {self.concurrency}.")
+        if self.concurrency is not None and not 1 <= self.concurrency <= _MOST_CONCURRENT:
+            raise InputError(f"--concurrency must be from 1 to {_MOST_CONCURRENT}, not {self.concurrency}.")
         for flag, value in (("--rpm", self.rpm), ("--timeout", self.timeout)):
             if value is not None and not 0 < value < math.inf:
                 raise InputError(f"{flag} must be a number above 0, not {value}.")

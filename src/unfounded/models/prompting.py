@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from jinja2 import Template, TemplateError
@@ -17,9 +17,12 @@ from unfounded.encoders.runtime import load_tokenizer
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 from unfounded.models.chat import Message
+from unfounded.models.convert import T5_FAMILY
+from unfounded.models.reasoning import is_reasoning_tag
 
 # T5's positions are relative, so it has no limit of its own. It was tuned on prompts up to this length.
 _CONTEXT_IF_UNSTATED = 2048
+# {% generation %} only marks text for training, and prints what it holds.
 _TRAINING_TAG = re.compile(r"(\{%-?\s*)(end)?generation(\s*-?%\})")
 
 
@@ -41,24 +44,18 @@ class Prompter:
         self.fingerprint = hashlib.sha256(ascii(source).encode()).hexdigest()[:8]
         self._template = _compile(checkpoint.name, source) if source else None
         self._tokenizer.encode_special_tokens = self._template is None  # a template writes them as text
-        named = {**_optional_json(checkpoint, "special_tokens_map.json"), **settings}
-        self._named_tokens = {
-            name: value.get("content") if isinstance(value, dict) else value
-            for name, value in named.items()
-            if name.endswith("_token") and isinstance(value, str | dict)
-        }
-        self._special = [
-            token.content for token in self._tokenizer.get_added_tokens_decoder().values() if token.special
-        ]
-        self.is_seq2seq = bool(config.get("is_encoder_decoder")) or config.get("model_type") in ("t5", "mt5")
+        self._named_tokens = _named_tokens(_optional_json(checkpoint, "special_tokens_map.json") | settings)
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._special = {number: token.content for number, token in added.items() if token.special}
+        self.is_seq2seq = bool(config.get("is_encoder_decoder")) or config.get("model_type") in T5_FAMILY
         stated = config.get("max_position_embeddings") or (None if self.is_seq2seq else config.get("n_positions"))
         self.context = int(stated or _CONTEXT_IF_UNSTATED)
         self.end_tokens = self._find_end_tokens(config, _optional_json(checkpoint, "generation_config.json"))
-        probes = [self.encode([Message("user", text)]) for text in ("a", "B", "\n1")] if self._template else [[]]
-        self.opening: list[int] = list(os.path.commonprefix(probes))  # noqa: RUF071 - of lists, not of paths
-        self._opens_reasoning = bool(self._template) and self.render([Message("user", "a")]).rstrip().endswith(
-            "<think>"
-        )
+        # Tags of reasoning are shown even where they are special tokens, or else a draft would pass for the answer.
+        self._unshown = self.end_tokens | {token for token, text in self._special.items() if not is_reasoning_tag(text)}
+        probes = [[Message("user", text)] for text in ("a", "B", "\n1")]
+        self.opening = _common_start([self.encode(probe) for probe in probes]) if self._template else []
+        self._reply_opening = "<think>" if self.render(probes[0]).rstrip().endswith("<think>") else ""
 
     def encode(self, messages: Sequence[Message]) -> list[int]:
         return list(self._tokenizer.encode(self.render(messages), add_special_tokens=not self._template).ids)
@@ -67,9 +64,8 @@ class Prompter:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decode(self, tokens: Sequence[int]) -> str:
-        return ("<think>" if self._opens_reasoning else "") + str(
-            self._tokenizer.decode([token for token in tokens if token not in self.end_tokens])
-        )
+        shown = [token for token in tokens if token not in self._unshown]
+        return self._reply_opening + str(self._tokenizer.decode(shown, skip_special_tokens=False))
 
     def spell(self, token: int) -> str:
         return str(self._tokenizer.decode([token], skip_special_tokens=False))
@@ -88,7 +84,7 @@ class Prompter:
 
     def _defused(self, text: str) -> str:
         """Break up control tokens, so that a message cannot end its own turn and begin another."""
-        for token in self._special:
+        for token in self._special.values():
             if len(token) > 1 and token in text:
                 text = text.replace(token, f"{token[0]}\N{ZERO WIDTH SPACE}{token[1:]}")
         return text
@@ -103,6 +99,19 @@ class Prompter:
 
 def _optional_json(checkpoint: Checkpoint, file_name: str) -> dict[str, Any]:
     return checkpoint.read_json(file_name) if (checkpoint.folder / file_name).is_file() else {}
+
+
+def _named_tokens(settings: dict[str, Any]) -> dict[str, Any]:
+    """`eos_token` and its like, which templates refer to."""
+    return {
+        name: value.get("content") if isinstance(value, dict) else value
+        for name, value in settings.items()
+        if name.endswith("_token") and isinstance(value, str | dict)
+    }
+
+
+def _common_start(sequences: Sequence[list[int]]) -> list[int]:
+    return [tokens[0] for tokens in takewhile(lambda tokens: len(set(tokens)) == 1, zip(*sequences, strict=False))]
 
 
 def _template_source(checkpoint: Checkpoint, settings: dict[str, Any]) -> str:
@@ -121,7 +130,6 @@ def _compile(name: str, source: str) -> Template:
     )
     sandbox.filters["tojson"] = lambda value, **options: json.dumps(value, **{"ensure_ascii": False, **options})
     helpers = {"raise_exception": _raise, "strftime_now": lambda pattern: datetime.now().strftime(pattern)}
-    # {% generation %} only marks text for training, and prints what it holds.
     source = _TRAINING_TAG.sub(lambda tag: f"{tag[1]}{'endif' if tag[2] else 'if true'}{tag[3]}", source)
     try:
         return sandbox.from_string(source, globals=helpers)

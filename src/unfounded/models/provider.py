@@ -11,12 +11,15 @@ from unfounded.records import Failure
 TRUNCATED = Failure(kind="truncated", message="The reply was cut off at the token limit.")
 FILTERED = Failure(kind="filtered", message="The provider's content filter blocked the prompt or the reply.")
 
-Trouble = Literal["rate_limit", "server", "timeout", "unreachable"]
+TransientKind = Literal["rate_limit", "server", "timeout", "unreachable"]
 
 
 @dataclass(frozen=True)
 class Request:
-    """`dropped` names the parameters that the server has refused, which must be left out."""
+    """One call. `schema` is a JSON schema for the reply.
+
+    `dropped` names the parameters that the server has refused, which must be left out.
+    """
 
     messages: tuple[Message, ...]
     sampling: Sampling
@@ -25,11 +28,11 @@ class Request:
 
 
 class TransientError(Exception):
-    """Trying again may help. `wait` is how many seconds the server asked for."""
+    """Trying again may help. `kind` decides how often, and `wait` is how many seconds the server asked for."""
 
-    def __init__(self, trouble: Trouble, message: str, wait: float | None = None) -> None:
+    def __init__(self, kind: TransientKind, message: str, wait: float | None = None) -> None:
         super().__init__(message)
-        self.trouble = trouble
+        self.kind = kind
         self.wait = wait
 
 
@@ -42,12 +45,17 @@ class RefusedParameterError(Exception):
 
 
 class Provider(ABC):
-    """A way to reach one model. Making one must be cheap, and `name` must hold no secret."""
+    """A way to reach one model. It is made from the text after the colon and the `ModelOptions`, which must be cheap.
+
+    Attributes:
+        name: What reports call the model. It must hold no secret.
+        concurrency: Calls in flight at once, unless the user says otherwise.
+        queues_requests: Whether a request may wait behind others in this process, so that a time-out means nothing.
+    """
 
     name: str
     concurrency = 8
     queues_requests = False
-    """Whether a request may wait behind others in this process, so that a time-out would mean nothing."""
 
     @abstractmethod
     async def complete(self, request: Request) -> Reply:
@@ -66,6 +74,7 @@ class Provider(ABC):
         return {name: value for name, value in sampling.settings().items() if name not in dropped}
 
     def default_timeout(self, sampling: Sampling) -> float | None:
+        """Seconds for one attempt, unless the user says otherwise. None is no limit."""
         return None
 
     async def close(self) -> None:

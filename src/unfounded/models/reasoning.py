@@ -1,10 +1,15 @@
 """Taking a model's inline reasoning out of its reply, so that a draft is never judged."""
 
 import re
+from itertools import accumulate
 
 from unfounded.models.chat import Token
 
 _TAG = re.compile(r"<(/?)(?:think|thinking|thought)>|\[(/?)THINK\]")
+
+
+def is_reasoning_tag(text: str) -> bool:
+    return _TAG.fullmatch(text) is not None
 
 
 def without_reasoning(text: str) -> tuple[str, bool]:
@@ -34,7 +39,6 @@ def tokens_of_answer(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
     """The tokens after the reasoning. Some servers list those of reasoning that they keep out of the text."""
     whole = "".join(token.text for token in tokens)
     answer, _ = without_reasoning(whole)
-    start, first = whole.rfind(answer) if answer else len(whole), 0
-    while first < len(tokens) and (start := start - len(tokens[first].text)) >= 0:
-        first += 1
-    return tokens[first:]
+    start = whole.rfind(answer) if answer else len(whole)
+    ends = accumulate(len(token.text) for token in tokens)
+    return tuple(token for token, end in zip(tokens, ends, strict=True) if end > start)

@@ -1,25 +1,29 @@
 """Answers on disk, so that no call is paid for twice."""
 
 import json
+import os
 import sqlite3
 import threading
 from pathlib import Path
 from typing import Any
 
-from unfounded.errors import StorageError, writing
+from unfounded.errors import InputError, StorageError, writing
 from unfounded.models.chat import Reply, Token, Usage
 from unfounded.records import Failure
 
-# In WAL mode, NORMAL loses nothing when the process is killed, and only the last calls when the power fails.
-_SET_UP = """
+# The format is these tables, and the way that `Model` makes a call's key.
+FORMAT = 1
+_SCHEMA = f"""
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
+BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS calls (
     key TEXT PRIMARY KEY, model TEXT NOT NULL, request TEXT NOT NULL,
     text TEXT NOT NULL, failure TEXT, input_tokens INTEGER, output_tokens INTEGER
 );
 CREATE TABLE IF NOT EXISTS logprobs (key TEXT PRIMARY KEY, tokens TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS dropped (model TEXT, parameter TEXT, PRIMARY KEY (model, parameter));
+PRAGMA user_version = {FORMAT};
+COMMIT;
 """
 
 
@@ -35,6 +39,7 @@ class CallStore:
         return sum(count for (count,) in self._read("SELECT count(*) FROM calls"))
 
     def __bool__(self) -> bool:
+        """An empty store is still a store."""
         return True
 
     def __enter__(self) -> "CallStore":
@@ -101,13 +106,32 @@ class CallStore:
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        address = self.path.resolve().as_uri()
+        if self.path.exists() and not os.access(self.path.parent, os.W_OK):
+            address += "?immutable=1"  # otherwise even reading makes files beside it
+        connection = sqlite3.connect(address, timeout=30, isolation_level=None, check_same_thread=False, uri=True)
         try:
-            connection.executescript(_SET_UP)
+            self._prepare(connection)
         except BaseException:
             connection.close()
             raise
         return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        """Give a new file its tables. Any other is only read, so that a replay leaves it as it was."""
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise InputError(
+                f"The call store {self.path} is in format {version}, and this release reads up to {FORMAT}. "
+                "Upgrade unfounded."
+            )
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        if not tables:
+            connection.executescript(_SCHEMA)
+        elif "calls" not in tables:
+            raise InputError(f"{self.path} is a database, but not a call store. Name the --out of a run.")
+        # In WAL mode this loses nothing when the process is killed, and only the last calls when the power fails.
+        connection.execute("PRAGMA synchronous = NORMAL")
 
 
 def _read_tokens(stored: str) -> tuple[Token, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from unfounded import progress
 from unfounded.encoders.pretrained import load_weights
 from unfounded.errors import import_extra
 from unfounded.hub import Checkpoint
@@ -23,7 +24,8 @@ class TorchEngine:
         self._device = device
         self._padding = min(prompter.end_tokens, default=0)
         kind = "AutoModelForSeq2SeqLM" if prompter.is_seq2seq else "AutoModelForCausalLM"
-        self._model = load_weights(kind, checkpoint, device, dtype=dtype)
+        with progress.task(f"Loading {checkpoint.name}"):
+            self._model = load_weights(kind, checkpoint, device, dtype=dtype)
         # The checkpoint's own penalties and top-k would be settings that no signature shows.
         start = self._model.generation_config.decoder_start_token_id
         self._model.generation_config = transformers.GenerationConfig(decoder_start_token_id=start)
