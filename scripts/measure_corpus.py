@@ -1,4 +1,4 @@
-"""Measure indexing, search and centrality, for docs/corpora.md.
+"""Measure indexing, search and centrality, for docs/measurements.md.
 
 python scripts/measure_corpus.py scale WIKI SQUAD [--copies 10]
 python scripts/measure_corpus.py recall SQUAD [--rerank]

@@ -1,6 +1,7 @@
 """Each test keeps its corpora, cache and downloads to itself."""
 
 import pytest
+from support.notes import notes  # noqa: F401
 from support.web_server import WebServer
 
 from unfounded.corpus import download

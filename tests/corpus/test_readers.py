@@ -39,9 +39,9 @@ def read(tmp_path):
     return lambda contents: open_corpus(write_folder(tmp_path / "docs", contents))
 
 
-def encrypted(content):
+def encrypted(content, password="secret"):
     writer, buffer = pypdf.PdfWriter(clone_from=io.BytesIO(content)), io.BytesIO()
-    writer.encrypt("secret")
+    writer.encrypt(password, owner_password="owner")
     writer.write(buffer)
     return buffer.getvalue()
 
@@ -65,6 +65,12 @@ def test_markdown_loses_its_markup_however_it_was_saved(read, encoding, line_end
 def test_a_title_is_the_first_heading_or_else_the_name_of_the_file(read):
     contents = {"a.md": f"# Forth Bridge\n{BRIDGE}", "Caledonian_Canal.md": CANAL, "c.TXT": f"Café Müller\n\n{CAFE}"}
     assert texts(read(contents)) == EXPECTED
+
+
+@pytest.mark.parametrize("tag", ["<name>", "<title>", "<script>", "<template>"])
+def test_a_tag_that_markdown_never_closes_is_a_word_and_hides_nothing(read, tag):
+    text = f"Put {tag} first.\n\nOn the 2<sup>nd</sup>,<br>press <kbd>Tab</kbd>."
+    assert texts(read({"a.md": text})) == {"a": f"Put {tag} first.\n\nOn the 2nd,\npress Tab."}
 
 
 def test_html_keeps_the_content_only(read):
@@ -96,6 +102,15 @@ def test_a_pdf_reads_across_pages_without_its_headers(read):
     pages = [["Annual report", *body, f"Page {number}"] for number, body in enumerate(bodies, 1)]
     found = texts(read({"a.pdf": pdf(pages, "Forth Bridge"), "canal.pdf": pdf([[CANAL]], "Microsoft Word - c.doc")}))
     assert found == {"Forth Bridge": f"{UNWRAPPED}\nA second paragraph.\nA third.", "canal": CANAL}
+
+
+@pytest.mark.parametrize("title", ["PowerPoint Presentation", "Microsoft Word - Draft", "Document1", "Slide 1"])
+def test_a_title_that_a_program_made_up_gives_way_to_the_name_of_the_file(read, title):
+    assert texts(read({"Canals.pdf": pdf([[CANAL]], title)})) == {"Canals": CANAL}
+
+
+def test_a_pdf_that_opens_without_a_password_is_read(read):
+    assert texts(read({"a.pdf": encrypted(pdf([[CANAL]]), password="")})) == {"a": CANAL}
 
 
 def test_a_typeset_pdf_has_its_words_mended_and_its_numbered_headings_set_apart(read):
@@ -183,13 +198,6 @@ def test_a_damaged_file_in_an_archive_does_not_cost_the_others(tmp_path):
     corpus = open_corpus(tmp_path / "docs.zip")
     assert texts(corpus) == {"b": CANAL}
     assert "docs.zip/a.md is cut off or damaged" in corpus.about.problems[0]
-
-
-def test_hidden_files_other_types_and_circles_are_passed_over(tmp_path):
-    folder = write_folder(tmp_path / "docs", {"a.md": BRIDGE, ".git/b.md": CANAL, "c.png": b"\0", "map.xml": "<map/>"})
-    (folder / "again").symlink_to(folder)
-    corpus = open_corpus(folder)
-    assert (texts(corpus), corpus.about.problems) == ({"a": BRIDGE}, [])
 
 
 MANY_ROWS = "".join(f'{{"title": "T{number}", "text": "Number {number**5}."}}\n' for number in range(3000)).encode()

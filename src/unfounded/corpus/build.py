@@ -56,14 +56,18 @@ def build_corpus(source: Source, language: Language, file: Path, scratch: Path) 
 
 def index_again(file: Path, language: Language) -> None:
     """Replace the postings in a draft copy of a corpus, from the text that it holds."""
-    with _draft(file) as database, progress.task("Updating the search index"):
+    with _draft(file) as database:
         database.executescript(f"DROP TABLE postings; DROP TABLE segments; {postings.SCHEMA}")
         writer = postings.PostingsWriter(database, language.text)
-        for row in database.execute(
+        (total,) = database.execute("SELECT count(*) FROM passages").fetchone()
+        passages = database.execute(
             "SELECT title, heading, text FROM passages JOIN documents ON documents.id = document ORDER BY passages.id"
-        ):
-            writer.add(indexed_text(*row))
-        writer.finish()
+        )
+        with progress.task("Updating the search index", total) as advance:
+            for row in passages:
+                writer.add(indexed_text(*row))
+                advance(1)
+            writer.finish()
 
 
 @contextmanager

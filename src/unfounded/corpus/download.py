@@ -13,23 +13,21 @@ from pathlib import Path, PurePosixPath
 from time import sleep
 from urllib.parse import quote, unquote, urlsplit
 
-from filelock import FileLock
-
 from unfounded import progress
-from unfounded.cache import cache_folder
+from unfounded.cache import cache_folder, locked
 from unfounded.errors import DownloadError, writing
 from unfounded.headers import retry_after
 from unfounded.version import __version__
 
-ATTEMPTS = 4
-FIRST_PAUSE = 1.0
+_ATTEMPTS = 4
+_FIRST_PAUSE = 1.0
 _LONGEST_PAUSE = 300
 _TIMEOUT = 60
 _BLOCK = 1 << 18
 _LARGEST_REPLY = 200_000_000
 
 
-class _PassingError(Exception):
+class _TransientError(Exception):
     """A fault that another attempt may not meet."""
 
     def __init__(self, cause: object, wait: float = 0) -> None:
@@ -37,7 +35,7 @@ class _PassingError(Exception):
         self.wait = wait
 
 
-class _RangeError(_PassingError):
+class _RangeError(_TransientError):
     """The server cannot continue from where the draft ends."""
 
 
@@ -47,9 +45,8 @@ def download(url: str, target: Path | None = None) -> Path:
     What arrived before a cut is kept, and the next attempt or the next call asks only for the rest.
     """
     target = target or _cache_path(url)
-    with writing(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock"):
+    if not target.exists():
+        with writing(target), locked(target):
             if not target.exists():
                 _Draft(url, target).complete()
     return target
@@ -65,9 +62,9 @@ def fetch(url: str) -> tuple[bytes, Message]:
                 for block in _blocks(response):
                     body += block
                     if len(body) > _LARGEST_REPLY:
-                        raise DownloadError(f"The reply of {shown(url)} does not end. Check the address.")
+                        raise DownloadError(f"The reply of {without_secrets(url)} does not end. Check the address.")
                 return bytes(body), response.headers
-        except _PassingError as error:
+        except _TransientError as error:
             failures += 1
             _pause_or_give_up(url, error, failures)
 
@@ -76,7 +73,7 @@ def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
-def shown(url: str) -> str:
+def without_secrets(url: str) -> str:
     """An address without its query or password, either of which may be a secret."""
     scheme, _, rest = url.partition("?")[0].partition("://")
     host, slash, path = rest.partition("/")
@@ -109,7 +106,7 @@ class _Draft:
             try:
                 self._continue()
                 break
-            except _PassingError as error:
+            except _TransientError as error:
                 if isinstance(error, _RangeError):
                     self._file.unlink(missing_ok=True)
                 failures = 1 if self._size() > furthest else failures + 1
@@ -142,13 +139,13 @@ class _Draft:
                 os.fsync(file.fileno())
             whole = response.headers.get("Content-Range", "").rpartition("/")[2]
             if whole.isdigit() and self._size() < int(whole):
-                raise _PassingError("the server sent only a part")
+                raise _TransientError("the server sent only a part")
 
     def _announce(self, have: int, total: int | None) -> None:
         if not self._announced:
             size = f" ({total / 1e6:,.1f} MB)" if total else ""
             resumed = f", resuming after {have / 1e6:,.1f} MB" if have else ""
-            progress.note(f"Downloading {shown(self._url)}{size}{resumed}.")
+            progress.note(f"Downloading {without_secrets(self._url)}{size}{resumed}.")
             self._announced = True
 
 
@@ -177,14 +174,15 @@ def _opened(url: str, headers: Mapping[str, str]) -> Iterator[http.client.HTTPRe
         if error.code == 416:
             raise _RangeError("HTTP 416") from error
         if error.code in (408, 429) or error.code >= 500:
-            raise _PassingError(f"HTTP {error.code}", pause_asked(error.headers)) from error
+            raise _TransientError(f"HTTP {error.code}", pause_asked(error.headers)) from error
         raise DownloadError(
-            f"Cannot download {shown(url)}: HTTP {error.code}. Check the address, or fetch the file and give its path."
+            f"Cannot download {without_secrets(url)}: HTTP {error.code}. Check the address, or fetch the file and "
+            "give its path."
         ) from error
     except (ValueError, http.client.InvalidURL) as error:
-        raise DownloadError(f"{shown(url)} is not a usable address: {error}.") from error
+        raise DownloadError(f"{without_secrets(url)} is not a usable address: {error}.") from error
     except (OSError, http.client.HTTPException) as error:
-        raise _PassingError(getattr(error, "reason", error)) from error
+        raise _TransientError(getattr(error, "reason", error)) from error
     with response:
         yield response
 
@@ -194,15 +192,16 @@ def _blocks(response: http.client.HTTPResponse) -> Iterator[bytes]:
         while block := response.read1(_BLOCK):
             yield block
     except (OSError, http.client.HTTPException) as error:
-        raise _PassingError(f"the connection broke ({type(error).__name__})") from error
+        raise _TransientError(f"the connection broke ({type(error).__name__})") from error
     if response.length:
-        raise _PassingError(f"the connection was cut {response.length:,} bytes before the end")
+        raise _TransientError(f"the connection was cut {response.length:,} bytes before the end")
 
 
-def _pause_or_give_up(url: str, error: _PassingError, failures: int, kept: int = 0) -> None:
-    if failures >= ATTEMPTS:
+def _pause_or_give_up(url: str, error: _TransientError, failures: int, kept: int = 0) -> None:
+    if failures >= _ATTEMPTS:
         resume = f"; the {kept / 1e6:,.1f} MB that arrived are kept" if kept else ""
         raise DownloadError(
-            f"Cannot download {shown(url)}: {error}. Check the network and run the same command again{resume}."
+            f"Cannot download {without_secrets(url)}: {error}. "
+            f"Check the network and run the same command again{resume}."
         ) from error
-    sleep(max(error.wait, FIRST_PAUSE * 2 ** (failures - 1)))
+    sleep(max(error.wait, _FIRST_PAUSE * 2 ** (failures - 1)))

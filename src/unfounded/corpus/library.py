@@ -4,19 +4,19 @@ import dataclasses
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
 from platformdirs import user_data_path
 
 from unfounded import progress
-from unfounded.cache import built_once, cache_folder
+from unfounded.cache import built_once, cache_folder, draft_folder, locked
 from unfounded.corpus.build import build_corpus, index_again
 from unfounded.corpus.download import file_name, is_url
 from unfounded.corpus.entries import Entry
@@ -27,7 +27,7 @@ from unfounded.corpus.sources import Place, Recipe, existing_path, preset_of
 from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
 from unfounded.languages import Language, load_language
-from unfounded.languages.recognition import KOREAN, text_language
+from unfounded.languages.recognition import ENGLISH, KOREAN, text_language
 from unfounded.paths import user_path
 from unfounded.version import __version__
 
@@ -35,18 +35,20 @@ STARTER = "starter"
 SUFFIX = ".corpus"
 _NAME = re.compile(r"\w[\w.-]{0,79}")
 _DOCUMENTS_TO_GUESS, _CHARACTERS_TO_GUESS = 5, 400
+_PROBLEMS_NOTED_ON_EACH_USE = 5
 
 
 def corpus_folder() -> Path:
     return user_path(os.environ.get("UNFOUNDED_DATA") or user_data_path("unfounded")) / "corpora"
 
 
-def open_corpus(name_or_path: Place | None = None, language: Language | None = None) -> Corpus:
+def open_corpus(name_or_path: Place | None = None, language: Language | str | None = None) -> Corpus:
     """Open a corpus by its name or a preset's, or index a file or folder if it is new or has changed.
 
-    None is the starter corpus. Without `language`, a corpus is opened in its own, and a path is read as Korean
-    if its first documents are, and otherwise as English.
+    None is the starter corpus. `language` may be a code, such as "ko". Without it, a corpus is opened in its own,
+    and a path is read as Korean if its first documents are, and otherwise as English.
     """
+    language = load_language(language) if isinstance(language, str) else language
     if name_or_path is None or str(name_or_path) == STARTER:
         return _open_starter(language or load_language())
     name, path = str(name_or_path), existing_path(name_or_path)
@@ -59,7 +61,7 @@ def open_corpus(name_or_path: Place | None = None, language: Language | None = N
         if not corpus.index_is_current():
             progress.note(f"{path} was indexed by another release, and search may miss words. Build it again.")
     elif path:
-        corpus = _open_path(path, language or _guess_language(path, ReadOptions(load_language())))
+        corpus = _open_path(path, language)
     elif code := preset_language(name):
         _require_language(name, code, language)
         corpus = _store(name, Recipe([name], ReadOptions(load_language(code))), if_exists="keep")
@@ -75,7 +77,7 @@ def open_corpus(name_or_path: Place | None = None, language: Language | None = N
 def add_corpus(
     *places: Place,
     name: str | None = None,
-    language: Language | None = None,
+    language: Language | str | None = None,
     text_column: str | None = None,
     title_column: str | None = None,
     score_column: str | None = None,
@@ -84,11 +86,15 @@ def add_corpus(
     licence: str | None = None,
     replace: bool = False,
 ) -> Corpus:
-    """Build a named corpus from files, folders, addresses, a preset or a wiki. It appears whole or not at all."""
+    """Build a named corpus from files, folders, addresses, a preset or a wiki. It appears whole or not at all.
+
+    What cannot be read is left out and noted. `corpus.about` counts it in `skipped`, and explains it in `problems`.
+    """
     if not places and not wiki:
         raise InputError(
             "Name a file, a folder, an address or a preset such as goodwiki, or give --title or --category."
         )
+    language = load_language(language) if isinstance(language, str) else language
     preset = preset_of(places)
     code = preset and preset_language(preset)
     if preset and code:
@@ -102,7 +108,11 @@ def add_corpus(
         if not places:
             raise InputError("A corpus of a wiki's pages needs a name. Give --name NAME.")
         name = _default_name(places[0])
-    return _store(name, Recipe(places, options, wiki, wikirank, licence), if_exists="replace" if replace else "refuse")
+    recipe = Recipe(places, options, wiki, wikirank, licence)
+    corpus = _store(name, recipe, if_exists="replace" if replace else "refuse")
+    if unnoted := _note_problems(corpus, len(corpus.about.problems)):
+        progress.note(f"And {unnoted:,} more.")
+    return corpus
 
 
 def corpus_names() -> list[str]:
@@ -133,26 +143,19 @@ def _store(name: str, recipe: Recipe, *, if_exists: Literal["refuse", "keep", "r
             f"other than {STARTER!r}."
         )
     target = _file(name)
-    drafts = target.parent / ".drafts"
-    with writing(target):
-        drafts.mkdir(parents=True, exist_ok=True)
-        with FileLock(drafts / f"{name}.lock"):
-            if target.exists() and if_exists == "refuse":
-                raise InputError(f"There is already a corpus called {name}. Add --replace, or choose another --name.")
-            if not target.exists() or if_exists == "replace":
-                _build(recipe, target, drafts / f"{name}.partial")
+    workplace = target.parent / ".drafts" / name
+    with writing(target), locked(workplace):
+        if target.exists() and if_exists == "refuse":
+            raise InputError(f"There is already a corpus called {name}. Add --replace, or choose another --name.")
+        if not target.exists() or if_exists == "replace":
+            _build(recipe, target, workplace)
     return Corpus(target, name)
 
 
-def _build(recipe: Recipe, target: Path, scratch: Path) -> None:
-    shutil.rmtree(scratch, ignore_errors=True)  # left by a killed process
-    scratch.mkdir()
-    try:
-        with recipe.opened(scratch) as source:
-            build_corpus(source, recipe.options.language, scratch / "draft", scratch)
-            (scratch / "draft").replace(target)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+def _build(recipe: Recipe, target: Path, workplace: Path) -> None:
+    with draft_folder(workplace) as scratch, recipe.opened(scratch) as source:
+        build_corpus(source, recipe.options.language, scratch / "draft", scratch)
+        (scratch / "draft").replace(target)
 
 
 def _up_to_date(corpus: Corpus) -> Corpus:
@@ -175,31 +178,61 @@ def _open_starter(language: Language) -> Corpus:
 
 def _guess_language(path: Path, options: ReadOptions) -> Language:
     """Read as English, a Korean text could be searched only for words that carry the very same particle."""
-    with tempfile.TemporaryDirectory() as scratch:
-        first = list(islice(read_paths([path], options, Path(scratch)), _DOCUMENTS_TO_GUESS))
-    sample = "\n".join(read.text[:_CHARACTERS_TO_GUESS] for read in first if isinstance(read, Entry))
-    return load_language(KOREAN) if text_language(sample) == KOREAN else options.language
+    with (
+        progress.task("Finding the documents' language"),
+        progress.silenced(),
+        tempfile.TemporaryDirectory() as scratch,
+        closing(read_paths([path], options, Path(scratch))) as reads,
+    ):
+        is_korean = _looks_korean(read.text for read in reads if isinstance(read, Entry))
+    return load_language(KOREAN) if is_korean else options.language
 
 
-def _open_path(path: Path, language: Language) -> Corpus:
-    corpus = _up_to_date(Corpus(_indexed(path, language), _default_name(path)))
-    for problem in corpus.about.problems[:3]:
-        progress.note(f"Left out: {problem}")
-    if corpus.about.skipped > 3:
-        progress.note(f"{corpus.about.skipped - 3:,} more were left out of {path}.")
+def _looks_korean(texts: Iterable[str]) -> bool:
+    sample = "\n".join(text[:_CHARACTERS_TO_GUESS] for text in islice(texts, _DOCUMENTS_TO_GUESS))
+    return text_language(sample) == KOREAN
+
+
+def _open_path(path: Path, language: Language | None) -> Corpus:
+    corpus = _up_to_date(Corpus(_indexed(path, language or _remembered_language(path)), _default_name(path)))
+    if unnoted := _note_problems(corpus, _PROBLEMS_NOTED_ON_EACH_USE):
+        progress.note(f"And {unnoted:,} more. To list them, run: unfounded corpus add {shlex.quote(str(path))}")
+    if corpus.about.language == ENGLISH and _looks_korean(corpus.document(each).text for each in range(len(corpus))):
+        progress.note(f"The documents in {path} look Korean, but are read as English. Give --lang {KOREAN}.")
     return corpus
 
 
+def _note_problems(corpus: Corpus, most: int) -> int:
+    """Tell the user the first problems, and return how many that leaves."""
+    noted = corpus.about.problems[:most]
+    for problem in noted:
+        progress.note(f"Left out: {problem}")
+    return corpus.about.skipped - len(noted)
+
+
+def _remembered_language(path: Path) -> Language:
+    def write(file: Path) -> None:
+        file.write_text(_guess_language(path, ReadOptions(load_language())).code, encoding="utf-8")
+
+    return load_language(_derived(path, "language", write).read_text(encoding="utf-8"))
+
+
 def _indexed(path: Path, language: Language) -> Path:
-    place = _digest([os.fsencode(path.resolve()), language.code.encode()])
+    recipe = Recipe([path], ReadOptions(language))
+    return _derived(path, f"index-{language.code}", lambda file: _build(recipe, file, file))
+
+
+def _derived(path: Path, name: str, write: Callable[[Path], None]) -> Path:
+    """The cached file `name`, which `write` makes again whenever anything under `path` has changed."""
+    place = f"corpora/{_digest([os.fsencode(path.resolve()), name.encode()])}"
     state = _digest([f"{FORMAT} {__version__}".encode(), *(_stamp(file, path) for file in files_under(path))])
 
     def build(folder: Path) -> None:
-        _build(Recipe([path], ReadOptions(language)), folder / "index", folder / "scratch")
-        for stale in (cache_folder() / "corpora" / place).glob("?" * len(state)):
+        write(folder / name)
+        for stale in (cache_folder() / place).glob("?" * len(state)):
             shutil.rmtree(stale, ignore_errors=True)
 
-    return built_once(f"corpora/{place}/{state}", build) / "index"
+    return built_once(f"{place}/{state}", build) / name
 
 
 def _stamp(file: Path, root: Path) -> bytes:

@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from unfounded.corpus.download import fetch, shown
+from unfounded.corpus.download import fetch, without_secrets
 from unfounded.errors import DownloadError
 
 _WIKIPEDIA = re.compile(r"wikipedia-([a-z][a-z-]{1,11})")
@@ -41,5 +41,7 @@ def preset_downloads(name: str) -> Downloads:
     except (ValueError, TypeError, KeyError, AttributeError):
         paths = []
     if not paths:
-        raise DownloadError(f"{shown(listing)} lists no Parquet files. Check HF_ENDPOINT and the language's code.")
+        raise DownloadError(
+            f"{without_secrets(listing)} lists no Parquet files. Check HF_ENDPOINT and the language's code."
+        )
     return Downloads([f"{hub}/datasets/wikimedia/wikipedia/resolve/main/{path}" for path in paths])

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from unfounded.cache import cache_folder
 from unfounded.corpus.build import Source
-from unfounded.corpus.download import download, is_url, shown
+from unfounded.corpus.download import download, is_url, without_secrets
+from unfounded.corpus.entries import Read
 from unfounded.corpus.presets import preset_downloads, preset_language
 from unfounded.corpus.readers import ReadOptions, read_paths
 from unfounded.corpus.readers.mediawiki_api import WikiPages, read_wiki
@@ -34,7 +35,7 @@ class Recipe:
     @property
     def name(self) -> str:
         places = [*map(str, self.places), *([self.wiki.address(self.options.language)] if self.wiki else [])]
-        return ", ".join(shown(place) if is_url(place) else place for place in places)
+        return ", ".join(without_secrets(place) if is_url(place) else place for place in places)
 
     @contextmanager
     def opened(self, scratch: Path) -> Iterator[Source]:
@@ -47,7 +48,8 @@ class Recipe:
         local = {place: _existing(place) for place in everything if not is_url(str(place))}
         fetched = {place: download(str(place)) for place in everything if place not in local}
         paths = local | fetched
-        entries = read_paths([paths[place] for place in places], self.options, scratch, all_needed=bool(preset))
+        files = read_paths([paths[place] for place in places], self.options, scratch, all_needed=bool(preset))
+        entries: Iterable[Read] = files
         replies = cache_folder() / "downloads" / hashlib.sha256(repr(self.wiki).encode()).hexdigest()[:16]
         if self.wiki:
             entries = chain(entries, read_wiki(self.wiki, self.options.language, replies))
@@ -58,6 +60,8 @@ class Recipe:
         except InputError as error:
             _forget([path for path in fetched.values() if _is_blamed(path, error, by_preset=bool(preset))], replies)
             raise
+        finally:
+            files.close()  # after an error, this ends its progress bar
         _forget(list(fetched.values()), replies)
 
 

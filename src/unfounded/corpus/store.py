@@ -19,6 +19,7 @@ from unfounded.languages import Language, load_language
 APPLICATION_ID = int.from_bytes(b"UNFC")
 FORMAT = 1
 _SAMPLED_PASSAGES = 10
+_MOST_REDIRECTS = 2
 
 # A document's text is stored once: it is the `gap` (headings and space) and `text` of its passages, in order.
 SCHEMA = f"""
@@ -168,7 +169,7 @@ class Corpus:
     def _titled(self, title: str) -> list[tuple[int, range]]:
         """The id and the passages of each document with this title."""
         title = normalised(title)
-        for _ in range(3):
+        for _ in range(_MOST_REDIRECTS + 1):
             key = title_key(title)
             rows = self._database.execute(
                 "SELECT id, title, first_passage, end_passage FROM documents WHERE key = ? ORDER BY id", (key,)
@@ -196,7 +197,7 @@ class Corpus:
         (version,) = self._database.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise InputError(
-                f"The corpus {self.name} has format {version}, and this release reads up to {FORMAT}. "
+                f"The corpus {self.name} is in format {version}, and this release reads up to {FORMAT}. "
                 "Upgrade unfounded, or build the corpus again with: unfounded corpus add SOURCE --replace"
             )
         stored = json.loads(self._database.execute("SELECT json FROM about").fetchone()[0])

@@ -20,8 +20,10 @@ DOMAIN_NAMES: dict[str, Domain] = {
     **dict.fromkeys(("medicine", "medicines"), "medicine"),
 }
 
+# A genus, perhaps a (subgenus), an epithet, and whatever follows.
 _BINOMIAL = re.compile(r"([^\W\d_]{2,}) (?:\([^\W\d_]+\) )?([^\W\d_]{2,}(?:-[^\W\d_]+)?)(?![\w-])(.*)")
 _NOT_EPITHETS = {"sp", "spp", "cf", "aff", "var", "subsp", "subg", "sect", "de", "van", "von", "du", "ex"}
+# After the epithet: a third name that is not a part of an author's, or a rank such as "var."
 _BELOW_SPECIES = re.compile(r"^ (?!(?:de|van|von|du) )[a-z]{2}| (?:var|subsp|ssp|f)\. [a-z]{3}")
 _NOT_IN_USE = re.compile(r"synonym|invalid|unaccepted|not accepted|misapplied|alternat|nomen|doubtful")
 _DECORATION = re.compile(r"</?[a-zA-Z]{1,6}>|[*™®]")  # species are set in italics

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from unfounded import progress
 from unfounded.corpus.names import checklists, lists
 from unfounded.corpus.names.parsing import DOMAIN_NAMES, names_of_taxa
 from unfounded.corpus.names.registry import DOMAINS, Domain, NameRegistry, RealName
@@ -15,11 +16,13 @@ from unfounded.paths import user_path
 from unfounded.tables import read_lines
 
 MOST_NAMES = 30_000_000  # GBIF's backbone has under ten million
+_NAMES_A_STEP = 1_000
 
 _ITIS_ROW = re.compile(rf"\d+(?:\|[^|\n]*){{{checklists.ITIS_COLUMNS - 1}}}")
 _GBIF_ROW = re.compile(r"\d+\t[^\t]*\t[^\t]*\t[tf]\t[A-Z_]+\t[A-Z_]+\t")
 _OPEN_FDA_START = re.compile(r'\s*\{\s*"(?:meta|results)"\s*:')
 _ARRAY_OF_TEXTS = re.compile(r'\s*\[\s*"')
+# A workbook, Parquet, a PDF, or JSON records.
 _TABLE_START = re.compile(r"PK\x03\x04|PAR1|%PDF-|\x11\x1a|\s*(?:\{|\[\s*[{\[])")
 
 
@@ -40,11 +43,14 @@ def _checked_names(source: str) -> Iterator[RealName]:
         )
 
     can_mix = False
-    for count, name in enumerate(_names(path, domain), 1):
-        if count > MOST_NAMES:
-            raise InputError(f"{path} holds more than the limit of {MOST_NAMES:,} names. Give a part of it.")
-        can_mix = can_mix or name.domain is not None
-        yield name
+    with progress.task(f"Reading the names in {path}") as advance:
+        for count, name in enumerate(_names(path, domain), 1):
+            if count > MOST_NAMES:
+                raise InputError(f"{path} holds more than the limit of {MOST_NAMES:,} names. Give a part of it.")
+            if count % _NAMES_A_STEP == 0:
+                advance(_NAMES_A_STEP)
+            can_mix = can_mix or name.domain is not None
+            yield name
     if can_mix:
         return
     if domain is None:

@@ -5,13 +5,12 @@ import pickle
 import pkgutil
 import re
 import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 from unfounded import progress
 from unfounded.corpus.entries import Entry, Read, Skipped
-from unfounded.corpus.readers.archives import members_of
+from unfounded.corpus.readers.archives import TAR_SUFFIXES, members_of
 from unfounded.corpus.readers.files import File, ReadOptions, is_hidden
 from unfounded.errors import InputError
 
@@ -20,15 +19,32 @@ __all__ = ["ReadOptions", "files_under", "read_paths"]
 # Named, not imported: each brings a library that most corpora do not need.
 _ROWS = "rows:read_rows"
 _READERS = {
-    **dict.fromkeys((".md", ".markdown", ".mdx"), "pages:read_markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "pages:read_markdown"),
     **dict.fromkeys((".txt", ".text", ".rst"), "pages:read_plain_text"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "pages:read_html"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx"), _ROWS),
+    **dict.fromkeys(
+        (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"), _ROWS
+    ),
+    **dict.fromkeys((".docx", ".docm"), "office:read_word"),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "office:read_powerpoint"),
     ".pdf": "pdf:read_pdf",
 }
-_ARCHIVES = (".zip", ".tar", ".tgz")
+_ARCHIVES = (".zip", *TAR_SUFFIXES)
+# Documents that have no reader, and what to do. Unlike a picture or a program, each one counts as left out.
+_TO_CONVERT = {
+    **dict.fromkeys((".doc", ".rtf", ".odt", ".pages", ".wpd", ".hwp", ".hwpx", ".gdoc"), "Save it as .docx or PDF."),
+    **dict.fromkeys((".ppt", ".pps", ".odp", ".gslides"), "Save it as .pptx or PDF."),
+    **dict.fromkeys((".eml", ".msg", ".mht", ".mhtml", ".one", ".xps"), "Save or print it as PDF."),
+    **dict.fromkeys((".epub", ".tex", ".adoc", ".org", ".ipynb"), "Convert it to Markdown, for example with pandoc."),
+    **dict.fromkeys((".7z", ".rar", *_ARCHIVES), "Unpack it, and give the folder."),
+}
+# No suffix, .txt, .xml, or that of one part of a dump.
 _MAY_BE_WIKI = re.compile(r"|\.txt|\.xml(?:-p\d+p\d+)?")
-_FORMATS = "Markdown, text, HTML, PDF, JSON Lines, CSV, Excel, Parquet, MediaWiki XML or WikiExtractor output"
+_FORMATS = (
+    "Markdown, text, HTML, PDF, Word, PowerPoint, JSON Lines, CSV, Excel, Parquet, MediaWiki XML or WikiExtractor "
+    "output"
+)
+_OTHER_FILES_NAMED = 5
 _SPOOLED_IN_MEMORY = 32_000_000
 _MARKS_OF_A_RUN = (("run.json", "items.jsonl"), ("run.json", "work.sqlite"), ("summary.json", "results.jsonl"))
 
@@ -61,27 +77,34 @@ def _is_run_folder(place: Path) -> bool:
 
 def read_paths(
     paths: Sequence[Path], options: ReadOptions, scratch: Path, *, all_needed: bool = False
-) -> Iterator[Read]:
+) -> Generator[Read, None, None]:
     """Read files and folders. A fault in a file is raised if it is the only one, or if `all_needed`."""
     reader = _Reader(options, scratch)
     for path in paths:
         if path.is_dir():
-            for found in files_under(path):
+            for found in progress.track(list(files_under(path)), f"Reading the files in {_name(path)}"):
                 yield from reader.whole_or_skipped(File(found, _name(found)), is_named=False)
         elif all_needed or len(paths) == 1:
             yield from reader.read(File(path, _name(path)), is_named=True)
         else:
             yield from reader.whole_or_skipped(File(path, _name(path)), is_named=True)
-    if reader.other_types:
-        kinds = ", ".join(suffix or "no suffix" for suffix, _ in reader.other_types.most_common(8))
-        progress.note(f"Files of other types were passed over: {reader.other_types.total():,} ({kinds}).")
+    if reader.other_files:
+        _note_other_files(reader.other_files)
+
+
+def _note_other_files(files: Sequence[File]) -> None:
+    """Name one of each type before a second of any, so that a document does not hide among pictures."""
+    examples = [file.name for file in {file.suffix: file for file in files}.values()]
+    examples = list(dict.fromkeys([*examples, *(file.name for file in files)]))[:_OTHER_FILES_NAMED]
+    more = f" and {len(files) - len(examples):,} more" if len(files) > len(examples) else ""
+    progress.note(f"Passed over, as not of a type that holds documents: {', '.join(sorted(examples))}{more}.")
 
 
 class _Reader:
     def __init__(self, options: ReadOptions, scratch: Path) -> None:
         self._options = options
         self._scratch = scratch
-        self.other_types: Counter[str] = Counter()
+        self.other_files: list[File] = []
 
     def whole_or_skipped(self, file: File, *, is_named: bool, in_archive: bool = False) -> Iterator[Read]:
         """Hold a file's entries back until it has been read to its end: what precedes damage may be damaged too."""
@@ -105,14 +128,22 @@ class _Reader:
             raise InputError(f"{file.name} is a pipe or a device. Save its content to a file, and give that.")
         if file.suffix in _ARCHIVES and not in_archive:
             yield from self._read_archive(file)
+        elif file.suffix in _TO_CONVERT:
+            where = " inside an archive" if file.suffix in _ARCHIVES else ""
+            raise InputError(f"{file.name}: {file.suffix} files{where} are not read. {_TO_CONVERT[file.suffix]}")
         elif reader := _choose_reader(file, is_named=is_named):
-            for read in pkgutil.resolve_name(f"{__name__}.{reader}")(file, self._options):
-                is_empty = isinstance(read, Entry) and not read.text.strip()
-                yield Skipped(f"{file.name} has no text.") if is_empty else read
+            yield from self._read_with(reader, file)
         elif is_named:
             raise InputError(f"{file.name} is of a type that cannot be read. Give {_FORMATS}.")
         else:
-            self.other_types[file.suffix] += 1
+            self.other_files.append(file)
+
+    def _read_with(self, reader: str, file: File) -> Iterator[Read]:
+        if not file.head(1):
+            raise InputError(f"{file.name} is empty.")
+        for read in pkgutil.resolve_name(f"{__name__}.{reader}")(file, self._options):
+            has_no_text = isinstance(read, Entry) and not read.text.strip()
+            yield Skipped(f"{file.name} has no text.") if has_no_text else read
 
     def _read_archive(self, archive: File) -> Iterator[Read]:
         with members_of(archive) as members, tempfile.TemporaryDirectory(dir=self._scratch) as folder:

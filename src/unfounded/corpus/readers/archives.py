@@ -16,6 +16,7 @@ from unfounded.errors import InputError, writing
 
 # NotImplementedError is a rare method of compression.
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError)
+TAR_SUFFIXES = (".tar", ".tgz")
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -47,7 +48,8 @@ def is_archive(file: File) -> bool:
 @contextmanager
 def members_of(archive: File) -> Iterator[list[Member]]:
     """All but the hidden files. An archive that would expand too far is refused before any is read."""
-    with _zipped(archive) if archive.suffix == ".zip" or _is_zip(archive.head(4)) else _tarred(archive) as entries:
+    is_tar = not _is_zip(archive.head(4)) and (archive.suffix in TAR_SUFFIXES or is_archive(archive))
+    with _tarred(archive) if is_tar else _zipped(archive) as entries:
         archive.check_expansion(sum(size for _, size, _ in entries))
         members = []
         for name, _, opener in entries:

@@ -12,7 +12,7 @@ from unfounded.tables.files import UserFile
 LARGEST_EXPANSION = 200
 ALWAYS_ALLOWED = 50_000_000
 BLOCK = 1 << 18
-_NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__")
+_NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,5 @@ class File(UserFile):
 
 
 def is_hidden(name: str) -> bool:
+    """`~$` begins the lock file of a document that is open in Office."""
     return name.startswith((".", "~$")) or name in _NEVER_DOCUMENTS

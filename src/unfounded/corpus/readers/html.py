@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from html import escape
 from html.parser import HTMLParser
 
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "nav", "button", "select", "iframe", "rt"}
@@ -17,6 +18,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "section", "blockquote", "ul", "ol", "dl", "table", "figure", "hr", "details", "address"}
 _BLOCKS |= {"main", "article", "pre", *_AROUND_CONTENT, *_HEADINGS}
 _LINES = {"br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary"}
+_BARE_START_TAG = re.compile(r"<([a-zA-Z][\w-]*)>")
+_END_TAG = re.compile(r"</([a-zA-Z][\w-]*)")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,12 @@ def parse_html(markup: str, *, whole: bool = False) -> Page:
     text = "".join(line.written for line in lines if line is not name).strip()
     links = [link for line in lines for link in line.links]
     return Page(name.text if name else "", " ".join(parser.title.split()), text, links, parser.url, parser.licence)
+
+
+def with_stray_tags_as_text(markup: str) -> str:
+    """In Markdown, a tag that is never closed is a word, as in "replace <title> with your own"."""
+    closed = {name.lower() for name in _END_TAG.findall(markup)} | _UNCLOSED
+    return _BARE_START_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else escape(tag[0]), markup)
 
 
 @dataclass
@@ -78,6 +87,7 @@ class _Parser(HTMLParser):
         self._marker = ""
         self._level = 0
         self._in_row = False
+        self._is_raising = False  # between <sup> and its first text
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
@@ -105,6 +115,9 @@ class _Parser(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._hidden:
             return
+        if self._is_raising and self._open["sup"] and self._is_power(data):
+            self._pieces.append("^")
+        self._is_raising = False
         if self._open["title"]:
             self.title += data
         elif not (self._level and self._open["a"] and data in ("#", "¶", "§")):
@@ -121,6 +134,10 @@ class _Parser(HTMLParser):
             self.lines[-1].end = "\n\n"
         self._pieces, self._level = [], 0
 
+    def _is_power(self, raised: str) -> bool:
+        """Ten to the sixth is not 106, but the second is the 2nd."""
+        return bool(self._pieces) and self._pieces[-1][-1:].isdigit() and not (raised.isalpha() and len(raised) > 1)
+
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._break_at(tag)
         if tag in ("main", "article") or attributes.get("role") == "main":
@@ -131,8 +148,8 @@ class _Parser(HTMLParser):
             self._marker = "- "
         elif tag == "a" and "href" in attributes:
             self._links.append(attributes["href"])
-        elif tag == "sup" and self._pieces and self._pieces[-1][-1:].isdigit():
-            self._pieces.append("^")  # ten to the sixth is not 106
+        elif tag == "sup":
+            self._is_raising = True
         elif tag in ("td", "th"):
             self._pieces.append(" | " if self._in_row else "")
             self._in_row = True

@@ -20,7 +20,7 @@ from unfounded.errors import DownloadError, InputError
 from unfounded.languages import Language
 from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE
 
-LAG_PAUSE = 5.0
+_LAG_PAUSE = 5.0
 _LAG_ATTEMPTS = 12
 _TITLES_AT_ONCE = 20  # the limit is 50, but they must fit an address
 _HEADING = re.compile(r"^(={2,6}) *([^=\n][^\n]{0,300}?) *\1 *$", re.MULTILINE)
@@ -60,6 +60,7 @@ def read_wiki(wanted: WikiPages, language: Language, replies: Path) -> Iterator[
 class _Wiki:
     def __init__(self, api: str, language: Language, replies: Path) -> None:
         self._api = api
+        self._name = download.without_secrets(api)
         self._language = language
         self._replies = replies
         self._namespaces = dict(language.wiki.namespaces)
@@ -81,9 +82,7 @@ class _Wiki:
                 advance(len(batch))
 
     def not_an_api(self) -> InputError:
-        return InputError(
-            f"{download.shown(self._api)} does not answer as MediaWiki does. Give --api the address of api.php."
-        )
+        return InputError(f"{self._name} does not answer as MediaWiki does. Give --api the address of api.php.")
 
     def _learn_about_the_site(self) -> None:
         site = next(self._query({"meta": "siteinfo", "siprop": "namespaces|rightsinfo|extensions"}))
@@ -156,7 +155,7 @@ class _Wiki:
         while continuation:
             marker = urlencode(continuation)
             if marker in seen:
-                raise InputError(f"{download.shown(self._api)} repeats one part of its answer. Try again later.")
+                raise InputError(f"{self._name} repeats one part of its answer. Try again later.")
             seen.add(marker)
             reply = self._reply(
                 {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5", **parameters, **continuation}
@@ -185,11 +184,11 @@ class _Wiki:
                 return body
             if error["code"] not in ("maxlag", "ratelimited"):
                 raise InputError(
-                    f"{download.shown(self._api)} refused: {(error.get('info') or error['code']).rstrip('.')}. "
+                    f"{self._name} refused: {(error.get('info') or error['code']).rstrip('.')}. "
                     "Check what you asked for; a private wiki can be read from an XML export."
                 )
-            sleep(max(LAG_PAUSE, download.pause_asked(headers)))
-        raise DownloadError(f"{download.shown(self._api)} is overloaded. Run the same command later: it resumes.")
+            sleep(max(_LAG_PAUSE, download.pause_asked(headers)))
+        raise DownloadError(f"{self._name} is overloaded. Run the same command later: it resumes.")
 
     def _parsed(self, body: bytes) -> Json:
         try:

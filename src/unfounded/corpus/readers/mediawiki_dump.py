@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import quote
 from xml.parsers import expat
 
@@ -50,15 +51,7 @@ def from_wikitext(about: Entry, wikitext: str, language: Language, namespaces: d
         yield Skipped(f"The markup of the page {about.title!r} is nested too deeply, or is never closed.")
         return
     if any(line and line[0] != "#" for line in article.text.split("\n")) and not article.is_disambiguation:
-        yield Entry(
-            about.title,
-            article.text,
-            links=article.links,
-            categories=article.categories,
-            revision=about.revision,
-            licence=about.licence,
-            url=about.url,
-        )
+        yield replace(about, text=article.text, links=article.links, categories=article.categories)
 
 
 def _address(main_page: str, title: str) -> str | None:

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from unfounded.corpus.entries import Entry, Read, Skipped, normalised
 from unfounded.corpus.readers import plain
 from unfounded.corpus.readers.files import File, ReadOptions
-from unfounded.corpus.readers.html import parse_html
+from unfounded.corpus.readers.html import parse_html, with_stray_tags_as_text
 from unfounded.tables import as_number, column_key, read_text
 
 _FENCES = {"---": ("---", "..."), "+++": ("+++",)}
@@ -20,13 +20,14 @@ _FIELD = re.compile(r"([\w-]+) *[:=](.*)")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
 _CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{0,20}:|//")
-_PAGE_SUFFIX = re.compile(r"\.(?:md|mdx|markdown|txt|rst|x?html?|pdf)(?:\.gz|\.bz2|\.xz)?$")
+_PAGE_SUFFIX = re.compile(r"\.(?:md|mdx|markdown|txt|rst|x?html?|pdf|docx|pptx)(?:\.gz|\.bz2|\.xz)?$")
 
 
 def read_markdown(file: File, options: ReadOptions) -> Iterator[Read]:
     fields, body = _front_matter(normalised(read_text(file)))
     named = [match[1].partition("#")[0].strip() for match in _WIKI_LINK.finditer(body)]
-    page = parse_html(_markdown().render(_WIKI_LINK.sub(lambda link: link[2] or link[1], body)), whole=True)
+    markup = _markdown().render(_WIKI_LINK.sub(lambda link: link[2] or link[1], body))
+    page = parse_html(with_stray_tags_as_text(markup), whole=True)
     score = fields.get(column_key(options.score_column or "score"))
     try:
         fame = as_number(score) if score else None

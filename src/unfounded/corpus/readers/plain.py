@@ -6,8 +6,11 @@ from unfounded.corpus.entries import normalised
 
 _WIDEST_WRAP = 140
 _NARROWEST_WRAP = 30
+_FULL_LINE, _SHORT_LINE = 0.8, 0.7  # shares of the margin, with slack because letters differ in width
 _LONGEST_HEADING = 80
+# The start of a bullet, a heading, a row, a quotation or a numbered item.
 _ITEM = re.compile(r"\s*(?:[-*•▪◦#|>]|\d{1,3}[.)]\s|\d{1,2}(?:\.\d{1,2})+\s)")
+# A heading as reStructuredText writes it, perhaps with a line above as well.
 _UNDERLINED = re.compile(r"^(?:[=~^*#-]{3,}\n)?([^\W_][^\n]{0,100})\n(?:={3,}|-{3,}|~{3,}) *$", re.MULTILINE)
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? +[^\W\d_a-z]")
 _DOT_LEADER = re.compile(r"(?:\. ?){8} *\w{1,4} *$")  # a line of a table of contents
@@ -20,15 +23,12 @@ def tidy(text: str) -> str:
     """Underlined lines become headings, and lines that were wrapped at a margin are joined again."""
     lines = [line.rstrip() for line in normalised(text).splitlines() if not _DOT_LEADER.search(line)]
     lines = _UNDERLINED.sub(r"\n## \1\n", "\n".join(lines)).split("\n")
-    widths = sorted(len(line) for line in lines if line)
-    margin = widths[len(widths) * 9 // 10] if widths else 0
-    ends = [line.endswith(_SENTENCE_ENDS) for line in lines if len(line) >= 0.8 * margin]
-    is_wrapped = _NARROWEST_WRAP <= margin <= _WIDEST_WRAP and sum(ends) <= len(ends) / 2
+    margin = _margin(lines)
     pieces = []
     for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        if is_wrapped and _NUMBERED.match(line) and is_heading(line) and _stands_alone(before, line, margin):
+        if margin and _NUMBERED.match(line) and is_heading(line) and _stands_alone(before, line, margin):
             pieces.append(f"\n{line}\n\n")
-        elif not (is_wrapped and _goes_on(line, following, margin)):
+        elif not (margin and _goes_on(line, following, margin)):
             pieces.append(f"{line}\n")
         elif line[-1] == "-" and line[-2:-1].isalpha():
             pieces.append(line[:-1] + _LINE_END_HYPHEN)
@@ -42,8 +42,16 @@ def is_heading(line: str) -> bool:
     return 0 < len(line) <= _LONGEST_HEADING and line[0].isalnum() and not line.endswith(tuple(".,;:!"))
 
 
+def _margin(lines: list[str]) -> int | None:
+    """The width at which the text was wrapped, if it was: then most full lines end inside a sentence."""
+    widths = sorted(len(line) for line in lines if line)
+    margin = widths[len(widths) * 9 // 10] if widths else 0
+    ends = [line.endswith(_SENTENCE_ENDS) for line in lines if len(line) >= _FULL_LINE * margin]
+    return margin if _NARROWEST_WRAP <= margin <= _WIDEST_WRAP and sum(ends) <= len(ends) / 2 else None
+
+
 def _stands_alone(before: str, line: str, margin: int) -> bool:
-    return len(line) < 0.7 * margin and (not before or before.endswith(_SENTENCE_ENDS))
+    return len(line) < _SHORT_LINE * margin and (not before or before.endswith(_SENTENCE_ENDS))
 
 
 def _mended(text: str) -> str:
@@ -64,5 +72,5 @@ def _mended(text: str) -> str:
 def _goes_on(line: str, following: str, margin: int) -> bool:
     if not line or not following or line.startswith("#") or _ITEM.match(following):
         return False
-    # A line was wrapped if the next word would not have fitted on it. Letters differ in width, hence the slack.
-    return len(line) + 1 + len(following.split()[0]) > 0.8 * margin
+    # A line was wrapped if the next word would not have fitted on it.
+    return len(line) + 1 + len(following.split()[0]) > _FULL_LINE * margin

@@ -17,7 +17,8 @@ WIKIPEDIA_LICENCE = "CC BY-SA"
 
 _OPENING = re.compile(r'<doc id="[^"]*" (?:revid="(?P<revision>\d*)" )?url="(?P<url>[^"]*)" title="(?P<title>.*)">')
 _LINK = re.compile(r'<a href="([^"<>]*)">([^<>]*)</a>')
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")  # Markdown's, before any ASCII punctuation
+# What a dropped template leaves: "()", "(; ", ", ," and ", )".
 _EMPTY_BRACKETS = re.compile(r" ?\([ ,;]{0,20}\)|(?<=\()[ ,;]+|(?<=[,;]) [,;](?: [,;]){0,20}|[ ,;]{1,20}(?=\))")
 _RAISED_OR_LOWERED = re.compile(r"<sup>(?=[\d−-])|(</?su[bp]>)")
 _HEADING_WORDS = 8

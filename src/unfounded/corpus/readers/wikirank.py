@@ -26,7 +26,8 @@ GOODWIKI_EDGES = (
     1750039.75,
     1857754.69375,
 )
-UNRANKED = -1.0
+_UNRANKED = -1.0
+_LINES_A_STEP = 10_000
 
 
 def with_wikirank(entries: Iterable[Read], titles: Path, scores: Path) -> Iterator[Read]:
@@ -38,7 +39,7 @@ def with_wikirank(entries: Iterable[Read], titles: Path, scores: Path) -> Iterat
             place = min(int(np.searchsorted(codes, _code(read.title))), len(codes) - 1)
             is_listed = codes[place] == _code(read.title)
             ranked, unranked = ranked + int(is_listed), unranked + int(not is_listed)
-            read = replace(read, score=float(values[place]) if is_listed else UNRANKED)
+            read = replace(read, score=float(values[place]) if is_listed else _UNRANKED)
         yield read
     if unranked and not ranked:
         raise InputError(f"No document's title is in {titles}. Give WikiRank's titles for the same Wikipedia.")
@@ -49,7 +50,7 @@ def with_wikirank(entries: Iterable[Read], titles: Path, scores: Path) -> Iterat
 def _read_ranking(titles: Path, scores: Path) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """Sorted hashes of the titles, with their scores: seven million titles themselves would take a gigabyte."""
     codes, values = array("q"), array("d")
-    with progress.task("Reading WikiRank"):
+    with progress.task("Reading WikiRank") as advance:
         for number, (title, score) in enumerate(zip_longest(read_lines(titles), read_lines(scores), fillvalue=""), 1):
             if not title and not score:
                 continue
@@ -64,6 +65,8 @@ def _read_ranking(titles: Path, scores: Path) -> tuple[NDArray[np.int64], NDArra
                     f"{scores}, line {number:,}: {score[:40]!r} is not a number. Give the titles, then the scores."
                 ) from None
             codes.append(_code(title))
+            if number % _LINES_A_STEP == 0:
+                advance(_LINES_A_STEP)
     if not codes:
         raise InputError(f"{titles} is empty. Download it again.")
     order = np.argsort(codes, kind="stable")

@@ -17,6 +17,7 @@ from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.languages import Language
 from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE, FILE_NAMESPACE, TEMPLATE_NAMESPACE
 
+# The marks, from Unicode's private use area. A bracketed aside that lost only words can go without its sentence.
 _LOST_WORDS, _LOST_FIGURES = "\ue000", "\ue001"
 _LOST = _LOST_WORDS + _LOST_FIGURES
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -25,14 +26,16 @@ _SWITCH_OR_QUOTES = re.compile(r"__[A-Z]{3,20}__|'{2,5}")
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _LOST_ASIDE = re.compile(rf" ?\([^(){_LOST}]*+{_LOST_WORDS}[^(){_LOST_FIGURES}]*+\)")
 _LOST_AFTER_SENTENCE = re.compile(rf"(?<=[.!?])[{_LOST}]++(?= [^\W\d_]|$)")
+# A mark, or markup that the parser left as text.
 _UNUSABLE = re.compile(rf"[{_LOST}]|\{{\{{|\}}\}}|\[\[|\]\]|\{{\||\|\}}|</?ref")
 _UNSEEN_TAGS = {"table", "gallery", "imagemap", "timeline", "references", "includeonly", "score", "graph", "mapframe"}
 _UNSEEN_TAGS |= {"ref", "templatestyles", "syntaxhighlight", "source", "hr"}
+# The brackets of a template, a link or a table; a tag that closes itself; any other tag.
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|^\{\||^\|\}(?!\})|<\w++[^<>]{0,200}/>|</?[a-zA-Z]\w*", re.MULTILINE)
 _CLOSERS = {"}}": "{{", "]]": "[[", "|}": "{|"}
 _NEEDS_NO_END = {"br", "hr", "wbr", "li", "dt", "dd", "td", "th", "tr"}
 _MOST_UNCLOSED = 200
-_BLOCKS = ("#", "- ", " ", "|", "!")
+_BLOCK_STARTS = ("#", "- ", " ", "|", "!")
 _FORMULA_TAGS = {"math", "chem", "ce", "hiero"}
 
 
@@ -106,7 +109,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     joined: list[list[str]] = []
     for before, line in zip(["", *lines], lines, strict=False):
         is_open = any(map(str.isalnum, before)) and not before.rstrip(f" {_LOST}\"”')").endswith(tuple(".!?:"))
-        may_join = before.strip() and not before.startswith(_BLOCKS) and line.strip() and not line.startswith(_BLOCKS)
+        may_join = all(each.strip() and not each.startswith(_BLOCK_STARTS) for each in (before, line))
         if may_join and (is_open or line[0].islower()):
             joined[-1].append(line)
         else:
