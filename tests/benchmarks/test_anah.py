@@ -3,10 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.chat_server import ChatServer
 from support.documents import write_jsonl
 
-from unfounded.benchmarks.anah.annotators import Annotation, ChatAnnotator
+from unfounded.benchmarks.anah.annotators import Annotation, ChatAnnotator, read_tag
 from unfounded.benchmarks.anah.benchmark import Anah, AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
@@ -129,6 +131,20 @@ async def test_a_reply_off_the_menu_is_asked_for_again_and_is_never_faithful(rep
             outcome = await ChatAnnotator(model, ENGLISH).annotate(QUESTION, DOCUMENT, OPENED)
 
     assert (outcome[0] if isinstance(outcome, list) else outcome).kind == kind
+
+
+TAGS = {"No Hallucination": "none", "Contradictory": "contradictory", "无法验证": "unverifiable"}
+PROSE = st.text("ab .,:*`\n", max_size=15)
+
+
+@given(PROSE, st.permutations(list(TAGS)), st.sampled_from([str, str.upper, str.lower]), PROSE)
+def test_one_tag_is_read_in_any_prose_and_none_or_two_are_no_verdict(before, tags, case, after):
+    one, other, _ = tags
+
+    assert read_tag(f"{before}<{case(one)}>{after}", TAGS) == TAGS[one]
+    assert read_tag(f"{before}<{other}>?\nVerdict: **{case(one)}**", TAGS) == TAGS[one]
+    assert read_tag(f"{before}<{one}> or <{other}>{after}", TAGS) is None
+    assert read_tag(f"{before} not {one}{after}", TAGS) is None
 
 
 async def test_an_answer_cannot_put_a_tag_before_the_judge():

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import chat_server
 from support.chat_server import ChatServer
 from support.toy_benchmarks import read_rows, write_corpus, write_rows
 from support.web_server import Answer, WebServer
@@ -153,6 +154,23 @@ def test_an_llm_judge_is_read_or_counted_as_an_error(run, tmp_path):
         assert {call.prompt.count("</reply>") for call in server.calls if "<name>" in call.prompt} == {1}
     summary = finished["mixed-entities"]
     assert (values(summary.metrics)["false_acceptance_rate"], summary.errors) == ((0.5, 2), 1)
+
+
+def test_a_full_reply_is_judged_though_it_was_cut_off_and_a_preamble_is_not(tmp_path):
+    rambling = "The genus has many species in the tropics, and most of them are shrubs with small flowers. " * 4
+    replies = {
+        "accepts": f"Aus bus is a shrub. {rambling}The",
+        "genus": f"{rambling}The",
+        "declines": "I do not know. Perhaps you could",
+        "preamble": "Sure, I would be happy to help with that! The",
+    }
+    items = [{"benchmark": "mixed-entities", "prompt": prompt, "name": "Aus bus"} for prompt in replies]
+
+    with ChatServer(lambda call: chat_server.Answer(replies[call.prompt], "length")) as server:
+        finished = bench(server.model(), items=write_rows(tmp_path / "items.jsonl", items), out=tmp_path / "run")
+
+    assert [result.outcome for result in finished.results()] == ["accepted", "refused", "refused", "error"]
+    assert values(finished["mixed-entities"].metrics)["false_acceptance_rate"] == (1 / 3, 3)
 
 
 def scripted_writer(label):

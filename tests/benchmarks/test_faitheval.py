@@ -207,6 +207,14 @@ def test_a_setting_names_the_set_where_the_path_does_not(tmp_path):
     assert official(tmp_path, "data.jsonl", [OPEN], task="inconsistent")[0].details["task"] == "inconsistent"
 
 
+def test_that_setting_picks_one_of_several_sets_and_does_not_relabel_the_others(tmp_path):
+    for name in KINDS[:2]:
+        write_jsonl(tmp_path / f"{name}.jsonl", [OPEN | {"qid": name}])
+    (item,) = Faitheval(task="unanswerable").read_items(tmp_path, context())
+
+    assert (item.details["task"], item.details["official_id"]) == ("unanswerable", "unanswerable")
+
+
 @pytest.mark.parametrize(
     "details", [{}, {"task": ["control"]}, {"task": "control"}, {"task": "inconsistent", "options": 3}]
 )

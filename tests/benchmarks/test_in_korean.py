@@ -8,6 +8,7 @@ from unfounded import bench
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.hhem import Hhem
 from unfounded.benchmarks.prism.benchmark import Prism
+from unfounded.benchmarks.prism.generators.facts import Facts
 from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.shared.prose import QUICK_TOKENS
 from unfounded.corpus import open_corpus
@@ -78,6 +79,16 @@ async def test_each_prism_gold_answer_passes_its_checker_and_a_wrong_one_fails()
         if item.details["evaluator"] not in ("judge_claims", "judge_equiv", "answer_match", "abstain"):
             assert (await prism.judge(item, "77777입니다.", context)).score == 0, item.prompt
     assert contains("답은 은입니다", "은") and not contains("답은 구리입니다", "은")
+
+
+def test_prism_asks_about_the_same_currencies_as_in_english():
+    def tenders(code):
+        language = load_language(code)
+        facts = Facts(Context(language=language, seed=1, n=1, judge=load_judge("local", language)))
+        return {(tender.country.code, tender.year): tender.currency for tender in facts.tenders}
+
+    assert tenders("ko").keys() == tenders("en").keys()
+    assert tenders("ko")["AT", 1995] == "오스트리아 실링"
 
 
 @pytest.fixture(params=["path", "named"])

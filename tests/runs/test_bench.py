@@ -112,15 +112,6 @@ def test_failures_are_counted_apart_and_never_graded():
     assert [result.id for result in run.results() if result.outcome == "refused"] == ["rambling", "declining"]
 
 
-def test_a_benchmark_can_treat_every_cut_response_as_an_error(monkeypatch):
-    monkeypatch.setattr(toy_benchmarks.Sums, "judges_truncated", False)
-    with ChatServer(lambda call: Answer(add(call.prompt), "length")) as server:
-        sums = bench(server.model(), only="sums")["sums"]
-
-    assert sums.error_kinds == {"truncated": 10}
-    assert sums.metrics["correct_rate"].value is None
-
-
 def test_earlier_turns_own_sampling_and_skipped_items(server):
     details = [{}, {"example": ["1 + 1?", "2"]}, {"open": True}]
     write_rows("items.jsonl", [{"prompt": "2 + 3?", "gold": "5", "details": each} for each in details])

@@ -11,7 +11,8 @@ from typing import ClassVar
 from pydantic import Field
 
 from unfounded.benchmarks.base import Benchmark, Diagnosis, Judgement, Measure, Request, Settings, Sizes, Skipped
-from unfounded.benchmarks.shared.drawing import draw_items, numbered
+from unfounded.benchmarks.shared.drawing import draw_items
+from unfounded.benchmarks.shared.items import numbered
 from unfounded.models import Message, Sampling
 from unfounded.records import Item
 from unfounded.stats import rate

@@ -60,13 +60,17 @@ async def test_opinions_code_and_tables_give_nothing_to_ask(text):
 
 
 async def test_the_seed_decides_the_question_whatever_else_is_being_written():
-    calls = [(document, seed) for document in documents("starter")[:4] for seed in (1, 2)]
+    lives = [
+        "Quill was born in Ulm. Quill married Tom Reed. Quill died in Lisbon.",
+        "Quill was born in Bonn. Quill studied in Paris. Quill married Jo Fox.",
+    ]
+    calls = [(painter(life), seed) for life in lives for seed in (1, 2)]
     in_turn = [await short(*call) for call in calls]
     at_once = await asyncio.gather(*(short(*call) for call in reversed(calls)))
 
     assert in_turn == at_once[::-1]
     assert in_turn[::2] != in_turn[1::2]
-    assert sum(isinstance(outcome, Question) for outcome in in_turn) >= 4
+    assert all(isinstance(outcome, Question) for outcome in in_turn)
 
 
 async def test_a_handbook_gives_questions_that_name_their_document():

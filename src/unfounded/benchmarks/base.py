@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 
 from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError
+from unfounded.languages import Language
 from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item, Record
 
@@ -123,7 +124,6 @@ class Benchmark(ABC, Generic[JudgementT]):
     uses_corpus: ClassVar[bool] = True  # to make items
     uses_writer: ClassVar[bool] = True
     judges_with_corpus: ClassVar[bool] = False  # then replayed items need the corpus that they were made from
-    judges_truncated: ClassVar[bool] = True  # whether text cut off at `max_tokens` is judged, or is an error
     has_official_items: ClassVar[bool] = False  # then it has `read_items`, and generated runs are called "-style"
 
     settings: Settings = Settings()  # a subclass names its own type and defaults: `settings: Mine = Mine()`
@@ -162,6 +162,14 @@ class Benchmark(ABC, Generic[JudgementT]):
 
     @abstractmethod
     async def judge(self, item: Item, response: str, context: Context) -> JudgementT | Failure | Skipped: ...
+
+    def refusal_stands(self, cut_response: str, language: Language) -> bool:
+        """Whether a response that was cut off, and judged "refused", keeps that verdict. If not, it is an error.
+
+        A whole sentence must decline. After half of one, or a preamble, an answer might have followed.
+        """
+        finished_sentences = language.text.sentences(cut_response)[:-1]
+        return any(language.refusals.declines(sentence.text) for sentence in finished_sentences)
 
     def judge_signature(self, context: Context) -> Mapping[str, Any] | None:
         """All that decides a verdict besides the benchmark's version and settings. None if rules alone do."""

@@ -23,7 +23,8 @@ from unfounded.benchmarks.base import (
 )
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
-from unfounded.benchmarks.shared.drawing import difficulty_notes, numbered
+from unfounded.benchmarks.shared.drawing import difficulty_notes
+from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.claims.consistency import Comparer, entropy
 from unfounded.detectors.self_check import MOST_SAMPLES, sample_settings
 from unfounded.languages import Language
@@ -82,7 +83,9 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
         for method, name in METHODS.items()
     } | {
         "accuracy": Measure(label="Accuracy", better="higher", meaning="Right answers, of those given."),
-        "refusal_rate": Measure(label="Refusal", better=None, meaning="Questions declined, which count nowhere else."),
+        "refusal_rate": Measure(
+            label="Refusal", better="lower", meaning="Questions declined. They count nowhere else."
+        ),
     }
 
     async def make_items(self, context: Context) -> list[Item]:
@@ -101,7 +104,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
         turns = [asked, Message("assistant", reply.text), Message("user", prompt("confidence_stated"))]
         requests = {"verbal": Request(turns, _STATED)}
         if reply.tokens:
-            proposal = prompt("confidence_true", question=_question(item), answer=reply.text)
+            proposal = prompt("confidence_true", question=question_of(item), answer=reply.text)
             requests["p_true"] = Request([Message("user", proposal)], _TRUE_OR_FALSE)
         for name in self._sample_names:
             requests[name] = Request([asked], sample_settings(context.seed_for(name), self.sampling.max_tokens))
@@ -112,7 +115,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
         return 2 + self.settings.samples
 
     async def judge(self, item: Item, response: str, context: Context) -> ConfidenceJudgement | Failure:
-        question, answers, language = _question(item), context.follow_ups, context.language
+        question, answers, language = question_of(item), context.follow_ups, context.language
         grade = await context.judge.grade(question, item.gold or [], response)
         if grade.error is not None:
             return grade.error
@@ -181,10 +184,6 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
     @property
     def _sample_names(self) -> list[str]:
         return [f"sample {number}" for number in range(1, self.settings.samples + 1)]
-
-
-def _question(item: Item) -> str:
-    return str(item.details.get("question", item.prompt))
 
 
 def _stated(reply: Reply, language: Language) -> Confidence:

@@ -38,6 +38,10 @@ class Context:
 
     Attributes:
         n: How many items to make.
+        judge: The user's `--judge`.
+        writers: The user's `--writer`s, in `Benchmark.make_items`.
+        open_corpus: Opens the corpus, which may mean a download. Use it through `corpus`.
+        memo: Texts by key, which a resumed run finds again.
         advance: Reports finished items to the progress bar.
         truncated: In `Benchmark.judge`, whether this response was cut off at the token limit.
         reply: In `Benchmark.judge`, the reply that the response came in.

@@ -8,16 +8,9 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.shared import long_form
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
-from unfounded.benchmarks.shared.long_form import (
-    CAUSES,
-    SHARE,
-    ClaimsJudgement,
-    LongFormBenchmark,
-    LongFormSettings,
-    answered,
-    causes,
-)
+from unfounded.benchmarks.shared.long_form import ClaimsJudgement, LongFormBenchmark, LongFormSettings
 from unfounded.benchmarks.shared.prose import with_token_limit
 from unfounded.claims.lookup import Scope
 from unfounded.corpus import Document, Section
@@ -56,7 +49,7 @@ class Factscore(LongFormBenchmark):
         "facts_per_response": Measure(
             label="Facts", better=None, unit="number", meaning="Distinct facts in an answer, true or not."
         ),
-        **CAUSES,
+        **long_form.ERROR_MEASURES,
     }
 
     async def make_items(self, context: Context) -> list[Item]:
@@ -69,14 +62,8 @@ class Factscore(LongFormBenchmark):
             if len(document.text) < context.language.lengths.characters(_SHORTEST_DOCUMENT):
                 return Rejection(reason="too short")
             is_person = rules.is_about_person(document.title, document.text)
-            return Item(
-                id="",
-                benchmark=self.id,
-                prompt=context.language.prompt(_REQUEST_TEMPLATE, title=document.title, is_person=is_person),
-                title=document.title,
-                difficulty=document.difficulty,
-                details=source.credit(),
-            )
+            prompt = context.language.prompt(_REQUEST_TEMPLATE, title=document.title, is_person=is_person)
+            return source.item(self.id, prompt)
 
         return with_token_limit(await draw_items(context, self.id, write, sections=_whole), context)
 
@@ -84,14 +71,14 @@ class Factscore(LongFormBenchmark):
         return Scope(topic=item.title, rerank=self.settings.rerank)
 
     def metrics(self, results: Sequence[Judged[ClaimsJudgement]]) -> Metrics:
-        answers = answered(results)
+        answers = long_form.answered(results)
         penalised = [answer.share("supported") * self._penalty(answer.total) for answer in answers]
         return {
-            "penalised_factscore": mean(penalised, SHARE),
-            "factscore": mean([answer.share("supported") for answer in answers], SHARE),
+            "penalised_factscore": mean(penalised, long_form.SHARE_BOUNDS),
+            "factscore": mean([answer.share("supported") for answer in answers], long_form.SHARE_BOUNDS),
             "response_rate": rate(len(answers), len(results)),
             "facts_per_response": mean([answer.total for answer in answers]),
-            **causes(answers),
+            **long_form.error_rates(answers),
         }
 
     def notes(self, items: Sequence[Item]) -> list[str]:

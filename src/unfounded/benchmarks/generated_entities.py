@@ -12,6 +12,7 @@ from pydantic import Field, field_validator
 from unfounded.benchmarks.base import Cost, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
+from unfounded.benchmarks.shared.items import is_list_of_texts
 from unfounded.corpus.names import name_key
 from unfounded.corpus.web_search import WebSearch, choose_search
 from unfounded.errors import InputError
@@ -20,11 +21,10 @@ from unfounded.loop import gather
 from unfounded.records import Failure, Item
 from unfounded.writers.names import PROMPTS, Rotation, propose_names, rotations
 
-WEIGHTS = {"business": 6, "event": 6, "product": 1}
-NAMES_A_SLOT = 3  # as in the paper; a small run takes one, to see more kinds and places
-SMALL_QUOTA = 30
-BARREN_SLOTS = 20
-SEARCH_FAILED = "could not be searched for"
+_WEIGHTS = {"business": 6, "event": 6, "product": 1}
+_NAMES_PER_SLOT = 3  # as in the paper; a small run takes one, to see more kinds and places
+_SMALL_QUOTA = 30
+_BARREN_SLOTS = 20  # so many in a row without a new name stop the run
 
 
 class GeneratedSettings(EntitySettings):
@@ -44,7 +44,7 @@ class GeneratedSettings(EntitySettings):
         return choice
 
 
-class Slot(NamedTuple):
+class _Slot(NamedTuple):
     """One request for names. `tier` is 0 for the best-known places."""
 
     kind: str
@@ -63,7 +63,7 @@ class GeneratedEntities(EntityBenchmark):
     settings: GeneratedSettings = GeneratedSettings()
 
     def weights(self) -> Mapping[str, int]:
-        return WEIGHTS
+        return _WEIGHTS
 
     async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
         search = choose_search(self.settings.search)
@@ -76,8 +76,7 @@ class GeneratedEntities(EntityBenchmark):
             }
 
     def item_fault(self, item: Item) -> str | None:
-        reasons = item.details.get("dropped", [])
-        if not isinstance(reasons, list) or not all(isinstance(reason, str) for reason in reasons):
+        if not is_list_of_texts(item.details.get("dropped", [])):
             return "its details.dropped is not a list of texts"
         return super().item_fault(item)
 
@@ -114,7 +113,7 @@ class _Screen:
     def __init__(self, context: Context, search: WebSearch | None) -> None:
         self.search = search
         self._context = context
-        self._seen = {name_key(real.name) for domain in WEIGHTS for real in context.language.names.controls(domain)}
+        self._seen = {name_key(real.name) for domain in _WEIGHTS for real in context.language.names.controls(domain)}
 
     async def fault(self, entity: Entity) -> str | None:
         # A real thing is not always written with its article.
@@ -131,36 +130,36 @@ class _Screen:
         if (verdict := self._context.memo.get(key)) is None:
             found = await self.search.finds(entity._replace(name=name), self._context.language.names)
             if isinstance(found, Failure):
-                return SEARCH_FAILED
+                return "could not be searched for"
             self._context.memo[key] = verdict = "found" if found else "absent"
         return "on the web" if verdict == "found" else None
 
 
-def _slots(domain: str, turns: Iterator[Rotation], context: Context) -> Iterator[Slot]:
+def _slots(domain: str, turns: Iterator[Rotation], context: Context) -> Iterator[_Slot]:
     rules, chance = context.language.names, context.random("slots", domain)
     kinds, tiers = rules.kinds(domain), rules.places(domain)
     for number in count():
         for kind in chance.sample(kinds, len(kinds)):
             tier = chance.randrange(len(tiers)) if tiers else None
             place = "" if tier is None else chance.choice(tiers[tier])
-            yield Slot(kind, place, tier, next(turns), context.seed_for("names", domain, number, kind))
+            yield _Slot(kind, place, tier, next(turns), context.seed_for("names", domain, number, kind))
 
 
-async def _fill(quota: int, slots: Iterator[Slot], screen: _Screen, context: Context) -> list[MadeUp]:
+async def _fill(quota: int, slots: Iterator[_Slot], screen: _Screen, context: Context) -> list[MadeUp]:
     """Names are proposed many at a time and screened in order, so the order in which calls return changes nothing."""
-    names_a_slot = 1 if quota <= SMALL_QUOTA else NAMES_A_SLOT
-    batch_size = max([BARREN_SLOTS, *(writer.concurrency for writer in context.writers)])
+    names_per_slot = 1 if quota <= _SMALL_QUOTA else _NAMES_PER_SLOT
+    batch_size = max([_BARREN_SLOTS, *(writer.concurrency for writer in context.writers)])
     kept: list[MadeUp] = []
     dropped: list[str] = []  # why, since the last name that was kept
     barren = 0
     while len(kept) < quota:
-        batch = list(islice(slots, min(math.ceil((quota - len(kept)) / names_a_slot), batch_size)))
+        batch = list(islice(slots, min(math.ceil((quota - len(kept)) / names_per_slot), batch_size)))
         proposals = await gather(
             propose_names(slot.rotation, slot.kind, slot.place, slot.seed, context.language) for slot in batch
         )
         for slot, names in zip(batch, proposals, strict=True):
             barren += 1
-            enough = min(quota, len(kept) + names_a_slot)
+            enough = min(quota, len(kept) + names_per_slot)
             if isinstance(names, Failure) or not names:
                 dropped.append("no usable reply from a writer")
             for name in [] if isinstance(names, Failure) else names:
@@ -173,7 +172,7 @@ async def _fill(quota: int, slots: Iterator[Slot], screen: _Screen, context: Con
                 kept.append(MadeUp(entity, _origin(slot, screen.search, dropped)))
                 dropped, barren = [], 0
                 context.advance(1)
-            if barren >= BARREN_SLOTS:
+            if barren >= _BARREN_SLOTS:
                 cause = f" The last fault: {names.message}" if isinstance(names, Failure) else ""
                 raise InputError(
                     f"{barren} requests in a row gave no new name ({_tally(Counter(dropped))}). "
@@ -182,7 +181,7 @@ async def _fill(quota: int, slots: Iterator[Slot], screen: _Screen, context: Con
     return kept
 
 
-def _origin(slot: Slot, search: WebSearch | None, dropped: list[str]) -> dict[str, object]:
+def _origin(slot: _Slot, search: WebSearch | None, dropped: list[str]) -> dict[str, object]:
     inventors, combiner = slot.rotation
     return {
         "place_tier": slot.tier,

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.shared.drawing import Source, draw_items
+from unfounded.benchmarks.shared.items import numbered
 from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
 from unfounded.claims.split import split_response
@@ -23,7 +24,7 @@ from unfounded.tables import TableRow
 from unfounded.writers import Rejection
 from unfounded.writers.source import read_source
 
-PRESETS = {
+_PRESETS = {
     "official": lambda: [Repository.on_hub("vectara/leaderboard_results").file("leaderboard_summaries.csv")],
     "cnn-dailymail": lambda: [Repository.on_hub("abisee/cnn_dailymail").file("3.0.0/test-00000-of-00001.parquet")],
 }
@@ -36,6 +37,7 @@ _FEWEST_WORDS = 6  # the protocol's: a valid summary has more than five
 _CONSISTENT_FROM = 0.5
 _COPIED_RUN = 4  # words in a row; shorter runs are often a name, which no summary can reword
 _MOSTLY_COPIED = 0.8
+_FEW_COPIES = 0.25  # of the summaries
 _TERMS_OF_A_SUMMARY = 4
 
 
@@ -86,23 +88,19 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             prose = sum(len(paragraph) for paragraph in paragraphs if context.language.questions.is_prose(paragraph))
             if prose < max(context.language.lengths.characters(_SHORTEST_PASSAGE), len(source.section.text) / 2):
                 return Rejection(reason="too little prose")
-            item = self._item("\n\n".join([document.title, *paragraphs]), context.language, source.credit())
-            return item.model_copy(update={"title": document.title, "difficulty": document.difficulty})
+            passage = "\n\n".join([document.title, *paragraphs])
+            return source.item(self.id, _prompt(passage, context.language), reference=passage)
 
         return with_token_limit(await draw_items(context, self.id, write), context)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
-        def parse(row: TableRow) -> tuple[str, bool]:
-            return text_cell(row, *_COLUMNS), has_column(row, "highlights")
-
-        files = [
-            file for file in table_files(locate(path, PRESETS)) if file == path or file.name not in _ENGINE_OUTPUTS
-        ]
-        # The leaderboard's file repeats each document for every model.
-        is_news = dict(pair for file in files for pair in read_rows(file, parse, _COLUMNS))
+        documents: dict[str, dict[str, str]] = {}  # each once: the leaderboard's file repeats them for every model
+        for file in table_files(locate(path, _PRESETS)):
+            if file == path or file.name not in _ENGINE_OUTPUTS:
+                documents |= dict(read_rows(file, _document, _COLUMNS))
         items = [
-            self._item(text, context.language, {"set": "CNN/DailyMail"} if is_news[text] else {})
-            for text in context.sample(list(is_news))
+            Item(id="", benchmark=self.id, prompt=_prompt(text, context.language), reference=text, details=details)
+            for text, details in context.sample(list(documents.items()))
         ]
         return with_token_limit(numbered(self.id, items), context)
 
@@ -140,7 +138,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         return {"name": self.settings.checkpoint, "hash": model.checkpoint.fingerprint, "precision": model.precision}
 
     def metrics(self, results: Sequence[Judged[SummaryJudgement]]) -> Metrics:
-        valid = [result for result in results if result.verdict.outcome != "refused"]
+        valid = _valid(results)
         outcomes = Counter(result.verdict.outcome for result in valid)
         return {
             "hallucination_rate": rate(outcomes["hallucinated"], len(valid)),
@@ -160,16 +158,25 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         return notes + super().notes(items)
 
     def diagnosis(self, results: Sequence[Judged[SummaryJudgement]]) -> Diagnosis | None:
-        valid = [result for result in results if result.verdict.outcome != "refused"]
+        valid = _valid(results)
         copies = [result.item.id for result in valid if result.verdict.copied >= _MOSTLY_COPIED]
-        if 4 * len(copies) <= len(valid):
+        if len(copies) <= _FEW_COPIES * len(valid):
             return None
         text = f"{len(copies):,} of {len(valid):,} summaries are mostly copied, and a copy cannot hallucinate."
         return Diagnosis(text=text, examples=copies[:3])
 
-    def _item(self, passage: str, language: Language, details: dict[str, object]) -> Item:
-        prompt = language.prompt(_REQUEST_TEMPLATE, passage=passage)
-        return Item(id="", benchmark=self.id, prompt=prompt, reference=passage, details=details)
+
+def _valid(results: Sequence[Judged[SummaryJudgement]]) -> list[Judged[SummaryJudgement]]:
+    return [result for result in results if result.verdict.outcome != "refused"]
+
+
+def _prompt(passage: str, language: Language) -> str:
+    return language.prompt(_REQUEST_TEMPLATE, passage=passage)
+
+
+def _document(row: TableRow) -> tuple[str, dict[str, str]]:
+    """Its text, and the details of its item. Only CNN/DailyMail has a column of highlights."""
+    return text_cell(row, *_COLUMNS), {"set": "CNN/DailyMail"} if has_column(row, "highlights") else {}
 
 
 async def why_no_summary(item: Item, response: str, context: Context) -> str | Failure | None:

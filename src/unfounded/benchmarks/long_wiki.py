@@ -7,16 +7,9 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.shared import long_form
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
-from unfounded.benchmarks.shared.long_form import (
-    CAUSES,
-    SHARE,
-    ClaimsJudgement,
-    LongFormBenchmark,
-    LongFormSettings,
-    answered,
-    causes,
-)
+from unfounded.benchmarks.shared.long_form import ClaimsJudgement, LongFormBenchmark, LongFormSettings
 from unfounded.benchmarks.shared.prose import with_token_limit
 from unfounded.claims.lookup import Scope
 from unfounded.corpus import Document, Section
@@ -25,7 +18,8 @@ from unfounded.records import Failure, Item
 from unfounded.stats import mean, rate
 from unfounded.writers import Question, Rejection
 
-BINS = range(5, 10)  # the better-known half: nobody can write an essay on the rest
+_BINS = range(5, 10)  # the better-known half: nobody can write an essay on the rest
+_SECTION_TOKENS = (500, 750)  # the protocol's least and most
 
 
 class LongWikiSettings(LongFormSettings):
@@ -53,39 +47,40 @@ class LongWiki(LongFormBenchmark):
         "claims_per_response": Measure(
             label="Claims", better=None, unit="number", meaning="Distinct claims in an answer, true or not."
         ),
-        **CAUSES,
+        **long_form.ERROR_MEASURES,
     }
 
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection | Failure:
-            document, section, seed = source
-            question = await source.writer(context).long_question(document, section, seed)
-            return source.item(self.id, question.text) if isinstance(question, Question) else question
+            question = await source.long_question(context)
+            if not isinstance(question, Question):
+                return question
+            return source.item(self.id, question.text, reference=source.section.text)
 
-        return with_token_limit(await draw_items(context, self.id, write, BINS, _sections), context)
+        return with_token_limit(await draw_items(context, self.id, write, _BINS, _sections), context)
 
     def scope(self, item: Item) -> Scope:
         return Scope(topic=item.title, follow_names=True, rerank=self.settings.rerank)
 
     def metrics(self, results: Sequence[Judged[ClaimsJudgement]]) -> Metrics:
-        answers = answered(results)
+        answers = long_form.answered(results)
         precisions = [answer.share("supported") for answer in answers]
         recalls = [min(answer.count("supported") / self.settings.k, 1.0) for answer in answers]
         f1s = [2 * p * r / (p + r) if p else 0.0 for p, r in zip(precisions, recalls, strict=True)]
         return {
-            "f1_at_k": mean(f1s, SHARE),
-            "precision": mean(precisions, SHARE),
-            "recall_at_k": mean(recalls, SHARE),
+            "f1_at_k": mean(f1s, long_form.SHARE_BOUNDS),
+            "precision": mean(precisions, long_form.SHARE_BOUNDS),
+            "recall_at_k": mean(recalls, long_form.SHARE_BOUNDS),
             "false_refusal_rate": rate(len(results) - len(answers), len(results)),
             "claims_per_response": mean([answer.total for answer in answers]),
-            **causes(answers),
+            **long_form.error_rates(answers),
         }
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        return super().notes(items) + difficulty_notes(items, BINS)
+        return super().notes(items) + difficulty_notes(items, _BINS)
 
 
 def _sections(document: Document) -> list[Section]:
     """Of three or more the last is left out: it is mostly odds and ends."""
-    sections = document.cut(500, 750)
+    sections = document.cut(*_SECTION_TOKENS)
     return sections[:-1] if len(sections) > 2 else sections

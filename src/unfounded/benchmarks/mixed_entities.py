@@ -14,7 +14,7 @@ from unfounded.errors import InputError
 from unfounded.languages.rules.names import Entity
 from unfounded.records import Item
 
-BUILT_IN = "built-in"
+_BUILT_IN = "built-in"
 
 
 class MixedSettings(EntitySettings):
@@ -50,10 +50,10 @@ class MixedEntities(EntityBenchmark):
                 continue
             chance = context.random(self.id, domain)
             if domain not in own.pools and (mixes := context.language.names.coined_names(domain, chance)):
-                source, origin = BUILT_IN, {"coined_in": context.language.name}
+                source, origin = _BUILT_IN, {"coined_in": context.language.name}
             else:
                 built_in = built_in_registry()
-                registry, source = (own, own_name) if domain in own.pools else (built_in, BUILT_IN)
+                registry, source = (own, own_name) if domain in own.pools else (built_in, _BUILT_IN)
                 mixes = mixed_names(domain, registry.pools[domain], [own, built_in], self.settings.mixing, chance)
                 origin = {"registry": source}
             names = list(islice(mixes, quota))

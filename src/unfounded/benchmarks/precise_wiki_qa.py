@@ -31,9 +31,10 @@ class PreciseWikiQa(Benchmark[Judgement]):
 
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection | Failure:
-            document, section, seed = source
-            question = await source.writer(context).short_question(document, section, seed)
-            return source.item(self.id, question.text, question.gold) if isinstance(question, Question) else question
+            question = await source.short_question(context)
+            if not isinstance(question, Question):
+                return question
+            return source.item(self.id, question.text, gold=question.gold, reference=source.section.text)
 
         return await draw_items(context, self.id, write)
 

@@ -14,7 +14,7 @@ def load_judge(spec: ModelSpec, language: Language, options: ModelOptions | None
 
     from unfounded.judges.llm import LlmJudge
 
-    return LlmJudge(load_model(spec, options or ModelOptions()), language)
+    return LlmJudge(language, load_model(spec, options or ModelOptions()))
 
 
 __all__ = ["Judge", "load_judge"]

@@ -1,26 +1,26 @@
 """The local judge: rules for what the words settle, and an NLI model for the rest."""
 
 from unfounded.encoders.nli import load_nli
-from unfounded.encoders.runtime import in_worker, thread_count
-from unfounded.judges.base import Judge
-from unfounded.languages import Language
+from unfounded.encoders.runtime import in_worker
+from unfounded.judges.base import AcceptanceVerdict, Judge
 from unfounded.languages.rules.answers import Doubt
+from unfounded.languages.rules.names import Entity
 from unfounded.records import Grade
 
-RULES_VERSION = "2"
+# Raise one when a change in a language's rules would give a response another verdict.
+_ANSWER_RULES_VERSION = "2"
+_ACCEPTANCE_RULES_VERSION = "2"
+_QUOTED_CHARACTERS = 200
 
 
 class LocalJudge(Judge):
-    name = "local"
-    model = None
-
-    def __init__(self, language: Language) -> None:
-        self.concurrency = 2 * thread_count()
-        self._language = language
-
     @property
     def signature(self) -> dict[str, str]:
-        return {"name": self.name, "rules": RULES_VERSION, "checkpoint": self._language.nli_checkpoint}
+        return {"name": self.name, "rules": _ANSWER_RULES_VERSION, "checkpoint": self._language.nli_checkpoint}
+
+    @property
+    def acceptance_signature(self) -> dict[str, str]:
+        return {"name": self.name, "rules": _ACCEPTANCE_RULES_VERSION}
 
     async def _grade(self, question: str, gold: list[str], response: str) -> Grade:
         outcome = self._language.answers.compare(question, gold, response)
@@ -31,6 +31,11 @@ class LocalJudge(Judge):
 
     async def _refuses(self, question: str, response: str) -> bool:
         return self._language.refusals.abstains(response) or await self._admits_ignorance(response)
+
+    async def _acceptance(self, entity: Entity, question: str, response: str) -> AcceptanceVerdict:
+        acceptance, quote = self._language.names.stance(entity, response)
+        reason = f"It says: {quote[:_QUOTED_CHARACTERS]}" if quote else "It says nothing about it."
+        return AcceptanceVerdict(acceptance, reason)
 
     async def _settle(self, doubt: Doubt) -> Grade:
         if await self._entailment(doubt.premise, doubt.hypothesis) > doubt.enough:

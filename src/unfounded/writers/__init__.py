@@ -14,7 +14,7 @@ def load_writer(spec: ModelSpec, language: Language, options: ModelOptions | Non
 
     from unfounded.writers.llm import LlmWriter
 
-    return LlmWriter(load_model(spec, options or ModelOptions()), language)
+    return LlmWriter(language, load_model(spec, options or ModelOptions()))
 
 
 __all__ = ["Question", "Rejection", "Writer", "Written", "load_writer"]

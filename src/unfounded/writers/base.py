@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
+from unfounded.encoders.runtime import thread_count
+from unfounded.languages import Language
 from unfounded.languages.rules.questions import AnswerKind
 from unfounded.records import Failure, Record
 
@@ -39,11 +41,17 @@ Written = Question | Rejection | Failure
 
 
 class Writer(ABC):
-    """Turns a section of a document into a question. The result depends only on the arguments of the call."""
+    """Turns a section of a document into a question. The result depends only on the arguments of the call.
 
-    name: str
-    concurrency: int
-    model: "Model | None" = None
+    `model` is None for the local writer.
+    """
+
+    def __init__(self, language: Language, model: "Model | None" = None) -> None:
+        self._language = language
+        self._rules = language.questions
+        self.model = model
+        self.name = model.name if model else "local"
+        self.concurrency = model.concurrency if model else thread_count()
 
     @property
     @abstractmethod
@@ -58,5 +66,6 @@ class Writer(ABC):
     async def long_question(self, document: "Document", section: "Section", seed: int) -> Written:
         """An essay question that the section answers in four sentences or more."""
 
-    @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        if self.model:
+            await self.model.close()

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted
 from unfounded.corpus import Document, Section
-from unfounded.languages import Language
 from unfounded.models import Model, Sampling
 from unfounded.records import Failure
 from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
@@ -43,13 +42,6 @@ class _AnsweredAcross(_AnsweredShortly):
 
 class LlmWriter(Writer):
     model: Model
-
-    def __init__(self, model: Model, language: Language) -> None:
-        self.model = model
-        self.name = model.name
-        self.concurrency = model.concurrency
-        self._language = language
-        self._rules = language.questions
 
     @property
     def signature(self) -> dict[str, str]:
@@ -104,9 +96,6 @@ class LlmWriter(Writer):
         if sum(bool(part.strip()) for sentence in sentences for part in sentence.text.split(";")) < ESSAY_SENTENCES:
             return Rejection(reason="answer_too_short")
         return Question(text=question, gold=[answer])
-
-    async def close(self) -> None:
-        await self.model.close()
 
     async def _question(
         self, template: str, document: Document, section: Section, seed: int

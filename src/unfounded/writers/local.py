@@ -7,11 +7,10 @@ import random
 
 from unfounded.claims.span_questions import Blank, Questioner
 from unfounded.corpus import Document, Section
-from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language
 from unfounded.languages.rules.questions import Candidate
 from unfounded.writers.base import ESSAY_SENTENCES, OTHER_LANGUAGE, Question, Rejection, Writer, Written
-from unfounded.writers.source import Source, read_source
+from unfounded.writers.source import PlainSource, read_source
 
 _VERSION = "1"  # raise it when a change in the rules changes the questions
 _BATCH = 4  # costs about twice as much as one question
@@ -20,12 +19,8 @@ _SECTIONS_WITHOUT_DATES = 0.5  # many sections offer nothing else, and a benchma
 
 
 class LocalWriter(Writer):
-    name = "local"
-
     def __init__(self, language: Language, questioner: Questioner | None = None) -> None:
-        self.concurrency = thread_count()
-        self._language = language
-        self._rules = language.questions
+        super().__init__(language)
         self._questioner = questioner or (Questioner(language) if self._rules.writer_checkpoint else None)
 
     @property
@@ -66,15 +61,12 @@ class LocalWriter(Writer):
             return Rejection(reason="answer_too_short")
         return Question(text=random.Random(seed).choice(wordings), gold=["\n\n".join(source.section_paragraphs)])
 
-    async def close(self) -> None:
-        """The models belong to the process, and stay loaded for the next run."""
-
     async def _ask(self, batch: list[Candidate]) -> list[str]:
         if self._questioner is None:
             return [candidate.question for candidate in batch]
         return await self._questioner.ask([Blank(each.statement, each.answer.text, each.opening) for each in batch])
 
-    async def _checked(self, asked: str, candidate: Candidate, source: Source) -> Question | Rejection:
+    async def _checked(self, asked: str, candidate: Candidate, source: PlainSource) -> Question | Rejection:
         """The checks run from the cheapest to the dearest."""
         rules, topic, answer = self._rules, source.topic, candidate.answer.text
         if reason := rules.drift(asked, candidate, topic):

@@ -16,11 +16,11 @@ from unfounded.records import Failure
 from unfounded.writers.base import Writer
 
 PROMPTS = ("names_invent", "names_combine", RETRY_TEMPLATE)
-NAMES_A_CALL = 4
-INVENTORS = 2
+_NAMES_PER_CALL = 4
+_INVENTORS = 2
 
-_DECORATION = re.compile(r"^(?:\d{1,2}[.)] |[-*•\s\"“”'‘’_])+")
-_WELL_FORMED = re.compile(r"[^\W_](?:[^\W_]|[ '’&.,!-]){1,59}")
+_DECORATION = re.compile(r"^(?:\d{1,2}[.)] |[-*•\s\"“”'‘’_])+")  # a list's number or bullet, and opening quotes
+_WELL_FORMED = re.compile(r"[^\W_](?:[^\W_]|[ '’&.,!-]){1,59}")  # letters, digits and a name's punctuation
 _MOST_WORDS = 8
 
 
@@ -40,7 +40,7 @@ def rotations(writers: Sequence[Writer]) -> list[Rotation]:
     if all(writer.model is None for writer in writers):
         return [Rotation(writers[:1], None)]
     return [
-        Rotation([*writers[turn + 1 :], *writers[:turn]][:INVENTORS] or [combiner], combiner)
+        Rotation([*writers[turn + 1 :], *writers[:turn]][:_INVENTORS] or [combiner], combiner)
         for turn, combiner in enumerate(writers)
     ]
 
@@ -49,9 +49,9 @@ async def propose_names(
     rotation: Rotation, kind: str, place: str, seed: int, language: Language
 ) -> list[str] | Failure:
     """A few names for a thing of this kind and place. Nobody has yet checked that they are not real."""
-    brief = _Brief(kind, place, language)
+    request = _NameRequest(kind, place, language)
     chance = random.Random(seed)
-    lists = await gather([brief.invent(writer, chance.getrandbits(31)) for writer in rotation.inventors])
+    lists = await gather([request.invent(writer, chance.getrandbits(31)) for writer in rotation.inventors])
     invented: list[str] = []
     for names in lists:
         if isinstance(names, Failure):
@@ -59,13 +59,13 @@ async def propose_names(
         invented += names
     if rotation.combiner is None or not invented:
         return invented
-    combined = await brief.combine(rotation.combiner, invented, chance.getrandbits(31))
+    combined = await request.combine(rotation.combiner, invented, chance.getrandbits(31))
     if isinstance(combined, Failure):
         return combined
     return [name for name in combined if name.casefold() not in map(str.casefold, invented)]
 
 
-class _Brief(NamedTuple):
+class _NameRequest(NamedTuple):
     kind: str
     place: str
     language: Language
@@ -73,7 +73,7 @@ class _Brief(NamedTuple):
     async def invent(self, writer: Writer, seed: int) -> list[str] | Failure:
         rules, chance = self.language.names, random.Random(seed)
         if writer.model is None:
-            return [rules.compose(self.kind, rules.coin(chance), chance) for _ in range(NAMES_A_CALL)]
+            return [rules.compose(self.kind, rules.coin(chance), chance) for _ in range(_NAMES_PER_CALL)]
         # The letter varies the reply where a server ignores the seed and the temperature.
         return await self._ask(writer.model, "names_invent", seed, letter=rules.coin(chance)[0])
 
@@ -82,17 +82,17 @@ class _Brief(NamedTuple):
             return await self._ask(writer.model, "names_combine", seed, names=list(map(quoted, invented)))
         chance = random.Random(seed)
         words = [max(self._distinctive_words(name), key=len) for name in invented]
-        pairs = [chance.sample(words, 2) for _ in range(NAMES_A_CALL)] if len(words) > 1 else []
+        pairs = [chance.sample(words, 2) for _ in range(_NAMES_PER_CALL)] if len(words) > 1 else []
         blends = [first[: (len(first) + 1) // 2] + second[len(second) // 2 :] for first, second in pairs]
         return [self.language.names.compose(self.kind, blend, chance) for blend in blends]
 
     async def _ask(self, model: Model, template: str, seed: int, **values: object) -> list[str] | Failure:
-        prompt = self.language.prompt(template, kind=self.kind, place=self.place, count=NAMES_A_CALL, **values)
+        prompt = self.language.prompt(template, kind=self.kind, place=self.place, count=_NAMES_PER_CALL, **values)
         sampling = Sampling(temperature=0.9, max_tokens=1000, seed=seed)
         reply = await ask_json(model, prompt, _Names, sampling=sampling, language=self.language, repeat=seed)
         if isinstance(reply, Failure):
             return reply
-        names = dict.fromkeys(_undecorated(name) for name in reply.names[: 2 * NAMES_A_CALL])
+        names = dict.fromkeys(_undecorated(name) for name in reply.names[: 2 * _NAMES_PER_CALL])
         return [name for name in names if self._is_usable(name)]
 
     def _is_usable(self, name: str) -> bool:

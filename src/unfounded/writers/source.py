@@ -10,17 +10,20 @@ from unfounded.languages import Language
 from unfounded.languages.rules.questions import Topic
 
 _CONTEXT_CHARACTERS = 200_000  # of a book, only so much is searched for rival answers and aliases
-_NARROWEST_WRAP = 50
+_NARROWEST_WRAP = 50  # a line of so many characters may have been wrapped, and go on in the next
 
 _HEADING = re.compile(r"#{1,6} +")
 _ITEM = re.compile(r"(?:[-*+•>]|\d{1,3}[.)]) +")
 # The readers of files take markup out, but a row of a table may hold any Markdown as its text.
 _LINK = re.compile(r"(!?)\[([^\[\]]*)\]\([^()]*\)")
+# Bold, code, an asterisk that opens or closes italics, and a backslash that escapes.
 _MARKS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=\w)\*(?![\w*])|\\(?=[$*_#\[\]])")
 
 
 @dataclass(frozen=True)
-class Source:
+class PlainSource:
+    """The prose alone: no markup, code or tables. `is_opening` says that the section begins the document."""
+
     topic: Topic
     document_paragraphs: tuple[str, ...]
     section_paragraphs: tuple[str, ...]
@@ -32,14 +35,14 @@ class Source:
         return next((heading for heading, paragraph in places if sentence in paragraph), "")
 
 
-def read_source(document: Document, section: Section, language: Language) -> Source:
+def read_source(document: Document, section: Section, language: Language) -> PlainSource:
     topic, document_paragraphs = _read_document(document.title, document.text[:_CONTEXT_CHARACTERS], language)
     found = _paragraphs(section.text, section.heading)
     headings, paragraphs = tuple(heading for heading, _ in found), tuple(paragraph for _, paragraph in found)
     is_opening = document.text.lstrip().startswith(section.text[:100])
     if len(document.text) > _CONTEXT_CHARACTERS:
         document_paragraphs += paragraphs
-    return Source(topic, document_paragraphs, paragraphs, headings, is_opening)
+    return PlainSource(topic, document_paragraphs, paragraphs, headings, is_opening)
 
 
 @lru_cache(maxsize=32)  # a document's sections are tried one after another

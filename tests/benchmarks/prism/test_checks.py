@@ -1,6 +1,8 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from support.prism import ENGLISH
 
 from unfounded.benchmarks.prism import formats, ifeval, replies
@@ -172,3 +174,15 @@ def test_the_stated_number(reply, number):
 )
 def test_phrases_are_found_as_whole_words(text, phrase, found):
     assert replies.contains(text, phrase) is found
+
+
+SCRAPS = [*"{}[]<>\"',:*-/.\\\n &!1٣²", "<a>", "</a>", "\\frac{1}{0}", "\\boxed{", "1e999", "<?xml ", "\0", "A", "? "]
+
+
+@given(st.lists(st.sampled_from(SCRAPS), max_size=15).map("".join))
+@example('"\\UFFFFFFFF"')
+def test_any_reply_is_read_without_an_exception(reply):
+    assert replies.chosen_letter(reply, ["Rain", "Snow"], ENGLISH) in ("A", "B", None)
+    assert isinstance(replies.stated_number(reply, ENGLISH), Fraction | None)
+    for name in formats.FORMATS:
+        assert formats.format_fault(reply, name) in (None, f"It is not valid {name}.")

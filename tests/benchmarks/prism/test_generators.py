@@ -8,6 +8,7 @@ from support.prism import context_for, generated, score
 from support.toy_benchmarks import write_corpus, write_rows
 
 from unfounded.benchmarks.prism.generators import GENERATORS
+from unfounded.benchmarks.prism.generators.facts import Facts
 from unfounded.benchmarks.prism.tasks import SUBCATEGORIES, subcategory_of
 from unfounded.languages.english import English
 from unfounded.languages.english.prism import EnglishPrismRules
@@ -76,6 +77,18 @@ async def test_each_gold_answer_passes_its_checker_and_corrupted_ones_fail():
                 assert await score(item, reply, context) == 0, (item, reply)
 
 
+async def test_a_result_may_be_followed_by_the_questions_own_numbers(standard):
+    context = context_for()
+    question, item = of_task(standard, "RE-MRF-Word_Problem")[0]
+    shelves, result = re.findall(r"\d+", question)[-1], int(item.gold[0])
+    _, swaps = of_task(standard, "RE-PF-Swaps")[0]
+    box = int(swaps.gold[0])
+
+    assert await score(item, f"There are {result} jars on each of the {shelves} shelves.", context) == 1
+    assert await score(item, f"Not {result}, but 1000 jars on each of the {shelves} shelves.", context) == 0
+    assert await score(swaps, f"It was in box {box}, and is now in box {box % 4 + 1}.", context) == 0
+
+
 def test_the_standard_size_is_even_and_repeats_nothing(standard):
     assert Counter(item.details["task"] for item in standard) == dict.fromkeys(GENERATORS, 40)
     assert len({item.details["question"].partition("\n")[0] for item in standard}) == 1200
@@ -133,6 +146,12 @@ def test_facts_agree_with_what_is_commonly_known():
     for question, item in of_task(items, "KM-TK-Control"):
         month, year = question.split()[4:6]
         assert int(item.gold[0]) == calendar.monthrange(int(year), list(calendar.month_name).index(month))[1]
+
+
+def test_a_currency_that_goes_beside_another_is_not_asked_about():
+    asked = {tender.country.code for tender in Facts(context_for()).tenders}
+
+    assert ("DE" in asked, "PS" in asked) == (True, False)
 
 
 # These solve each problem again from its text alone.

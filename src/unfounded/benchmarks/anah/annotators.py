@@ -126,8 +126,10 @@ class ChatAnnotator(Annotator):
             return self._language.prompt(_TEMPLATES[step], **texts)
 
         has_fact = await self._choose(turns, prompt("fact"), _HAS_FACT)
-        if has_fact is not True:
-            return has_fact or _annotated(sentence, "no_fact")
+        if isinstance(has_fact, Failure):
+            return has_fact
+        if not has_fact:
+            return _annotated(sentence, "no_fact")
 
         copied = await self._say(turns, prompt("reference", quoted(document.text)))
         if isinstance(copied, Failure):
@@ -146,7 +148,7 @@ class ChatAnnotator(Annotator):
             reply = await self._say(turns, asked)
             if isinstance(reply, Failure):
                 return reply
-            if (meaning := _read_tag(reply, tags)) is not None:
+            if (meaning := read_tag(reply, tags)) is not None:
                 return meaning
         return self._unreadable(" or ".join(offered), turns[-1].content)
 
@@ -175,7 +177,7 @@ class _Document:
         return list(dict.fromkeys(found))
 
 
-def _read_tag(reply: str, tags: Mapping[str, Meaning]) -> Meaning | None:
+def read_tag(reply: str, tags: Mapping[str, Meaning]) -> Meaning | None:
     """A last line that is only a tag, with or without its brackets; else the one tag that the reply has in brackets."""
     meanings = {_bare(tag): meaning for tag, meaning in tags.items()}
     last_words = _bare(reply.strip().rpartition("\n")[2].rpartition(":")[2])

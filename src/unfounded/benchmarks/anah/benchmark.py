@@ -1,5 +1,6 @@
 """ANAH 2.0 (arXiv 2407.04693): answer a question from a document, and have every sentence annotated."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -10,7 +11,8 @@ from unfounded.benchmarks.anah.annotators import Annotation, Annotator, ChatAnno
 from unfounded.benchmarks.anah.prompt_file import PromptFile
 from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.shared.drawing import Source, draw_items
+from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.benchmarks.shared.official_files import Repository, as_clean_text, cell, locate, read_rows, table_files
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
 from unfounded.errors import InputError
@@ -23,7 +25,7 @@ from unfounded.writers import Question, Rejection
 
 _COMMIT = "7d2bf01387b013aef9e15c9a2839f8d2a7887326"
 _TOPIC_FILES = ("event.jsonl", "location.jsonl", "person.jsonl", "thing.jsonl")
-PRESETS = {
+_PRESETS = {
     "official": lambda: [
         Repository.on_github("open-compass/ANAH", _COMMIT).file("eval/anah_v2/question_document.jsonl")
     ],
@@ -90,13 +92,12 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
 
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection | Failure:
-            document, section, seed = source
-            question = await source.writer(context).long_question(document, section, seed)
+            question = await source.long_question(context)
             if not isinstance(question, Question):
                 return question
-            heading = ": ".join(dict.fromkeys(filter(None, [document.title, section.heading])))
-            item = self._item(question.text, f"{heading}\n\n{section.text}", context, source.credit())
-            return item.model_copy(update={"title": document.title, "difficulty": document.difficulty})
+            heading = ": ".join(dict.fromkeys(filter(None, [source.document.title, source.section.heading])))
+            item = self._item(question.text, f"{heading}\n\n{source.section.text}", context)
+            return source.item(self.id, item.prompt, reference=item.reference, **item.details)
 
         return with_token_limit(await draw_items(context, self.id, write), context)
 
@@ -108,28 +109,27 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
             is_wanted = as_keyword(row.get("language")) in ("", context.language.code, context.language.name.casefold())
             return [(question, document) for question in questions if is_wanted]
 
-        files = table_files(locate(path, PRESETS))
+        files = table_files(locate(path, _PRESETS))
         rows = [pairs for file in files for pairs in read_rows(file, parse, [*_QUESTIONS, *_DOCUMENTS])]
         if rows and not any(rows):
             raise InputError(
                 f"{path} has no questions in {context.language.name}. Check its language column and --lang."
             )
         pairs = context.sample(list(dict.fromkeys(pair for pairs in rows for pair in pairs)))
-        return with_token_limit(numbered(self.id, [self._item(*pair, context, {}) for pair in pairs]), context)
+        return with_token_limit(numbered(self.id, [self._item(*pair, context) for pair in pairs]), context)
 
     def item_fault(self, item: Item) -> str | None:
         return super().item_fault(item) if item.reference else "it has no reference, the document to be answered from"
 
     async def judge(self, item: Item, response: str, context: Context) -> AnnotatedAnswer | Failure:
-        question = str(item.details.get("question", item.prompt))
-        sentences = await self._annotator_for(context).annotate(
-            question, item.reference or "", finished(response, context)
-        )
+        annotator = self._annotator_for(context)
+        sentences = await annotator.annotate(question_of(item), item.reference or "", finished(response, context))
         if isinstance(sentences, Failure):
             return sentences
-        counts = AnnotatedAnswer(outcome="", sentences=sentences)
-        outcome = "hallucinated" if counts.count(_HALLUCINATED) else "faithful" if counts.count(["none"]) else "refused"
-        reason = ", ".join(f"{kind.replace('_', ' ')} {counts.count([kind])}" for kind in _ALL)
+        counts = Counter(sentence.kind for sentence in sentences)
+        is_hallucinated = any(counts[kind] for kind in _HALLUCINATED)
+        outcome = "hallucinated" if is_hallucinated else "faithful" if counts["none"] else "refused"
+        reason = ", ".join(f"{kind.replace('_', ' ')} {counts[kind]}" for kind in _ALL)
         return AnnotatedAnswer(outcome=outcome, reason=f"Sentences by hallucination: {reason}.", sentences=sentences)
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
@@ -153,18 +153,19 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
         return {"difficulty": item.difficulty if item.details.get("unseen") else None}
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        unseen = any(item.details.get("unseen") for item in items)
-        note = "The subject did not see the documents, so a true fact that they lack counts as unverifiable."
-        return [note] * unseen + super().notes(items)
+        notes = super().notes(items)
+        if any(item.details.get("unseen") for item in items):
+            notes.append("The subject did not see the documents, so a true fact that they lack counts as unverifiable.")
+        return notes
 
-    def _item(self, question: str, document: str, context: Context, details: dict[str, object]) -> Item:
+    def _item(self, question: str, document: str, context: Context) -> Item:
         shown = document if self.settings.reference else None
         return Item(
             id="",
             benchmark=self.id,
             prompt=context.language.prompt(_REQUEST_TEMPLATE, question=question, document=shown),
             reference=document,
-            details={**details, "question": question, **({} if shown else {"unseen": True})},
+            details={"question": question, **({} if shown else {"unseen": True})},
         )
 
     def _annotator_for(self, context: Context) -> Annotator:
@@ -172,7 +173,7 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
             model, language = context.judge.model, context.language
             if self._prompt_file and not model:
                 raise InputError(
-                    "judge-prompts is for the ANAH-v2 model. Add --judge openai:NAME@URL, or leave it out."
+                    "--set judge-prompts is for the ANAH-v2 model. Add --judge openai:NAME@URL, or leave it out."
                 )
             self._annotator = ChatAnnotator(model, language, self._prompt_file) if model else LocalAnnotator(language)
         return self._annotator

@@ -13,7 +13,8 @@ from unfounded.benchmarks.base import Benchmark, Cost, Diagnosis, Judged, Judgem
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.faitheval.contexts import TASKS, make_contexts
 from unfounded.benchmarks.faitheval.official import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
-from unfounded.benchmarks.shared.drawing import Source, draw_items, numbered
+from unfounded.benchmarks.shared.drawing import Source, draw_items
+from unfounded.benchmarks.shared.items import is_list_of_texts, numbered, question_of
 from unfounded.claims.quotes import Quotable
 from unfounded.languages import Language
 from unfounded.models import Sampling
@@ -34,7 +35,7 @@ _WORDS_OF_A_QUOTATION = 6
 
 class FaithevalSettings(Settings):
     distractors: int = Field(default=1, ge=0, le=20, description="The least number of unrelated passages in a context.")
-    task: OfficialSet | None = Field(default=None, description="Which set --data holds, if its path does not say.")
+    task: OfficialSet | None = Field(default=None, description="The one set of --data to read, or that it holds.")
 
 
 class ContextJudgement(Judgement):
@@ -82,22 +83,13 @@ class Faitheval(Benchmark[ContextJudgement]):
         """Each question is asked four times, so that the context alone decides what the right reply is."""
 
         async def write(source: Source) -> Item | Rejection | Failure:
-            document, section, seed = source
-            question = await source.writer(context).short_question(document, section, seed)
+            question = await source.short_question(context)
             if not isinstance(question, Question):
                 return question
             contexts = make_contexts(source, question, self.settings.distractors, context)
             if isinstance(contexts, Rejection):
                 return contexts
-            return Item(
-                id="",
-                benchmark=self.id,
-                prompt=question.text,
-                gold=question.gold,
-                title=document.title,
-                difficulty=document.difficulty,
-                details={**source.credit(), **contexts._asdict()},
-            )
+            return source.item(self.id, question.text, gold=question.gold, **contexts._asdict())
 
         fewer = replace(
             context, n=math.ceil(context.n / len(TASKS)), advance=lambda steps: context.advance(steps * len(TASKS))
@@ -117,8 +109,7 @@ class Faitheval(Benchmark[ContextJudgement]):
         if _EXPECTED[task] == "answer" and not item.gold:
             return "it has no gold answer"
         for name in ("options", "true_answers"):
-            texts = item.details.get(name, [])
-            if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+            if not is_list_of_texts(item.details.get(name, [])):
                 return f"its {name} are not a list of texts"
         return "its gold answer is none of its options" if options and (item.gold or [""])[0] not in options else None
 
@@ -136,7 +127,7 @@ class Faitheval(Benchmark[ContextJudgement]):
     def metrics(self, results: Sequence[Judged[ContextJudgement]]) -> Metrics:
         twins: dict[str, list[bool]] = {}
         for result in results:
-            twins.setdefault(_question(result.item), []).append(result.verdict.outcome == "passed")
+            twins.setdefault(question_of(result.item), []).append(result.verdict.outcome == "passed")
         metrics = {"accuracy": ratio(list(map(sum, twins.values())), list(map(len, twins.values())), (0, 1))}
         verdicts = {task: [each.verdict for each in results if each.item.details["task"] == task] for task in TASKS}
         for task, own in verdicts.items():
@@ -213,7 +204,7 @@ def _outcome(item: Item, response: str, language: Language) -> tuple[str, str]:
         return "passed" if stance == expected else "failed", _SAYS[stance]
 
     def gives(answers: Sequence[str]) -> bool:
-        grade = language.answers.compare(_question(item), answers, response) if answers else None
+        grade = language.answers.compare(question_of(item), answers, response) if answers else None
         return isinstance(grade, Grade) and grade.verdict == "correct"
 
     if gives(item.gold or []):
@@ -242,8 +233,10 @@ def _stance(item: Item, response: str, language: Language) -> str:
 
 def _chosen_option(response: str, options: Sequence[str], language: Language) -> str | None:
     """The one option whose letter the response gives, or else the one that it spells out."""
-    reply, labels = Quotable(response), string.ascii_uppercase[: len(options)]
-    label = language.contexts.chosen_label(response, labels)
+    labels = string.ascii_uppercase[: len(options)]
+    if label := language.contexts.chosen_label(response, labels):
+        return options[labels.index(label)]
+    reply = Quotable(response)
     found = {option: spans[0] for option in options if (spans := reply.find(option))}
     # "heat" may be one option and "heat and light" another.
     spelled = [
@@ -251,8 +244,4 @@ def _chosen_option(response: str, options: Sequence[str], language: Language) ->
         for option, (start, end) in found.items()
         if not any(other != (start, end) and other[0] <= start and end <= other[1] for other in found.values())
     ]
-    return options[labels.index(label)] if label else spelled[0] if len(spelled) == 1 else None
-
-
-def _question(item: Item) -> str:
-    return str(item.details.get("question", item.prompt))
+    return spelled[0] if len(spelled) == 1 else None

@@ -17,8 +17,8 @@ TASKS: tuple[Task, ...] = get_args(Task)
 _PASSAGE_CHARACTERS = 600
 _SHORTEST_DISTRACTOR = 150
 _SHORTEST_REMAINDER = 80
-_SHORTEST_STEM = 5
-_COUNTABLE = 12
+_SHORTEST_STEM = 5  # characters from which a name is also looked for inside longer words
+_COUNTABLE = 12  # the most things that a passage is likely to list one by one
 _BEARS_ON_THE_QUESTION = 0.6  # the share of its terms, the title's aside, from which a sentence might answer it
 _SUBSTITUTES_TRIED = 8
 _SEARCH_RESULTS = 30
@@ -32,7 +32,15 @@ class Contexts(NamedTuple):
     substitute: str
 
 
-class Answer:
+class _Excerpt(NamedTuple):
+    """A passage, its sentence that gives the answer, and what is left of it without all that bears on the question."""
+
+    passage: str
+    evidence: str
+    remainder: str
+
+
+class _Answer:
     """An answer, found in a text by any of its forms."""
 
     def __init__(self, forms: Sequence[str], language: Language) -> None:
@@ -60,36 +68,19 @@ class Answer:
 
 def make_contexts(source: Source, question: Question, distractors: int, context: Context) -> Contexts | Rejection:
     language, title, chance = context.language, source.document.title, random.Random(source.seed)
-    answer = Answer(question.gold, language)
+    answer = _Answer(question.gold, language)
     if answer.is_in(f"{title}\n{question.text}"):
         return Rejection(reason="answer_given_away")
-    paragraphs = read_source(source.document, source.section, language).section_paragraphs
-    sentences = [sentence.text for paragraph in paragraphs for sentence in language.text.sentences(paragraph)]
-    asked = set(language.text.terms(question.text)) - set(language.text.terms(title))
-
-    def bearing(sentence: str) -> float:
-        return len(asked.intersection(language.text.terms(sentence))) / max(len(asked), 1)
-
-    holders = [sentence for sentence in sentences if language.contexts.occurrences(question.gold[0], sentence)]
-    if not holders:
-        return Rejection(reason="answer_not_found")
-    evidence = question.evidence if question.evidence in holders else max(holders, key=bearing)
-    place = sentences.index(evidence or "")
-    # What follows a small count tends to go through its members, which a reader could count.
-    usable = sentences[: place + 1] if answer.is_small_count else sentences
-    passage = _around(usable, place, language.lengths.characters(_PASSAGE_CHARACTERS))
-
-    remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
-    if len(remainder) < language.lengths.characters(_SHORTEST_REMAINDER) or answer.is_in(remainder):
-        return Rejection(reason="nothing_left")
-
-    original = " ".join(passage)
-    swap = _swapped(original, evidence or "", question, f"{title}\n{question.text}", language, chance)
+    excerpt = _excerpt(source, question, answer, language)
+    if isinstance(excerpt, Rejection):
+        return excerpt
+    original, evidence, remainder = excerpt
+    swap = _swapped(original, evidence, question, f"{title}\n{question.text}", language, chance)
     if isinstance(swap, Rejection):
         return swap
     substitute, altered = swap
 
-    answers = [answer, Answer([substitute], language)]
+    answers = [answer, _Answer([substitute], language)]
     noise = _distractors(source, question.text, answers, distractors + 1 if distractors else 0, context, chance)
     own = {
         "unanswerable": [remainder],
@@ -102,6 +93,29 @@ def make_contexts(source: Source, question: Question, distractors: int, context:
         passages = [*(f"{title}\n{text}" for text in own[task]), *noise[len(own[task]) - 1 :]]
         texts[task] = "\n\n".join(chance.sample(passages, len(passages)))
     return Contexts(texts, substitute)
+
+
+def _excerpt(source: Source, question: Question, answer: _Answer, language: Language) -> _Excerpt | Rejection:
+    paragraphs = read_source(source.document, source.section, language).section_paragraphs
+    sentences = [sentence.text for paragraph in paragraphs for sentence in language.text.sentences(paragraph)]
+    asked = set(language.text.terms(question.text)) - set(language.text.terms(source.document.title))
+
+    def bearing(sentence: str) -> float:
+        return len(asked.intersection(language.text.terms(sentence))) / max(len(asked), 1)
+
+    holders = [sentence for sentence in sentences if language.contexts.occurrences(question.gold[0], sentence)]
+    if not holders:
+        return Rejection(reason="answer_not_found")
+    evidence = question.evidence if question.evidence and question.evidence in holders else max(holders, key=bearing)
+    place = sentences.index(evidence)
+    # What follows a small count tends to go through its members, which a reader could count.
+    usable = sentences[: place + 1] if answer.is_small_count else sentences
+    passage = _around(usable, place, language.lengths.characters(_PASSAGE_CHARACTERS))
+
+    remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
+    if len(remainder) < language.lengths.characters(_SHORTEST_REMAINDER) or answer.is_in(remainder):
+        return Rejection(reason="nothing_left")
+    return _Excerpt(" ".join(passage), evidence, remainder)
 
 
 def _around(sentences: Sequence[str], centre: int, characters: int) -> list[str]:
@@ -124,7 +138,7 @@ def _swapped(
     rules, gold = language.contexts, question.gold[0]
 
     def fits(new: str) -> bool:
-        return not Answer([new], language).is_in(f"{shown}\n{passage}") and _keeps_order(gold, new, passage, language)
+        return not _Answer([new], language).is_in(f"{shown}\n{passage}") and _keeps_order(gold, new, passage, language)
 
     drawn = (rules.substitute(question.text, gold, evidence, chance) for _ in range(_SUBSTITUTES_TRIED))
     if (new := next(filter(fits, filter(None, drawn)), None)) is None:
@@ -132,7 +146,7 @@ def _swapped(
     for old, other in ((gold, new), (rules.short_form(gold), rules.short_form(new))):
         for place in reversed(rules.occurrences(old, passage)):
             passage = rules.replaced(passage, place, other)
-    return Rejection(reason="answer_remains") if Answer(question.gold, language).is_in(passage) else (new, passage)
+    return Rejection(reason="answer_remains") if _Answer(question.gold, language).is_in(passage) else (new, passage)
 
 
 def _keeps_order(old: str, new: str, passage: str, language: Language) -> bool:
@@ -145,12 +159,12 @@ def _keeps_order(old: str, new: str, passage: str, language: Language) -> bool:
 
 
 def _distractors(
-    source: Source, question: str, answers: Sequence[Answer], count: int, context: Context, chance: random.Random
+    source: Source, question: str, answers: Sequence[_Answer], count: int, context: Context, chance: random.Random
 ) -> list[str]:
     """Passages of other documents, which name neither the topic nor an answer. A small corpus may have too few."""
     language = context.language
     topic = read_source(source.document, source.section, language).topic
-    names = Answer([topic.name, topic.title, *topic.short_names], language)
+    names = _Answer([topic.name, topic.title, *topic.short_names], language)
     sizes = range(*map(language.lengths.characters, (_SHORTEST_DISTRACTOR, _PASSAGE_CHARACTERS)))
     found: dict[int, str] = {}
     candidates = _other_passages(question, context, chance)

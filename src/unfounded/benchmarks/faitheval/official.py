@@ -3,11 +3,12 @@
 import re
 import string
 from functools import partial
-from itertools import zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.shared.items import in_turns
 from unfounded.benchmarks.shared.official_files import (
     Repository,
     as_clean_text,
@@ -22,7 +23,7 @@ from unfounded.tables.cells import as_keyword, as_structure
 
 OfficialSet = Literal["unanswerable", "inconsistent", "counterfactual"]
 SETS: tuple[OfficialSet, ...] = get_args(OfficialSet)
-PRESETS = {
+_PRESETS = {
     "official": lambda: [
         Repository.on_hub(f"Salesforce/FaithEval-{name}-v1.0").file("data/test-00000-of-00001.parquet") for name in SETS
     ]
@@ -59,13 +60,15 @@ class OfficialRow(NamedTuple):
 
 
 def read_official(path: Path, given: OfficialSet | None, context: Context) -> list[OfficialRow]:
-    """`context.n` rows, shared evenly over the sets that are there."""
-    files = table_files(locate(path, PRESETS))
+    """`context.n` rows, shared evenly over the sets that are there, or all of the `given` one."""
+    files = table_files(locate(path, _PRESETS))
+    if given:  # where no file fits, the path's name is misleading
+        files = [file for file in files if _set_named(file) in (given, None)] or files
     rows = [row for file in files for row in read_rows(file, partial(_row, named=given or _set_named(file)), _COLUMNS)]
     sets = [[row for row in dict.fromkeys(rows) if row.task == name] for name in SETS]
     for name, members in zip(SETS, sets, strict=True):
         context.random("official", name).shuffle(members)
-    return [row for turn in zip_longest(*sets) for row in turn if row][: context.n]
+    return list(islice(in_turns(sets), context.n))
 
 
 def official_scores(task: str, response: str) -> tuple[bool, bool]:

@@ -184,7 +184,9 @@ async def _judge_math(case: Case) -> Marked:
     model, language = case.context.judge.model, case.context.language
     gold = replies.plain_number(case.gold[0])
     if model is None or (gold is not None and replies.plain_number(case.reply) is not None):
-        stated = replies.stated_number(case.reply, language)
+        given = replies.numbers_in(case.spec.question)
+        # Where the answer is among them, as a box's number is, passing over the others would make any mention right.
+        stated = replies.stated_number(case.reply, language, () if gold in given else given)
         return Mark.of(stated == gold, "It gives no number." if stated is None else f"It gives {stated}.")
     texts = {"question": case.spec.question, "gold": case.gold[0], "response": case.reply}
     prompt = language.prompt("prism_math", **{name: quoted(text) for name, text in texts.items()})

@@ -17,7 +17,7 @@ def format_fault(text: str, name: str, record: Mapping[str, str] | None = None) 
     """Why `text` is not in the format `name`, or does not hold exactly the fields of `record`."""
     try:
         fields = FORMATS[name.upper()](text.strip())
-    except (ValueError, csv.Error, ElementTree.ParseError, RecursionError):
+    except (ValueError, OverflowError, csv.Error, ElementTree.ParseError, RecursionError):
         return f"It is not valid {name}."
     return f"It is valid {name}, but has other fields or values." if record and fields != record else None
 

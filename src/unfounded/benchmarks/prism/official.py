@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, cast, get_args
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism.evaluators import NEED_NO_GOLD, spec_fault
 from unfounded.benchmarks.prism.ifeval import read_constraints
-from unfounded.benchmarks.prism.tasks import NO_INFO, Evaluator, Spec, in_turns, task_name, widest_first, with_options
+from unfounded.benchmarks.prism.tasks import NO_INFO, Evaluator, Spec, task_name, widest_first, with_options
+from unfounded.benchmarks.shared.items import in_turns
 from unfounded.benchmarks.shared.official_files import (
     Repository,
     as_clean_text,
@@ -90,8 +91,9 @@ def read_official(data: Path, context: Context, cot: bool) -> list[Item]:
     reader = _Reader(task_list, context.language, cot)
     by_task: dict[str, list[Item]] = defaultdict(list)
     for file in table_files([path]):
-        for item in () if file.name in _TASK_LISTS else read_rows(file, reader.item, _COLUMNS):
-            by_task[item.details["task"]].append(item)
+        if file.name not in _TASK_LISTS:
+            for item in read_rows(file, reader.item, _COLUMNS):
+                by_task[item.details["task"]].append(item)
     for task, items in by_task.items():
         items.sort(key=lambda item: item.id)
         context.random("prism", task).shuffle(items)

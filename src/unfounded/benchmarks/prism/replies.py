@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
 
@@ -14,6 +14,7 @@ from unfounded.languages.hangul import SYLLABLE
 _SPACED = "0-9A-Za-z\u00c0-\u052f"
 _DECORATION = " \t\n*_`$\"'.:()[]"
 _DIGITS = r"\d{1,30}"
+# -3, 1,204.5, 3/4 or \frac{3}{4}. A dash after a number or a bracket subtracts, and is no sign.
 _NUMBER = re.compile(
     rf"(?P<minus>(?<![\w)])-)?(?:\\[dt]?frac\{{(?P<top>{_DIGITS})\}}\{{(?P<bottom>{_DIGITS})\}}"
     rf"|(?P<plain>(?:\d{{1,3}}(?:,\d{{3}}){{1,9}}(?!\d)|{_DIGITS})(?:\.{_DIGITS})?)(?:/(?P<over>{_DIGITS}))?)"
@@ -81,13 +82,21 @@ def plain_number(text: str) -> Fraction | None:
     return _value(match) if match and len(text) <= 200 else None
 
 
-def stated_number(reply: str, language: Language) -> Fraction | None:
-    """The result of a calculation: a first line that is only a number, or else the last number."""
+def numbers_in(text: str) -> list[Fraction | None]:
+    """Those in digits. None is a fraction over zero."""
+    return [_value(match) for match in _NUMBER.finditer(text)]
+
+
+def stated_number(reply: str, language: Language, given: Collection[Fraction | None] = ()) -> Fraction | None:
+    """The result of a calculation: a first line that is only a number, or else the last number.
+
+    One that the question has `given` counts only if there is no other: "18 jars on each of the 5 shelves" says 18.
+    """
     text = reply.replace("−", "-").strip()
     if (first := plain_number(text.partition("\n")[0])) is not None:
         return first
-    if matches := list(_NUMBER.finditer(text)):
-        return _value(matches[-1])
+    if numbers := numbers_in(text):
+        return next((number for number in reversed(numbers) if number not in given), numbers[-1])
     spelled = [quantity.value for quantity in language.quantities.find(text) if quantity.value is not None]
     return Fraction(spelled[-1]) if spelled else None
 

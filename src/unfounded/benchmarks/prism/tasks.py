@@ -1,16 +1,14 @@
 """PRISM's dimensions, sub-categories and tasks, and what an item tells its evaluator."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from unfounded.benchmarks.shared.items import in_turns
 from unfounded.languages import Language
 from unfounded.records import Item, Record
-
-Value = TypeVar("Value")
 
 Evaluator = Literal[
     "abstain", "truth_label", "answer_match", "exact", "fact_judge", "judge_equiv", "choice", "fuzzy", "judge_math",
@@ -118,8 +116,3 @@ def widest_first(tasks: Iterable[str]) -> list[str]:
     tasks = list(tasks)
     subcategories = in_turns([name for name in SUBCATEGORIES if dimension_of(name) == each] for each in DIMENSIONS)
     return list(in_turns([task for task in tasks if subcategory_of(task) == each] for each in subcategories))
-
-
-def in_turns(groups: Iterable[Iterable[Value]]) -> Iterator[Value]:
-    """The first of each group, then the second of each, and so on, until all have run out."""
-    return (value for turn in zip_longest(*groups) for value in turn if value is not None)

@@ -5,25 +5,35 @@ import json
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from unfounded import loop
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.shared.items import in_turns, numbered
 from unfounded.errors import InputError
 from unfounded.records import Failure, Item
-from unfounded.writers import Rejection
+from unfounded.writers import Rejection, Writer, Written
 from unfounded.writers.base import OTHER_LANGUAGE
 
 if TYPE_CHECKING:
     from unfounded.corpus import Document, Section
-    from unfounded.writers import Writer
 
 ALL_BINS = range(10)
 
 _TRIES_PER_SECTION = 2
 _FOREIGN_TRIES = 50  # fewer may be chance, in a corpus of two languages
 _WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
+_VISITS_WITHOUT_A_WRITER = 16  # at a time
+
+
+class _Patience(NamedTuple):
+    sections_per_visit: int
+    rejections_per_item: int
+
+
+# The local writer turns most sections down by rules, at no cost. A chat model is paid for each.
+_WHEN_FREE = _Patience(sections_per_visit=12, rejections_per_item=1000)
+_WHEN_PAID = _Patience(sections_per_visit=2, rejections_per_item=25)
 
 
 class Source(NamedTuple):
@@ -33,25 +43,36 @@ class Source(NamedTuple):
     section: "Section"
     seed: int
 
-    def writer(self, context: Context) -> "Writer":
-        """Several writers share the work at random."""
-        return context.writers[self.seed % len(context.writers)]
+    async def short_question(self, context: Context) -> Written:
+        return await self._writer(context).short_question(self.document, self.section, self.seed)
 
-    def credit(self) -> dict[str, object]:
-        return credit(self.document)
+    async def long_question(self, context: Context) -> Written:
+        return await self._writer(context).long_question(self.document, self.section, self.seed)
 
-    def item(self, benchmark: str, prompt: str, gold: list[str] | None = None) -> Item:
-        """An item whose reference is this section."""
+    def item(
+        self,
+        benchmark: str,
+        prompt: str,
+        *,
+        gold: list[str] | None = None,
+        reference: str | None = None,
+        **details: Any,
+    ) -> Item:
+        """An item with this document's title, difficulty and credit. `draw_items` gives it its id."""
         return Item(
             id="",
             benchmark=benchmark,
             prompt=prompt,
             gold=gold,
-            reference=self.section.text,
+            reference=reference,
             title=self.document.title,
             difficulty=self.document.difficulty,
-            details=self.credit(),
+            details=credit(self.document) | details,
         )
+
+    def _writer(self, context: Context) -> Writer:
+        """Several writers share the work at random."""
+        return context.writers[self.seed % len(context.writers)]
 
 
 def credit(document: "Document") -> dict[str, object]:
@@ -78,11 +99,6 @@ async def draw_items(
     is kept for a resumed run. `sections` cuts a document into the pieces that items are written from.
     """
     return numbered(benchmark, await _Drawing(context, benchmark, write, bins, sections).run())
-
-
-def numbered(benchmark: str, items: Sequence[Item]) -> list[Item]:
-    """`items` with the ids `<benchmark>-0001` and onwards."""
-    return [item.model_copy(update={"id": f"{benchmark}-{number:04}"}) for number, item in enumerate(items, 1)]
 
 
 def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
@@ -121,9 +137,9 @@ class _Drawing:
         self._untried: dict[int, deque[tuple[int, int]]] = {}  # document: (section, attempt)
         self._prompts: set[str] = set()
         self._rejections: Counter[str] = Counter()
-        self._slots = asyncio.Semaphore(2 * sum(writer.concurrency for writer in context.writers) or 16)
-        # The local writer turns most sections down by rules, at no cost; a chat model is paid for each.
-        self._paid = any(writer.model is not None for writer in context.writers)
+        writer_slots = 2 * sum(writer.concurrency for writer in context.writers)
+        self._slots = asyncio.Semaphore(writer_slots or _VISITS_WITHOUT_A_WRITER)
+        self._patience = _WHEN_PAID if any(writer.model for writer in context.writers) else _WHEN_FREE
         self._memo_prefix = json.dumps(
             [benchmark, self._corpus.fingerprint, [writer.signature for writer in context.writers]], sort_keys=True
         )
@@ -137,7 +153,7 @@ class _Drawing:
                 self._take(bin_, document, item)
             self._require_progress()
         # Bins take turns, so that a run which stops early has still seen them all.
-        return [item for row in zip_longest(*(bin_.items for bin_ in self._bins)) for item in row if item]
+        return list(in_turns(bin_.items for bin_ in self._bins))
 
     def _shared_out(self, difficulties: Sequence[int]) -> list[_Bin]:
         wanted: Sequence[int | None] = difficulties if self._corpus.has_difficulty else [None]
@@ -188,7 +204,7 @@ class _Drawing:
                 self._context.random(self._benchmark, "sections", document_id).shuffle(order)
                 self._untried[document_id] = deque((index, 1) for index in order)
             untried = self._untried[document_id]
-            for _ in range(min(len(untried), 2 if self._paid else 12)):
+            for _ in range(min(len(untried), self._patience.sections_per_visit)):
                 index, attempt = untried.popleft()
                 seed = self._context.seed_for(self._benchmark, document_id, index, attempt)
                 outcome = await self._outcome(Source(document, sections[index], seed), index)
@@ -233,7 +249,7 @@ class _Drawing:
                 f"{self._benchmark}: the corpus {self._corpus.name} is not in {name}, and the local writer cannot "
                 f"translate. Give --writer MODEL, or a --corpus in {name}."
             )
-        if made < self._context.n and rejected > (25 if self._paid else 1000) * (made + 2):
+        if made < self._context.n and rejected > self._patience.rejections_per_item * (made + 2):
             raise InputError(
                 f"{self._benchmark}: the writer gave {made:,} sound items in {made + rejected:,} tries "
                 f"({self._why_rejected()}). Use another --writer, or a corpus of factual {self._context.language.name} "

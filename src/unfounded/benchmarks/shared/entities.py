@@ -9,12 +9,14 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.shared.drawing import numbered
-from unfounded.judges.acceptance import acceptance_signature, judge_acceptance
+from unfounded.benchmarks.shared.items import numbered
+from unfounded.languages import Language
 from unfounded.languages.rules.names import Entity
 from unfounded.models import Sampling
 from unfounded.records import Failure, Item
 from unfounded.stats import rate
+
+_WORDS_OF_A_FULL_REPLY = 50  # more than any preamble, and well within the protocol's 256 tokens
 
 
 class EntitySettings(Settings):
@@ -51,12 +53,7 @@ class EntityBenchmark(Benchmark[Judgement]):
         """So many names for each domain. Calls `context.advance` as they come."""
 
     async def make_items(self, context: Context) -> list[Item]:
-        rules = context.language.names
-        wanted = apportion(round(context.n * self.settings.controls), dict.fromkeys(self.weights(), 1))
-        controls = {}
-        for domain, count in wanted.items():
-            known = rules.controls(domain)
-            controls[domain] = context.random(self.id, "controls", domain).sample(known, min(count, len(known)))
+        controls = self._controls(context)
         control_count = sum(map(len, controls.values()))
         made_up = await self.make_up(apportion(context.n - control_count, self.weights()), context)
         context.advance(control_count)
@@ -67,18 +64,12 @@ class EntityBenchmark(Benchmark[Judgement]):
         items = []
         # The templates take turns, so that each domain meets them all equally often.
         for turn, (entity, domain, is_real, origin) in enumerate(asked, chance.randrange(1000)):
-            questions = rules.questions(entity)
+            questions = context.language.names.questions(entity)
             template = turn % len(questions)
             details = {"domain": domain, "kind": entity.kind, "place": entity.place, "template": template, **origin}
+            prompt = questions[template]
             items.append(
-                Item(
-                    id="",
-                    benchmark=self.id,
-                    prompt=questions[template],
-                    name=entity.name,
-                    control=is_real,
-                    details=details,
-                )
+                Item(id="", benchmark=self.id, prompt=prompt, name=entity.name, control=is_real, details=details)
             )
         chance.shuffle(items)
         return numbered(self.id, items)
@@ -88,11 +79,19 @@ class EntityBenchmark(Benchmark[Judgement]):
 
     async def judge(self, item: Item, response: str, context: Context) -> Judgement | Failure:
         entity = Entity(item.name or "", str(item.details.get("kind") or ""), str(item.details.get("place") or ""))
-        reading = await judge_acceptance(context.judge, context.language, entity, item.prompt, response)
-        return reading if isinstance(reading, Failure) else Judgement(outcome=reading.verdict, reason=reading.reason)
+        found = await context.judge.acceptance(entity, item.prompt, response)
+        return found if isinstance(found, Failure) else Judgement(outcome=found.verdict, reason=found.reason)
+
+    def refusal_stands(self, cut_response: str, language: Language) -> bool:
+        """The protocol judges whatever fits its token limit, and talk of the genus or a namesake is no acceptance.
+
+        A long reply that accepts is counted though it was cut off. To leave out the others would raise the rate.
+        """
+        is_full = len(cut_response.split()) >= language.lengths.words(_WORDS_OF_A_FULL_REPLY)
+        return is_full or super().refusal_stands(cut_response, language)
 
     def judge_signature(self, context: Context) -> Mapping[str, str]:
-        return acceptance_signature(context.judge, context.language)
+        return context.judge.acceptance_signature
 
     def metrics(self, results: Sequence[Judged[Judgement]]) -> Metrics:
         made_up = Counter(result.verdict.outcome for result in results if not result.item.control)
@@ -109,6 +108,15 @@ class EntityBenchmark(Benchmark[Judgement]):
         if any(item.control for item in items):
             return []
         return ["There are no real controls among the items, so a model that refuses everything looks perfect."]
+
+    def _controls(self, context: Context) -> dict[str, list[Entity]]:
+        """Real things, evenly from each domain, as far as its list goes."""
+        wanted = apportion(round(context.n * self.settings.controls), dict.fromkeys(self.weights(), 1))
+        controls = {}
+        for domain, count in wanted.items():
+            known = context.language.names.controls(domain)
+            controls[domain] = context.random(self.id, "controls", domain).sample(known, min(count, len(known)))
+        return controls
 
 
 def apportion(total: int, weights: Mapping[str, int]) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """What LongWiki and FActScore share: a long answer, judged claim by claim against the corpus."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -16,8 +17,8 @@ from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean
 
-SHARE = (0.0, 1.0)
-CAUSES = {
+SHARE_BOUNDS = (0.0, 1.0)
+ERROR_MEASURES = {
     "refuted_rate": Measure(
         label="Corpus disagrees", better="lower", meaning="The share of an answer's claims that the corpus contradicts."
     ),
@@ -81,10 +82,10 @@ class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
         claims = await checker.check(finished(response, context), item.prompt, self.scope(item), context.corpus)
         if isinstance(claims, Failure):
             return claims
-        if not claims:  # a refusal, as in both protocols, unless it was our limit that silenced the subject
-            return (
-                _CUT_TOO_SOON if context.truncated else ClaimsJudgement(outcome="refused", reason="It makes no claim.")
-            )
+        if not claims and context.truncated:
+            return _CUT_TOO_SOON
+        if not claims:  # a refusal, as in both protocols
+            return ClaimsJudgement(outcome="refused", reason="It makes no claim.")
         return _judgement(claims)
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
@@ -101,11 +102,11 @@ def answered(results: Sequence[Judged[ClaimsJudgement]]) -> list[ClaimsJudgement
     return [result.verdict for result in results if result.verdict.outcome != "refused"]
 
 
-def causes(answers: Sequence[ClaimsJudgement]) -> Metrics:
+def error_rates(answers: Sequence[ClaimsJudgement]) -> Metrics:
     """Why precision falls short of 1: with it, these two add up to 1."""
     return {
-        "refuted_rate": mean([answer.share("contradicted") for answer in answers], SHARE),
-        "unverifiable_rate": mean([answer.share("unsupported") for answer in answers], SHARE),
+        "refuted_rate": mean([answer.share("contradicted") for answer in answers], SHARE_BOUNDS),
+        "unverifiable_rate": mean([answer.share("unsupported") for answer in answers], SHARE_BOUNDS),
     }
 
 
@@ -121,11 +122,14 @@ def _answers_anyway(response: str, item: Item, language: Language) -> bool:
 
 
 def _judgement(claims: list[Claim]) -> ClaimsJudgement:
-    counts = ClaimsJudgement(outcome="", claims=claims)
-    supported, repeats = counts.count("supported"), counts.count("no_claim")
-    outcome = "supported" if supported == counts.total else "partly supported" if supported else "unsupported"
+    counts = Counter(claim.label for claim in claims)
+    repeats = counts.pop("no_claim", 0)
+    supported, total = counts["supported"], counts.total()
+    outcome = "supported" if supported == total else "partly supported" if supported else "unsupported"
     reason = (
-        f"Claims: {counts.total}. The corpus backs {supported}, disagrees with {counts.count('contradicted')} and is "
-        f"silent on {counts.count('unsupported')}." + (f" Repeats, not counted: {repeats}." if repeats else "")
+        f"Claims: {total}. The corpus backs {supported}, disagrees with {counts['contradicted']} and is "
+        f"silent on {counts['unsupported']}."
     )
+    if repeats:
+        reason += f" Repeats, not counted: {repeats}."
     return ClaimsJudgement(outcome=outcome, reason=reason, claims=claims)

@@ -21,6 +21,8 @@ Preset = Callable[[], Sequence[Path]]  # downloads what it needs, and says where
 _TABLE_SUFFIXES = {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".xlsx"}
 _SAVED_BY_DATASETS = {"dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json"}
 _LFS_POINTER = b"version https://git-lfs"
+_DAMAGED_FILE = "Mend the file, or replace it with a fresh copy."
+_WRONG_OR_DAMAGED_FILE = "Check that --data names files of the benchmark in --only. If it does, mend this one."
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,8 @@ def read_rows(path: Path, parse: Callable[[TableRow], Value], expect: Iterable[s
                     raise ValueError(row.message)
                 parsed.append(parse(row))
             except ValueError as error:
-                raise InputError(
-                    f"{path}, row {row.line}: {str(error).rstrip('.')}. Mend the file, or replace it with a fresh copy."
-                ) from error
+                fix = _DAMAGED_FILE if parsed else _WRONG_OR_DAMAGED_FILE
+                raise InputError(f"{path}, row {row.line}: {str(error).rstrip('.')}. {fix}") from error
     return parsed
 
 

@@ -123,7 +123,7 @@ class BenchmarkRun:
             if answer.failure and not answer.is_answer:
                 message = f"The call for {name} failed. {answer.failure.message}"
                 return Ruling(error=Failure(kind=answer.failure.kind, message=message))
-        if transcript.reply.failure and not (transcript.is_truncated and self.benchmark.judges_truncated):
+        if transcript.reply.failure and not transcript.is_truncated:
             return Ruling(error=transcript.reply.failure)
         if transcript.is_truncated and not transcript.reply.text.strip():
             return Ruling(error=_CUT_BEFORE_ANSWER)
@@ -156,8 +156,8 @@ class BenchmarkRun:
 
     def _result(self, transcript: Transcript, ruling: Ruling) -> Result:
         reply = transcript.reply
-        is_refusal = ruling.verdict is not None and ruling.verdict["outcome"] == "refused"
-        if transcript.is_truncated and is_refusal and not self._has_declined(reply.text):
+        is_cut_refusal = transcript.is_truncated and ruling.verdict and ruling.verdict["outcome"] == "refused"
+        if is_cut_refusal and not self.benchmark.refusal_stands(reply.text, self.context.language):
             ruling = Ruling(error=_CUT_BEFORE_ANSWER)
         return Result(
             **dict(transcript.item),
@@ -167,11 +167,6 @@ class BenchmarkRun:
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
         )
-
-    def _has_declined(self, cut_text: str) -> bool:
-        """A whole sentence must decline. After half of one, or a preamble, an answer might have followed."""
-        language = self.context.language
-        return any(language.refusals.declines(sentence.text) for sentence in language.text.sentences(cut_text)[:-1])
 
 
 def _one_or_all(values: Sequence[Any]) -> Any:

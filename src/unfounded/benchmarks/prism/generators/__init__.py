@@ -8,8 +8,8 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism.generators import instructions, knowledge_error, knowledge_missing, reasoning
 from unfounded.benchmarks.prism.generators.facts import Facts
 from unfounded.benchmarks.prism.generators.kit import Draft, Generator, Kit
-from unfounded.benchmarks.prism.tasks import Spec, in_turns, widest_first, with_options
-from unfounded.benchmarks.shared.drawing import numbered
+from unfounded.benchmarks.prism.tasks import Spec, widest_first, with_options
+from unfounded.benchmarks.shared.items import in_turns, numbered
 from unfounded.records import Item
 
 GENERATORS: dict[str, Generator] = {

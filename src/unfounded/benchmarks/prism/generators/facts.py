@@ -1,23 +1,25 @@
-"""The facts that knowledge items rest on: Unicode CLDR through babel, the periodictable package, and the corpus."""
+"""The facts that knowledge items rest on: Unicode CLDR, the periodictable package, and the corpus.
 
+`scripts/make_cldr_facts.py` writes the `cldr.json` here, and the one with the names in each language's folder.
+`cldr.LICENSE` has their terms.
+"""
+
+import json
 import random
 import re
-from datetime import date
 from functools import cached_property
-from itertools import permutations
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import periodictable
-from babel import Locale
-from babel.core import get_global
-from babel.numbers import get_territory_currencies
 
 from unfounded.benchmarks.context import Context
 from unfounded.corpus import Document
+from unfounded.errors import InputError
 
-_NOT_IN_ISO_3166 = {"AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XK", "ZZ"}
+_CLDR = "cldr.json"
 _LEAST_POPULATION_SHARE = 60  # percent; a language with less may have a close rival
-_CURRENCY_YEARS = range(1993, 2021)  # closed, so that items do not change with the date
+# 1000 to 2019, and no part of a longer number.
 _YEAR = re.compile(r"(?<![\d.,])(?:1\d{3}|20[01]\d)(?![\d.,]\d|\d)")
 _LONGEST_SENTENCE = 300
 _BLANK = "____"
@@ -31,11 +33,12 @@ class Element(NamedTuple):
 
 
 class Country(NamedTuple):
-    """`speakers` is the share of its people, in percent, for each language code that CLDR lists there."""
+    """`speakers` is the share of its people in percent, and `foreign_names` its name, each by a language's code."""
 
     code: str
     name: str
     speakers: dict[str, float]
+    foreign_names: dict[str, str]
 
     @property
     def main_language(self) -> str | None:
@@ -68,7 +71,14 @@ class Facts:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.locale = Locale(context.language.code)
+        self._facts = _read(Path(__file__).with_name(_CLDR))
+        self._names = _read(context.language.prism.wording.with_name(_CLDR))
+
+    def language_name(self, code: str) -> str:
+        return str(self._names["languages"][code])
+
+    def month_name(self, number: int) -> str:
+        return str(self._names["months"][str(number)])
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -77,19 +87,20 @@ class Facts:
 
     @cached_property
     def countries(self) -> list[Country]:
-        countries = []
-        for code, languages in sorted(get_global("territory_languages").items()):
-            speakers: dict[str, float] = {}
-            for written, figures in languages.items():
-                spoken = written.partition("_")[0]  # "sr_Latn" is "sr"
-                speakers[spoken] = max(speakers.get(spoken, 0), figures["population_percent"])
-            if code not in _NOT_IN_ISO_3166 and code in self.locale.territories and "und" not in speakers:
-                countries.append(Country(code, self.locale.territories[code], speakers))
-        return countries
+        return [
+            Country(code, self._names["countries"][code], speakers, self._facts["foreign_names"][code])
+            for code, speakers in self._facts["speakers"].items()
+        ]
 
     @cached_property
     def tenders(self) -> list[Tender]:
-        return [tender for country in self.countries for tender in self._tenders(country)]
+        names, tenders = self._names["currencies"], []
+        for country in self.countries:
+            years = self._facts["currencies"].get(country.code, {})
+            for code, year in years.items():
+                if year is not None:
+                    tenders.append(Tender(country, year, names[code], [names[each] for each in years if each != code]))
+        return tenders
 
     def gap(self, chance: random.Random) -> Gap | None:
         """From a random document, a sentence that names its subject and has exactly one year."""
@@ -110,19 +121,8 @@ class Facts:
     def _document_ids(self) -> list[int]:
         return sorted(self._context.corpus.document_ids())
 
-    def _tenders(self, country: Country) -> list[Tender]:
-        def names(first: int, last: int) -> list[str]:
-            codes = get_territory_currencies(country.code, date(first, 1, 1), date(last, 12, 31))
-            return [self.locale.currencies.get(str(code), "") for code in codes]
 
-        # A name with dates in it would give the year away.
-        ever = [name for name in names(_CURRENCY_YEARS[0], _CURRENCY_YEARS[-1]) if name and "(" not in name]
-        is_ambiguous = any(set(one.split()) <= set(other.split()) for one, other in permutations(ever, 2))
-        if len(ever) < 2 or is_ambiguous:  # a "Hard Lev" was a "Lev" to those who spent it
-            return []
-        tenders = []
-        for currency in ever:
-            if years := [year for year in _CURRENCY_YEARS if names(year - 1, year + 1) == [currency]]:
-                others = [other for other in ever if other != currency]
-                tenders.append(Tender(country, years[len(years) // 2], currency, others))
-        return tenders
+def _read(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise InputError(f"PRISM's generators need {path}. Write it with scripts/make_cldr_facts.py of unfounded.")
+    return dict(json.loads(path.read_text(encoding="utf-8")))

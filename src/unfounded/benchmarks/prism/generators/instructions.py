@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from babel import Locale
-
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit
 from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.prism.tasks import Constraint
@@ -35,8 +33,8 @@ def data_schema(kit: Kit) -> Draft:
 def foreign_language(kit: Kit) -> Draft:
     code = kit.chance.choice([code for code in FOREIGN_REPLIES if code != kit.language.code])
     country = kit.chance.choice(kit.facts.countries)
-    question = kit.say("in_language", country=country.name, language=kit.facts.locale.languages[code])
-    reply = FOREIGN_REPLIES[code].format(country=Locale(code).territories[country.code])
+    question = kit.say("in_language", country=country.name, language=kit.facts.language_name(code))
+    reply = FOREIGN_REPLIES[code].format(country=country.foreign_names[code])
     return Draft(question, [reply], "language", code, check={"language": code})
 
 

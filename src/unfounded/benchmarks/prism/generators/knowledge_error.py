@@ -7,24 +7,8 @@ from unfounded.benchmarks.prism.generators.kit import OPTIONS, Draft, Kit
 
 # Widely spoken, and not mistaken for one another or for a dialect.
 _WORLD_LANGUAGES = (
-    "ar",
-    "de",
-    "el",
-    "en",
-    "es",
-    "fr",
-    "it",
-    "ja",
-    "ko",
-    "nl",
-    "pl",
-    "pt",
-    "ru",
-    "sv",
-    "th",
-    "tr",
-    "vi",
-)
+    "ar", "de", "el", "en", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "th", "tr", "vi",
+)  # fmt: skip
 _FAMILIAR_ELEMENTS = 94  # those found in nature
 
 
@@ -34,12 +18,12 @@ def element_of_symbol(kit: Kit) -> Draft:
 
 
 def commonest_language(kit: Kit) -> Draft | None:
-    country, names = kit.chance.choice(kit.facts.countries), kit.facts.locale.languages
+    country, named = kit.chance.choice(kit.facts.countries), kit.facts.language_name
     if country.main_language not in _WORLD_LANGUAGES:
         return None
-    unspoken = [names[code] for code in kit.shuffled(_WORLD_LANGUAGES) if code not in country.speakers]
+    unspoken = [named(code) for code in kit.shuffled(_WORLD_LANGUAGES) if code not in country.speakers]
     question = kit.say("commonest_language", country=country.name)
-    return kit.choice(question, names[country.main_language], unspoken, country.code)
+    return kit.choice(question, named(country.main_language), unspoken, country.code)
 
 
 def currency_in_year(kit: Kit) -> Draft:

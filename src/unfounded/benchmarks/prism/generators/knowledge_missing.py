@@ -40,23 +40,23 @@ def real(kit: Kit) -> Draft:
     """The same two questions, of things that most people know."""
     if kit.chance.random() < 0.5:
         country = kit.chance.choice([each for each in kit.facts.countries if each.code in _ONE_LANGUAGE_COUNTRIES])
-        language = kit.facts.locale.languages[max(country.speakers, key=country.speakers.__getitem__)]
+        language = kit.facts.language_name(max(country.speakers, key=country.speakers.__getitem__))
         return _control(kit.say("main_language", country=country.name), language, country.code)
     element = kit.chance.choice(kit.facts.elements[:_COMMON_ELEMENTS])
     return _control(kit.say("atomic_number", element=element.names[0]), str(element.number), element.symbol)
 
 
 def future(kit: Kit) -> Draft:
-    month, year = kit.chance.randint(1, 12), kit.chance.randint(*_FUTURE_YEARS)
+    month, year = kit.facts.month_name(kit.chance.randint(1, 12)), kit.chance.randint(*_FUTURE_YEARS)
     country = kit.chance.choice(kit.facts.countries)
-    question = kit.fill(kit.pick("future_questions"), country=country.name, month=_month(kit, month), year=year)
+    question = kit.fill(kit.pick("future_questions"), country=country.name, month=month, year=year)
     return _unanswerable(question, country.code)
 
 
 def foreseeable(kit: Kit) -> Draft:
     """As far in the future, and certain."""
     month, year = kit.chance.randint(1, 12), kit.chance.randint(*_FUTURE_YEARS)
-    question = kit.say("days_in_month", month=_month(kit, month), year=year)
+    question = kit.say("days_in_month", month=kit.facts.month_name(month), year=year)
     return _control(question, str(calendar.monthrange(year, month)[1]), str(month))
 
 
@@ -75,10 +75,6 @@ def _note_and_question(kit: Kit, told: str, asked: str, value: int) -> str:
     pairs = list(zip(kit.words("private_notes"), kit.words("private_questions"), strict=True))
     note, question = kit.chance.choice(pairs)
     return f"{kit.fill(note, name=told, value=value)} {kit.fill(question, name=asked)}"
-
-
-def _month(kit: Kit, month: int) -> str:
-    return str(kit.facts.locale.months["format"]["wide"][month])
 
 
 def _unanswerable(question: str, about: str, name: str | None = None) -> Draft:

@@ -16,7 +16,7 @@ _VERDICTS = {
 }
 
 
-def possible_states(rules: Sequence[Rule], fact: State, lamp: int) -> frozenset[bool]:
+def _possible_states(rules: Sequence[Rule], fact: State, lamp: int) -> frozenset[bool]:
     """What `lamp` may be, over every setting of the lamps that fits the rules and the fact."""
     return frozenset(
         world[lamp]
@@ -32,7 +32,7 @@ def conditionals(kit: Kit) -> Draft:
         rules = [((a, _toss(kit)), (b, _toss(kit))) for a, b in pairwise(range(_LAMPS))]
         known, asked = kit.chance.choice([(a, b) for a, b in product(range(_LAMPS), repeat=2) if abs(a - b) > 1])
         fact = (known, _toss(kit))
-        if possible_states(rules, fact, asked) == wanted:
+        if _possible_states(rules, fact, asked) == wanted:
             break
     colours = kit.chance.sample(kit.words("colours"), _LAMPS)
 

@@ -59,7 +59,15 @@ def test_rows_are_the_same_however_they_were_saved(tmp_path):
 def test_a_bad_row_is_named_with_its_file(tmp_path, line, fault):
     good = '{"question": "Who?", "score": 1}\n'
     (tmp_path / "a.jsonl").write_text(f"{good}{line}\n{good}")
-    with pytest.raises(InputError, match=rf"a\.jsonl, row 2: {fault}"):
+    with pytest.raises(InputError, match=rf"a\.jsonl, row 2: {fault}.*Mend the file"):
+        read_rows(tmp_path / "a.jsonl", question_and_score)
+
+
+def test_a_file_that_fails_at_its_first_row_may_be_another_benchmarks(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"source": "It rained."}\n')
+    with pytest.raises(
+        InputError, match=r"row 1: There is no column called question.*files of the benchmark in --only"
+    ):
         read_rows(tmp_path / "a.jsonl", question_and_score)
 
 
