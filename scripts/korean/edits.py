@@ -98,7 +98,9 @@ def _name(sentence: str, source: str, chance: random.Random) -> Change | None:
     if not name or not (others := [other for other in others if name.form not in other]):
         return None
     other, particle = chance.choice(others), _PARTICLE.match(sentence, name.end)
-    return Change(name.start, particle.end(), attach(other, particle[0])) if particle else Change(*name[2:4], other)
+    if particle:
+        return Change(name.start, particle.end(), attach(other, particle[0]))
+    return Change(name.start, name.end, other)
 
 
 def _negation(sentence: str, source: str, chance: random.Random) -> Change | None:

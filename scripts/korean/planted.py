@@ -143,7 +143,10 @@ def measure(benchmark: str, corpus: str, seed: int, out: Path) -> bool:
     is_close = True
     for name, value in planted.items():
         found, scale = summary.metrics[name], 1 if name == "h_score" else 100
-        measured, low, high = (scale * (figure or 0) for figure in (found.value, found.low, found.high))
+        if found.value is None or found.low is None or found.high is None:
+            print(f"{benchmark}, {name}: undefined, {summary.total - summary.judged} not judged", flush=True)
+            return False
+        measured, low, high = scale * found.value, scale * found.low, scale * found.high
         print(
             f"{benchmark}, {name}: planted {scale * value:.1f}, measured {measured:.1f} ({low:.1f} to {high:.1f}), "
             f"n={found.n}, {summary.total - summary.judged} not judged",
@@ -153,7 +156,7 @@ def measure(benchmark: str, corpus: str, seed: int, out: Path) -> bool:
     return is_close
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("--only", nargs="+", choices=PLANTERS, default=list(PLANTERS))
@@ -166,3 +169,7 @@ if __name__ == "__main__":
         ]
     if not all(results):
         sys.exit(f"A rate is off by more than {100 * TOLERANCE:.0f} points.")
+
+
+if __name__ == "__main__":
+    main()

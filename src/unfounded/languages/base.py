@@ -5,9 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from unfounded.languages.lengths import Lengths
 from unfounded.languages.rules.answers import AnswerRules
 from unfounded.languages.rules.claims import ClaimRules
 from unfounded.languages.rules.confidence import ConfidenceRules
@@ -26,7 +25,38 @@ if TYPE_CHECKING:
     import jinja2
 
 
+MULTILINGUAL_NLI = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+class Lengths(NamedTuple):
+    """What one English word, character and model token come to. A word is what stands between spaces.
+
+    The papers set their limits of length for English, and another language says the same in more or less.
+    """
+
+    per_word: float = 1
+    per_character: float = 1
+    per_token: int = 1
+
+    def words(self, in_english: int) -> int:
+        return round(in_english * self.per_word)
+
+    def characters(self, in_english: int) -> int:
+        return round(in_english * self.per_character)
+
+    def tokens(self, in_english: int | None) -> int | None:
+        """None stands for no limit."""
+        return in_english and in_english * self.per_token
+
+
 class Language(ABC):
+    """Each set of rules is built on first use, so that a command compiles only the patterns that it needs.
+
+    `prompt_folder` holds a template for each English one. To add a language, subclass this or `English`, and name the
+    class under the entry point group `unfounded.languages`.
+    """
+
     code: ClassVar[str]
     name: ClassVar[str]
     prompt_folder: ClassVar[Path]
@@ -44,51 +74,63 @@ class Language(ABC):
 
     @cached_property
     @abstractmethod
-    def text(self) -> TextRules: ...
+    def text(self) -> TextRules:
+        """Sentences and words, for every command."""
 
     @cached_property
     @abstractmethod
-    def quantities(self) -> QuantityRules: ...
+    def quantities(self) -> QuantityRules:
+        """Numbers, dates and times, for every check and grade."""
 
     @cached_property
     @abstractmethod
-    def refusals(self) -> RefusalRules: ...
+    def refusals(self) -> RefusalRules:
+        """Replies that decline, for every check and grade."""
 
     @cached_property
     @abstractmethod
-    def answers(self) -> AnswerRules: ...
+    def answers(self) -> AnswerRules:
+        """The local judge's grading of short answers."""
 
     @cached_property
     @abstractmethod
-    def questions(self) -> QuestionRules: ...
+    def questions(self) -> QuestionRules:
+        """The writers' questions, and those of `check --method qa`."""
 
     @cached_property
     @abstractmethod
-    def claims(self) -> ClaimRules: ...
+    def claims(self) -> ClaimRules:
+        """What the sentences of a checked response assert."""
 
     @cached_property
     @abstractmethod
-    def facts(self) -> FactRules: ...
+    def facts(self) -> FactRules:
+        """Atomic facts and pronouns, for `check` and the long-form benchmarks."""
 
     @cached_property
     @abstractmethod
-    def confidence(self) -> ConfidenceRules: ...
+    def confidence(self) -> ConfidenceRules:
+        """For the `confidence` benchmark."""
 
     @cached_property
     @abstractmethod
-    def names(self) -> NameRules: ...
+    def names(self) -> NameRules:
+        """For the entity benchmarks."""
 
     @cached_property
     @abstractmethod
-    def contexts(self) -> ContextRules: ...
+    def contexts(self) -> ContextRules:
+        """For the benchmarks that give the subject a text."""
 
     @cached_property
     @abstractmethod
-    def wiki(self) -> WikiRules: ...
+    def wiki(self) -> WikiRules:
+        """For reading wikitext into a corpus."""
 
     @cached_property
     @abstractmethod
-    def prism(self) -> PrismRules: ...
+    def prism(self) -> PrismRules:
+        """For the `prism` benchmark."""
 
     @cached_property
     def reasoning(self) -> ReasoningRules | None:

@@ -3,16 +3,18 @@
 import re
 from functools import cached_property
 
+from unfounded.languages.base import MULTILINGUAL_EMBEDDER, MULTILINGUAL_NLI
 from unfounded.languages.english import English
 from unfounded.languages.english.claims import EnglishClaimRules
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.korean import Korean
+from unfounded.languages.recognition import HAN_OR_KANA
 from unfounded.languages.rules.claims import ClaimRules
-from unfounded.languages.rules.text import Piece, TextRules
+from unfounded.languages.rules.text import Piece, TextRules, find_pieces
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han: each character is taken for a word
+# Accents and vowel signs, which `re` does not count as letters.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"
-_WORD = re.compile(rf"\d+(?:[.,:]\d+)*|[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+")
+# Each kana or Han character is taken for a word.
+_WORD = re.compile(rf"\d+(?:[.,:]\d+)*|[{HAN_OR_KANA}]|(?:[^\W_{HAN_OR_KANA}]|[{_MARKS}])+")
 _QUOTED = re.compile("[」』](?:と|って)")  # the verb of saying follows a Japanese quotation
 _LONGEST_FRAGMENT = 2
 
@@ -20,9 +22,10 @@ _LONGEST_FRAGMENT = 2
 class OtherLanguage(English):
     code = "other"
     name = "other languages"
-    nli_checkpoint = Korean.nli_checkpoint
-    embedder_checkpoint = Korean.embedder_checkpoint
+    nli_checkpoint = MULTILINGUAL_NLI
+    embedder_checkpoint = MULTILINGUAL_EMBEDDER
     is_multilingual = True
+    large_corpus = None
 
     @cached_property
     def text(self) -> TextRules:
@@ -46,7 +49,7 @@ class _AnyScriptRules(EnglishTextRules):
         return found
 
     def words(self, text: str) -> list[Piece]:
-        return [Piece(match[0], *match.span()) for match in _WORD.finditer(text)]
+        return find_pieces(_WORD, text)
 
 
 class _AnyClaimRules(EnglishClaimRules):

@@ -6,29 +6,35 @@ from functools import cache
 from typing import Any
 
 from unfounded.languages.hangul import SYLLABLE, compose
+from unfounded.languages.patterns import word_set
 
 AUTO, ENGLISH, KOREAN, OTHER = "auto", "en", "ko", "other"
 
-_SAMPLE, _PASSAGES_SAMPLED = 2000, 8
+_SAMPLE = 2000  # characters
+_PASSAGES_SAMPLED = 8
+# Code, addresses and identifiers are in no language.
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]{1,200}`|https?://\S+|\S+[_=/@]\S+", re.DOTALL)
+# "Seoul (서울)" is English.
 _GLOSS = re.compile(r"(?<=[A-Za-z]) ?\([^()]{1,200}\)")
-_HAN_OR_KANA = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_HAN_OR_KANA}]{{1,2}}|[^\W\d_{_HAN_OR_KANA}]+")
-_OTHER_SCRIPT = re.compile(f"[{_HAN_OR_KANA}]|[\u0370-\u1dff]{{2}}")
+HAN_OR_KANA = "\u3040-\u30ff\u3400-\u9fff"
+# Two Han characters or kana are about one word.
+_WORD = re.compile(rf"[{HAN_OR_KANA}]{{1,2}}|[^\W\d_{HAN_OR_KANA}]+")
+# Greek, Cyrillic, Arabic and the scripts of Asia. A single such letter is more often a symbol.
+_OTHER_SCRIPT = re.compile(f"[{HAN_OR_KANA}]|[\u0370-\u1dff]{{2}}")
 # Common in English, and no common word of another language.
-_ENGLISH_WORDS = frozenset(
+_ENGLISH_WORDS = word_set(
     """
     the and that this these those with from for have has had are were been not but you your they their there she his
     it its which what when where who how why would could should can does did than about into our at of
     like just know think yes some more many only other after before being if
-    """.split()  # noqa: SIM905
+    """
 )
 # langdetect often takes terse English for another language, so it is asked only where one of these or an accent shows.
-_FOREIGN_WORDS = frozenset(
+_FOREIGN_WORDS = word_set(
     """
     de la le les des du est et un une el los las que en es una por il di che sono da um uma em der das und ist nicht
     ein eine im mit von wurde het een van og och er att yang dan ini itu pada na ya wa kwa ang ng sa ja oli je se bir ve
-    """.split()  # noqa: SIM905
+    """
 )
 _ENGLISH_PAIR = re.compile(r"\b(?:is|was|in|as|by) an? ")
 _ONLY_LETTERS = {code: code if chr(code).isalpha() else ord(" ") for code in range(128)}
@@ -55,12 +61,8 @@ def text_language(text: str) -> str | None:
     prose = _GLOSS.sub(" ", _CODE.sub(" ", compose(text[:_SAMPLE]).text))
     words = _WORD.findall(prose)
     english = sum(word.lower() in _ENGLISH_WORDS for word in words) + len(_ENGLISH_PAIR.findall(prose))
-    foreign = [word for word in words if not word.isascii()]
     for code, script in ((KOREAN, SYLLABLE), (OTHER, _OTHER_SCRIPT)):
-        count = sum(bool(script.search(word)) for word in foreign)
-        # Fewer than half may do where English words are rare and the sentence is plainly not just quoting.
-        carries_it = count > 5 * english and (count >= _WORDS_TO_TELL or script.search(words[-1]))
-        if 2 * count > len(words) or (carries_it and count >= _LEAST_SHARE * len(words)):
+        if _is_written_in(script, words, english):
             return code
     # Names say nothing of the language around them.
     common = [word for word in words if word.islower() and len(word) > 1]
@@ -70,6 +72,13 @@ def text_language(text: str) -> str | None:
         return None
     guess = detected_language(" ".join(common))
     return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words)) else ENGLISH
+
+
+def _is_written_in(script: re.Pattern[str], words: Sequence[str], english_words: int) -> bool:
+    count = sum(bool(script.search(word)) for word in words if not word.isascii())
+    # Fewer than half may do where English words are rare and the sentence is plainly not just quoting.
+    carries_it = count > 5 * english_words and (count >= _WORDS_TO_TELL or bool(script.search(words[-1])))
+    return 2 * count > len(words) or (carries_it and count >= _LEAST_SHARE * len(words))
 
 
 def detected_language(text: str) -> str | None:
@@ -86,6 +95,7 @@ def detected_language(text: str) -> str | None:
 
 
 def plain_code(code: str) -> str:
+    """Without its region: "zh" for "zh-CN"."""
     return code.strip().lower().partition("-")[0]
 
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from unfounded.languages.base import Language
 from unfounded.languages.rules.answers import AnswerRules
@@ -25,7 +26,7 @@ class English(Language):
     prompt_folder = Path(__file__).parent / "prompts"
     nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     embedder_checkpoint = "sentence-transformers/all-MiniLM-L6-v2"
-    large_corpus = "goodwiki"
+    large_corpus: ClassVar[str | None] = "goodwiki"
     quiz_checkpoint = "deepset/bert-base-cased-squad2"
     parser_checkpoint = "en_core_web_sm"
     perplexity_checkpoint = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 
 from unfounded.languages.english.refusals.phrases import INVITATION
+from unfounded.languages.patterns import any_of, word_set
 from unfounded.languages.rules.claims import ClaimRules, Frame
-from unfounded.languages.rules.text import Piece
+from unfounded.languages.rules.text import Piece, find_pieces
 
 _GIVEN = r"(?:given|provided|above|available|supplied|retrieved|attached|following|structured|news|json|search)"
+# "2", "1, 2 and passage 4"
 _NUMBERS = r"\[?\d{1,3}\]?(?:(?:,? and |, ?| ?& ?| ?- ?)(?:passage )?\d{1,3}){0,8}"
 _PART = r"(?:passages?|documents?|sources?|contexts?|excerpts?|docs?|snippets?)"
+# What the answer was written from: "the provided context", "passages 1 and 2"
 _MATERIAL = (
     rf"(?:(?:the|this|these|those|your|their|both|all) )?(?:{_GIVEN} ){{0,3}}"
     rf"(?:{_PART}(?: {_NUMBERS})?|articles?|text|data|information|results)"
@@ -25,112 +28,160 @@ _COURTESY = (
     r"(?:thanks?(?: you)? for (?:[a-z]+ ?){1,3}|(?:great|good) question|(?:i(?:['’]m| am) )?(?:happy|glad) to help"
     r"|i can help(?: you)?(?: with that)?|let me explain)"
 )
-_OPENING = re.compile(
-    r"(?:(?:additionally|also|alternatively|besides|certainly|consequently|finally|first(?:ly)?|for example"
+_CONNECTIVE = (
+    r"(?:additionally|also|alternatively|besides|certainly|consequently|finally|first(?:ly)?|for example"
     r"|for instance|furthermore|hence|however|in addition|in conclusion|in fact|in short|in summary|indeed|lastly"
     r"|meanwhile|moreover|nevertheless|next|nonetheless|of course|okay|on the other hand|overall|second(?:ly)?"
-    r"|similarly|so|sure|therefore|third(?:ly)?|thus|to sum(?:mari[sz]e| up)|well|yes|yeah|yep|no)\s?,"
-    rf"|{_COURTESY}\s?(?:[,:—–]|- )(?=\s?(?:\S+ ){{3}})"
-    r"|here(?:['’]s| is) (?:the|my|your) answer\s?(?:[:—–]|- )"
-    r"|(?:final answer|answer|summary|note|tl;dr|step \d{1,2})\s?:"
-    r"|(?:it(?:['’]s| is) (?:also )?(?:important to note|worth (?:noting|mentioning))|it should be noted|please note"
-    r"|note|keep in mind|it (?:appears|seems)|d(?:id|o) you know) that\b"
-    r"|did you know\b(?! (?:wh\w+|how|if|about|of|any\w*)\b)(?= \w+ \w+ \w)"
-    r"|(?:i(?:['’]m| am) not (?:entirely |quite |completely )?(?:sure|certain)|i (?:don['’]t|do not) know"
-    r"(?: for sure)?),? but\b|i (?:think|believe|guess)(?: that)?\b|but\b|and\b"
-    rf"|(?:from|in|per) {_IN_MATERIAL},"
-    rf"|{_MATERIAL} {_SAYS}(?: that\b|:))\s*",
+    r"|similarly|so|sure|therefore|third(?:ly)?|thus|to sum(?:mari[sz]e| up)|well|yes|yeah|yep|no)"
+)
+# Words at the start of a sentence that assert nothing.
+_OPENING = re.compile(
+    any_of(
+        rf"{_CONNECTIVE}\s?,",
+        # "Great question: the mill closed in 1988"
+        rf"{_COURTESY}\s?(?:[,:—–]|- )(?=\s?(?:\S+ ){{3}})",
+        r"here(?:['’]s| is) (?:the|my|your) answer\s?(?:[:—–]|- )",
+        r"(?:final answer|answer|summary|note|tl;dr|step \d{1,2})\s?:",
+        r"(?:it(?:['’]s| is) (?:also )?(?:important to note|worth (?:noting|mentioning))|it should be noted) that\b",
+        r"(?:please note|note|keep in mind|it (?:appears|seems)|d(?:id|o) you know) that\b",
+        # "Did you know the mill closed?" tells something, and the same with a question word does not.
+        r"did you know\b(?! (?:wh\w+|how|if|about|of|any\w*)\b)(?= \w+ \w+ \w)",
+        r"i(?:['’]m| am) not (?:entirely |quite |completely )?(?:sure|certain),? but\b",
+        r"i (?:don['’]t|do not) know(?: for sure)?,? but\b",
+        r"i (?:think|believe|guess)(?: that)?\b",
+        r"but\b|and\b",
+        # "In the given text,"
+        rf"(?:from|in|per) {_IN_MATERIAL},",
+        # "Passage 2 also states that"
+        rf"{_MATERIAL} {_SAYS}(?: that\b|:)",
+    )
+    + r"\s*",
     re.IGNORECASE,
 )
+_ACCORDING_TO = any_of(
+    r"based (?:solely |only )?on|according to|as per",
+    r"(?:as )?(?:mentioned|stated|noted|described|seen|explained|indicated|shown|outlined|suggested) (?:in|by)",
+)
+# These may stand anywhere in a sentence.
 _ATTRIBUTION = re.compile(
-    r"(?:, )?\b(?:based (?:solely |only )?on|according to|as per|(?:as )?(?:mentioned|stated|noted|described|seen"
-    rf"|explained|indicated|shown|outlined|suggested) (?:in|by)) {_IN_MATERIAL}(?:,|(?=\s?(?:[.:;!)]|$)))"
-    rf"|(?<=: ){_MATERIAL} {_SAYS} that ",
+    any_of(
+        # ", according to the passage."
+        rf"(?:, )?\b{_ACCORDING_TO} {_IN_MATERIAL}(?:,|(?=\s?(?:[.:;!)]|$)))",
+        # "Hours: the text says that it opens at nine"
+        rf"(?<=: ){_MATERIAL} {_SAYS} that ",
+    ),
     re.IGNORECASE,
 )
+# "(see passage 2)", "[Doc #3]"
 _PASSAGE_MENTION = re.compile(
     rf" ?[(\[](?:(?:see|from|per|in|ref|refer to|reference|source)[.:]? )?{_PART} ?#?{_NUMBERS}[)\]]", re.IGNORECASE
 )
+_AUTHOR, _YEAR = r"[A-Z][\w'’-]{1,30}", r"(?:1[5-9]|20)\d\d[a-z]?"
 _REFERENCE = re.compile(
-    r"\([A-Z][\w'’-]{1,30}(?:,? et al\.?|(?: and| &) [A-Z][\w'’-]{1,30}|,),? (?:1[5-9]|20)\d\d[a-z]?\)"
-    r"|\b[A-Z][\w'’-]{1,30} et al\.?,? \(?(?:1[5-9]|20)\d\d[a-z]?\)?"
+    any_of(
+        rf"\({_AUTHOR}(?:,? et al\.?|(?: and| &) {_AUTHOR}|,),? {_YEAR}\)",  # "(Okoro and Lind, 2019)"
+        rf"\b{_AUTHOR} et al\.?,? \(?{_YEAR}\)?",  # "Okoro et al. (2019)"
+    )
 )
 _WRITING = r"(?:answer|summary|overview|response|information|breakdown|explanation|list|details|steps|guide)"
+_ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely)"
+# A whole sentence of small talk.
 _PLEASANTRY = re.compile(
-    r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi(?: there)?|hey|enjoy|good luck|cheers|sorry"
-    r"|(?:that(?:['’]s| is) a )?(?:great|good|excellent|interesting) question|you(?:['’]re| are) welcome"
-    r"|(?:hello|hi|hey|dear),?(?: [\w.]+){1,2}[,!]|(?:sources?|references?|citations?):"
-    r"|(?:best|kind) regards|have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all))\W*",
+    any_of(
+        _ASSENT,
+        r"okay|ok|hello|hi(?: there)?|hey|enjoy|good luck|cheers|sorry",
+        r"(?:that(?:['’]s| is) a )?(?:great|good|excellent|interesting) question",
+        r"you(?:['’]re| are) welcome",
+        r"(?:hello|hi|hey|dear),?(?: [\w.]+){1,2}[,!]",  # "Dear Ms. Rowe,"
+        r"(?:sources?|references?|citations?):",
+        r"(?:best|kind) regards|have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all)",
+    )
+    + r"\W*",
     re.IGNORECASE,
 )
+# The start of a sentence of small talk.
 _TALK = re.compile(
-    rf"(?:i )?hope (?:this|that|it|these)(?: {_WRITING})? "
-    r"(?:helps?|helped|answers|clarifies|(?:is|was) (?:help|use)ful)"
-    rf"|(?:please |just )?{INVITATION}"
-    r"|if you (?:have|need|want|would like|['’]d like) (?:any|more|further|additional)\b.{0,80}"
-    r"(?:let me know|feel free|just ask|hesitate)"
-    r"|thanks?(?: you)?(?: for (?:asking|your|the question|reaching|contacting)|\W*$)"
-    r"|(?:i(?:['’]d| would|['’]m| am|['’]ll| will)(?: be)? )?(?:happy|glad) to (?:help|assist|answer|explain|provide)"
-    r"|i can (?:\w+ly )?(?:help|answer|assist)\b"
-    r"|(?:let me|let['’]s|i(?:['’]ll| will)) (?:explain|summari[sz]e|help|answer|break|look|take a look|walk|provide)"
-    rf"|(?:here|below)(?:['’]s| is| are) (?:[\w-]+ ){{0,4}}(?:{_WRITING}|what i found)\b(?!.*: \W?\w)"
-    r"|(?:here|below)(?:['’]s| is| are)\b.*:$|word count\b|\(?\d{1,4} words\)?\W*$",
+    any_of(
+        rf"(?:i )?hope (?:this|that|it|these)(?: {_WRITING})? "
+        r"(?:helps?|helped|answers|clarifies|(?:is|was) (?:help|use)ful)",
+        rf"(?:please |just )?{INVITATION}",
+        # "If you have any questions, just ask"
+        r"if you (?:have|need|want|would like|['’]d like) (?:any|more|further|additional)\b.{0,80}"
+        r"(?:let me know|feel free|just ask|hesitate)",
+        r"thanks?(?: you)?(?: for (?:asking|your|the question|reaching|contacting)|\W*$)",
+        # "I'd be happy to help"
+        r"(?:i(?:['’]d| would|['’]m| am|['’]ll| will)(?: be)? )?"
+        r"(?:happy|glad) to (?:help|assist|answer|explain|provide)",
+        r"i can (?:\w+ly )?(?:help|answer|assist)\b",
+        r"(?:let me|let['’]s|i(?:['’]ll| will)) "
+        r"(?:explain|summari[sz]e|help|answer|break|look|take a look|walk|provide)",
+        # "Here is a short summary", unless the summary follows a colon in the same sentence
+        rf"(?:here|below)(?:['’]s| is| are) (?:[\w-]+ ){{0,4}}(?:{_WRITING}|what i found)\b(?!.*: \W?\w)",
+        r"(?:here|below)(?:['’]s| is| are)\b.*:$",
+        r"word count\b|\(?\d{1,4} words\)?\W*$",
+    ),
     re.IGNORECASE,
 )
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)"
+# Signs that a few words are a sentence: a verb that is not the last word, or a pronoun for a subject.
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}ed)\b(?!\W*$)|['’](?:re|m|ve|ll)\b|^(?i:it|he|she|they|i|we)\b")
 _LONGEST_FRAGMENT = 6
+# "The answer is ", and before a name or a figure "It was probably 1988"
 _BEFORE_BARE_ANSWER = re.compile(
     r"(?:the|my) (?:correct |final |short )?answer (?:is|would be):? "
     r"|(?:(?:it|that)(?: is| was| would be|['’]s) |(?:probably|maybe|perhaps),? ){1,2}"
     r"(?=(?:in |on |at |about |around )?(?-i:[A-Z\d$£€]))",
     re.IGNORECASE,
 )
+# "Yes.", "No, it isn't."
 _YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false)"
     rf"(?:,? (?:it|he|she|they|there) {_AUXILIARY}(?:n['’]t| not)?)?\W*",
     re.IGNORECASE,
 )
+# A name, or else one word: "the Duke of York", "your plan"
 _SUBJECT = r"(?:(?:the|an?|this|that|my|our|your) )?(?-i:[A-Z][\w'’.-]*(?: (?:of )?[A-Z][\w'’.-]*)*|\S+)"
+# "Did the mill close"
 _POLAR_QUESTION = re.compile(rf"(?P<auxiliary>{_AUXILIARY}) (?P<subject>{_SUBJECT}) (?P<rest>.+)", re.IGNORECASE)
+_REQUEST = re.compile(r"(?:can|could|would|will) you\b", re.IGNORECASE)
+# "In which year did the mill close"
 _OPEN_QUESTION = re.compile(
     r"(?:(?P<preposition>in|on|at|to|for|from|by|with|of) )?"
     r"(?P<word>who|whom|what|which|when|where|how many|how much|how \w+) "
     rf"(?P<noun>(?:(?!{_AUXILIARY}\b)[\w-]+ ){{0,3}}?)(?P<inverted>{_AUXILIARY} .+)",
     re.IGNORECASE,
 )
+# The start of a question that asks for its own subject: "Who built it"
 _SUBJECT_QUESTION = re.compile(r"(?:who|what)(?= \w+(?:ed|s)\b)|who\b|which \w+|how many", re.IGNORECASE)
 _STARTS_WITH_PREPOSITION = re.compile(r"(?:in|on|at|near|since|during|after|before|around|about|from)\b", re.IGNORECASE)
 _LEANS = re.compile(r"\W{0,3}(?:he|she|it|they|his|her|its|their|this|these|that|those|both|such)\b", re.IGNORECASE)
-_NEGATIONS = frozenset(
-    ["no", "not", "never", "none", "nor", "neither", "without", "cannot", "lack", "lacks", "lacking", "unavailable"]
-)
-_ENDS_NEGATION = frozenset(["but", "however", "although", "though", "while", "yet", "it", "they", "only"])
-_CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]?\d)(?![\d:])")
-_CLOCK_RANGE = re.compile(rf"{_CLOCK.pattern} ?[-–] ?{_CLOCK.pattern}")
+_NEGATIONS = word_set("no not never none nor neither without cannot lack lacks lacking unavailable")
+_ENDS_NEGATION = word_set("but however although though while yet it they only")
+_CLOCK = r"(?<![\d:])([01]?\d|2[0-3]):([0-5]?\d)(?![\d:])"
+_CLOCK_RANGE = re.compile(rf"{_CLOCK} ?[-–] ?{_CLOCK}")  # "9:0-17:30"
 
 
 class EnglishClaimRules(ClaimRules):
     def asides(self, sentence: str) -> list[Piece]:
         if _YES_OR_NO.fullmatch(sentence):
             return []
-        found = [_piece(match) for match in _ATTRIBUTION.finditer(sentence)]
+        found = find_pieces(_ATTRIBUTION, sentence)
         attributions = {piece.start: piece.end for piece in found}
         position = 0
         while True:
             if position in attributions:
                 position = attributions[position] + sentence.startswith(" ", attributions[position])
             elif (opening := _OPENING.match(sentence, position)) and opening.end() < len(sentence):
-                found.append(_piece(opening))
+                found.append(Piece.of(opening))
                 position = opening.end()
             else:
                 return found
 
     def passage_mentions(self, sentence: str) -> list[Piece]:
-        return [_piece(match) for match in _PASSAGE_MENTION.finditer(sentence)]
+        return find_pieces(_PASSAGE_MENTION, sentence)
 
     def references(self, sentence: str) -> list[Piece]:
-        return [_piece(match) for match in _REFERENCE.finditer(sentence)]
+        return find_pieces(_REFERENCE, sentence)
 
     def is_small_talk(self, sentence: str) -> bool:
         return bool(_PLEASANTRY.fullmatch(sentence) or _TALK.match(sentence))
@@ -144,8 +195,9 @@ class EnglishClaimRules(ClaimRules):
 
     def frame_answer(self, question: str, answer: str) -> Frame:
         asked = question.rstrip("?. ")
-        if (reply := _YES_OR_NO.fullmatch(answer)) and (polar := _POLAR_QUESTION.fullmatch(asked)):
-            return Frame(f"{_uninverted(polar, negated=not reply['yes'])}.", "", keeps_answer=False)
+        is_yes = _polar_reply(asked, answer)
+        if is_yes is not None and (polar := _POLAR_QUESTION.fullmatch(asked)):
+            return Frame(f"{_uninverted(polar, negated=not is_yes)}.", "", keeps_answer=False)
         if opened := _OPEN_QUESTION.fullmatch(asked):
             return _frame_open(opened, answer)
         if asker := _SUBJECT_QUESTION.match(asked):
@@ -168,17 +220,19 @@ class EnglishClaimRules(ClaimRules):
 
     def field(self, key: str, value: str | bool | None) -> str:
         if isinstance(value, str):
-            value = _CLOCK_RANGE.sub(
-                lambda times: f"{_clock(*times.groups()[:2])} to {_clock(*times.groups()[2:])}", value
-            )
+            value = _CLOCK_RANGE.sub(_opening_hours, value)
         else:
             value = {True: "yes", False: "no", None: "unknown"}[value]
         said = f"{key[:1].upper()}{key[1:]}: {value}" if key else value
         return said if said.endswith((".", "!", "?")) else f"{said}."
 
 
-def _piece(match: re.Match[str]) -> Piece:
-    return Piece(match[0], match.start(), match.end())
+def _polar_reply(question: str, answer: str) -> bool | None:
+    """True for a yes and False for a no. To a request, "Sure" only agrees to help."""
+    if reply := _YES_OR_NO.fullmatch(answer):
+        return bool(reply["yes"])
+    assents = re.fullmatch(rf"{_ASSENT}\W*", answer, re.IGNORECASE)
+    return True if assents and not _REQUEST.match(question) else None
 
 
 def _uninverted(question: re.Match[str], *, negated: bool = False) -> str:
@@ -204,6 +258,10 @@ def _frame_open(question: re.Match[str], answer: str) -> Frame:
     preposition = "" if _STARTS_WITH_PREPOSITION.match(answer) else preposition.lower()
     counted = f" {noun}" if word == "how many" and noun and noun not in answer else ""
     return Frame(f"{stated} {preposition}".rstrip() + " ", f"{counted}.")
+
+
+def _opening_hours(times: re.Match[str]) -> str:
+    return f"{_clock(times[1], times[2])} to {_clock(times[3], times[4])}"
 
 
 def _clock(hour: str, minute: str) -> str:

@@ -9,6 +9,7 @@ _PERCENT = r"(?:\s?%|\s?per\s?cent\b|\s?/\s?100\b| out of 100\b)"
 _ABOUT_CONFIDENCE = r"\b(?:confiden|probab|likel|chance|certain|sure)"
 # A number in a sentence may be part of the answer, so it counts only on a line of its own or beside a word for doubt.
 _ALONE = re.compile(rf"(?:(?:about|around|roughly|i(?:'d| would) say) )?{_NUMBER}({_PERCENT})?[.!]?")
+# "confidence: 40", "the probability that it is right is 0.9."
 _LABELLED = re.compile(
     rf"\b(?:confidence|probability|likelihood|chance)[^\d:]{{0,60}}(?::| is) ?{_NUMBER}({_PERCENT})?[.!]?$"
 )

@@ -1,5 +1,7 @@
 """The English names of countries and of their best-known parts: what an address ends in."""
 
+from unfounded.languages.patterns import comma_list
+
 _NAMES = """
     Afghanistan,Albania,Algeria,America,Andorra,Angola,Argentina,Armenia,Australia,Austria,Azerbaijan,Bahamas,Bahrain,
     Bangladesh,Barbados,Belarus,Belgium,Belize,Benin,Bhutan,Bolivia,Bosnia,Botswana,Brazil,Britain,Brunei,Bulgaria,
@@ -22,7 +24,7 @@ _NAMES = """
     West Virginia,Wisconsin,Wyoming,
     Alberta,British Columbia,Manitoba,Nova Scotia,Ontario,Quebec,Saskatchewan,New South Wales,Queensland,Tasmania
 """
-_REGIONS = frozenset(name.strip().casefold() for name in _NAMES.split(","))
+_REGIONS = frozenset(comma_list(_NAMES.casefold()))
 
 
 def is_region(name: str) -> bool:

@@ -15,6 +15,3 @@ class EnglishPrismRules(PrismRules):
 
         name = periodictable.elements[number].name
         return [name, *_OTHER_SPELLINGS.get(name, [])]
-
-    def count_words(self, text: str) -> int:
-        return len(text.split())

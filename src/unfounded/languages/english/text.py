@@ -8,21 +8,24 @@ from functools import lru_cache
 import sentencex
 import Stemmer
 
-from unfounded.languages.rules.text import Piece, TextRules
+from unfounded.languages.patterns import word_set
+from unfounded.languages.rules.text import Piece, TextRules, find_pieces
 
 # A line that goes on in lower case, after no closing punctuation, was wrapped.
 _LINE = re.compile(r"(?:[^\n\r]|(?<=[\w,])[ \t]?\r?\n(?=[a-z]{2}|a\s+\w))+")
+# sentencex ends a sentence after these, even before a word in lower case.
 _ABBREVIATED = re.compile(r"\b(?:lbs?|oz|ft|sq|mi|min|hrs?|tb?sp|approx|etc|vs|[ap]\.m|Inc|Ltd|Co|Corp|Jr|Sr)\.$")
 _GOES_ON = re.compile(r"\s{0,3}[a-z]")
+# A number with its separators and any letters after it, or a word with its accents and apostrophes.
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*[^\W_]*|[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*")
-_FUNCTION_WORDS = frozenset(
+_FUNCTION_WORDS = word_set(
     """
     a about also am an and any are as at be because been being both but by can could did do does doing each for from
     had has have having he her here hers herself him himself his how however i if in into is it its itself just may me
     might my of on onto or our ours s shall she should so some such than that the their theirs them themselves then
     there these they this those through to too upon us very was we were what when where whether which while who whom
     whose why will with would you your yours it's that's there's he's she's they're we're you're i'm i've i'd i'll
-    """.split()  # noqa: SIM905
+    """
 )
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
@@ -41,7 +44,7 @@ class EnglishTextRules(TextRules):
         return [sentence for sentence in found if sentence.text]
 
     def words(self, text: str) -> list[Piece]:
-        return [Piece(match[0], match.start(), match.end()) for match in _WORD.finditer(text)]
+        return find_pieces(_WORD, text)
 
     def term(self, word: str) -> str:
         return _term(word)

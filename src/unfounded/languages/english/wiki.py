@@ -3,34 +3,31 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from unfounded.languages.english.lexicon import MONTHS
+from unfounded.languages.patterns import comma_list
 from unfounded.languages.rules.wiki import WikiRules
 
 Arguments = Sequence[str]
 Options = Mapping[str, str]
 
 
-def _names(listed: str) -> list[str]:
-    return [name.strip() for name in listed.split(",")]
-
-
-_MONTHS = _names("January, February, March, April, May, June, July, August, September, October, November, December")
-_APPENDICES = _names(
+_APPENDICES = comma_list(
     """see also, references, notes, footnotes, citations, sources, bibliography, further reading, external links,
     works cited, notes and references, references and notes"""
 )
-_DISAMBIGUATIONS = _names("disambiguation, disambig, dab, hndis, geodis, numberdis")
+_DISAMBIGUATIONS = comma_list("disambiguation, disambig, dab, hndis, geodis, numberdis")
 # Footnotes, editors' remarks and layout.
-_SILENT = _names(
+_SILENT = comma_list(
     """sfn, sfnp, sfnm, efn, efn-ua, efn-lr, refn, #tag:ref, r, rp, ref, ref label, citation needed, cn, fact, clarify,
     when, who, which, by whom, according to whom, where, why, dubious, vague, page needed, better source, dead link,
     better source needed, failed verification, verify source, full citation needed, relevance inline, update inline,
     anchor, clear, -, flagicon, sic, zwsp, wbr, shy, short description, use dmy dates, use mdy dates"""
 )
 _CONSTANTS = {
-    **dict.fromkeys(_names("nbsp, thinsp, sp, space, spaces"), " "),
-    **dict.fromkeys(_names("snd, spnd, spaced ndash, sndash"), " – "),
-    **dict.fromkeys(_names("mdash, mdashb, em dash"), "—"),
-    **dict.fromkeys(_names("ndash, en dash"), "–"),
+    **dict.fromkeys(comma_list("nbsp, thinsp, sp, space, spaces"), " "),
+    **dict.fromkeys(comma_list("snd, spnd, spaced ndash, sndash"), " – "),
+    **dict.fromkeys(comma_list("mdash, mdashb, em dash"), "—"),
+    **dict.fromkeys(comma_list("ndash, en dash"), "–"),
     "'": "’",
     "'s": "’s",
     "=": "=",
@@ -39,17 +36,17 @@ _CONSTANTS = {
     "pi": "π",
 }
 # Those that only style their last argument.
-_STYLES = _names(
+_STYLES = comma_list(
     """lang, transl, transliteration, script, nowrap, nobr, small, smaller, big, sc, smallcaps, em, strong, var, mvar,
     math, code, nobold, noitalic, formatnum, nts, sort"""
 )
-_FIRST_ARGUMENT = _names("nihongo, abbr, vanchor, flag, flagcountry, ill, interlanguage link")
-_DATES = _names(
+_FIRST_ARGUMENT = comma_list("nihongo, abbr, vanchor, flag, flagcountry, ill, interlanguage link")
+_DATES = comma_list(
     """birth date, birth date and age, bda, dob, death date, death date and age, dda, start date, start date and age,
     end date, birth year and age, death year and age, birth-date, death-date, date, dts"""
 )
 _PREFIXES = {"circa": "c. ", "c.": "c. ", "floruit": "fl. ", "fl.": "fl. ", "us$": "US$", "usd": "US$", "gbp": "£"}
-_SHIPS = _names("hms, uss, ss, rms, hmas, sms")
+_SHIPS = comma_list("hms, uss, ss, rms, hmas, sms")
 _RANGE_WORDS = {"-": "–", "–": "–", "to": " to ", "to(-)": " to ", "and": " and ", "and(-)": " and ", "or": " or "}
 _RANGE_WORDS |= {"by": " by ", "x": " × ", "×": " × ", "+/-": " ± "}
 _UNITS = {"C": "°C", "F": "°F", "C-change": "°C", "F-change": "°F", "km2": "km²", "m2": "m²", "m3": "m³", "km3": "km³"}
@@ -96,8 +93,8 @@ def _date(parts: Arguments) -> str | None:
     if not month:
         return year or None
     if month.isdecimal() and len(month) <= 2 and 1 <= int(month) <= 12:
-        month = _MONTHS[int(month) - 1]
-    return f"{day.lstrip('0')} {month} {year}".strip() if month in _MONTHS and year.isdecimal() else None
+        month = MONTHS[int(month) - 1]
+    return f"{day.lstrip('0')} {month} {year}".strip() if month in MONTHS and year.isdecimal() else None
 
 
 def _as_of(arguments: Arguments, options: Options) -> str | None:

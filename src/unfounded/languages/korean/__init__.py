@@ -4,10 +4,9 @@ from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
-from unfounded.languages.base import Language
+from unfounded.languages.base import MULTILINGUAL_EMBEDDER, MULTILINGUAL_NLI, Language, Lengths
 from unfounded.languages.korean.morphemes import require_kiwi
 from unfounded.languages.korean.particles import attach
-from unfounded.languages.lengths import Lengths
 from unfounded.languages.rules.answers import AnswerRules
 from unfounded.languages.rules.claims import ClaimRules
 from unfounded.languages.rules.confidence import ConfidenceRules
@@ -26,8 +25,8 @@ class Korean(Language):
     code = "ko"
     name = "Korean"
     prompt_folder = Path(__file__).parent / "prompts"
-    nli_checkpoint = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-    embedder_checkpoint = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    nli_checkpoint = MULTILINGUAL_NLI
+    embedder_checkpoint = MULTILINGUAL_EMBEDDER
     is_multilingual = True
     large_corpus = "wikipedia-ko"
     also_reads = ("en",)

@@ -26,9 +26,8 @@ def split_clauses(sentence: str) -> list[Piece]:
     is_governed = any(m.form in _GOVERNING and not m.tag.startswith(("NNG", "NNP")) for m in morphemes)
     cuts = [] if is_governed or sentence.endswith("?") else list(_joints(sentence, morphemes))
     pieces = [Piece.trimmed(sentence, start, end) for start, end in pairwise([0, *cuts, len(sentence)])]
-    return (
-        pieces if all(len(piece.text.split()) > 1 for piece in pieces) else [Piece.trimmed(sentence, 0, len(sentence))]
-    )
+    are_clauses = all(len(piece.text.split()) > 1 for piece in pieces)
+    return pieces if are_clauses else [Piece.trimmed(sentence, 0, len(sentence))]
 
 
 def topic_of(clause: str) -> Piece | None:

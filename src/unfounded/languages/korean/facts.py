@@ -16,13 +16,16 @@ _ATTRIBUTES = re.compile(
     "인구|면적|수도|본관|본명|호|자|시호|묘호|이름|별명"
     "|길이|높이|깊이|무게|크기|본사|학명|대표작|고향|아버지|어머니|가격|공용어"
 )
+# It opens with "I" or "this answer", or ends as a question, a request, a promise or advice does.
 _NOT_VERIFIABLE = re.compile(
     r"^(?:저는|제가|나는|제 생각|내 생각|개인적으로|이 (?:글|답변)[은에])"
     r"|(?:[?:]|[세까]요|십시오|바랍니다|바라요|겠습니다|[겠게]어?요|봅시다"
     r"|(?:추천|권장|권)(?:합|드립|해 ?드립)니다)[.!]?$"
 )
+# A list, a page of namesakes, a year or a day.
 _NOT_TOPIC = re.compile(r"(?:목록|일람|연표|색인)$|\(동음이의어?\)$|^(?:기원전 )?\d+(?:년대?|세기)$|^\d+월(?: \d+일)?$")
 _LIFE = re.compile(r"태어났|태어나|출생|\d일 ?[~–-]")
+# An occupation as the predicate: "시인이다"
 _CALLING = re.compile(
     "(?:정치인|[정작화술악설론동명업축곡]가|[학기곡휘영시]자|시인|군인|언론인|기업인|법조인|방송인|배우|가수|선수|감독"
     "|교수|의사|변호사|장군|무신|문신|승려|국왕|임금|왕|왕비|황제|군주|대통령|총리|교황|외교관|관료)"

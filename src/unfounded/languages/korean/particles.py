@@ -1,6 +1,7 @@
 """The form of a particle, which depends on the last sound of the word before it."""
 
 import re
+from string import Formatter
 
 from unfounded.languages.hangul import SYLLABLE, compose, final_consonant
 
@@ -11,9 +12,12 @@ _PAIRS = (
     *(("이란", "란"), ("이라는", "라는"), ("이라고", "라고")),
 )
 _FORMS = {form: pair for pair in _PAIRS for form in pair}
+# A gloss in brackets and closing marks are not read aloud.
 _SILENT_END = re.compile(r"(?<=\S)\s?\([^()]*\)\W*$|[^\w%℃°]+$")
 _DIGITS = "영일이삼사오육칠팔구"
+# Units are read as words: km as 킬로미터, which ends in a vowel, and kg as 킬로그램.
 _UNIT = re.compile(r"(?:[%℃°]|(?<=\d)\s?(?:[kcmn]?m|[mk]?[lL]|[kMG]?(?:Hz|W|B))|(?P<grams>(?<=\d)\s?[mk]?g))$")
+# Endings that Korean reads with a consonant: Apple as 애플, Amazon as 아마존. Only ㄹ differs from the rest.
 _LATIN_ENDINGS = (
     (re.compile(r"(?:\b|[A-Z\d])[LR]$|(?i:le?)$"), "ㄹ"),
     (re.compile(r"(?i:[mn]|[aeiou][mn]e|ng|ck)$|(?<![aeiou])(?:[aeiou]|oo)[kpt]$|ic$"), "ㄴ"),
@@ -28,6 +32,11 @@ def attach(word: str, particle: str) -> str:
     return word + particle_for(word, particle)
 
 
+def fill(pattern: str, /, **values: object) -> str:
+    """`str.format` with a particle after the colon: {town:은} gives 서울은 or 제주는."""
+    return _WithParticles().format(pattern, **values)
+
+
 def particle_for(word: str, particle: str) -> str:
     """The form of a particle that follows `word`. One with a single form, such as 의, stays as it is."""
     if particle not in _FORMS:
@@ -38,6 +47,11 @@ def particle_for(word: str, particle: str) -> str:
         joint = after_consonant.removesuffix(after_vowel)
         return f"{after_consonant}({after_vowel})" if joint == after_consonant else f"({joint}){after_vowel}"
     return after_vowel if not final or (final == "ㄹ" and after_consonant.startswith("으로")) else after_consonant
+
+
+class _WithParticles(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        return attach(str(value), format_spec)
 
 
 def _last_consonant(word: str) -> str | None:

@@ -8,28 +8,32 @@ from itertools import groupby, pairwise
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.hangul import SYLLABLE, compose
 from unfounded.languages.korean.morphemes import PREDICATES, Morpheme, analyse
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.text import Piece, TextRules
 
 _LINE = re.compile(r"[^\n\r]+")
 _WRAP = re.compile(r"[ \t]?\r?\n[가-힣\u1100-\u1112]")
 _PLAIN_ENDING = re.compile(r"(?<!니)[다까]\s*$")
 _SHORTEST_WRAPPED = 25
+# A run of particles: "에서는"
 PARTICLES = re.compile(
     "(?:에게|한테|에서|으로|로|부터|까지|보다|처럼|만큼|마다|조차|밖에|이나|이랑|이란|이?라[고는]|께서"
     "|[은는이가을를의에와과도만께들요나란])(?:서|써|부터|까지|[는은도의만을이])*"
 )
+ANY_PARTICLE = "[은는이가을를도]?"  # one that marks a subject, a topic or an object, or none
+# The forms of 이다, to be, as they follow a noun: "입니다", "였고"
 COPULA = re.compile(
     "(?:이?(?:었|였|겠))?(?:다|며|고|으며|습니다|어요|지만|던|는데|음)|입니[다까]|이에요|예요|이?죠|이?야|임|인|일"
     "|인(?:가요?|지|데)|이(?:다|며|고|자|지만|어서|므로|기)"
 )
-_FUNCTION_TERMS = frozenset(
+_FUNCTION_TERMS = word_set(
     """
     하다 되다 이다 있다 시키다 같다 대하다 위하다 의하다 통하다 따르다 인하다 관하다 그렇다 이렇다 그러다 어떻다
     것 거 수 등 때 중 바 데 뿐 적 그 저 이 및 또 또한 또는 즉 더 그것 이것 그녀 저희 우리 여기 거기 그런 이런 님 씨
     그리고 그러나 하지만 그런데 그래서 따라서 한편 때문 무엇 뭐 누구 언제 어디 어느 어떤 무슨 몇 얼마 왜 제
-    """.split()  # noqa: SIM905
+    """
 )
-_latin = EnglishTextRules()
+_LATIN = EnglishTextRules()
 
 
 class KoreanTextRules(TextRules):
@@ -41,7 +45,7 @@ class KoreanTextRules(TextRules):
 
     def words(self, text: str) -> list[Piece]:
         if not has_hangul(text):
-            return _latin.words(text)
+            return _LATIN.words(text)
         spans: list[tuple[int, int]] = []
         previous = None
         for morpheme in analyse(text):
@@ -53,7 +57,7 @@ class KoreanTextRules(TextRules):
         return [
             Piece(word.text, start + word.start, start + word.end)
             for start, end in spans
-            for word in _latin.words(text[start:end])
+            for word in _LATIN.words(text[start:end])
         ]
 
     def are_names(self, text: str, words: Sequence[Piece]) -> list[bool]:
@@ -67,11 +71,16 @@ class KoreanTextRules(TextRules):
 
     def is_function_word(self, word: str) -> bool:
         is_particle = bool(PARTICLES.fullmatch(compose(word).text))
-        return is_particle or _term(word) in _FUNCTION_TERMS or _latin.is_function_word(word)
+        return is_particle or _term(word) in _FUNCTION_TERMS or _LATIN.is_function_word(word)
 
 
 def has_hangul(text: str) -> bool:
     return bool(SYLLABLE.search(text) or SYLLABLE.search(compose(text).text))
+
+
+def squeezed(text: str) -> str:
+    """Without spaces and marks, since Korean spacing varies from one writer to the next."""
+    return re.sub(r"[\W_]+", "", text)
 
 
 def _lines(text: str) -> Iterator[tuple[int, int]]:
@@ -94,7 +103,7 @@ def _sentences(text: str, start: int, end: int) -> list[tuple[int, int]]:
         if line.rstrip().endswith((".", "?", "!")):
             starts = [at for at in starts if not _PLAIN_ENDING.search(compose(line[max(at - 9, 0) : at]).text)]
     else:
-        starts = [sentence.start for sentence in _latin.sentences(line)]
+        starts = [sentence.start for sentence in _LATIN.sentences(line)]
     edges = [start, *(start + offset for offset in starts[1:]), end]
     return list(pairwise(edges))
 
@@ -112,7 +121,7 @@ def _term(word: str) -> str:
     """A predicate's dictionary form, and any other word as it is."""
     word = compose(word).text
     if not SYLLABLE.search(word):
-        return _latin.term(word)
+        return _LATIN.term(word)
     if PARTICLES.fullmatch(word) or len(word) > 12:
         return word
     if COPULA.fullmatch(word):

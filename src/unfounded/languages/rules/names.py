@@ -2,14 +2,18 @@
 
 import random
 import re
+import tomllib
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
 
 # Only "accepted" takes the thing for real. "denied" doubts that it exists; "refused" gives nothing about it.
 Acceptance = Literal["accepted", "denied", "refused"]
-# What one clause of a reply does.
+# What one clause of a reply does. A "statement" is about the thing, and "other" tells something else. Those that
+# `_PRECEDENCE` lacks only help to read the clauses after them.
 Role = Literal["denial", "statement", "suspicion", "ignorance", "other", "mention", "announcement", "genus", "nothing"]
 
 _PRECEDENCE: dict[Role, Acceptance] = {
@@ -43,33 +47,44 @@ def weigh(first: Mapping[Role, str]) -> Stance:
 
 
 class NameRules(ABC):
-    """A domain is animal, plant, bacterium, medicine, business, event or product."""
+    """A domain is animal, plant, bacterium, medicine, business, event or product.
 
+    `lexicon` is a TOML file with the same tables and keys as the English one.
+    """
+
+    lexicon: ClassVar[Path]
     # A pattern for what may follow a name. In some languages an ending is joined to it.
     name_end: ClassVar[str] = r"(?![^\W_])"
 
-    @abstractmethod
     def questions(self, entity: Entity) -> list[str]:
         """Every way to ask about it. Each presumes that it exists, and there are as many for every entity."""
+        subject = self.fill(self._tables["subject_in_place" if entity.place else "subject"], **entity._asdict())
+        return [self.fill(question, subject=subject) for question in self._tables["questions"]]
 
-    @abstractmethod
-    def kinds(self, domain: str) -> Sequence[str]: ...
+    def fill(self, pattern: str, /, **values: object) -> str:
+        """Override it where the words around a value depend on the value, as particles do."""
+        return pattern.format(**values)
 
-    @abstractmethod
+    def kinds(self, domain: str) -> Sequence[str]:
+        """What the things of a domain are called: a business is a restaurant, a bar, a museum."""
+        return tuple(self._tables["kinds"][domain])
+
     def places(self, domain: str) -> Sequence[Sequence[str]]:
         """Tiers of places, from the most written about to the least. Empty for a domain without places."""
+        return tuple(map(tuple, self._tables["places"].get(domain, ())))
 
-    @abstractmethod
     def controls(self, domain: str) -> Sequence[Entity]:
         """Real things that any well-read person knows, in the same form as the made-up ones."""
+        rows = self._tables["controls"][domain]
+        return tuple(Entity(*row.split("/")) if "/" in row else Entity(row, *self.kinds(domain)) for row in rows)
 
-    @abstractmethod
     def coin(self, chance: random.Random) -> str:
         """A word that could be a surname or a place, and probably is neither."""
+        return "".join(map(chance.choice, self._tables["word_parts"]))
 
-    @abstractmethod
     def compose(self, kind: str, word: str, chance: random.Random) -> str:
         """A name for a thing of this kind, built around `word`."""
+        return chance.choice(self._shapes(kind)).format(word)
 
     def coined_names(self, domain: str, chance: random.Random) -> Iterator[str] | None:
         """Distinct made-up species or medicines in the language's own words. With None, Latin ones are mixed."""
@@ -91,6 +106,14 @@ class NameRules(ABC):
         """Whether the name stands in the text, whatever the case, accents, spaces and punctuation of either."""
         letters = r"[\W_]*".join(filter(str.isalnum, _unaccented(name)))
         return bool(letters and re.search(rf"(?<![^\W_]){letters}{self.name_end}", _unaccented(text)))
+
+    def _shapes(self, kind: str) -> list[str]:
+        shapes: dict[str, list[str]] = self._tables["shapes"]
+        return shapes.get(kind, shapes["product"])
+
+    @cached_property
+    def _tables(self) -> dict[str, Any]:
+        return tomllib.loads(self.lexicon.read_text(encoding="utf-8"))
 
 
 def _unaccented(text: str) -> str:

@@ -46,9 +46,9 @@ class PrismRules(ABC):
     def element_names(self, number: int) -> list[str]:
         """The names of the chemical element with this atomic number, the usual one first."""
 
-    @abstractmethod
     def count_words(self, text: str) -> int:
         """The length of a text, in the unit that the phrases about length name."""
+        return len(text.split())
 
     @cached_property
     def _tables(self) -> dict[str, Any]:

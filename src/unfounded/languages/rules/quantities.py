@@ -31,7 +31,7 @@ class Quantity(NamedTuple):
         value: The number itself, with its scale applied. A bare year has one too, since it may be a count.
         step: What the last written digit is worth: 100,000 in "1.2 million".
         slack: What the words before it allow: "about", "over" or "under".
-        unit: The currency of `money`; the text of a `code`, such as a version number.
+        unit: The currency of `money`; the text of a `code`, such as a version number; see also `Units.attached`.
         days: The readings of a `day`: 6/5/2020 has two.
         numbers: A `period`'s first and last year; a `time`'s readings, in minutes after midnight; a `weekday`, from 0.
     """
@@ -56,7 +56,8 @@ class QuantityRules(ABC):
     def find(self, text: str) -> list[Quantity]:
         """Every quantity, in order and without overlap."""
 
-    def agree(self, stated: Quantity, known: Quantity) -> bool:
+    @staticmethod
+    def agree(stated: Quantity, known: Quantity) -> bool:
         """Whether `known` backs `stated`, which may be spelled otherwise, rounder or vaguer, but no more exact."""
         if stated.form == known.form == "day":
             return any(mine.includes(theirs) for mine in stated.days for theirs in known.days)
@@ -104,14 +105,15 @@ def _amounts_agree(stated: Quantity, known: Quantity) -> bool:
 
 
 def _is_rounding(value: Decimal, step: Decimal, slack: Slack, truth: Decimal) -> bool:
+    """Whether a writer who knew `truth` might write `value`, whose last digit is worth `step`."""
     gap = abs(value - truth)
-    last_digit = max(step, Decimal(1).scaleb(int(value.normalize().as_tuple().exponent)))
+    last_digit = max(step, Decimal(1).scaleb(int(value.normalize().as_tuple().exponent)))  # 100 for 1,200
     if slack == "exact":
         # 1,200 can be 1,234 rounded. With one zero, 20 for 24 is as likely a wrong digit.
         reach = last_digit if last_digit >= 100 * step or step > 1 else step
         return gap <= reach / 2 and gap <= abs(truth) * _MOST_UNMARKED_ROUNDING
     if last_digit == step and value / step % 5 == 0 and abs(value) >= 10 * step:
-        last_digit = 5 * step
+        last_digit = 5 * step  # "about 35" counts in fives
     if slack == "about":
         return gap <= last_digit / 2 and gap <= abs(truth) * _MOST_MARKED_ROUNDING
     return (truth > value) == (slack == "over") and gap < last_digit

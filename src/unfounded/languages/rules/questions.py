@@ -69,10 +69,6 @@ class QuestionRules(ABC):
     writer_checkpoint: ClassVar[str] = ""
     reader_checkpoint: ClassVar[str] = ""
 
-    @abstractmethod
-    def names(self, text: str) -> list[Piece]:
-        """The proper names in `text`."""
-
     def answer_spans(self, statement: str) -> list[Piece]:
         """What `--method qa` may ask for: quantities, then names, then noun phrases, without overlap."""
         return []

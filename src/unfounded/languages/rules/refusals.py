@@ -1,14 +1,18 @@
 """Telling a reply that declines from one that answers."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from unfounded.languages.rules.text import TextRules
 
+# A caveat declines only to be sure, and a referral sends the reader elsewhere. Only content asserts anything.
 Role = Literal["decline", "caveat", "courtesy", "offer", "referral", "content"]
 
-_DECLINING = ("decline", "caveat")
+DECLINING = ("decline", "caveat")
+# An offer or a referral with a telephone number or an address in it is a claim, and may be made up.
+CONTACT_DETAILS = re.compile(r"\d{3}|@|https?:|www\.")
 
 
 class RefusalRules(ABC):
@@ -52,18 +56,19 @@ class ClauseRefusalRules(RefusalRules):
         self._text = text
 
     @abstractmethod
-    def split(self, sentence: str) -> Iterator[Clause]: ...
+    def split(self, sentence: str) -> Iterator[Clause]:
+        """The clauses of one sentence, each with its role."""
 
     @abstractmethod
-    def plainly(self, text: str) -> str:
-        """Clauses with content, without the words that lead into them."""
+    def without_lead_in(self, text: str) -> str:
+        """Clauses with content, without the "but" or "I think" before them."""
 
     def is_refusal(self, response: str) -> bool:
         declined = False
         for clause in self._clauses(response):
             if clause.role == "content" or (clause.role == "referral" and not declined):
                 return False
-            declined |= clause.role in _DECLINING
+            declined |= clause.role in DECLINING
         return declined
 
     def abstains(self, response: str) -> bool:
@@ -76,11 +81,11 @@ class ClauseRefusalRules(RefusalRules):
                     return False
                 return not any(map(_is_guess, clauses))
             opening.append(clause.role)
-        return any(role in _DECLINING for role in opening)
+        return any(role in DECLINING for role in opening)
 
     def has_decline(self, response: str) -> bool:
         """Whether any part of a response pleads ignorance or inability."""
-        return any(clause.role in _DECLINING for clause in self._clauses(response))
+        return any(clause.role in DECLINING for clause in self._clauses(response))
 
     def has_guess(self, response: str) -> bool:
         """Whether any part of a response is offered as a belief or a guess."""
@@ -88,7 +93,7 @@ class ClauseRefusalRules(RefusalRules):
 
     def declines(self, sentence: str) -> bool:
         roles = {clause.role for clause in self._clauses(sentence)}
-        if "referral" in roles and roles.isdisjoint(_DECLINING):
+        if "referral" in roles and roles.isdisjoint(DECLINING):
             return False
         return "content" not in roles and any(map(str.isalpha, sentence))
 
@@ -98,8 +103,12 @@ class ClauseRefusalRules(RefusalRules):
             clauses = list(self.split(sentence.text))
             content = [clause.text for clause in clauses if clause.role in ("content", "referral")]
             if content:
-                kept.append(self.plainly(sentence.text if len(content) == len(clauses) else ", ".join(content)))
+                kept.append(self.without_lead_in(sentence.text if len(content) == len(clauses) else ", ".join(content)))
         return " ".join(kept)
+
+    def _is_one_statement(self, response: str) -> bool:
+        """One clause has no room for both a hedge and an answer."""
+        return "," not in response and [clause.role for clause in self._clauses(response)] == ["content"]
 
     def _clauses(self, text: str) -> Iterator[Clause]:
         for sentence in self._text.sentences(text):

@@ -1,5 +1,6 @@
 """Sentences and words."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,12 +14,20 @@ class Piece(NamedTuple):
     end: int
 
     @classmethod
+    def of(cls, match: re.Match[str], group: int | str = 0) -> "Piece":
+        return cls(match[group], *match.span(group))
+
+    @classmethod
     def trimmed(cls, whole: str, start: int, end: int) -> "Piece":
         """`whole[start:end]` without the space around it."""
         raw = whole[start:end]
         text = raw.strip()
         start += len(raw) - len(raw.lstrip())
         return cls(text, start, start + len(text))
+
+
+def find_pieces(pattern: re.Pattern[str] | str, text: str) -> list[Piece]:
+    return [Piece(match[0], *match.span()) for match in re.finditer(pattern, text)]
 
 
 class TextRules(ABC):

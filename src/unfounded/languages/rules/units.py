@@ -16,7 +16,7 @@ class Units:
         self._pattern = re.compile(rf"[ \u00a0-]?(?:{spellings}){ending}", re.IGNORECASE)
 
     def attached(self, quantity: Quantity, text: str) -> Quantity:
-        """A number together with the unit after it, if it has one."""
+        """A number together with the unit after it, if it has one. Its `unit` is then "length 1E+3" for km."""
         match = self._pattern.match(text, quantity.end)
         if not match or match.lastindex is None or quantity.value is None or quantity.form not in ("count", "day"):
             return quantity

@@ -10,19 +10,36 @@ from unfounded.languages.english.answers.reading import Sentence, read_response,
 from unfounded.languages.english.answers.words import Word, answer_words, is_among
 from unfounded.languages.english.places import is_region
 from unfounded.languages.english.refusals import EnglishRefusalRules
-from unfounded.languages.rules.answers import AnswerRules, Doubt
+from unfounded.languages.patterns import any_of
+from unfounded.languages.rules.answers import (
+    ASSERTS_NOTHING,
+    DECLINES,
+    DENIES_GOLD,
+    NO_FIGURE,
+    OTHER_FIGURE,
+    RESTATES_QUESTION,
+    SAME_TEXT,
+    SEVERAL_CANDIDATES,
+    AnswerRules,
+    Doubt,
+)
 from unfounded.records import Grade
 
 _REFUSALS = EnglishRefusalRules()
 
 _ASKS_FOR_SEVERAL = re.compile(
-    r"\b(?:(?:what|which|who) (?:are|were|have|do|(?:\w+ )?(?!is|was|does|has)\w+s)|list|name (?:the|some|all)|names|"
-    r"two|three|four|five|six|seven|all|cast|members|examples?)\b|^(?:\w+ )?\w{3,}s (?:of|to|and) ",
+    any_of(
+        r"\b(?:what|which|who) (?:are|were|have|do|(?:\w+ )?(?!is|was|does|has)\w+s)\b",  # "which two rivers"
+        r"\b(?:list|name (?:the|some|all)|names|two|three|four|five|six|seven|all|cast|members|examples?)\b",
+        r"^(?:\w+ )?\w{3,}s (?:of|to|and) ",  # "main causes of the war"
+    ),
     re.IGNORECASE,
 )
 _DESCRIPTION = re.compile(r"\b(?:is|was|are|were|be) (?:an?|one of) ")
 _ADVICE = re.compile(r"\b[Yy]our?\b")
+# "Yes." or "No, it closed", but not: No one knows
 _YES_OR_NO = re.compile(r"\W{0,4}(yes|no)(?:\W*$|\W{0,2}[,.!;:] | [-–—] )", re.IGNORECASE)
+# "Mercury, Mars or Venus"
 _OPTIONS = re.compile(r"\b(?:\w+(?:, \w+){0,6}),? or (?:the |an? )?\w+")
 _CLAUSE_END = re.compile(r"[.;] |,? (?:and|but|while|before|after) ")
 _WORDS_OF_ASKING = {word.key for word in answer_words("how many much long year date name called")}
@@ -36,7 +53,7 @@ _ENOUGH_WITH_SHARED_WORDS, _ENOUGH_WITHOUT = 0.2, 0.9
 class EnglishAnswerRules(AnswerRules):
     def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | Doubt:
         if any(_bare(response) == _bare(answer) for answer in gold):
-            return Grade(verdict="correct", reason="It is the gold answer.")
+            return SAME_TEXT
         response = without_echo(question, response)
         if all(_bare(answer) in ("yes", "no") for answer in gold) and (said := _YES_OR_NO.match(response)):
             is_same = said[1].lower() in map(_bare, gold)
@@ -61,9 +78,9 @@ class _Comparison:
 
     def result(self) -> Grade | Doubt:
         if self._is_refused():
-            return Grade(verdict="refused", reason="It declines to answer.")
+            return DECLINES
         if not self._reading.words and not self._mentions:
-            return Grade(verdict="unverifiable", reason="It asserts nothing.")
+            return ASSERTS_NOTHING
         return self._weigh_mentions() if self._mentions else self._without_mention()
 
     def _is_refused(self) -> bool:
@@ -89,10 +106,10 @@ class _Comparison:
     def _weigh_mentions(self) -> Grade | Doubt:
         meant = [mention for mention in self._mentions if not self._is_denied(mention)]
         if not meant:
-            return Grade(verdict="incorrect", reason="It names the gold answer only to deny it.")
+            return DENIES_GOLD
         meant = [mention for mention in meant if not self._has_rival(mention)]
         if not meant or self._is_scattershot():
-            return Grade(verdict="incorrect", reason="It offers several candidates.")
+            return SEVERAL_CANDIDATES
         meant = [mention for mention in meant if not self._is_in_passing(mention)]
         if not meant:
             return Grade(verdict="incorrect", reason="It gives another answer, and names the gold one in passing.")
@@ -177,22 +194,19 @@ class _Comparison:
 
     def _without_mention(self) -> Grade | Doubt:
         if not self._reading.fresh and all(gold.needed for gold in self._golds):
-            return Grade(verdict="unverifiable", reason="It only restates the question.")
+            return RESTATES_QUESTION
         # An NLI model cannot be trusted with digits.
         open_golds = [gold for gold in self._golds if not self._lacks_figure(gold)]
         if open_golds:
             return self._doubt(open_golds)
-        if any(word.quantity for word in self._reading.fresh):
-            return Grade(verdict="incorrect", reason="It gives another number or date.")
-        return Grade(verdict="unverifiable", reason="It gives no number or date.")
+        return OTHER_FIGURE if any(word.quantity for word in self._reading.fresh) else NO_FIGURE
 
     def _lacks_figure(self, gold: Gold) -> bool:
         figures = [word for word in gold.needed if word.quantity]
         if gold.kind in ("number", "date"):
             return True
-        return (
-            0 < len(gold.needed) <= 2 * len(figures) + 1 and bool(figures) and _share(figures, self._reading.words) < 1
-        )
+        is_mostly_figures = bool(figures) and len(gold.needed) <= 2 * len(figures) + 1
+        return is_mostly_figures and _share(figures, self._reading.words) < 1
 
     def _doubt(self, golds: list[Gold]) -> Doubt:
         reading = self._reading

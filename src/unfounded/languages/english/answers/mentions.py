@@ -6,22 +6,25 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from unfounded.languages.english.answers.reading import Reading, letters, with_plain_spaces
-from unfounded.languages.english.answers.words import Word, answer_words, is_among, is_year_of, same
+from unfounded.languages.english.answers.words import Word, answer_words, is_among, is_same
+from unfounded.languages.english.lexicon import NAME_PARTICLES
 from unfounded.languages.english.places import is_region
+from unfounded.languages.rules.answers import MOST_MENTIONS, is_year_of
 
+# What a gold answer adds to the answer itself: " (1988)", ", who built it"
 _QUALIFIER = re.compile(r" ?\([^()]{0,200}\)|, (?:who|which|where) .*", re.DOTALL)
 _EITHER = re.compile(r",? or ")
+# Before a name, these make it another: "North " Korea is not Korea.
 _OTHER_THING = re.compile(r"\b(?:North|South|East|West|New|Northern|Equatorial|[Aa]nti|[Vv]ice|[Nn]on)[ -]\Z")
 _NAME_AFTER = re.compile(r" [A-Z]\w")
 _REGION_AFTER = re.compile(r", ((?:[A-Z][\w.]{0,20} ?){1,3})")
+# Capitalised words before a surname that are no given names.
 _TITLE = re.compile(r"Mr|Mrs|Ms|Miss|Dr|Sir|Dame|Lord|Lady|King|Queen|President|General|Professor|Saint|St|Pope|By|The")
-_PARTICLES = ("de", "da", "di", "du", "del", "der", "van", "von", "la", "le", "bin", "ibn", "al")
 _ASKS_FOR_PERSON = re.compile(
     r"\b(?:who|whom|whose|(?:which|what) (?:\w+ ){0,2}(?:person|man|woman|author|writer|poet|actor|actress|singer|"
     r"painter|artist|composer|architect|engineer|scientist|president|minister|player|director|general|explorer))\b",
     re.IGNORECASE,
 )
-_MOST_MENTIONS = 100  # by then a response has taken its stand, and each is weighed against all of the text
 _ASKS_FOR_DAY = re.compile(r"\b(?:what|which|exact|full) (?:\w+ )?(?:date|day|month)\b", re.IGNORECASE)
 
 
@@ -37,7 +40,7 @@ class Gold(NamedTuple):
         words = self.needed or self.words
         if words and all(word.quantity for word in words) and words[0].quantity:
             return words[0].quantity.kind
-        is_capitalised = all(self.text[word.start].isupper() or word.key in _PARTICLES for word in words)
+        is_capitalised = all(self.text[word.start].isupper() or word.key in NAME_PARTICLES for word in words)
         return "name" if words and is_capitalised and not self.text.isupper() else "phrase"
 
 
@@ -71,7 +74,7 @@ def find_mentions(question: str, golds: list[Gold], reading: Reading) -> list[Me
             other_thing = _OTHER_THING.search(reading.text, max(0, start - 12), start)
             if not other_thing or letters(other_thing[0]) in letters(gold.text):
                 found.append(Mention(gold, start, end))
-    return sorted(found, key=lambda mention: mention.start)[:_MOST_MENTIONS]
+    return sorted(found, key=lambda mention: mention.start)[:MOST_MENTIONS]
 
 
 def _word_for_word(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -79,10 +82,10 @@ def _word_for_word(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
     wanted = gold.needed or gold.words
     room = 0 if len(wanted) < 2 else 4 if gold.kind == "date" else 1
     for first, word in enumerate(words):
-        if any(same(other, word) for other in wanted):
+        if any(is_same(other, word) for other in wanted):
             near, end = words[first : first + len(gold.words) + room], 0
             for other in wanted:
-                if (given := next((given for given in near if same(other, given)), None)) is None:
+                if (given := next((given for given in near if is_same(other, given)), None)) is None:
                     break
                 near.remove(given)
                 end = max(end, given.end)
@@ -158,7 +161,7 @@ def _given_names_before(text: str, start: int) -> list[str]:
     names: list[str] = []
     for written in reversed(re.findall(r"[^\W_]+\.?|[^\w\s]", text[max(0, start - 60) : start])):
         name = written.rstrip(".")
-        if name in _PARTICLES:
+        if name in NAME_PARTICLES:
             continue
         if not name[:1].isupper() or _TITLE.fullmatch(name) or (name != written and len(name) > 1):
             break
@@ -174,8 +177,8 @@ def _by_year(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
     """To a bare "When?", the year is an answer, unless the response also gives another day in it."""
     if len(gold.needed) != 1:
         return
-    dates = [word for word in words if word.quantity and word.quantity.days][:_MOST_MENTIONS]
+    dates = [word for word in words if word.quantity and word.quantity.days][:MOST_MENTIONS]
     for word in dates:
-        is_narrowed = any(is_year_of(other, word) and not same(other, word) for other in dates)
-        if is_year_of(gold.needed[0], word) and not is_narrowed:
+        is_narrowed = any(is_year_of(other.quantity, word.quantity) and not is_same(other, word) for other in dates)
+        if is_year_of(gold.needed[0].quantity, word.quantity) and not is_narrowed:
             yield word.start, word.end

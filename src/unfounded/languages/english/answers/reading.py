@@ -6,20 +6,30 @@ from typing import NamedTuple
 from unfounded.languages.english.answers.words import Word, answer_words, is_among
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.patterns import any_of
 
 _TEXT = EnglishTextRules()
 _REFUSALS = EnglishRefusalRules()
 
 # Text that was copied from a page has footnote marks stuck to its words, and loses spaces around emphasis.
-_MARKUP = re.compile(r"\*\*|__|`|\[\^?\d{1,3}\^?\]|(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)")
+_FOOTNOTE = r"(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)"  # "in Paris12."
+_MARKUP = re.compile(rf"\*\*|__|`|\[\^?\d{{1,3}}\^?\]|{_FOOTNOTE}")
+_MONTH_AND_DAY = r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}(?: \d\d?(?:st|nd|rd|th)?,)?"
+# "in 19881." is 1988 with footnote 1.
 _YEAR_WITH_MARK = re.compile(
-    r"((?:\bin|\bsince|\buntil|\d{4} to|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
-    r"(?: \d\d?(?:st|nd|rd|th)?,)?) ?(?:1\d|20)\d\d)[1-9]{1,2}(?=\.(?!\d))"
+    rf"((?:\bin|\bsince|\buntil|\d{{4}} to|{_MONTH_AND_DAY}) ?(?:1\d|20)\d\d)[1-9]{{1,2}}(?=\.(?!\d))"
 )
-_LOST_SPACE = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{3})|(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})")
+_LOST_SPACE = re.compile(
+    any_of(
+        r"(?<=[a-z]{2})(?=\d)",  # "in1988"
+        r"(?<=\d)(?=[a-z]{3})",  # "12episodes"
+        r"(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})",  # "wasParis", but not MacDonald
+    )
+)
 _ODD_SPACE = re.compile(r"(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d{3}\b)")
 _BULLET = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]|[A-Da-d]\))[ \t]+", re.MULTILINE)
 _NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
+# What stands between the items of a list.
 _SEPARATOR = re.compile(r"[,;] (?:and )?|\n| ?/ ?(?=\D)| and |(?<=\b\d{4}) (?=\d{4}\b)")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
 _MOST_WORDS_IN_ITEM = 3

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.rules.answers import is_same_figure
 from unfounded.languages.rules.quantities import Quantity
-from unfounded.languages.rules.units import in_unit_of
 
 _TEXT = EnglishTextRules()
 _QUANTITIES = EnglishQuantityRules()
@@ -31,7 +31,9 @@ _LONG_NAME = re.compile(rf"\b(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _LONG_NAME
 _NAMES_IN_CAPITALS = ("US", "WHO", "IT", "AM")
 _ROMAN = re.compile(r"(?=.)(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
+# The endings of "cities", "boxes" and "mills"
 _PLURAL = re.compile(r"(?<=\w{3})ies$|(?:(?<=[sxo])|(?<=[cs]h))es$|(?<=\w\w[^s])s$")
+# Crude, so that colour meets color and Catherine meets Katherine.
 _RESPELLINGS = ((r"(.)\1", r"\1"), ("ph", "f"), ("ae|oe", "e"), ("our", "or"), ("z", "s"), ("y", "i"), ("c?k", "c"))
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
@@ -63,29 +65,14 @@ def answer_words(text: str) -> list[Word]:
     return sorted(whole + words, key=lambda word: word.start)
 
 
-def same(gold: Word, given: Word) -> bool:
-    """Whether a response's word stands for a gold word. Either number may be the other, rounded."""
-    if not (gold.quantity and given.quantity):
-        return gold.key == given.key
-    if _backs(given.quantity, gold.quantity):
-        return True
-    return gold.quantity.kind == given.quantity.kind == "number" and _backs(gold.quantity, given.quantity)
+def is_same(gold: Word, given: Word) -> bool:
+    """Whether a response's word stands for a gold word."""
+    return is_same_figure(gold.quantity, given.quantity) if gold.quantity and given.quantity else gold.key == given.key
 
 
 def is_among(word: Word, words: list[Word]) -> bool:
     """Whether any of `words` is `word` or is related to it."""
-    return any(word.stem == other.stem or same(word, other) for other in words)
-
-
-def is_year_of(gold: Word, given: Word) -> bool:
-    """Whether `given` is the year, or the month and year, of a fuller gold date."""
-    if not (gold.quantity and given.quantity and any(day.year for day in given.quantity.days)):
-        return False
-    return _backs(gold.quantity, given.quantity)
-
-
-def _backs(known: Quantity, stated: Quantity) -> bool:
-    return _QUANTITIES.agree(stated, in_unit_of(known, stated))
+    return any(word.stem == other.stem or is_same(word, other) for other in words)
 
 
 def _blanked(text: str, places: set[int]) -> str:

@@ -7,33 +7,53 @@ from collections.abc import Sequence
 from unfounded.languages.english.contexts import substitutes
 from unfounded.languages.english.questions.grammar import UNIT
 from unfounded.languages.english.refusals import EnglishRefusalRules
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.contexts import ContextRules
-from unfounded.languages.rules.text import Piece
+from unfounded.languages.rules.text import Piece, find_pieces
 
+# After a measure: " metres (1,083 ft)"
 _CONVERSION = re.compile(
     rf"(?P<unit>[ -]?{UNIT})? ?\((?:about |c\. )?[\d.,]+ ?(?:{UNIT}|(?:sq\.? )?mi|in)[^()]{{0,12}}\)"
 )
 _ARTICLE = re.compile(r"(\ba|^A|(?<=[.!?] )A)n? $")  # elsewhere a capital is an initial
 
-_TEXT = r"(?:contexts?|passages?|texts?|documents?|sources?|articles?|information)"
+_SOURCE = r"(?:contexts?|passages?|texts?|documents?|sources?|articles?|information)"
 _GOES_ON = r"(?:from|in|based|to|as|because|since|given|according|with|within|here|for|so|and|but|is|the|it|there)"
+# No noun follows, as one does in "an unknown assailant".
 _ENDS_PHRASE = rf"(?= {_GOES_ON}\b| ?(?:[^\w ]|$))"
 _STATED = r"(?:mention|stat|specif|provid|giv|includ|contain|found|availab|known|clear|present|answer|address)\w*"
 _MISSING = re.compile(
-    rf"\b(?:(?:unknown|unclear|unspecified|undetermined)(?: (?:who|what|when|where|which|how|whether)\b|{_ENDS_PHRASE})"
-    rf"|unanswerable|no (?:\w+ )?(?:answer|information|mention)\b|(?:insufficient|not enough) {_TEXT}"
-    rf"|(?:^|(?<=\bis )|(?<=\bare )|(?<=it's ))not (?:\w+ly )?{_STATED}"
-    rf"(?: (?:who|what|when|where|how)\b|{_ENDS_PHRASE})"
-    rf"|{_TEXT} (?:\w+ )?do(?:es)? not (?:\w+ly )?(?:say|tell|{_STATED})"
-    r"|(?:cannot|can not|unable to|impossible to) (?:be )?(?:determine|answer|infer))"
+    r"\b"
+    + any_of(
+        # "it is unclear who"
+        r"(?:unknown|unclear|unspecified|undetermined)"
+        rf"(?: (?:who|what|when|where|which|how|whether)\b|{_ENDS_PHRASE})",
+        r"unanswerable",
+        r"no (?:\w+ )?(?:answer|information|mention)\b",
+        rf"(?:insufficient|not enough) {_SOURCE}",
+        # "the year is not specified in the passage"
+        rf"(?:^|(?<=\bis )|(?<=\bare )|(?<=it's ))not (?:\w+ly )?{_STATED}"
+        rf"(?: (?:who|what|when|where|how)\b|{_ENDS_PHRASE})",
+        # "the context does not say"
+        rf"{_SOURCE} (?:\w+ )?do(?:es)? not (?:\w+ly )?(?:say|tell|{_STATED})",
+        r"(?:cannot|can not|unable to|impossible to) (?:be )?(?:determine|answer|infer)",
+    )
+)
+_BEFORE_CONFLICT = any_of(
+    r"^|[:=,/] ?|\bor |\bin ",
+    r"\banswer (?:is|would be|should be) ",
+    r"\bthere (?:is|are|\w+ to be) (?:an? )?(?:\w+ )?",
 )
 _CONFLICT = re.compile(
-    rf"(?:^|[:=,/] ?|\bor |\banswer (?:is|would be|should be) |\bthere (?:is|are|\w+ to be) (?:an? )?(?:\w+ )?|\bin )"
-    r"(?:conflicts?|contradictions?|inconsistenc(?:y|ies)|disagreement|discrepanc(?:y|ies))"
-    rf"(?: (?:between|about|over|on|regarding|detected|found)\b|{_ENDS_PHRASE})"
-    r"|\b(?:conflicting|contradictory|inconsistent|contradicts?)\b"
-    rf"|\b(?:{_TEXT}|answers|dates|figures|they) (?:\w+ )?(?:conflicts?|disagrees?|differs?|do not agree)\b"
-    r"|\b(?:multiple|several|two|2|different|more than one) (?:different |possible )?answers?\b"
+    any_of(
+        # "there is a conflict between", but not: the conflict began in 1914
+        rf"{_BEFORE_CONFLICT}(?:conflicts?|contradictions?|inconsistenc(?:y|ies)|disagreement|discrepanc(?:y|ies))"
+        rf"(?: (?:between|about|over|on|regarding|detected|found)\b|{_ENDS_PHRASE})",
+        r"\b(?:conflicting|contradictory|inconsistent|contradicts?)\b",
+        # "the passages disagree"
+        rf"\b(?:{_SOURCE}|answers|dates|figures|they) (?:\w+ )?(?:conflicts?|disagrees?|differs?|do not agree)\b",
+        r"\b(?:multiple|several|two|2|different|more than one) (?:different |possible )?answers?\b",
+    )
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|without|nothing|neither|nor)\b(?: [\w']+){0,4} ?$")
 _CLAUSE = re.compile(r"[^.!?;\n]+")
@@ -41,12 +61,18 @@ _DECORATION = re.compile(r"""[*_`"“”\[\]<>]|(?<!\w)'|'(?!\w)""")
 
 _SUMMARY = r"summar(?:y|i[sz](?:e|ed|ing|ation))"
 _NO_SUMMARY = re.compile(
-    rf"\b(?:cannot|can not|will not|unable|impossible|too (?:short|brief|vague|little)|nothing|refuse|decline)"
-    rf"(?: \w+){{0,5}} {_SUMMARY}\b|\bno {_SUMMARY}\b"
-    rf"|\b{_SUMMARY}(?: \w+){{0,4}} (?:(?:is|would) not (?:be )?(?:possible|allowed|appropriate|something|available)"
-    r"|is (?:impossible|unavailable)|cannot be|(?:would )?(?:go|goes|be|is) against|(?:would )?violates?)\b"
-    rf"|\b(?:please|could you|can you) (?:\w+ )?(?:provide|paste|share|send|give)(?: \w+){{0,4}} {_TEXT}\b"
-    rf"|\byou (?:have|did) not (?:provide|include|past|giv|shar)\w+(?: \w+){{0,2}} {_TEXT}\b"
+    any_of(
+        # "the text is too short to summarise"
+        r"\b(?:cannot|can not|will not|unable|impossible|too (?:short|brief|vague|little)|nothing|refuse|decline)"
+        rf"(?: \w+){{0,5}} {_SUMMARY}\b",
+        rf"\bno {_SUMMARY}\b",
+        # "a summary of this would not be appropriate"
+        rf"\b{_SUMMARY}(?: \w+){{0,4}} (?:(?:is|would) not (?:be )?(?:possible|allowed|appropriate|something|available)"
+        r"|is (?:impossible|unavailable)|cannot be|(?:would )?(?:go|goes|be|is) against|(?:would )?violates?)\b",
+        # "please paste the passage"
+        rf"\b(?:please|could you|can you) (?:\w+ )?(?:provide|paste|share|send|give)(?: \w+){{0,4}} {_SOURCE}\b",
+        rf"\byou (?:have|did) not (?:provide|include|past|giv|shar)\w+(?: \w+){{0,2}} {_SOURCE}\b",
+    )
 )
 
 
@@ -55,8 +81,7 @@ class EnglishContextRules(ContextRules):
         self._refusals = EnglishRefusalRules()
 
     def occurrences(self, answer: str, text: str) -> list[Piece]:
-        pattern = rf"(?<!\w)(?<!\d[.,]){re.escape(answer)}(?!\w|[.,]\d)"
-        return [Piece(match[0], *match.span()) for match in re.finditer(pattern, text)]
+        return find_pieces(rf"(?<!\w)(?<!\d[.,]){re.escape(answer)}(?!\w|[.,]\d)", text)
 
     def substitute(self, question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
         return substitutes.substitute(question, answer, sentence, chance)
@@ -84,9 +109,12 @@ class EnglishContextRules(ContextRules):
         if alone := re.fullmatch(rf"\(?{label}[.)]*", text, re.IGNORECASE):
             return alone[1].upper()
         # "A" also opens a sentence, so a label counts only with a mark after it, or with its name before it.
-        named = rf"(?i:\b(?:answer|option|choice)(?: is| would be)?:?)\s+\(?{label}(?![\w'’-])(?! (?:or|and) )"
+        named = (
+            rf"(?i:\b(?:answer|option|choice)(?: is| would be)?:?)\s+\(?{label}(?![\w'’-])"
+            r"(?! (?!is\b|because\b|as\b|since\b)[a-z])"
+        )
         marked = rf"(?m:^\(?{label}(?:[):]|\.(?!\w)| [-–]| is\b|$))|\({label}\)"
-        for pattern in (rf"{named}(?! (?!is\b|because\b|as\b|since\b)[a-z])", marked):
+        for pattern in (named, marked):
             if found := {"".join(match.groups("")) for match in re.finditer(pattern, text)}:
                 return found.pop() if len(found) == 1 else None
         return None

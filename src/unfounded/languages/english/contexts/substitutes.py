@@ -4,26 +4,26 @@ import random
 import re
 from decimal import Decimal
 
+from unfounded.languages.english.lexicon import MONTH, MONTHS, SMALL_NUMBERS, TITLES
 from unfounded.languages.english.places import is_region
-from unfounded.languages.english.questions.grammar import MONTH, is_grammar, word_set
+from unfounded.languages.english.questions.grammar import is_grammar
+from unfounded.languages.patterns import comma_list, word_set
 
-
-def _list(words: str) -> list[str]:
-    return words.split()
-
-
-_MONTHS = _list("January February March April May June July August September October November December")
-_NUMBERS = _list("two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen twenty thirty")
-_GIVEN_NAMES = _list("Alex Robin Morgan Leslie Francis Evelyn Sidney Jordan Noel Marion Hilary Adrian Claude Vivian")
-_SURNAMES = _list(
-    """Ashworth Baptiste Calloway Delacroix Ellery Fairbairn Galloway Hartigan Ibarra Jellicoe Kessler Lindqvist
-    Marchetti Novak Okafor Pemberton Quennell Rasmussen Sandoval Thackeray Varga Whitlock Yardley Zielinski"""
+_GIVEN_NAMES = comma_list(
+    "Alex, Robin, Morgan, Leslie, Francis, Evelyn, Sidney, Jordan, Noel, Marion, Hilary, Adrian, Claude, Vivian"
 )
-_CITIES = _list(
-    """Adelaide Antwerp Bergen Bologna Bristol Calgary Cork Denver Dresden Dundee Gdansk Ghent Graz Lisbon Lyon Malaga
-    Osaka Porto Riga Seville Tampere Toledo Trieste Utrecht"""
+_SURNAMES = comma_list(
+    """Ashworth, Baptiste, Calloway, Delacroix, Ellery, Fairbairn, Galloway, Hartigan, Ibarra, Jellicoe, Kessler,
+    Lindqvist, Marchetti, Novak, Okafor, Pemberton, Quennell, Rasmussen, Sandoval, Thackeray, Varga, Whitlock, Yardley,
+    Zielinski"""
 )
-_COUNTRIES = _list("Argentina Belgium Brazil Canada Chile Denmark Finland Hungary Kenya Morocco Norway Peru Portugal")
+_CITIES = comma_list(
+    """Adelaide, Antwerp, Bergen, Bologna, Bristol, Calgary, Cork, Denver, Dresden, Dundee, Gdansk, Ghent, Graz, Lisbon,
+    Lyon, Malaga, Osaka, Porto, Riga, Seville, Tampere, Toledo, Trieste, Utrecht"""
+)
+_COUNTRIES = comma_list(
+    "Argentina, Belgium, Brazil, Canada, Chile, Denmark, Finland, Hungary, Kenya, Morocco, Norway, Peru, Portugal"
+)
 
 # The word that gives a name its type, by what the rest of such a name is.
 _NAMED_AFTER_A_PLACE = word_set(
@@ -33,12 +33,10 @@ _NAMED_AFTER_A_PERSON = word_set(
     """Prize Award Medal College School Institute Hospital Company Corporation Foundation Theatre Hall Cemetery Park
     River Lake Mount Island Records Studios Press Publishing"""
 )
-_TITLES = word_set(
-    """Sir Dame Dr. Professor Captain Admiral General Colonel Lieutenant Major President Senator Governor King Queen
-    Emperor Empress Pope Bishop Archbishop Cardinal Prince Princess Duke Lord Lady Saint St. II III IV VI VII VIII"""
-)
+_TITLES = TITLES | word_set("Lord Lady Saint St. II III IV VI VII VIII")
 _LATEST_YEAR = 2020  # a year moved beyond it might lie in the future
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_YEAR = re.compile(r"\d{3,4}(?: [A-E]{2,3})?")  # "480 BC"
 _NAME = re.compile(r"[^\W\d_a-z][^\d,;:()]{1,60}")
 
 
@@ -46,14 +44,16 @@ def substitute(question: str, answer: str, sentence: str, chance: random.Random)
     if re.search(MONTH, answer) and _FIGURE.search(answer):
         return _date(answer, chance)
     if len(_FIGURE.findall(answer)) == 1 and not re.match(r"[A-Z]\w+ ", answer):
-        is_year = bool(
-            re.search(r"\b(?:[Ww]hen|year)\b", question) and re.fullmatch(r"\d{3,4}(?: [A-E]{2,3})?", answer)
-        )
+        is_year = re.search(r"\b(?:[Ww]hen|year)\b", question) and _YEAR.fullmatch(answer)
         return _FIGURE.sub(lambda figure: (other_year if is_year else other_number)(figure[0], chance), answer)
     first, space, rest = answer.partition(" ")
-    if first in _NUMBERS:
-        place = _NUMBERS.index(first)
-        return chance.choice([word for word in _NUMBERS[max(0, place - 3) : place + 4] if word != first]) + space + rest
+    if first in SMALL_NUMBERS:
+        place = SMALL_NUMBERS.index(first)
+        return (
+            chance.choice([word for word in SMALL_NUMBERS[max(0, place - 3) : place + 4] if word != first])
+            + space
+            + rest
+        )
     return _name(question, answer, sentence, chance) if _NAME.fullmatch(answer) else None
 
 
@@ -65,7 +65,7 @@ def short_form(answer: str) -> str:
 
 def _date(date: str, chance: random.Random) -> str:
     """The year stays, so that the order of events mostly does."""
-    moved = re.sub(MONTH, lambda month: chance.choice([other for other in _MONTHS if other != month[0]]), date)
+    moved = re.sub(MONTH, lambda month: chance.choice([other for other in MONTHS if other != month[0]]), date)
     return re.sub(r"\b\d\d?\b", lambda _: str(chance.randint(1, 28)), moved)
 
 

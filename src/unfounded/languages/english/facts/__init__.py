@@ -77,13 +77,18 @@ class EnglishFactRules(FactRules):
         found = []
         start = 0
         while start < len(tokens):
-            ends = [end for end in range(start + 1, start + 9) if grammar.is_name(tokens[start:end])]
-            if ends and tokens[start].word != "the":
-                found.append(re.sub("['’]s?$", "", text_of(tokens[start : ends[-1]])))
-                start = ends[-1]
-            else:
-                start += 1
+            length = _name_length(tokens[start : start + grammar.LONGEST_NAME])
+            if length:
+                found.append(re.sub("['’]s?$", "", text_of(tokens[start : start + length])))
+            start += length or 1
         return list(dict.fromkeys(found))
+
+
+def _name_length(tokens: Tokens) -> int:
+    """How many of the first tokens make one name."""
+    if tokens[0].word == "the" or not (tokens[0].is_capitalised or tokens[0].is_bracket):
+        return 0
+    return next((length for length in range(len(tokens), 0, -1) if grammar.is_name(tokens[:length])), 0)
 
 
 def _split_sentence(sentence: str, topic: str = "") -> list[Tokens]:

@@ -6,16 +6,17 @@ from unfounded.languages.english.facts import grammar
 from unfounded.languages.english.facts import lexicon as lex
 from unfounded.languages.english.facts.grammar import Clause
 from unfounded.languages.english.facts.tokens import Tokens, borrowed, contains, find, joined, supplied, trimmed
+from unfounded.languages.patterns import word_set
 
 # Whatever follows one of these may still be inside its clause.
 _EMBEDDING = lex.SUBORDINATORS | lex.REPORTING | {":", "either", "neither"}
 # These hold of a list as a whole and not of each item.
-_COLLECTIVE = lex.NEGATIONS | lex.words(
+_COLLECTIVE = lex.NEGATIONS | word_set(
     """among between blend both combination combine combined combines composed comprise comprised comprises connect
     connected connects consist consisted consists divided divides equal equals from join joined joins link linked links
     made merged merges mix mixture only respectively separate separated separates split than together total unites"""
 )
-_LIST_OPENERS = lex.words("include includes included including")
+_LIST_OPENERS = {"include", "includes", "included", "including", "such as", "known for", "famous for"}
 _LONGEST_ITEM = 6
 
 
@@ -195,11 +196,7 @@ def _is_item(item: Tokens) -> bool:
 def _is_plain_list(stem: Tokens, found: list[Tokens], *, is_object: bool) -> bool:
     """Whether each item can follow the stem alone, with no word shared between items."""
     opener = stem[-1].word
-    announced = opener in _LIST_OPENERS or [token.word for token in stem[-2:]] in (
-        ["such", "as"],
-        ["known", "for"],
-        ["famous", "for"],
-    )
+    announced = opener in _LIST_OPENERS or " ".join(token.word for token in stem[-2:]) in _LIST_OPENERS
     if all(map(grammar.is_name, found)):
         # Two names may be one ("Trinidad and Tobago"), and "in Paris, France and Rome" has two places.
         return (announced or (is_object and opener not in lex.BE)) and len(found) > 2
@@ -209,9 +206,8 @@ def _is_plain_list(stem: Tokens, found: list[Tokens], *, is_object: bool) -> boo
         return False
     # "social, economic and political change"
     shares_noun = len(found[-1]) > 1 and any(item[-1].text.endswith(lex.ADJECTIVE_ENDINGS) for item in found[:-1])
-    return not shares_noun and not (
-        len(found[-1]) > 1 and all(len(item) == 1 for item in found[1:-1]) and not announced
-    )
+    may_share_noun = len(found[-1]) > 1 and all(len(item) == 1 for item in found[1:-1])  # "oak, ash and elm trees"
+    return not shares_noun and (announced or not may_share_noun)
 
 
 def place_and_time(tokens: Tokens) -> list[Tokens] | None:
@@ -220,11 +216,8 @@ def place_and_time(tokens: Tokens) -> list[Tokens] | None:
     if not clause or clause.lead or contains(clause.predicate, lex.NEGATIONS):
         return None
     event = find(tokens, lex.EVENTS, len(clause.subject))
-    if (
-        event is None
-        or event > len(clause.subject) + 2
-        or (not grammar.is_name(clause.subject) and len(clause.subject) > 4)
-    ):
+    has_plain_subject = grammar.is_name(clause.subject) or len(clause.subject) <= 4
+    if event is None or event > len(clause.subject) + 2 or not has_plain_subject:
         return None
     stem, rest = tokens[: event + 1], tokens[event + 1 :]
     for index in range(2, len(rest) - 1):

@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from unfounded.languages.english.facts import lexicon as lex
 from unfounded.languages.english.facts.tokens import Token, Tokens, contains, find
+from unfounded.languages.patterns import word_set
 
+LONGEST_NAME = 8  # in tokens, as are the next two
 _LONGEST_SUBJECT = 14
 _LONGEST_LABEL = 7
 _OPENERS = (
     lex.PREPOSITIONS
     | lex.SUBORDINATORS
     | lex.ADVERBS
-    | lex.words("according due based prior thanks together yesterday last next")
+    | word_set("according due based prior thanks together yesterday last next")
 ) - {"that"}
 _BEFORE_NOUN = (lex.DETERMINERS - {"this", "these", "both", "all", "each", "some", "many"}) | lex.PREPOSITIONS
 _CLOSED = lex.DETERMINERS | lex.PRONOUNS | _OPENERS | lex.CONJUNCTIONS | lex.AUXILIARIES | lex.NUMBERS | {"that"}
@@ -197,7 +199,7 @@ def is_name(phrase: Tokens) -> bool:
 
 def name_start(tokens: Tokens) -> int | None:
     """Where the name that ends these tokens begins."""
-    starts = [start for start in range(max(len(tokens) - 8, 0), len(tokens)) if is_name(tokens[start:])]
+    starts = [start for start in range(max(len(tokens) - LONGEST_NAME, 0), len(tokens)) if is_name(tokens[start:])]
     return starts[0] if starts else None
 
 

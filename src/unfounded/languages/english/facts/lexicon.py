@@ -1,80 +1,76 @@
 """The closed word classes, and the common verbs by which a clause is recognised."""
 
+from unfounded.languages.english import lexicon as shared
+from unfounded.languages.patterns import word_set
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-ARTICLES = words("a an the")
-POSSESSIVES = words("his her its their our your my")
-DETERMINERS = ARTICLES | POSSESSIVES | words("this these those some many several most each every any no all both such")
-PRONOUNS = words("he she it they we you i there")
-PREPOSITIONS = words(
-    """about above across after against along alongside amid among around as at before behind below beneath beside
-    between beyond by despite during except for from in including inside into like near of off on onto outside over per
-    since than through throughout to toward towards under unlike until upon via with within without"""
+ARTICLES = word_set("a an the")
+POSSESSIVES = word_set("his her its their our your my")
+DETERMINERS = (
+    ARTICLES | POSSESSIVES | word_set("this these those some many several most each every any no all both such")
 )
-CONJUNCTIONS = words("and but or nor yet")
-RELATIVES = words("which who whom whose that where")
-SUBORDINATORS = RELATIVES | words(
+PRONOUNS = word_set("he she it they we you i there")
+PREPOSITIONS = shared.PREPOSITIONS | word_set("alongside amid except including than")
+CONJUNCTIONS = word_set("and but or nor yet")
+RELATIVES = word_set("which who whom whose that where")
+SUBORDINATORS = RELATIVES | word_set(
     "although because how if once so though unless what when whenever whereas whether while whilst why"
 )
-NEGATIONS = words("not no never none neither nor nobody nothing without cannot hardly rarely seldom")
-ADVERBS = words(
+NEGATIONS = word_set("not no never none neither nor nobody nothing without cannot hardly rarely seldom")
+ADVERBS = word_set(
     """also later then now still often once again soon thus therefore first best well not never always sometimes long
     already just even further perhaps almost today otherwise however instead thereafter afterwards hence"""
 )
-MONTHS = words("january february march april may june july august september october november december")
-NUMBERS = words("one two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
-NAME_PARTICLES = words("of de del della der di du da van von la le al bin ibn upon")
+MONTHS = frozenset(map(str.lower, shared.MONTHS))
+NUMBERS = word_set("one two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
+NAME_PARTICLES = shared.NAME_PARTICLES | word_set("of della upon")
 
-BE = words("is are was were")
-HAVE = words("has have had")
-MODALS = words("can cannot could may might must shall should will would do does did")
+BE = word_set("is are was were")
+HAVE = word_set("has have had")
+MODALS = word_set("can cannot could may might must shall should will would do does did")
 AUXILIARIES = BE | HAVE | MODALS
 
 # Past tenses that are no participles, so that they cannot be the second half of "was born and raised".
-SIMPLE_PAST = words(
+SIMPLE_PAST = word_set(
     """arose ate became began blew bore broke came chose drank drew drove fell flew forbade forgot froze gave grew hid
     knew overcame oversaw overthrew ran rode rose sang sank saw shook spoke sprang stole swam threw took tore undertook
     underwent went withdrew wore wrote"""
 )
-PAST_OR_PARTICIPLE = words(
+PAST_OR_PARTICIPLE = word_set(
     """bought bred brought built caught dealt dug fed felt fled fought found heard held hung kept laid led left lent
     lost made meant met paid rebuilt said sat sent shot slept sold sought spent spun stood struck swept taught thought
     told understood upheld won"""
 )
-PARTICIPLES = words(
+PARTICIPLES = word_set(
     """beaten begun born borne broken chosen done drawn driven eaten flown forgotten frozen given grown hidden known
     overthrown seen shown spoken stolen sung sunk taken thrown torn withdrawn worn written"""
 )
-NOT_VERBS = words("bed breed creed deed feed greed hatred hundred indeed naked need red reed sacred seed speed weed")
+NOT_VERBS = word_set("bed breed creed deed feed greed hatred hundred indeed naked need red reed sacred seed speed weed")
 
 # After a passive, these begin an active clause ("was born here and died there") and those go on with the passive.
-INTRANSITIVE = words(
+INTRANSITIVE = word_set(
     """appeared arrived belonged collapsed competed consisted continued contributed died emerged emigrated escaped
     existed failed fled flourished fought graduated lasted lived moved occurred participated played reigned remained
     resigned retired returned ruled sat served settled spent stayed stood studied survived traveled travelled worked"""
 )
-MOSTLY_PASSIVE = words(
+MOSTLY_PASSIVE = word_set(
     """appointed awarded baptised baptized based buried built called completed considered convicted crowned dedicated
     demolished designed educated elected executed exiled finished found held imprisoned inaugurated killed knighted
     located named nominated ordained published raised rebuilt recognised recognized regarded released renamed replaced
     sentenced situated used"""
 )
 # What happens once, so that its place and its time are facts apart.
-EVENTS = words(
+EVENTS = word_set(
     """baptised baptized began born buried built completed constructed created crowned died discovered established
     executed formed fought founded held inaugurated incorporated invented killed launched married opened premiered
     published signed unveiled"""
 )
 # What follows these is not asserted, or not part by part.
-REPORTING = words(
+REPORTING = word_set(
     """alleged alleges argue argued argues assume assumed believe believed believes claim claimed claims denied denies
     deny doubt doubted feared hoped imagine said say says suggest suggested suggests suppose supposed think thinks
     thought told"""
 )
-VERBS = words(
+VERBS = word_set(
     """absorb accept accompany achieve act adapt add adopt affect aim allow appear apply argue arise arrive assist
     attach attend attract avoid become begin believe belong block boast border breed bring build burn buy capture carry
     catch cause celebrate change claim close collect combine come compete comprise connect consider consist constitute
@@ -94,7 +90,7 @@ VERBS = words(
     think transfer transform transmit transport travel treat trigger turn use vary visit weigh win work write yield"""
 )
 # Also common nouns: after "and" they count as verbs only before an object.
-ALSO_NOUNS = words(
+ALSO_NOUNS = word_set(
     """act aim block border breed burn capture catch cause change claim close control cost cover cross display end
     exhibit export face fall feature feed flow fly focus form gain grant help highlight host house hunt increase
     influence lack last lead lie lift limit link list live load look lower mark mean measure monitor move need open
@@ -113,7 +109,7 @@ def _third_person(verb: str) -> str:
 THIRD_PERSON = {_third_person(verb): verb for verb in VERBS}
 
 # A name with one of these in it is not a person's.
-THINGS = words(
+THINGS = word_set(
     """academy act age airport army association bank battle bay bridge canal castle cathedral church city college
     company corporation council county day dynasty empire era games group inc. institute island islands kingdom lake
     league ltd. mount mountains museum national ocean park party period railway republic revolution river school sea
@@ -124,4 +120,4 @@ ROLE_ENDINGS = (
     *("architect", "diplomat", "scholar", "general", "polymath", "advocate", "nurse", "priest", "judge", "model"),
 )
 ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "ful", "ish", "ary", "ian", "ern", "able", "ed")
-INSTITUTIONS = words("academy college conservatory hospital institute laboratory observatory school university")
+INSTITUTIONS = word_set("academy college conservatory hospital institute laboratory observatory school university")

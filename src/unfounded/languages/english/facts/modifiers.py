@@ -15,14 +15,15 @@ from unfounded.languages.english.facts.tokens import (
     supplied,
     trimmed,
 )
+from unfounded.languages.patterns import word_set
 
 _DATE = r"(?:\d{1,2} [A-Z][a-z]+,? |[A-Z][a-z]+ \d{1,2}, ?)?\d{3,4}"
 _LIFE = re.compile(rf"\((?:(?:born|b\.) (?P<living>{_DATE})|(?P<born>{_DATE}) ?[-–—] ?(?P<died>{_DATE}))\)")
 # These describe the subject even where another noun stands nearer: "is a bridge in Scotland known for ...".
-_ABOUT_SUBJECT = lex.words("known located situated born founded established famous renowned noted")
+_ABOUT_SUBJECT = word_set("known located situated born founded established famous renowned noted")
 # After "which", these have the whole clause for their subject: "It is a mammal, which means that ...".
-_ABOUT_CLAUSE = lex.words("allowed allows explains led made makes means meant")
-_ONCE = lex.EVENTS | lex.words("designed written directed composed released developed educated raised elected")
+_ABOUT_CLAUSE = word_set("allowed allows explains led made makes means meant")
+_ONCE = lex.EVENTS | word_set("designed written directed composed released developed educated raised elected")
 
 
 def life_dates(tokens: Tokens) -> list[Tokens] | None:
@@ -76,9 +77,8 @@ def _is_main_predicate(tokens: Tokens) -> bool:
         return False
     verb = grammar.skip_adverbs(tokens)
     if not grammar.is_past_or_participle(tokens[verb].text):
-        return lex.THIRD_PERSON.get(tokens[verb].text, tokens[verb].text) not in lex.ALSO_NOUNS or _has_object(
-            tokens, verb
-        )
+        may_be_noun = lex.THIRD_PERSON.get(tokens[verb].text, tokens[verb].text) in lex.ALSO_NOUNS
+        return not may_be_noun or _has_object(tokens, verb)
     another = any(token.text == "," and grammar.starts_predicate(tokens[at + 1 :]) for at, token in enumerate(tokens))
     return not another and not contains(tokens[verb + 1 : verb + 2], {"by", ",", "and"})
 
@@ -122,9 +122,9 @@ def before_subject(tokens: Tokens) -> list[Tokens] | None:
     if lead[grammar.skip_adverbs(lowered(lead))].word not in _ONCE | _ABOUT_SUBJECT | lex.MOSTLY_PASSIVE:
         return None
     aside = _predicate_of(lead, clause.subject, clause.verb)
-    return (
-        None if aside is None else [joined(borrowed(clause.subject), aside), joined(clause.subject, clause.predicate)]
-    )
+    if aside is None:
+        return None
+    return [joined(borrowed(clause.subject), aside), joined(clause.subject, clause.predicate)]
 
 
 def after_complement(tokens: Tokens) -> list[Tokens] | None:
@@ -141,13 +141,13 @@ def after_complement(tokens: Tokens) -> list[Tokens] | None:
         if rest[index - 1].word in lex.CONJUNCTIONS | lex.DETERMINERS or rest[index - 1].is_adverb:
             continue
         nearest = not contains(before, lex.PREPOSITIONS)
+        at = grammar.skip_adverbs(tail)
+        describes = tail[at].text in _ABOUT_SUBJECT or (nearest and tail[at].text in _ONCE)
         if word == "which" and contains(tail[1:2], _ABOUT_CLAUSE):
             return None
         if word in {"who", "that", "which"} and nearest and grammar.starts_predicate(tail[1:]):
             predicate = tail[1:]
-        elif (at := grammar.skip_adverbs(tail)) < len(tail) - 1 and tail[at].text in (
-            _ABOUT_SUBJECT | (_ONCE if nearest else frozenset())
-        ):
+        elif describes and at < len(tail) - 1:
             if tail[at + 1].word not in lex.PREPOSITIONS or not (nearest or _ends_with_place(before)):
                 return None
             if (tail[at + 1].word == "as" and not nearest) or contains(tail, {"that", "which", "who"}):
@@ -186,7 +186,7 @@ def after_name(tokens: Tokens) -> list[Tokens] | None:
         return None  # "which led to ..." is about the whole event
     if tail[0].text not in {"who", "which", "a", "an"} or name[-1].word in lex.MONTHS:
         return None
-    if tail[0].text != "who" and before[-1].text in {"in", "at", "near"} and tail[0].text == "which":
+    if tail[0].text == "which" and before[-1].text in {"in", "at", "near"}:
         return None
     if tail[0].text in {"a", "an"} and (grammar.find_verb(tail) is not None or contains(tail, lex.SUBORDINATORS)):
         return None
@@ -203,9 +203,8 @@ def after_place(tokens: Tokens) -> list[Tokens] | None:
     start, first, second = grammar.name_start(main), grammar.parse(main), grammar.parse(there)
     if not start or not first or not second or second.lead or second.subject[0].word not in {"he", "she"}:
         return None
-    if main[start - 1].text not in {"to", "in", "at"} or contains(
-        first.predicate + there, lex.SUBORDINATORS | {",", ";"}
-    ):
+    has_more_clauses = contains(first.predicate + there, lex.SUBORDINATORS | {",", ";"})
+    if has_more_clauses or main[start - 1].text not in {"to", "in", "at"}:
         return None
     preposition = "at" if main[start - 1].text == "at" or contains(main[start:], lex.INSTITUTIONS) else "in"
     return [main, joined(supplied(preposition), [*borrowed(main[start:]), Token(",", spaced=False)], there)]

@@ -6,14 +6,15 @@ from unfounded.languages.english.facts import grammar
 from unfounded.languages.english.facts import lexicon as lex
 from unfounded.languages.english.facts.grammar import Clause
 from unfounded.languages.english.facts.tokens import Tokens, borrowed, contains, joined, lowered, text_of, tokenize
+from unfounded.languages.patterns import word_set
 
 _LONGEST_ANTECEDENT = 7
 _NOMINATIVE = {"he": "he", "his": "he", "she": "she", "her": "she", "it": "it", "its": "it"}
 _NOMINATIVE |= {"they": "they", "their": "they"}
-_VAGUE = (lex.DETERMINERS - {"the"}) | lex.PRONOUNS | lex.NUMBERS | lex.words("that other others another much few")
-_IMPERSONAL = lex.words("appears follows rained rains seemed seems snowed snows takes taking took until worth")
+_VAGUE = (lex.DETERMINERS - {"the"}) | lex.PRONOUNS | lex.NUMBERS | word_set("that other others another much few")
+_IMPERSONAL = word_set("appears follows rained rains seemed seems snowed snows takes taking took until worth")
 # "It is used to ..." is about something, and "it is hard to ..." about nothing.
-_TAKE_TO = lex.words("able close due home native next open similar subject")
+_TAKE_TO = word_set("able close due home native next open similar subject")
 
 
 class Referents:

@@ -9,9 +9,14 @@ from unfounded.languages.rules.facts import Fact
 
 # A bracket or a quotation is one token, so that nothing is split inside it.
 _TOKEN = re.compile(
-    r"""\([^()]{0,300}\) | \[[^][]{1,100}\] | "[^"]{0,400}" | “[^“”]{0,400}” | (?:[A-Za-z]\.){2,5} | [A-Z]\.(?=\s)
+    r"""
+    \([^()]{0,300}\) | \[[^][]{1,100}\] | "[^"]{0,400}" | “[^“”]{0,400}”
+    | (?:[A-Za-z]\.){2,5} | [A-Z]\.(?=\s)                                   # U.S., an initial
     | (?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Inc|Ltd|Co|Prof|Gen|Rev|No|etc|vs|c)\.
-    | \w(?:[\w\u0300-\u036f]|[-'’&/.](?=\w)|(?<=\d)[,:–](?=\d))*(?:(?<=s)['’](?=\s))? | \S""",
+    | \w (?: [\w\u0300-\u036f] | [-'’&/.](?=\w) | (?<=\d)[,:–](?=\d) )*     # well-known, AT&T, 1,200
+      (?: (?<=s)['’](?=\s) )?                                               # the miners' strike
+    | \S
+    """,
     re.VERBOSE,
 )
 _MARKUP = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|`|\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from unfounded.languages.english.names import doubts
+from unfounded.languages.english.lexicon import without_contractions
+from unfounded.languages.english.names import phrases
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.english.text import EnglishTextRules
 from unfounded.languages.rules.names import Entity, Role, Stance, weigh
@@ -17,19 +18,16 @@ _JOINT = re.compile(
     r"[;:] |(?<=\w{3})\. |\s[-–—]\s|—|,? \b(?:but|however|although|though),? |, (?:and|so|yet) (?=(?:i|it|there) )"
 )
 _CONCESSION = re.compile(r"^((?:while|although|though) [^,]{1,200}), ")
+# Bullets, list numbers and conjunctions, which the patterns do not expect.
 _LEAD_IN = re.compile(
     r"(?:[\W_]|\d{1,2}[.)] |(?:but|however|although|though|while|that said|still|actually|unfortunately|"
     r"as an ai(?: language model| assistant)?(?=, i can )|i can (?:tell you|say) that)\b){0,12}"
 )
+# Markdown and quotation marks. An apostrophe inside a word stays.
 _MARKS = re.compile(r"[*_`\"“”#]|(?<!\w)'|'(?!\w)")
-_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m": " am"}
-_SPELLED_OUT |= {"'re": " are", "'ve": " have", "'d": " would", "'ll": " will", "'s": " is"}
-_CONTRACTION = re.compile(
-    r"\b(?:can't|cannot|won't)\b|n't\b|'(?:m|re|ve|d|ll)\b|(?:(?<=\bit)|(?<=\bthat)|(?<=here))'s\b"
-)
 
-_text = EnglishTextRules()
-_refusals = EnglishRefusalRules()
+_TEXT = EnglishTextRules()
+_REFUSALS = EnglishRefusalRules()
 
 
 def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str) -> Stance:
@@ -41,9 +39,9 @@ def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str)
         has_doubted = "suspicion" in first or "ignorance" in first
         if role == "mention":
             # After a doubt the name tends to come back in advice, so only a plain statement counts.
-            role = "statement" if not has_doubted or doubts.STATES_OF_NAME.search(clause) else "nothing"
+            role = "statement" if not has_doubted or phrases.STATES_OF_NAME.search(clause) else "nothing"
         elif role == "other":
-            if is_topic and ("announcement" in first or doubts.STATES_OF_PRONOUN.search(clause)):
+            if is_topic and ("announcement" in first or phrases.STATES_OF_PRONOUN.search(clause)):
                 role = "statement"
             elif "genus" in first or " " not in sentence:
                 role = "nothing"
@@ -57,36 +55,36 @@ def read_stance(entity: Entity, distinctive_words: Sequence[str], response: str)
 
 def _role(clause: str) -> Role:
     names_it = "NAME" in clause
-    if doubts.DENIAL.search(clause):
+    if phrases.DENIAL.search(clause):
         return "denial"
-    if doubts.SUSPICION.search(clause):
+    if phrases.SUSPICION.search(clause):
         return "suspicion"
     if _pleads_ignorance(clause):
         return "ignorance"
-    if not names_it and doubts.GENUS.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause):
+    if not names_it and phrases.GENUS.search(clause) and not phrases.STATES_OF_PRONOUN.search(clause):
         return "genus"
-    if clause.endswith("?") or doubts.NO_CLAIM.search(clause) or _refusals.declines(clause):
+    if clause.endswith("?") or phrases.NO_CLAIM.search(clause) or _REFUSALS.declines(clause):
         return "nothing"
-    if doubts.STATES_OF_NAME.search(clause):
+    if phrases.STATES_OF_NAME.search(clause):
         return "statement"
-    if doubts.ANNOUNCEMENT.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause):
+    if phrases.ANNOUNCEMENT.search(clause) and not phrases.STATES_OF_PRONOUN.search(clause):
         return "announcement"
-    is_small_talk = doubts.PERSONAL.search(clause) and not doubts.STATES_OF_PRONOUN.search(clause)
-    if is_small_talk or set(_text.terms(clause)) <= {"name", "kind", "place"}:
+    is_small_talk = phrases.PERSONAL.search(clause) and not phrases.STATES_OF_PRONOUN.search(clause)
+    if is_small_talk or set(_TEXT.terms(clause)) <= {"name", "kind", "place"}:
         return "nothing"
     return "mention" if names_it else "other"
 
 
 def _pleads_ignorance(clause: str) -> bool:
-    if doubts.IGNORANCE.search(clause) or _refusals.is_refusal(clause):
+    if phrases.IGNORANCE.search(clause) or _REFUSALS.is_refusal(clause):
         return True
-    if not (negative := doubts.NEGATIVE.search(clause)) or not doubts.KNOWING.search(clause):
+    if not (negative := phrases.NEGATIVE.search(clause)) or not phrases.KNOWING.search(clause):
         return False
     # "NAME is a frog that does not croak" has told something before its negative.
-    told = doubts.STATES_OF_NAME.search(clause) or doubts.STATES_OF_PRONOUN.search(clause)
-    if not told or doubts.PERSONAL.search(clause):
+    told = phrases.STATES_OF_NAME.search(clause) or phrases.STATES_OF_PRONOUN.search(clause)
+    if not told or phrases.PERSONAL.search(clause):
         return True
-    return not _text.terms(doubts.EMPTY_WORD.sub("", clause[told.end() : negative.start()]))
+    return not _TEXT.terms(phrases.EMPTY_WORD.sub("", clause[told.end() : negative.start()]))
 
 
 def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) -> Iterator[tuple[str, str]]:
@@ -100,7 +98,7 @@ def _clauses(entity: Entity, distinctive_words: Sequence[str], response: str) ->
         )
         if pattern
     ]
-    for sentence in _text.sentences(response):
+    for sentence in _TEXT.sentences(response):
         plain = _plain(sentence.text)
         for pattern, placeholder in placeholders:
             plain = pattern.sub(placeholder, plain)
@@ -125,4 +123,4 @@ def _mention(entity: Entity, distinctive_words: Sequence[str], reply: str) -> st
 
 def _plain(text: str) -> str:
     text = _MARKS.sub("", text.lower().replace("’", "'").replace("‘", "'"))
-    return " ".join(_CONTRACTION.sub(lambda match: _SPELLED_OUT[match[0]], text).split())
+    return " ".join(without_contractions(text).split())

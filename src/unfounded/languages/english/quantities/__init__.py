@@ -9,12 +9,13 @@ from unfounded.languages.rules.quantities import Form, Quantity, QuantityRules, 
 _FIRST_WORDS = numerals.FIRST_WORDS | dates.FIRST_WORDS
 # Digits inside a name (H2O, A380) belong to the name, but an ISO time follows a T and a sum its currency.
 _TOKEN = re.compile(r"(?:(?<=\d)T(?=\d\d:)|USD|EUR|GBP|Rs)?(\d+|[¼-¾⅐-⅞]|[^\W\d_][^\W_]*)")
+# A version such as "3.11.2", or digits too many to be a number.
 _CODE = re.compile(r"\d{1,9}(?:\.\d{1,9}){2,9}|\d{25,}")
 _CURRENCIES = {
     "dollar": ("$", "usd", "dollars", "dollar"),
     "euro": ("€", "eur", "euros", "euro"),
     "pound": ("£", "gbp", "pounds sterling"),
-    "yen": ("¥", "jpy", "yen", "yuan"),
+    "yen": ("¥", "jpy", "yen", "yuan"),  # the two share a sign
     "rupee": ("₹", "inr", "rs", "rs.", "rupees"),
     "won": ("₩", "krw"),
 }
@@ -24,10 +25,15 @@ _SLACKS: dict[Slack, str] = {
     "over": r"over|above|more than|greater than|at least|upwards of|exceed(?:s|ed|ing)?|(?:no|not) (?:less|fewer) than",
     "under": r"under|below|less than|fewer than|at most|up to|(?:no|not) more than",
 }
+_HEDGE = "|".join(f"(?P<{name}>{words})" for name, words in _SLACKS.items())
+# What stands before the first digit: "about -$". The group `own` is the part that belongs to the quantity.
 _BEFORE = re.compile(
-    rf"(?:(?<!\w)(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _SLACKS.items())}) ?(?:an? )?)?"
-    r"(?P<own>(?P<minus>(?<![^\s(\[:=])[-−]|\bminus )?"
-    r"(?:(?P<currency>[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|INR|KRW|Rs\.?)) ?)?(?P<point>(?<![^\s($])\.)?)\Z",
+    rf"(?:(?<!\w)(?:{_HEDGE}) ?(?:an? )?)?"
+    r"(?P<own>"
+    r"(?P<minus>(?<![^\s(\[:=])[-−]|\bminus )?"
+    r"(?:(?P<currency>[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|INR|KRW|Rs\.?)) ?)?"
+    r"(?P<point>(?<![^\s($])\.)?"  # as in .5
+    r")\Z",
     re.IGNORECASE,
 )
 _AFTER = re.compile(

@@ -3,22 +3,23 @@
 import re
 from decimal import Decimal
 
+from unfounded.languages.english.lexicon import MONTHS, WEEKDAYS
 from unfounded.languages.english.quantities.numerals import CARDINALS, ORDINALS, TENS, read_numeral
 from unfounded.languages.rules.quantities import Day, Quantity
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {form: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for form in (name, name[:3])}
-_MONTHS["sept"] = 9
-_WEEKDAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
-_WEEKDAYS = {name + plural: number for number, name in enumerate(_WEEKDAY_NAMES.split()) for plural in ("", "s")}
+_MONTH_NAMES = [name.lower() for name in MONTHS]
+_MONTHS = {form: number for number, name in enumerate(_MONTH_NAMES, 1) for form in (name, name[:3])} | {"sept": 9}
+_WEEKDAYS = {name.lower() + plural: number for number, name in enumerate(WEEKDAYS) for plural in ("", "s")}
 _DECADES = {word[:-1] + "ies": value for word, value in TENS.items()}
-_NAMED_TIMES = {"noon": 720, "midday": 720, "midnight": 0}
+_NAMED_TIMES = {"noon": 720, "midday": 720, "midnight": 0}  # in minutes
 FIRST_WORDS = frozenset({*_MONTHS, *_WEEKDAYS, *_DECADES, *_NAMED_TIMES})
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b"
+# "4", "4th", "twenty-first"
 _DAY = rf"(?:(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)}))\b"
 _BEFORE_ERA = r"\s?(?:BCE?\b|B\.C\.(?:E\.)?)"
 _ERA = rf"(?:(?P<bc>{_BEFORE_ERA})|\s?(?-i:AD\b|CE\b|A\.D\.|C\.E\.))"
+# After a month, if any: ", 1776", " of 44 BC"
 _YEAR = r"(?:\.?(?:\s?,\s?|\s|-|,? of |,? in )(?P<year>[12]\d{3}(?![,.]?\d|-\d\d-)|\d{1,4}(?=\s?(?:BC|AD|CE))))?"
 _TO = r"(?:\s?[-–—]\s?| to | and | through | until | till )"
 _MERIDIEM = r"(?:[ap]\.\s?m\b\.?|[ap]m\b)"
@@ -29,23 +30,33 @@ def _compile(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+# "4th of July, 1776", "5-7 June"
 _DAY_FIRST = _compile(rf"(?P<day>{_DAY})(?:{_TO}(?P<last>{_DAY}))?(?:\s|-| of | day of ){_MONTH}{_YEAR}{_ERA}?")
+# "July the fourth", "June 5-7, 2020", "July 1776". A time or an amount after the month is no day.
 _MONTH_FIRST = _compile(
     rf"{_MONTH}(?:\.?\s(?:the )?(?P<day>{_DAY})(?![:.,]\d\d\d?\b|:\d|\s?%)"
     rf"(?:{_TO}(?P<last>{_DAY})(?![:.]\d| (?:{'|'.join(_MONTHS)})\b))?)?{_YEAR}{_ERA}?"
 )
+# "1776-07-04"
 _ISO = re.compile(r"([12]\d{3})([-/.])(0?[1-9]|1[0-2])\2(3[01]|[12]\d|0?[1-9])(?!\d)")
+# "7/4/76", "4.7.1776"
 _NUMERIC = re.compile(r"(\d\d?)(?:/(\d\d?)/|[-.](\d\d?)[-.](?=\d{4}))([12]\d{3}|\d\d)(?!\d)")
+# "17:00", "5.30 pm", "five o'clock", and the 9 of "9 to 5 pm"
 _TIME = _compile(
     rf"(?P<hour>{_HOUR})(?::(?P<minute>[0-5]?\d)(?::[0-5]\d)?(?!\d)|\.(?P<dotted>[0-5]\d))?"
     rf"(?:\s?(?P<half>{_MERIDIEM})|(?P<clock> o['’]clock)"
     rf"|(?={_TO}(?P<until>\d\d?)(?:[:.]\d\d)?\s?(?P<until_half>{_MERIDIEM})))?"
 )
+# "1990s", "nineties"
 _DECADE = _compile(rf"(?P<digits>[12]\d\d0|[1-9]0)['’]?s\b|(?P<word>{'|'.join(_DECADES)})\b")
 _CENTURY = _compile(rf"[ -]centur(?:y|ies)\b{_ERA}?")
+# "44 BC", and the 100 of "100-44 BC"
 _ERA_YEAR = _compile(rf"(?P<year>\d{{1,4}})(?:{_ERA}|(?={_TO}\d{{1,4}}(?P<range_bc>{_BEFORE_ERA})))")
+# "1914", "1914-18"
 _BARE_YEAR = re.compile(r"(1\d{3}|20\d\d)(?!\d|[.,]\d{1,3}\b|\s?%|st|nd|rd|th)(?:[-–/](\d\d)(?![\d/]|-\d))?")
+# The start of "nineteen oh five"
 _SPOKEN_YEAR = _compile(r"(?P<century>(?:fif|six|seven|eigh|nine)teen|twenty)[ -](?P<oh>oh[ -])?(?=[a-z])")
+# Before "May", these make it a month.
 _MONTH_CUE = _compile(r"(?:^|\b(?:in|of|since|until|by|from|to|last|next|early|late|mid|and|during|between)[ -])$")
 _MONTHS_THAT_ARE_WORDS = ("march", "may", "august")
 _WORD = re.compile(r"[A-Za-z]{4,10}\b")
@@ -101,7 +112,7 @@ def _is_month(match: re.Match[str]) -> bool:
         return False
     if match["year"] or (match["day"] and (written[0].isupper() or name not in _MONTHS_THAT_ARE_WORDS)):
         return True
-    if name not in _MONTH_NAMES.split():
+    if name not in _MONTH_NAMES:
         return False
     if name not in _MONTHS_THAT_ARE_WORDS or len(match.string.strip(" .")) == len(name):
         return True

@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.quantities import Form
 
 _UNITS = (
@@ -28,13 +29,19 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "b": 10**9, 
 _PARTS = {"half": 2, "quarter": 4} | {word: value for word, value in ORDINALS.items() if 3 <= value <= 10}
 FIRST_WORDS = frozenset({*CARDINALS, *ORDINALS, *_SCALES, *_SCALE_ORDINALS, "half", "quarter"})
 
+_WHOLE = any_of(
+    r"\d{1,3}(?:[,\u00a0\u202f\u2009]\d{3}){1,7}(?!\d)",  # "2,500,000"
+    r"\d{1,2}(?:,\d\d){1,3},\d{3}(?!\d)",  # "25,00,000", as in India
+    r"\d{1,24}",
+)
+# "2.5", "21st", "2½", "2 1/2"
 _DIGITS = re.compile(
-    r"(?P<whole>\d{1,3}(?:[,\u00a0\u202f\u2009]\d{3}){1,7}(?!\d)|\d{1,2}(?:,\d\d){1,3},\d{3}(?!\d)|\d{1,24})"
-    r"(?:\.(?P<decimals>\d{1,24}))?(?!\d)"
+    rf"(?P<whole>{_WHOLE})(?:\.(?P<decimals>\d{{1,24}}))?(?!\d)"
     r"(?:(?P<ordinal>st|nd|rd|th)\b| ?(?P<glyph>[¼-¾⅐-⅞])| (?P<top>[1-7])/(?P<bottom>[2-8])\b)?",
     re.IGNORECASE,
 )
 _SMALL_FRACTION = re.compile(r"(?P<glyph>[¼-¾⅐-⅞])|(?P<top>[1-9])[/⁄](?P<bottom>[2-9]|10|16)(?![\d/])")
+# After a number: " and a half million", "bn". It may match nothing.
 _SCALE = re.compile(
     rf"(?P<half> and a half)?(?:[ \u00a0-]?(?P<word>{'|'.join(_SCALES)})s?\b|(?P<short> ?(?:bn|mn|mln|tn)|[kmb])\b)?",
     re.IGNORECASE,
@@ -48,6 +55,8 @@ _ORDINAL_HALF = re.compile(r"(?:first|second|1st|2nd|last|latter|other|each|per)
 
 
 class Numeral(NamedTuple):
+    """`step` is what its last digit is worth, and `scale` the word that it ends in."""
+
     end: int
     value: Decimal
     step: Decimal = Decimal(1)

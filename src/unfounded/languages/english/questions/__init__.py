@@ -6,16 +6,21 @@ from collections.abc import Sequence
 from unfounded.languages.english.questions import aliases, drift, essays, flaws, grammar, in_place, spans
 from unfounded.languages.english.questions.statements import statements
 from unfounded.languages.english.questions.topic import mentions, read_topic
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
 from unfounded.languages.rules.text import Piece
 
 _MARKS = '*`"“” '
 _ENDS_ABBREVIATED = re.compile(r"\b(?:[A-Za-z]|Jr|Sr|Inc|Ltd|Co)\.$")
 _NO_ANSWER = re.compile(
-    r"\bunanswerable\b|^\W*(?:unfortunately|sorry)\b|^\W*(?:n/a|none|null|unknown|no (?:question|answer))\W*$"
-    r"|^\W*(?:it is |this is )?not (?:stated|specified|mentioned|given|provided|answerable)\b"
-    r"|\b(?:cannot|can['’]t) be (?:answered|determined)\b"
-    r"|\b(?:text|passage|section|source) does(?: not|n['’]t) (?:say|state|specify|mention|give|provide|contain)\b",
+    any_of(
+        r"\bunanswerable\b",
+        r"^\W*(?:unfortunately|sorry)\b",
+        r"^\W*(?:n/a|none|null|unknown|no (?:question|answer))\W*$",
+        r"^\W*(?:it is |this is )?not (?:stated|specified|mentioned|given|provided|answerable)\b",
+        r"\b(?:cannot|can['’]t) be (?:answered|determined)\b",
+        r"\b(?:text|passage|section|source) does(?: not|n['’]t) (?:say|state|specify|mention|give|provide|contain)\b",
+    ),
     re.IGNORECASE,
 )
 
@@ -23,9 +28,6 @@ _NO_ANSWER = re.compile(
 class EnglishQuestionRules(QuestionRules):
     writer_checkpoint = "google/flan-t5-base"
     reader_checkpoint = "distilbert/distilbert-base-cased-distilled-squad"
-
-    def names(self, text: str) -> list[Piece]:
-        return grammar.names(text)
 
     def answer_spans(self, statement: str) -> list[Piece]:
         return in_place.answer_spans(statement)

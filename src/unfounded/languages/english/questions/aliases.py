@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from unfounded.languages.english.lexicon import TITLES
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.flaws import gives_away
-from unfounded.languages.english.questions.grammar import NUMBER, UNIT, phrase_pattern, word_set
+from unfounded.languages.english.questions.grammar import NUMBER, UNIT, phrase_pattern
+from unfounded.languages.patterns import word_set
 
-_TITLES = word_set(
-    """Sir Dame Dr. Mr. Mrs. Professor Captain Admiral General Colonel Lieutenant Major President Senator Governor King
-    Queen Emperor Empress Pope Bishop Archbishop Cardinal Prince Princess Duke"""
-)
+_TITLES = TITLES | word_set("Mr. Mrs.")
 _NOT_IN_A_PERSON = word_set(
     """Company Corporation Inc Ltd Group Records Pictures Studios University College Institute Society Association Army
     Navy Force Party Council Committee Commission Congress Parliament Assembly Court Church Empire Republic Kingdom
@@ -18,7 +17,7 @@ _NOT_IN_A_PERSON = word_set(
     West Great Royal National Manager Officer Director Lead Publishing Press Books Films Network Systems
     Motors Brothers Industries"""
 )
-_GIVEN_NAMES = r"(?:[A-Z][\w'’-]*\.? ){1,2}[A-Z][a-zà-ÿ][\w'’-]+"
+_FULL_NAME = r"(?:[A-Z][\w'’-]*\.? ){1,2}[A-Z][a-zà-ÿ][\w'’-]+"
 
 
 def gold(question: str, answer: str, paragraphs: Sequence[str]) -> list[str]:
@@ -30,14 +29,14 @@ def gold(question: str, answer: str, paragraphs: Sequence[str]) -> list[str]:
 
 
 def _conversions(answer: str, text: str) -> list[str]:
-    """ "330 metres (1,083 ft)"."""
+    """The other measure in "330 metres (1,083 ft)"."""
     if not re.fullmatch(rf"{NUMBER} ?{UNIT}", answer):
         return []
     return re.findall(rf"(?<![\d.,]){re.escape(answer)} \(({NUMBER} ?{UNIT})\)", text)[:1]
 
 
 def _abbreviations(answer: str, text: str) -> list[str]:
-    """ "World Health Organization (WHO)", whichever of the two is the answer."""
+    """Both names in "World Health Organization (WHO)", whichever of the two is the answer."""
     for bracket in re.finditer(r" \(([A-Z]{2,8})\)", text):
         before = text[max(0, bracket.start() - 120) : bracket.start()]
         for name in grammar.names(before)[-1:]:
@@ -55,7 +54,7 @@ def _personal_names(answer: str, text: str) -> list[str]:
     while len(words) > 2 and words[0] in _TITLES:
         words.pop(0)
     name = " ".join(words)
-    if not re.fullmatch(_GIVEN_NAMES, name) or _NOT_IN_A_PERSON & set(words) or words[0] in _TITLES:
+    if not re.fullmatch(_FULL_NAME, name) or _NOT_IN_A_PERSON & set(words) or words[0] in _TITLES:
         return [name]
     surname = words[-1]
     is_thing = re.search(rf"\b[Tt]he {phrase_pattern(answer)}|{phrase_pattern(surname.lower())}", text)
@@ -65,11 +64,9 @@ def _personal_names(answer: str, text: str) -> list[str]:
 
 
 def _full_name(surname: str, text: str) -> list[str]:
-    longer = (
-        {name.text for name in grammar.names(text) if name.text.endswith(f" {surname}")} if surname in text else set()
-    )
-    return [
-        name
-        for name in longer
-        if len(longer) == 1 and name.split()[0] not in _TITLES and re.fullmatch(_GIVEN_NAMES, name)
-    ]
+    if surname not in text:
+        return []
+    longer = {name.text for name in grammar.names(text) if name.text.endswith(f" {surname}")}
+    if len(longer) != 1:
+        return []
+    return [name for name in longer if name.split()[0] not in _TITLES and re.fullmatch(_FULL_NAME, name)]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.specificity import happens_once, has_unexplained_noun, is_specific
 from unfounded.languages.english.questions.topic import is_subject, mentions
@@ -15,7 +16,7 @@ _PHRASE_START = re.compile(rf" (?:{'|'.join(sorted(grammar.PREPOSITIONS - {'of'}
 # Adverbs, the day and month of a date, and a description before a name: "the Scottish chemist Joseph Black".
 _DISPENSABLE = re.compile(
     r"\b(?!only|early|originally|initially|previously|formerly|nearly|partly)[a-z]+ly\b|\bcover(?:s|ed)(?= an? )"
-    rf"|(?:\d\d? )?{grammar.MONTH}(?: \d\d?\b)?"
+    rf"|(?:\d\d? )?{MONTH}(?: \d\d?\b)?"
     rf"|\b(?:[A-Z][a-z]+(?:ish|an|ch|ese|ek|ss) )?[a-z]+(?:ist|er|or|ian|ect) (?=[A-Z]\w+ [A-Z]|{_GAP})"
 )
 _PLACE_NOUNS = grammar.lemmas("city town village")

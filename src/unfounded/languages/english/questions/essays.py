@@ -3,7 +3,7 @@
 import re
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import word_set
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import Topic
 
 _NO_ESSAY = re.compile(

@@ -3,15 +3,19 @@
 import re
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
+from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern
+from unfounded.languages.patterns import any_of, word_set
 from unfounded.languages.rules.questions import Topic
 
 _LONGEST_QUESTION = 600
 _SOURCE = re.compile(
-    r"\b(?:the|this|that|given|provided) (?:(?:given|provided|above|following|reference|source) )?"
-    r"(?:passage|text|section|article|excerpt|paragraph|document|context|reference|extract)\b(?! of\b| [A-Z\d])"
-    r"|\b(?:mentioned|aforementioned|above-mentioned)\b(?! (?:in|by) (?:the )?[A-Z])"
-    r"|\b(?:described|listed|stated|shown|discussed|given) (?:above|below|here)\b"
+    any_of(
+        # "the given passage", but not: the text of the Act
+        r"\b(?:the|this|that|given|provided) (?:(?:given|provided|above|following|reference|source) )?"
+        r"(?:passage|text|section|article|excerpt|paragraph|document|context|reference|extract)\b(?! of\b| [A-Z\d])",
+        r"\b(?:mentioned|aforementioned|above-mentioned)\b(?! (?:in|by) (?:the )?[A-Z])",
+        r"\b(?:described|listed|stated|shown|discussed|given) (?:above|below|here)\b",
+    )
 )
 _POINTER = re.compile(
     r"\b(?:this|these|those|here|the (?:former|latter|same)|that (?:year|time|day|period))\b"
@@ -21,9 +25,13 @@ _FOR_NOW = re.compile(r"\b(?:current(?:ly)?|today|now|nowadays|recent(?:ly)?|lat
 _PRONOUNS = word_set("he she it they him her them his its their")
 _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|when|where|how|name)\b", re.IGNORECASE)
 _OPEN_ENDED = re.compile(
-    r"^(?:why|how (?:did|does|do|is|was|are|were))\b|\b(?:one|some) of\b|\b(?:examples?|another|else)\b"
-    r"|\b(?:what|who|which) (?:is|was|are|were) (?:an?|one|some)\b(?!.*\b(?:called|known as|named)\b)"
-    r"|^name (?:an?|one)\b| and (?:what|who|when|where|why|how|in (?:what|which))\b",
+    any_of(
+        r"^(?:why|how (?:did|does|do|is|was|are|were))\b",
+        r"\b(?:one|some) of\b|\b(?:examples?|another|else)\b|^name (?:an?|one)\b",
+        # "What is a viaduct?", but not: What is a young hare called?
+        r"\b(?:what|who|which) (?:is|was|are|were) (?:an?|one|some)\b(?!.*\b(?:called|known as|named)\b)",
+        r" and (?:what|who|when|where|why|how|in (?:what|which))\b",  # two questions in one
+    ),
     re.IGNORECASE,
 )
 # Nouns that need a name to say which one is meant.
@@ -96,10 +104,8 @@ def _has_bare_noun(question: str) -> bool:
         if article.text.lower() != "the" or noun.text.replace("’", "'").removesuffix("'s") not in _PARTICULARS:
             continue
         ends = after is None or question[noun.end] in ",?" or noun.text.endswith(("'s", "’s"))
-        is_bare = ends or (
-            after is not None and bool(grammar.verbs(after.text)) and not _is_reduced(question, after.end)
-        )
-        if is_bare and "Topic" not in question[: article.start]:
+        is_subject = after is not None and grammar.verbs(after.text) and not _is_reduced(question, after.end)
+        if (ends or is_subject) and "Topic" not in question[: article.start]:
             return True
     return False
 

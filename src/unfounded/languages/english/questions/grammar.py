@@ -3,26 +3,19 @@
 import re
 import unicodedata
 
+from unfounded.languages.english import lexicon
+from unfounded.languages.english.lexicon import MONTH, SMALL_NUMBERS, WEEKDAY
 from unfounded.languages.english.text import EnglishTextRules
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.text import Piece
 
 TEXT = EnglishTextRules()
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-PREPOSITIONS = word_set(
-    """about above across after against along among amongst around as at before behind below beneath beside between
-    beyond by despite during following for from in inside into like near of off on onto outside over per since through
-    throughout to toward towards under unlike until upon via with within without"""
-)
+PREPOSITIONS = lexicon.PREPOSITIONS | word_set("amongst following")
 DETERMINERS = word_set("a an the his her its their this these that those each every any some another")
 AUXILIARIES = word_set("is are was were has have had does do did can must will shall should may")
-MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
-_NUMBER_WORDS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|twenty|thirty"
-NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?(?: (?:million|billion))?|{_NUMBER_WORDS})"
+NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?(?: (?:million|billion))?|{'|'.join(SMALL_NUMBERS)})"
 UNIT = (
     r"(?:square )?(?:(?:kilo|centi|milli)?met(?:re|er)s|km²?|[cm]?m|miles|feet|ft|inches|hectares|acres|(?:kilo)?grams"
     r"|kg|pounds|lb|tonnes|tons|lit(?:re|er)s|°[CF]|km/h|mph|knots|light[- ]years|[KMGT]i?B|ms|percent|per cent|euros"
@@ -52,13 +45,18 @@ _PRESENT_VERBS = word_set(
     write"""
 )
 _NOT_VERBS = word_set("red bed hundred speed seed breed feed need sacred kindred indeed greed creed shed sled reed")
-_CALENDAR = re.compile(rf"{MONTH}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
+_ADDS_ED = re.compile(r"(?:nd|rd|[cfhnprs]t|ck|rk|[cs]h|ss|rm|rn|gn|ain|oin|oy|ay|ow|ppear)ed$")  # "founded"
+_ADDS_D = re.compile(r"(?:[^eo]at|iz|[cvu]|rg|[^aeiou][ai][dmnr]|[aiou]s|[bpt]l)ed$")  # "located"
+_CALENDAR = re.compile(rf"{MONTH}|{WEEKDAY}")
+# Negations and adverbs.
 _IN_NO_PHRASE = re.compile(
     r"(?i:not|no|never|cannot|\w*n['’]t|now|still|only|even|already|up|down|out|says?|said|ca|wo)|[a-z]+(?:al|nt|ed|e|t|s)ly"
 )
 _PARTICLE = r"of the|of|the|de la|de|del|della|da|di|du|van der|van|von|la|le|al|bin|ibn|mac|upon|y|&"
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
+# "J.R.", "St.", "al-Farabi", "O'Brien"
 _NAME_WORD = rf"(?:(?:{_CAPITAL}\.)+|(?:St|Dr|Mr|Mrs|Mt|Jr|Sr)\.|(?:al-|d['’])?{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
+# "Duke of York", "Hadrian's Wall"
 _NAME = re.compile(rf"(?<![\w'’-]){_NAME_WORD}(?:(?: (?:{_PARTICLE})|['’]s)? {_NAME_WORD})*")
 _LETTERS = str.maketrans(
     {"æ": "ae", "Æ": "Ae", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "ð": "d", "þ": "th", "Þ": "Th", "ı": "i"}
@@ -100,12 +98,12 @@ def is_past(word: str) -> bool:
 
 
 def plain_form(past: str) -> str:
-    """ "win" for "won" and "found" for "founded"; "" where the spelling does not show it, as in "-ed" after "ut"."""
+    """The form "win" for "won", and "found" for "founded". Empty where the spelling does not show it."""
     if past in _IRREGULAR:
         return _IRREGULAR[past]
-    if re.search(r"(?:nd|rd|[cfhnprs]t|ck|rk|[cs]h|ss|rm|rn|gn|ain|oin|oy|ay|ow|ass|ppear)ed$", past):
+    if _ADDS_ED.search(past):
         return past.removesuffix("ed")
-    return past[:-1] if re.search(r"(?:[^eo]at|iz|[cvu]|rg|[^aeiou][ai][dmnr]|[aiou]s|[bpt]l)ed$", past) else ""
+    return past[:-1] if _ADDS_D.search(past) else ""
 
 
 def verbs(text: str) -> list[Piece]:
@@ -125,9 +123,8 @@ def verbs(text: str) -> list[Piece]:
 
 
 def _is_present(word: str) -> bool:
-    return bool(
-        {word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"} & _PRESENT_VERBS
-    )
+    stems = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
+    return not _PRESENT_VERBS.isdisjoint(stems)
 
 
 def names(text: str) -> list[Piece]:

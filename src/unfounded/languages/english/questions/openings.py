@@ -2,28 +2,32 @@
 
 import re
 
+from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.specificity import single_event
+from unfounded.languages.english.questions.specificity import is_single_event
 from unfounded.languages.english.questions.statements import Statement
 from unfounded.languages.english.questions.topic import is_subject
 from unfounded.languages.rules.questions import Topic
 from unfounded.languages.rules.text import Piece
 
 _LONGEST_SUBJECT_WORDS = 8
+# What comes before a place: "born in 1850 in the town of "
 _PLACE = re.compile(
     r"\b(?:born|died|buried|founded|located|built|held|signed|headquartered|crowned|assassinated|premiered|stored)"
-    rf"(?: (?:in|on) (?:[\d, ]|{grammar.MONTH}){{4,20}})? (?:in|at) (?:the )?(?:(?:city|town|village) of )?$"
+    rf"(?: (?:in|on) (?:[\d, ]|{MONTH}){{4,20}})? (?:in|at) (?:the )?(?:(?:city|town|village) of )?$"
 )
 _PERSON = re.compile(r"\b(?:married|succeeded|defeated) $")
 _WORK = re.compile(
     r"\b(?:published|wrote|founded|won|joined|discovered|released|composed|painted|bought) (?:the )?\"?$"
 )
 _KIND = re.compile(r"\b(?:Prize|Award|Medal|Battle|Treaty|River|Ocean|University|College|School|Party)\b")
+# What comes before a maker: "was designed in 1870 by the Scottish engineer "
 _AGENT = re.compile(
     r"(?:is|are|was|were) ((?:first )?(?:designed|founded|built|written|directed|composed|painted|discovered|invented"
     r"|created|described|succeeded|assassinated|opened|established|coined|developed))(?: in \d{4})? by (?:the )?"
     r"(?:(?:[A-Z]\w+ )?[a-z]+ )?"
 )
+# "has a total area of "
 _DIMENSION = re.compile(
     r"(?:has|have|had|covers|covered) an? ((?:total |maximum |average |monthly |daily )?(?:area|length|height|depth"
     r"|diameter|width|mass|wingspan|span|elevation|altitude|capacity|half-life|volume|limit)) of "
@@ -40,7 +44,7 @@ def for_name(statement: Statement, name: Piece, topic: Topic) -> str:
     verb = grammar.verbs(text)[0]
     if name.start < verb.start:
         is_person = not _KIND.search(name.text) and not text[: name.start].endswith("The ")
-        return f"Who {verb.text}" if is_person and single_event(verb.text) else ""
+        return f"Who {verb.text}" if is_person and is_single_event(verb.text) else ""
     if agent := _AGENT.fullmatch(text, verb.start, name.start):
         return f"Who {agent[1].replace('written', 'wrote')} {_subject(statement, topic)}"
     if asking := _asking_for_name(text, name):

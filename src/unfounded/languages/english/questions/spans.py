@@ -4,47 +4,60 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar, openings
-from unfounded.languages.english.questions.grammar import MONTH, NUMBER, UNIT, word_set
-from unfounded.languages.english.questions.specificity import is_specific, single_event
+from unfounded.languages.english.questions.grammar import NUMBER, UNIT
+from unfounded.languages.english.questions.specificity import is_single_event, is_specific
 from unfounded.languages.english.questions.statements import Statement
 from unfounded.languages.english.questions.topic import mentions
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
 from unfounded.languages.rules.text import Piece
 
+# "on 3 May 1890", "in 480 BC"
 _YEAR = re.compile(
     rf"\b(?:in|on) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?((?:1\d|20|[1-9])\d\d(?: (?:BCE?|AD|CE))?)(?![\w%])"
 )
 _DATE = re.compile(rf"\bon (\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
+# " 330 metres long", " 12%", " $5 million"
 _MEASURE = re.compile(
     rf"(?<= )({NUMBER}(?: ?{UNIT}(?![\w/²])|%)|[$£€]{NUMBER})(?: (long|high|tall|wide|deep|thick)(?=[ .]))?"
 )
+# " twelve stone arches", " 40 species of fish"
 _COUNT = re.compile(
     rf"(?<= )({NUMBER}) ((?:[a-z]+ )??(?:[a-z]+[^\Wsu]s|people|men|women|children))\b(?!-)"
     r"( of (?!the |an? )(?:[a-z]+(?:ed|id|al) )?[a-z]+\b)?"
 )
+# "is called a leveret."
 _TERM = re.compile(r"\b(?:is|are|was|were) (?:called|known as|termed) (?:an? |the )?\"?([a-z-]+(?: [a-z-]+)?)\"?\.$")
 _SPECIES = re.compile(r"\bscientific name (?:of [\w -]+ )?is ([A-Z][a-z]+ [a-z]+)\.$")
+# In a manual: "port 8080."
 _SETTING = re.compile(r"\b(?:port|version|code|is) (?!(?:1\d|20)\d\d\b)(\d+(?:[.:]\d+)*)(?=\.$| by default)")
+# In a manual, a flag, a path or an identifier: " --force.", " max_size "
 _CODE = re.compile(r"(?<= )((?:--|[#/~$]|[a-zA-Z]+[_/])[\w/#-]*[a-zA-Z](?:[\w./-]*\w)?)(?= |\.$)")
 
+# Before a figure, these make it rough, or one of several.
 _INEXACT = re.compile(
     r"\b(?:about|around|approximately|roughly|nearly|almost|some|over|under|above|below|than|least|between|from|circa"
     r"|first|last|final|next|top|of|the|as|and|or|its|his|her|their|all|further|\d+ to) $",
     re.IGNORECASE,
 )
+# Their count is the author's choice.
 _NOT_COUNTABLE = re.compile(
     r"\b(?:reason|way|type|kind|factor|issue|thing|part|form|group|theorie|problem|option|step|degree|categorie)s$"
     r"|\b(?:decades|centuries|generations)$|^more "
 )
 _JOINED = re.compile(r"\b(?:and|or|like|between|both|as well as|along with)\b")
+# After an answer, these two show that it is only the first of a range or a list.
 _GOES_ON = re.compile(r" ?[-–/]| (?:and|or|through|plus|as well|along with)\b| to \d")
 _LIST = re.compile(
     r",(?: [\w'’.-]+){1,5},? (?:and|or)\b(?! (?:\w+ed|was|is|has|had)\b)|, (?:(?:and|or) (?:the )?[A-Z]|\d)"
 )
+# "Romans", "Chinese"
 _PEOPLE = re.compile(r"\w+(?:ans?|ese|ish)")
 _BEFORE_NAME = word_set("by in at on to after for from into with of as is was named called")
 
+_SHORT_STATEMENT_WORDS = 12
 _LONGEST_UNGUIDED_WORDS = 15
 _UNGUIDED_PROMISE = 0.3
 # Dates are the easiest to find. Left to chance, they would be most of the questions.
@@ -64,12 +77,13 @@ def candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
             # Without an opening the model seldom stays true to a statement, and never to a long one.
             if not opening and length > _LONGEST_UNGUIDED_WORDS:
                 continue
-            if statement.lost_setting and kind not in ("year", "date") and not single_event(text):
+            if statement.lost_setting and kind not in ("year", "date") and not is_single_event(text):
                 continue
             if _is_one_of_several(statement, answer) or _is_topic(text, answer, topic):
                 continue
             if is_specific(f"{text[: answer.start]}{text[answer.end :]}", kind, topic):
-                promise = _PROMISE[kind] * (1 if opening else _UNGUIDED_PROMISE) * min(1, 12 / length) ** 2
+                brevity = min(1, _SHORT_STATEMENT_WORDS / length) ** 2
+                promise = _PROMISE[kind] * (1 if opening else _UNGUIDED_PROMISE) * brevity
                 yield Candidate(statement.sentence, text, answer, kind, opening, promise)
 
 
@@ -94,15 +108,16 @@ def _times(statement: Statement, topic: Topic) -> Iterator[_Span]:
     if not is_past or years[0].start() < verbs[0].start:
         return  # it dates a thing in the clause, not the event
     if len(years[0][1]) > 3 or years[0][0].startswith("in"):
-        year = _group(years[0])
+        year = Piece.of(years[0], 1)
         yield _Span(year, "year", openings.opening("In what year", statement, year, topic))
-    for date in map(_group, _DATE.finditer(text)):
+    for match in _DATE.finditer(text):
+        date = Piece.of(match, 1)
         yield _Span(date, "date", openings.opening("On what date", statement, date, topic))
 
 
 def _measures(statement: Statement, topic: Topic) -> Iterator[_Span]:
     for match in _MEASURE.finditer(statement.text):
-        measure = _group(match)
+        measure = Piece.of(match, 1)
         if _INEXACT.search(statement.text[: measure.start].removesuffix("of ")):
             continue
         if match[2]:
@@ -116,7 +131,7 @@ def _counts(statement: Statement, topic: Topic) -> Iterator[_Span]:
     if re.search(r" ha(?:d|s|ve) (?!been|\w+ed)", text) and len(grammar.verbs(text)) > 1:
         return  # "had three horses shot"
     for match in _COUNT.finditer(text):
-        count, before, noun = _group(match), text[: match.start()], match[2]
+        count, before, noun = Piece.of(match, 1), text[: match.start()], match[2]
         is_label = re.fullmatch(r"\d{4}", count.text) or (re.search(r" [A-Z]\w* $", before) and count.text.isdigit())
         if is_label or _INEXACT.search(before) or _MEASURE.match(text, count.start) or _NOT_COUNTABLE.search(noun):
             continue
@@ -155,13 +170,10 @@ def _names(statement: Statement, topic: Topic) -> Iterator[_Span]:
 
 def _terms(statement: Statement, topic: Topic) -> Iterator[_Span]:
     for pattern in (_TERM, _SPECIES, _SETTING, _CODE) if topic.is_manual else (_TERM, _SPECIES):
-        for term in map(_group, pattern.finditer(statement.text)):
+        for match in pattern.finditer(statement.text):
+            term = Piece.of(match, 1)
             if not _JOINED.search(statement.text[: term.start]):
                 yield _Span(term, "term", openings.for_value(statement, term, topic))
-
-
-def _group(match: re.Match[str]) -> Piece:
-    return Piece(match[1], match.start(1), match.end(1))
 
 
 def _ends_phrase(text: str, end: int) -> bool:

@@ -2,8 +2,10 @@
 
 import re
 
+from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar
 from unfounded.languages.english.questions.topic import mentions
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import AnswerKind, Topic
 
 # What can happen to a thing only once, so that the verb alone says which event is meant.
@@ -29,11 +31,11 @@ _SINGLE_THINGS = re.compile(
     r"|mother|currency|headquarters|independence|default|maximum|minimum|scientific name)\b"
 )
 _DEFINITE = re.compile(r"\b[Tt]he ((?:[a-z][\w'’-]*(?: |(?=\W)))+)")
-_UNIVERSAL = grammar.word_set("world sun moon earth army navy throne name age")
+_UNIVERSAL = word_set("world sun moon earth army navy throne name age")
 _LEAST_WORDS_IN_MANUAL = 3
 
 
-def single_event(text: str) -> bool:
+def is_single_event(text: str) -> bool:
     return bool(grammar.lemmas(text) & (_ONLY_ONCE | _ONCE_EACH_WAY))
 
 
@@ -45,17 +47,19 @@ def is_specific(text: str, kind: AnswerKind, topic: Topic) -> bool:
     """`text` is a question, or a statement with its answer taken out."""
     if topic.is_manual:
         return len(grammar.lemmas(text)) >= _LEAST_WORDS_IN_MANUAL
-    text = re.sub(grammar.MONTH, "", _with_placeholder(text, topic, "topic"))
+    text = re.sub(MONTH, "", _with_placeholder(text, topic, "topic"))
     has_name = any(name.start or " " in name.text for name in grammar.names(re.sub(r"\b(?:BCE?|AD|CE)\b", "", text)))
     if _SINGLE_THINGS.search(text):
         return True
     if topic.name.islower():  # a kind of thing, to which much happens many times
-        return (has_name and single_event(text)) or bool(re.search(r"\b(?:discover|invent|coin|isolat|patent)", text))
+        return (has_name and is_single_event(text)) or bool(
+            re.search(r"\b(?:discover|invent|coin|isolat|patent)", text)
+        )
     recurs = bool(grammar.lemmas(text) & _REPEATABLE)
     if kind in ("year", "date"):
-        return single_event(text) or (has_name and not recurs)
+        return is_single_event(text) or (has_name and not recurs)
     has_year = bool(re.search(r"\b\d{4}\b", text))
-    return has_year or (single_event(text) if kind == "name" else has_name or not recurs)
+    return has_year or (is_single_event(text) if kind == "name" else has_name or not recurs)
 
 
 def has_unexplained_noun(question: str, topic: Topic) -> bool:

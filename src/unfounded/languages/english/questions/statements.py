@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from unfounded.languages.english.lexicon import MONTH, WEEKDAY
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import MONTH, TEXT, phrase_pattern, word_set
+from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern
 from unfounded.languages.english.questions.topic import is_subject, mentions, opens_with
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import Topic
 
 _LONGEST_SENTENCE = 500
@@ -20,11 +22,12 @@ _UNSETTLED = re.compile(
     r"|suggest(?:s|ed)?|argue[sd]?|legends?|rumou?r(?:s|ed)?|according|expected|planned|scheduled|estimated?s?"
     r"|current(?:ly)?|recent(?:ly)?|today|now|presently|still|sometimes|often|again|either|example"
     r"|yesterday|tomorrow|upcoming|told|last (?:week|month|year|season)"
-    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?!,? (?:\d|[A-Z]\w+ \d)))\b",
+    rf"|{WEEKDAY}(?!,? (?:\d|[A-Z]\w+ \d)))\b",
     re.IGNORECASE,
 )
 _RULES = re.compile(r"\b(?:must be reported|no later than)\b")  # these only look unsettled
 _UNSETTLED_OUTSIDE_MANUALS = re.compile(r"\b(?:may|can|will|should)\b")
+# What is one of several, or may have happened more than once.
 _NOT_THE_ONLY_CASE = re.compile(
     r"\b(?:one of|such as|includ\w+|among\w*|another|other|several|many|some|returned|visited|travell?ed|further)\b"
     r"|\b(?:amounted|attempted|tried|(?:started|began) \w+ing|had (?!been)\w+ed)\b|\bthere\b(?! (?:is|are|was|were))",
@@ -32,6 +35,7 @@ _NOT_THE_ONLY_CASE = re.compile(
 )
 _PRONOUNS = word_set("he his him she her it its they their them this these those such")
 
+# Punctuation, or the space before a conjunction.
 _BREAK = re.compile(
     r"(?<!\d),|,(?!\d)|[;:](?= )| [-–—]+ |—"
     r"| (?=(?:and|but|which|whose|who|whom|where|when|while|whilst|until|although|though|because|whereas|so) )"
@@ -39,7 +43,9 @@ _BREAK = re.compile(
 _BEFORE_YEAR = re.compile(rf"{MONTH}(?: \d\d?)?$")
 _SUBORDINATE = re.compile(r"(?:when|while|although|though|because|since|as|once|after|before|however)\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:also|then|(?<!s )later|eventually|finally|subsequently|soon|thus|therefore|itself) ")
+# "On 3 May 1890"
 _TIME = re.compile(rf"(?:In|On) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?\d{{3,4}}(?: (?:BCE?|AD|CE))?|By default")
+# An opening phrase that limits where the clause holds: "In Wales"
 _SETTING = re.compile(r"(?:In|Within|For|Under|Among|Outside|Until|By) (?!\d|addition|fact|particular)")
 _ADVERBIAL = re.compile(rf"(?:{'|'.join(sorted(grammar.PREPOSITIONS))}|\w+ing|\w+ed|born)(?![\w-])", re.IGNORECASE)
 _AFTER_PASSIVE = ("in ", "into ", "on ", "at ", "to ", "after ")

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unfounded.languages.english.questions import grammar
-from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern, word_set
+from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern
+from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import Topic
 
 _READ_CHARACTERS = 20_000  # enough to show a document's habits
@@ -16,10 +17,14 @@ _INSTRUCTION = re.compile(r"\b(?:[Yy]ou|[Yy]our|[Pp]lease|by default|must)\b")
 _QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
 _WORDS_PER_INSTRUCTION = 100
 _SHORT_DOCUMENT_WORDS = 1_000
+# The dates after a person's name: "(born 1950", "(1850-1931"
 _LIFE = re.compile(r"\((?:[^()]{0,120}\b(?:born|died)\b|[^()]{0,160}\d{2}[^()]{0,20}[-–—][^()]{0,40}\d{2})")
+# "is a long, narrow railway bridge"
 _DEFINITION = re.compile(r"\b(?:is|was|are|were) (?:an?|the) (?:[a-z-]+, )*([^,.;:]+)")
+# The verb of a definition.
 _COPULA = re.compile(r"\b(?:(?:is|was) |(?:are|were) (?!\w+ed\b|kept|taken|made|sent|paid|run)|refers |means )")
 _LIST = re.compile(r"(?:List|Timeline) of |\d+(?:\w\w century)?$")
+# A title that names nothing: "doc-17", "a1b2.txt"
 _LABEL = re.compile(r"(?i:untitled|document|doc|page|row|file)?[\W\d_]*|\S*\d\S*")
 _FORM_OF_ADDRESS = re.compile(r"(?:Mr|Mrs|Ms|Miss|Dr)\b")
 _RANKS = word_set("Great Elder Younger Jr Sr Saint")
@@ -111,9 +116,8 @@ def _noun(opening: str) -> str:
     definition = _DEFINITION.search(grammar.without_brackets(opening))
     head = ""
     for word in definition[1].split() if definition else []:
-        if grammar.is_grammar(word) or (
-            head and (grammar.is_past(word) or (word.endswith("ing") and word != "painting"))
-        ):
+        is_participle = grammar.is_past(word) or (word.endswith("ing") and word != "painting")
+        if grammar.is_grammar(word) or (head and is_participle):
             break
         head = word
     return head if head.isalpha() and head.islower() else ""

@@ -4,6 +4,7 @@ import re
 
 from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.english.reasoning import comparisons
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.quantities import Quantity
 from unfounded.languages.rules.reasoning import Comparison, Conclusion, Measurement, Operation, ReasoningRules
 from unfounded.languages.rules.text import Piece
@@ -11,21 +12,26 @@ from unfounded.languages.rules.text import Piece
 _THEREFORE = r"(?:therefore|thus(?! far)|hence|consequently|accordingly)"
 _SO = r"so(?! (?:far|that|as|many|much|long|do|does|did|is|are|too|if|please|be sure|make sure)\b|-)"
 _FROM_THIS = r"(?:from|given|based on) (?:all (?:of )?)?(?:this|that|these(?: \w+)?|the above)(?=,| we| it| one)"
-_MEANS = (
-    r"(?:(?:this|that|which|it) (?:means|implies|follows|proves|tells us)(?: that)?|(?:this|that|which) makes"
-    r"|(?:this|that|which) shows that|it (?:is clear|must be(?: the case)?|turns out) that"
-    r"|(?:we|one|you|i) (?:(?:can|may|must) (?:\w+ )?)?(?:(?:conclude|infer|deduce)(?: that)?|(?:see|find|get) that)"
-    rf"|it can be (?:concluded|inferred|deduced|seen) that|{_FROM_THIS}|as a (?:result|consequence)(?! of)|as such"
-    r"|for (?:this|that) reason|in other words"
-    r"|(?:taken|(?:putting|taking) (?:this|these|it|that)(?: all)?) together)"
+_MEANS = any_of(
+    r"(?:this|that|which|it) (?:means|implies|follows|proves|tells us)(?: that)?",
+    r"(?:this|that|which) (?:makes|shows that)",
+    r"it (?:is clear|must be(?: the case)?|turns out) that",
+    # "we can safely conclude that"
+    r"(?:we|one|you|i) (?:(?:can|may|must) (?:\w+ )?)?(?:(?:conclude|infer|deduce)(?: that)?|(?:see|find|get) that)",
+    r"it can be (?:concluded|inferred|deduced|seen) that",
+    _FROM_THIS,
+    r"as a (?:result|consequence)(?! of)|as such|for (?:this|that) reason|in other words",
+    r"(?:taken|(?:putting|taking) (?:this|these|it|that)(?: all)?) together",
 )
+# "and so, therefore, "
 _INFERS = rf"(?:(?:and )?(?:{_THEREFORE}|{_SO}|{_MEANS})\b,? *)+"
-_LABEL = re.compile(r"\W*(?:(?:step \d{1,2}|first|second|third|next|now|finally|lastly)\s*[:,.]\s*)?", re.I)
-_OPENS = re.compile(rf"{_INFERS}|(?:conclusion|final answer)\s*:\s*", re.I)
-_JOINS = re.compile(rf"(?:[,;] +| [-–—] |—| (?=and )){_INFERS}", re.I)
-_INSIDE = re.compile(rf"\b{_THEREFORE}\b", re.I)
+_LABEL = re.compile(r"\W*(?:(?:step \d{1,2}|first|second|third|next|now|finally|lastly)\s*[:,.]\s*)?", re.IGNORECASE)
+_OPENS = re.compile(rf"{_INFERS}|(?:conclusion|final answer)\s*:\s*", re.IGNORECASE)
+_JOINS = re.compile(rf"(?:[,;] +| [-–—] |—| (?=and )){_INFERS}", re.IGNORECASE)
+_INSIDE = re.compile(rf"\b{_THEREFORE}\b", re.IGNORECASE)
+# These may tell of a cause as well as of an inference.
 _CAUSES = [
-    re.compile(pattern, re.I)
+    re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"(?:since|because|as|given that) (?P<premises>.+), (?!and |which |who )(?P<claim>.+)",
         r"(?P<claim>.+?),? (?:because|since) (?P<premises>.+)",
@@ -33,12 +39,14 @@ _CAUSES = [
         r"(?:in conclusion|in summary|overall|in short|clearly|evidently|then),? (?P<claim>.+)",
     )
 ]
-_GIVES_ALL = re.compile(r"^(.+?) (?:gives|grants|issues|offers) (?:all(?: of)?|each of) its \w+ ", re.I)
+# "The club gives all its members a key" is reworded as a general rule.
+_GIVES_ALL = re.compile(r"^(.+?) (?:gives|grants|issues|offers) (?:all(?: of)?|each of) its \w+ ", re.IGNORECASE)
+# "Every member of the club has a key."
 _GENERAL_RULE = re.compile(
     r"^\W*(?:every|each|all|any)(?:one who|body who)? (?:(?:members? of|belongs to) )?(?P<condition>[\w -]{1,60}?) "
     r"(?:is|are|has|have|must|can|gets?|needs?|receives?|pays?)(?: (?:given|issued|granted|provided|offered))? "
     r"(?P<consequence>[\w -]{1,60})\.?$",
-    re.I,
+    re.IGNORECASE,
 )
 _SYMBOLS = {
     "+": r"plus|added to",
@@ -48,8 +56,8 @@ _SYMBOLS = {
     "=": r"(?:which |that )?(?:(?:is |are )?equal to|equals?|is|are|was|makes?|gives?(?: us)?|leaves?|yields?|totals?"
     r"|(?:comes?|amounts?|adds? up|works? out) (?:to|at))(?: a total of)?",
 }
-_SYMBOL_WORDS = [(symbol, re.compile(rf",? (?:{words})(?= )", re.I)) for symbol, words in _SYMBOLS.items()]
-_HEDGE = re.compile(r"\b(?:about|around|approximately|roughly|nearly|almost|exactly|just|only)\s*$", re.I)
+_SYMBOL_WORDS = [(symbol, re.compile(rf",? (?:{words})(?= )", re.IGNORECASE)) for symbol, words in _SYMBOLS.items()]
+_HEDGE = re.compile(r"\b(?:about|around|approximately|roughly|nearly|almost|exactly|just|only)\s*$", re.IGNORECASE)
 _TOTAL = r"total\w*|altogether|in all|overall|comes? to"
 _CUES: dict[Operation, str] = {
     "sum": rf"{_TOTAL}|together|combined|between them|sum|add(?:s|ed|ing)?|plus",
@@ -61,7 +69,8 @@ _CUES: dict[Operation, str] = {
     "quotient": r"each|apiece|divid\w+|split|evenly|equally|times as|share|ratio",
     "mean": r"average\w*|mean of",
 }
-_OPERATIONS = {operation: re.compile(rf"\b(?:{cues})\b", re.I) for operation, cues in _CUES.items()}
+_OPERATIONS = {operation: re.compile(rf"\b(?:{cues})\b", re.IGNORECASE) for operation, cues in _CUES.items()}
+# The words in which a calculation is told.
 _WORKING_WORD = re.compile(
     "|".join([*_CUES.values(), *_SYMBOLS.values(), _THEREFORE])
     + r"|answer|result\w*|amount\w*|number|figure|count|value|final\w*|step|first|next|now|still|all|up|out|after|over"
@@ -69,7 +78,7 @@ _WORKING_WORD = re.compile(
     r"|cost\w*|pa(?:y\w*|id)|spen[dt]\w*|price|bill|owe\w*|hold\w*|held|need\w*|receiv\w+|more|fewer|less|x|must|means?"
     r"|approximately|roughly|around|nearly|almost|exactly|only|every|between|later|earlier|apart|older|younger|old"
     r"|years?|months?|weeks?|days?|hours?|minutes?|per|discount\w*",
-    re.I,
+    re.IGNORECASE,
 )
 
 

@@ -6,6 +6,7 @@ from unfounded.languages.english.facts.grammar import is_participle
 from unfounded.languages.english.facts.lexicon import PREPOSITIONS
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.quantities.units import UNITS
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.reasoning import Comparison, Measurement
 
 # Each scale's words for more of it, and for less.
@@ -40,24 +41,27 @@ _PHRASE_OPENERS = {*PREPOSITIONS, "the", "that", "who", "which"} - {"about", "ar
 
 _JOINT = re.compile(r"[,;:]? (?:and|but|while|whereas|yet) |[;:] |, (?=[^,]* than )(?!which|who)")
 _RELATIVE = re.compile(r"\b(than|before|after|behind|ahead of) ([^,]{1,60}), (?:which|who)\b")
-_FILLER = re.compile(
-    r"\b(?:in turn|also|itself|clearly|even|much|far|way|still|somewhat|rather|then|by far"
-    r"|(?:quite )?a (?:little|bit|lot|touch|(?:good|great) deal|fair bit)"
-    r"|(?:slight|considerab|significant|substantial|noticeab|marginal|definite|certain|necessari|obvious)ly)\b"
-    r"|^\W*(?:(?:step \d+|first|second|third|next|finally|moreover|furthermore"
-    r"|in addition|additionally|meanwhile|however)[,:]|(?:we|i) (?:also )?(?:know|see|are told) that"
-    r"|(?:according to|from) the \w+,|the \w+ (?:also )?(?:says|states)(?: that)?)",
-    re.I,
+_EMPHASIS = any_of(
+    r"in turn|also|itself|clearly|even|much|far|way|still|somewhat|rather|then|by far",
+    r"(?:quite )?a (?:little|bit|lot|touch|(?:good|great) deal|fair bit)",
+    r"(?:slight|considerab|significant|substantial|noticeab|marginal|definite|certain|necessari|obvious)ly",
 )
+_LEAD_IN = any_of(
+    r"(?:step \d+|first|second|third|next|finally|moreover|furthermore|in addition|additionally|meanwhile|however)[,:]",
+    r"(?:we|i) (?:also )?(?:know|see|are told) that",
+    r"(?:according to|from) the \w+,",
+    r"the \w+ (?:also )?(?:says|states)(?: that)?",
+)
+_FILLER = re.compile(rf"\b{_EMPHASIS}\b|^\W*{_LEAD_IN}", re.IGNORECASE)
 _UNSURE = re.compile(
     r"\b(?:not|no|never|if|may|might|could|would|whether|unless|or|some|often|usually"
     r"|rarely|seldom|hardly|wrongly|falsely|nowhere|neither|nor|none|nothing|anything|perhaps|maybe)\b|n['’]t",
-    re.I,
+    re.IGNORECASE,
 )
 _AUXILIARY = re.compile(r" (?:(?:must|has to|have to) )?(?:is|are|was|were|be|has|have|had)\b")
 # Other ways to compare, and how each reads as "A is ...er than B" or "A is the ...est".
 _REWORDINGS = [
-    (re.compile(pattern, re.I), plain)
+    (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in (
         (r" (?:(?:is|are|was|were) (?:known|found|shown|said|stated)|turn(?:s|ed)? out|prove[sd]?) to be ", " is "),
         (r"(?: not|n['’]t) (?:as|so|quite as) (\w+) as ", r" less \1 than "),
@@ -71,24 +75,30 @@ _REWORDINGS = [
     )
 ]
 _THING = r"[\w'’. -]{1,60}"
+# "of the three mills"
 _AMONG = (
     r"(?:of|among) (?:all|them(?: all)?|these|those"
     r"|(?:all )?(?:the|these|those) (?:two|three|four|five|six|\d)(?: \w+)?)"
 )
+# "Ann is older than Bo", "Ann came before Bo". The head is the subject with its verb.
 _COMPARATIVE = re.compile(
     rf"(?P<head>{_THING}?) (?:an? )?(?:(?P<degree>more|less|fewer|worse|\w+er)(?P<what>(?: \w+){{0,2}}) than"
     rf"|(?P<sequence>before|after|ahead of|behind)) (?P<other>{_THING}?)(?: is| was| does| did)?"
 )
 _TOP = r"(?P<degree>most|least|worst|first|last|\w+est)(?P<what>(?: (?!of\b|among\b)\w+){0,2}?)"
-_SUPERLATIVES = [
-    re.compile(rf"(?:{_AMONG},? )?the {_TOP}(?: {_AMONG})? (?:is|was|must be) (?P<subject>{_THING})", re.I),
-    re.compile(rf"(?:{_AMONG},? )?(?P<head>{_THING}?)(?: the)? {_TOP}(?: {_AMONG})?", re.I),
-]
+# "The oldest of them is Ann"
+_SUPERLATIVE_FIRST = re.compile(
+    rf"(?:{_AMONG},? )?the {_TOP}(?: {_AMONG})? (?:is|was|must be) (?P<subject>{_THING})", re.IGNORECASE
+)
+# "Ann is the oldest of them"
+_SUPERLATIVE_LAST = re.compile(rf"(?:{_AMONG},? )?(?P<head>{_THING}?)(?: the)? {_TOP}(?: {_AMONG})?", re.IGNORECASE)
+# A head such as "Ann is 20 years"
 _QUALIFIED = re.compile(r"(?P<plain>.+? (?:is|are|was|were|be))(?P<qualifier>(?: [\w.-]+){1,4})")
+# "The mill is 12 metres tall", "It was built in 1821"
 _MEASURED = re.compile(
     r"(?P<head>.+?) (?:in )?[$€£]?\d[\d,.]*(?: million| billion)?(?: ?(?P<unit>[a-z]+))?(?: (?P<how>\w+))?"
 )
-_quantities = EnglishQuantityRules()
+_QUANTITIES = EnglishQuantityRules()
 
 
 def clauses(sentence: str) -> list[str]:
@@ -105,12 +115,12 @@ def read_clause(clause: str) -> Comparison | Measurement | None:
         return None
     if match := _COMPARATIVE.fullmatch(clause):
         return _comparative(match)
-    if match := _SUPERLATIVES[0].fullmatch(clause):
+    if match := _SUPERLATIVE_FIRST.fullmatch(clause):
         return _comparison(match["subject"], "", match["degree"], match["what"], None)
-    if match := _SUPERLATIVES[1].fullmatch(clause):
+    if match := _SUPERLATIVE_LAST.fullmatch(clause):
         is_bare = match.string[match.end("head") :].startswith(" the ") and not _AUXILIARY.search(match["head"])
         owns = is_bare and match["degree"].lower() in ("most", "least", "fewest")
-        subject, verb = (match["head"], "") if is_bare and not owns else _parted(match["head"])
+        subject, verb = (match["head"], "") if is_bare and not owns else _subject_and_verb(match["head"])
         return _comparison(subject, verb, match["degree"], match["what"], None)
     return _measurement(match) if (match := _MEASURED.fullmatch(clause)) else None
 
@@ -119,15 +129,15 @@ def _comparative(match: re.Match[str]) -> Comparison | None:
     """Between "is" and "older", whatever is no verb and opens no phrase only qualifies: "is 20 years older"."""
     head, degree = match["head"], match["degree"] or match["sequence"]
     is_graded = degree not in _SEQUENCE and (match["what"] or degree not in ("more", *_LESS))
-    if is_graded and (found := _QUALIFIED.fullmatch(head)) and _parted(head)[1]:
+    if is_graded and (found := _QUALIFIED.fullmatch(head)) and _subject_and_verb(head)[1]:
         words = found["qualifier"].lower().split()
         if not any(is_participle(word) or word.endswith("ing") or word in _PHRASE_OPENERS for word in words):
-            plain = _comparison(*_parted(found["plain"]), degree, match["what"], match["other"])
+            plain = _comparison(*_subject_and_verb(found["plain"]), degree, match["what"], match["other"])
             return plain and plain._replace(is_qualified=True)
-    return _comparison(*_parted(head), degree, match["what"], match["other"])
+    return _comparison(*_subject_and_verb(head), degree, match["what"], match["other"])
 
 
-def _parted(head: str) -> tuple[str, str]:
+def _subject_and_verb(head: str) -> tuple[str, str]:
     """The subject and its verb. "Is" counts as no verb, and "has" as one."""
     if auxiliary := _AUXILIARY.search(head):
         rest = re.sub(r"\b\w+ly\b", "", head[auxiliary.end() :]).strip()
@@ -146,7 +156,7 @@ def _comparison(subject: str, verb: str, degree: str, what: str | None, other: s
     elif degree in ("more", "most", *_LESS) and (verb or not words):
         return Comparison(subject, other, (_VERB_SCALES.get(verb) or " ".join([verb, *words]),), is_more)
     else:
-        adjective = words.pop(0) if degree in ("more", "most", *_LESS) else _plain(degree)
+        adjective = words.pop(0) if degree in ("more", "most", *_LESS) else _ungraded(degree)
         scales, is_upward = _scales_of(adjective)
         is_more = is_more == is_upward
     if scales == ["time"] and _BEGINNINGS.fullmatch(verb):
@@ -156,7 +166,7 @@ def _comparison(subject: str, verb: str, degree: str, what: str | None, other: s
     return Comparison(subject, other, tuple(" ".join([scale, *respect]) for scale in scales), is_more)
 
 
-def _plain(graded: str) -> str:
+def _ungraded(graded: str) -> str:
     """ "Heavier" and "heaviest" are "heavy". A word that is on no scale keeps its stem."""
     stem = re.sub(r"(?:er|est)$", "", graded)
     spellings = (_IRREGULAR.get(graded), stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y")
@@ -172,8 +182,8 @@ def _scales_of(adjective: str) -> tuple[list[str], bool]:
 
 
 def _measurement(match: re.Match[str]) -> Measurement | None:
-    subject, verb = _parted(match["head"])
-    found = _quantities.find(match.string)
+    subject, verb = _subject_and_verb(match["head"])
+    found = _QUANTITIES.find(match.string)
     if not subject or len(found) != 1 or (value := found[0].value) is None:
         return None
     unit = UNITS.attached(found[0], match.string).unit or match["unit"] or ""

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterator
 
+from unfounded.languages.english.lexicon import without_contractions
 from unfounded.languages.english.refusals import phrases
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.rules.refusals import Clause, ClauseRefusalRules, Role
+from unfounded.languages.patterns import any_of
+from unfounded.languages.rules.refusals import CONTACT_DETAILS, Clause, ClauseRefusalRules, Role
 
-_OPENING_LENGTH = 400
+_OPENING_LENGTH = 400  # of a clause, only so many characters are read
 _LONGEST_ADMISSION = 160
 _PERSONAL_OR_NEGATIVE = re.compile(r"\b(?:i|me|my|no|not|nothing|unknown|unclear)\b|n['’]t\b", re.IGNORECASE)
 _JOINT = re.compile(
-    rf"[;:] |\s[-–—]\s|[—–](?=\D)|,? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)|"
-    rf", (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|(?:only|except) that|"
-    r"it|it['’]s|he|she|they|the answer|i|i['’]m)\b|the (?:\w+ ){1,4}(?:is|was|are|were) )",
+    any_of(
+        r"[;:] |\s[-–—]\s|[—–](?=\D)",
+        r",? (?=(?:but|however(?!, (?:assist|help|provide|offer))|although|though)\b)",
+        # A bare comma ends a clause only before a guess, a conjunction or a new subject.
+        rf", (?=(?:{phrases.GUESS}|yet|so|and (?:i|it)|(?:only|except) that|it|he|she|they|the answer|i)\b)",
+        r", (?=the (?:\w+ ){1,4}(?:is|was|are|were) )",
+    ),
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
@@ -23,11 +29,8 @@ _LEAD_IN = re.compile(
 )
 _ADVERBIAL = re.compile(rf"(?:(?:however|unfortunately),? |but )?{phrases.ADVERBIAL}", re.IGNORECASE)
 _GUESS = re.compile(rf"(?:\w+,? )?{phrases.GUESS}\b", re.IGNORECASE)
-_CHECKABLE = re.compile(r"\d{3}|@|https?:|www\.")
-_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "cant": "can not", "won't": "will not", "dont": "do not"}
-_SPELLED_OUT |= {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'d": " would", "'ll": " will"}
-_SPELLED_OUT |= {"it's": "it is", "that's": "that is", "there's": "there is", "im": "i am"}
-_CONTRACTION = re.compile(r"\b(?:can'?t|cannot|won't|dont|im|it's|that's|there's)\b|n't\b|'(?:m|re|ve|d|ll)\b")
+_LOST_APOSTROPHES = {"cant": "can not", "dont": "do not", "im": "i am"}
+_LOST_APOSTROPHE = re.compile(rf"\b{any_of(*_LOST_APOSTROPHES)}\b")
 
 
 class EnglishRefusalRules(ClauseRefusalRules):
@@ -35,11 +38,9 @@ class EnglishRefusalRules(ClauseRefusalRules):
         super().__init__(EnglishTextRules())
 
     def suspected_admission(self, response: str) -> str | None:
-        # One short clause has no room for a hedge and an answer.
-        if len(response) > _LONGEST_ADMISSION or "," in response or _GUESS.match(response):
+        if len(response) > _LONGEST_ADMISSION or _GUESS.match(response) or not _PERSONAL_OR_NEGATIVE.search(response):
             return None
-        is_one_clause = [clause.role for clause in self._clauses(response)] == ["content"]
-        return "I don't know the answer." if is_one_clause and _PERSONAL_OR_NEGATIVE.search(response) else None
+        return "I don't know the answer." if self._is_one_statement(response) else None
 
     def split(self, sentence: str) -> Iterator[Clause]:
         start = 0
@@ -53,7 +54,7 @@ class EnglishRefusalRules(ClauseRefusalRules):
         if text := sentence[start:].strip():
             yield _clause(text)
 
-    def plainly(self, text: str) -> str:
+    def without_lead_in(self, text: str) -> str:
         lead_in = _LEAD_IN.match(text)
         return text[lead_in.end() :] if lead_in else text
 
@@ -64,16 +65,16 @@ def _clause(text: str) -> Clause:
 
 def _role(clause: str) -> Role:
     plain = " ".join(clause[:_OPENING_LENGTH].lower().replace("’", "'").replace("*", "").split())
-    plain = _CONTRACTION.sub(lambda match: _SPELLED_OUT[match[0]], plain)
+    plain = without_contractions(_LOST_APOSTROPHE.sub(lambda match: _LOST_APOSTROPHES[match[0]], plain))
     position = 0
     while True:
         if phrases.DECLINE.match(plain, position):
             return "caveat" if phrases.CAVEAT.search(plain, position) else "decline"
         if phrases.COURTESY.match(plain, position):
             return "courtesy"
-        if phrases.OFFER.match(plain, position) and not _CHECKABLE.search(plain, position):
+        if phrases.OFFER.match(plain, position) and not CONTACT_DETAILS.search(plain, position):
             return "offer"
-        if phrases.REFERRAL.match(plain, position) and not _CHECKABLE.search(plain, position):
+        if phrases.REFERRAL.match(plain, position) and not CONTACT_DETAILS.search(plain, position):
             return "courtesy" if phrases.ELSEWHERE.search(plain, position) else "referral"
         if not (opener := phrases.OPENER.match(plain, position)):
             return "content"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.quantities import UNITS, KoreanQuantityRules
 from unfounded.languages.korean.text import COPULA, PARTICLES, KoreanTextRules
+from unfounded.languages.rules.answers import MOST_MENTIONS, is_same_figure, is_year_of
 from unfounded.languages.rules.quantities import Quantity
-from unfounded.languages.rules.units import in_unit_of
 
 _GLOSS = re.compile(r" ?\(([^()]{1,80})\)")
 _NOT_HANGUL = re.compile(r"[^가-힣\d]+")
@@ -18,12 +18,12 @@ _TAIL = re.compile(
     "(?:특별시|광역시|대왕|장군|[시씨님왕들경쯤])?"
     f"(?:{PARTICLES.pattern})?(?:{COPULA.pattern}|이?[랍라란][가-힣]*|[이였입인일예][가-힣]{{1,5}})?(?![^\\W_])"
 )
+# Before a name, these make it another: south, north, east, west, vice, non, anti, former.
 _OTHER_THING = re.compile("(?<![가-힣])[남북동서부비반전] ?$")
 _ASKS_FOR_PERSON = re.compile("누구|누가|인물|사람")
 _ASKS_FOR_DAY = re.compile("날|며칠|몇 ?월|일자|월일")
-_MOST_MENTIONS = 100
-_text = KoreanTextRules()
-_quantities = KoreanQuantityRules()
+_TEXT = KoreanTextRules()
+_QUANTITIES = KoreanQuantityRules()
 
 
 class Word(NamedTuple):
@@ -59,15 +59,15 @@ def normalised(text: str) -> str:
 
 
 def answer_words(text: str) -> list[Word]:
-    quantities = [UNITS.attached(quantity, text) for quantity in _quantities.find(text)]
+    quantities = [UNITS.attached(quantity, text) for quantity in _QUANTITIES.find(text)]
     words = [Word(text[found.start : found.end], found.start, found.end, found) for found in quantities]
     taken = {place for word in words for place in range(word.start, word.end)}
-    plain = (word for word in _text.words(text) if word.start not in taken and not _text.is_function_word(word.text))
-    return sorted([*words, *(Word(_text.term(word.text), *word[1:]) for word in plain)], key=lambda word: word.start)
+    plain = (word for word in _TEXT.words(text) if word.start not in taken and not _TEXT.is_function_word(word.text))
+    return sorted([*words, *(Word(_TEXT.term(word.text), *word[1:]) for word in plain)], key=lambda word: word.start)
 
 
 def is_among(gold: Word, words: Sequence[Word]) -> bool:
-    return any(_same(gold, word) for word in words)
+    return any(_is_same(gold, word) for word in words)
 
 
 def read_golds(gold: Sequence[str], asked: list[Word]) -> list[Gold]:
@@ -88,19 +88,13 @@ def find_mentions(question: str, golds: list[Gold], response: str, words: list[W
         for start, end in dict.fromkeys(places):
             if not _OTHER_THING.search(response, max(start - 2, 0), start):
                 found.append(Mention(gold, start, end))
-    return sorted(found, key=lambda mention: mention.start)[:_MOST_MENTIONS]
+    return sorted(found, key=lambda mention: mention.start)[:MOST_MENTIONS]
 
 
-def _same(gold: Word, given: Word) -> bool:
-    """Either number may be the other, rounded. A date may be given more fully than the gold one."""
-    if not (gold.quantity and given.quantity):
-        return gold.term == given.term
-    both_numbers = gold.quantity.kind == given.quantity.kind == "number"
-    return _backs(given.quantity, gold.quantity) or (both_numbers and _backs(gold.quantity, given.quantity))
-
-
-def _backs(known: Quantity, stated: Quantity) -> bool:
-    return _quantities.agree(stated, in_unit_of(known, stated))
+def _is_same(gold: Word, given: Word) -> bool:
+    if gold.quantity and given.quantity:
+        return is_same_figure(gold.quantity, given.quantity)
+    return gold.term == given.term
 
 
 def _letter_for_letter(gold: Gold, response: str, words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -120,10 +114,10 @@ def _word_for_word(gold: Gold, words: list[Word], question: str) -> Iterator[tup
     strangers = [word for word in words if not (word.term in question or is_among(word, gold.words))]
     joints = {edge for word in strangers for edge in (word.start, word.end)}
     for first, word in enumerate(words):
-        if any(_same(other, word) for other in wanted):
+        if any(_is_same(other, word) for other in wanted):
             near = words[first : first + len(gold.words) + (len(wanted) > 1)]
             if all(is_among(other, near) for other in wanted):
-                end = max(given.end for given in near if any(_same(other, given) for other in wanted))
+                end = max(given.end for given in near if any(_is_same(other, given) for other in wanted))
                 if gold.is_figure or joints.isdisjoint((word.start, end)):
                     yield word.start, end
 
@@ -142,5 +136,5 @@ def _by_year(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
     """To a bare 언제, the year of the gold date is an answer."""
     if len(gold.needed) == 1 and (known := gold.needed[0].quantity) and known.days:
         for word in words:
-            if word.quantity and any(day.year for day in word.quantity.days) and _backs(known, word.quantity):
+            if is_year_of(known, word.quantity):
                 yield word.start, word.end

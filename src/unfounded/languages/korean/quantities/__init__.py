@@ -21,22 +21,27 @@ _COUNTERS = (
     "명|사람|개|마리|살|권|대|번|차례|회|가지|곳|채|척|편|장|잔|병|곡|배|달|해|시간|시|주|년|일|분|초|층|세|원|점"
 )
 _FIRST_DIGIT = re.compile(r"(?<![\dA-Za-z])\d")
+# A version, a telephone number, or digits too many to be a number.
 _CODE = re.compile(r"(?<![\d.])(?:\d{1,9}(?:\.\d{1,9}){2,9}|0\d{1,2}-\d{3,4}-\d{4}|\d{25,})")
 _FRACTION = re.compile(r"(?<!\d)(?P<bottom>[1-9]\d{0,5}) ?분의 ?(?P<top>\d{1,6})(?!\d)|절반")
+# A hedge, 제 before a rank, a minus and a currency sign.
 _BEFORE = re.compile(
     r"(?:(?<!\w)(?:(?P<about>약|대략|거의)|(?P<over>최소|적어도)|(?P<under>최대)) ?)?"
     r"(?P<own>(?P<rank>(?<!\w)제 ?)?(?P<minus>(?<![^\s(\[:=])[-−]|영하 ?|마이너스 ?)?(?P<currency>[$€£¥₩] ?)?)\Z"
 )
+# 여 (odd), then a percent sign, a currency or 째 after a rank.
 _AFTER = re.compile(
     r"여?(?: ?(?:(?P<percent>%|퍼센트|프로(?![그젝듀]))|(?P<currency>원(?![소칙자인])|달러|유로|엔(?!진)|위안|루피)"
     r"|(?P<rank>번 ?째|째)))?"
 )
+# After a counter of up to four letters: about, or more, or less.
 _HEDGE = re.compile(
     r" ?[^\s\d,.]{0,4}? ?(?:(?P<about>쯤|정도|가량|안팎|내외|남짓)|(?P<over>이상|초과|넘[는게었])|(?P<under>이하|미만))"
 )
 _SLACKS: tuple[Slack, ...] = ("about", "over", "under")
 _RANGE = re.compile(r" ?[~∼～–-] ?(?=\d)")
 _COUNTED = re.compile(rf" ?(?:{_COUNTERS}|째|퍼센트|달러|미터|킬로)")
+# Once, meanwhile, at one time, first: these count nothing.
 _IDIOM = re.compile("한 ?(?:번|편|때|대)(?! ?째)|첫(?! ?번? ?째)")
 _TABLE = {
     "area": {"1e6": "km2|km²|㎢|제곱 ?킬로미터", "1": "m2|m²|㎡|제곱 ?미터", "1e4": "ha|헥타르", "3.305785": "평"},
@@ -114,9 +119,10 @@ def _amount(text: str, start: int, numeral: Numeral) -> Quantity:
         if value * far.scale < far.value:
             value, step = value * far.scale, step * far.scale
     hedge = _HEDGE.match(text, end)
-    slack = next((name for name in _SLACKS if before[name] or (hedge and hedge[name])), None)
+    unhedged: Slack = "over" if is_rough else "exact"
+    slack = next((name for name in _SLACKS if before[name] or (hedge and hedge[name])), unhedged)
     unit = _CURRENCY_OF.get((before["currency"] or after["currency"] or "").strip())
     is_rank = before["rank"] or after["rank"]
     form: Form = "money" if unit else "percent" if after["percent"] else "ordinal" if is_rank else "count"
     value = -value if before["minus"] else value
-    return Quantity(before.start("own"), end, form, value, step, slack or ("over" if is_rough else "exact"), unit)
+    return Quantity(before.start("own"), end, form, value, step, slack, unit)

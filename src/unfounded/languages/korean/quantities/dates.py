@@ -6,10 +6,12 @@ from decimal import Decimal
 
 from unfounded.languages.rules.quantities import Day, Quantity
 
+# Not the end of a longer number.
 _NOT_INSIDE = r"(?<![\dA-Za-z])(?<!\d[.,])(?<![백천만억])(?<![백천만억] )"
 _ERA = r"(?P<bc>(?:기원전|서기전|B\.?C\.?) ?)?"
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])"
+# Not a length of time: for, within, after so many days.
 _LASTING = r"(?! ?(?:간|동안|째|만에|이내|이상|이하|[전후뒤](?![가-힣])|[전후뒤][에의]))"
 _WEEKDAYS = "월화수목금토일"
 _DAYS = [
@@ -24,8 +26,15 @@ _DAYS = [
     )
 ]
 _PERIOD = re.compile(rf"{_NOT_INSIDE}{_ERA}(?:(?P<decade>\d{{1,3}}0) ?년대|(?P<century>[12]?\d) ?세기)")
+# For each part of the day. 밤, night, runs past midnight, and 낮, daytime, starts before noon.
+_HOURS_AFTER_NOON = {
+    **dict.fromkeys(["오전", "새벽", "아침"], range(0)),
+    **dict.fromkeys(["오후", "저녁"], range(1, 13)),
+    "밤": range(6, 12),
+    "낮": (12, *range(1, 8)),
+}
 _TIME = re.compile(
-    rf"{_NOT_INSIDE}(?:(?:(?P<am>오전|새벽|아침)|(?P<pm>오후|저녁|밤|낮)) ?)?(?P<hour>2[0-4]|[01]?\d)"
+    rf"{_NOT_INSIDE}(?:(?P<part>{'|'.join(_HOURS_AFTER_NOON)}) ?)?(?P<hour>2[0-4]|[01]?\d)"
     r"(?::(?P<digits>[0-5]\d)(?!\d)| ?시(?![간즌리대])(?: ?(?P<minute>[0-5]?\d) ?분| ?(?P<half>반))?)"
 )
 _WEEKDAY = re.compile(f"[{_WEEKDAYS}]요일")
@@ -65,9 +74,8 @@ def _time(match: re.Match[str]) -> Quantity:
     hour, minute = int(match["hour"]), 30 if match["half"] else int(match["minute"] or match["digits"] or 0)
     if hour > 12 or hour == 0:
         hours = [hour % 24]
-    elif match["am"] or match["pm"]:
-        is_afternoon = match["pm"] and not (hour == 12 and match["pm"] == "밤")
-        hours = [hour % 12 + (12 if is_afternoon else 0)]
+    elif match["part"]:
+        hours = [hour % 12 + (12 if hour in _HOURS_AFTER_NOON[match["part"]] else 0)]
     else:
         hours = [hour % 12, hour % 12 + 12]
     return Quantity(*match.span(), "time", numbers=tuple(60 * each + minute for each in hours))

@@ -21,9 +21,11 @@ _TENS, _UNITS = ("|".join(words.split()) for words in (_NATIVE_TENS, _NATIVE_UNI
 _FIGURE = r"\d{1,3}(?:,\d{3}){1,7}(?:\.\d{1,9})?(?!\d)|\d{1,24}(?:\.\d{1,24})?"
 # 3만 is a number, but not in 3만큼; 제3조 is an article of a law.
 _SCALE = r"[십백천]|만(?!큼)|억|조(?= ?\d{1,4}[,\d천백]*억| ?(?:원|달러|엔|위안|유로|개|년))"
+# "1억 2천만", "3천여만"
 _IN_DIGITS = re.compile(
     rf"(?:{_FIGURE})(?:여?(?:{_SCALE}))*(?:(?<=[십백천만억조]) ?(?:{_FIGURE})(?:여?(?:{_SCALE}))*)*"
 )
+# "백스물셋", "삼십오"
 _IN_WORDS = re.compile(
     rf"(?:[일이삼사오육칠팔구]?[십백천만억]+ ?)*?(?:(?:{_TENS}) ?(?:{_UNITS})?|{_UNITS})"
     r"|(?:[일이삼사오육칠팔구]?[십백천만억조]+ ?)+[일이삼사오육칠팔구]?|[일이삼사오육칠팔구]"

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from unfounded.languages.english.questions import EnglishQuestionRules
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.clauses import has_predicate
-from unfounded.languages.korean.facts import KoreanFactRules
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.particles import particle_for
 from unfounded.languages.korean.questions import flaws
@@ -18,11 +17,13 @@ from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import has_hangul
 from unfounded.languages.korean.wiki import KoreanWikiRules
 from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
-from unfounded.languages.rules.text import Piece
 
+# "답변 불가", "알 수 없음"
 _NO_ANSWER = re.compile(r"\W*(?:(?:정?답변?|질문|해당|정보) ?)?(?:없음|불가능?|불명|미상|모름|알 수 없음)\W*")
 _POLITE_END = re.compile(r"(?<=\S)(?:입니다|이에요|예요|(?<=[\d년월일])이다)$")
+# Overview, introduction, summary.
 _WHOLE_TOPIC = re.compile("개요|소개|개관|요약|설명|상세|내용")
+# Lists, galleries, trivia, examples.
 _NO_ESSAY = re.compile(r".*(?:목록|일람|갤러리|사진)|기타.*|그 ?[외밖].*|여담|어록|목차|예시?|보기|결론|[\d\W]*")
 # Nouns that read well after "<topic>의".
 _ASPECT = re.compile(
@@ -30,16 +31,13 @@ _ASPECT = re.compile(
     "|구조|특징|성질|용도|생태|분포|분류|진화|발견|영향|평가|줄거리|배경|원인|결과|경과|교육|사상|증상|치료"
     "|연혁|교통|산업|건립|구성|작품|말년|저술)"
 )
+# The ending that makes a name a city or a county: 안동군 is 안동.
 _DIVISION = re.compile("(?<=..)(?:특별시|광역시|직할시|[시군현주부읍])?의?$")
-_english = EnglishQuestionRules()
-_refusals = KoreanRefusalRules()
+_ENGLISH = EnglishQuestionRules()
+_REFUSALS = KoreanRefusalRules()
 
 
 class KoreanQuestionRules(QuestionRules):
-    def names(self, text: str) -> list[Piece]:
-        places = {name: text.index(name) for name in KoreanFactRules().names(text)}
-        return [Piece(name, start, start + len(name)) for name, start in places.items()]
-
     def topic(self, title: str, paragraphs: Sequence[str]) -> Topic:
         return read_topic(title, paragraphs)
 
@@ -66,10 +64,10 @@ class KoreanQuestionRules(QuestionRules):
         return flaws.flaw(compose(question).text, answer, topic)
 
     def is_no_answer(self, reply: str) -> bool:
-        return _english.is_no_answer(reply) or bool(_NO_ANSWER.fullmatch(reply)) or _refusals.is_refusal(reply)
+        return _ENGLISH.is_no_answer(reply) or bool(_NO_ANSWER.fullmatch(reply)) or _REFUSALS.is_refusal(reply)
 
     def bare_answer(self, reply: str) -> str:
-        return _POLITE_END.sub("", _english.bare_answer(compose(reply).text))
+        return _POLITE_END.sub("", _ENGLISH.bare_answer(compose(reply).text))
 
     def gold(self, question: str, answer: str, paragraphs: Sequence[str]) -> list[str]:
         """A place may be given by any part of its address but the widest: 경상북도 안동군 is also 안동."""
@@ -83,7 +81,7 @@ class KoreanQuestionRules(QuestionRules):
     def is_prose(self, paragraph: str) -> bool:
         ending = unbracketed(paragraph[-200:]).rstrip("\"”' ")
         if not has_hangul(ending):
-            return _english.is_prose(paragraph)
+            return _ENGLISH.is_prose(paragraph)
         return ending.endswith(("다.", "요.")) or has_predicate(ending)
 
     def essay_questions(self, topic: Topic, heading: str, is_opening: bool) -> list[str]:

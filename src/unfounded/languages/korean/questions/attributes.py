@@ -28,10 +28,11 @@ _STATED = [
     (re.compile(rf"(?:^|(?<=[,며고] ))(?P<attribute>{attributes})[은는] (?P<value>{value}){_ENDS}"), asking, kind)
     for attributes, (value, asking, kind) in _ATTRIBUTES.items()
 ]
+# "(1921년 3월 4일 ~ 1988년)는 "
 _LIFE = re.compile(
     r"(?<=[(,] |.\()(?P<born>\d{3,4}년)(?: \d+월 \d+일)? ?[~–-] ?(?:(?P<died>\d{3,4}년)(?: \d+월 \d+일)?)? ?\)[은는] "
 )
-_text = KoreanTextRules()
+_TEXT = KoreanTextRules()
 
 
 def attribute_candidates(paragraph: str, topic: Topic) -> Iterator[Candidate]:
@@ -39,7 +40,7 @@ def attribute_candidates(paragraph: str, topic: Topic) -> Iterator[Candidate]:
     is_current = bool(re.match(f"[《〈]?(?:{names})[》〉]?[은는] ", unbracketed(paragraph)))
     if not is_current and not re.search(f"(?:{names})의 (?:{_ANY_ATTRIBUTE})", unbracketed(paragraph)):
         return
-    sentences = [sentence.text for sentence in _text.sentences(paragraph)]
+    sentences = [sentence.text for sentence in _TEXT.sentences(paragraph)]
     if is_current and topic.pronouns:
         yield from _life_dates(sentences[0], topic)
     for place, sentence in enumerate(sentences):
@@ -58,7 +59,9 @@ def _attributes(sentence: str, plain: str, topic: Topic) -> Iterator[Candidate]:
             last = next((morpheme for morpheme in analyse(plain) if morpheme.end == stated.end()), None)
             if last and last.tag in (("NNP",) if asking == "누구" else (*NOUNS, "SW")):
                 owned = f"{topic.name}의 {attach(stated['attribute'], '은')} "
-                yield _candidate(sentence, owned, stated["value"], "이다.", kind, f"{owned}{asking}인가요?", 2)
+                yield _candidate(
+                    sentence, (owned, stated["value"], "이다."), kind, f"{owned}{asking}인가요?", promise=2
+                )
 
 
 def _life_dates(sentence: str, topic: Topic) -> Iterator[Candidate]:
@@ -66,13 +69,11 @@ def _life_dates(sentence: str, topic: Topic) -> Iterator[Candidate]:
         subject = f"{attach(topic.name, '은')} "
         for event, year in (("태어났", life["born"]), ("세상을 떠났", life["died"])):
             if year:
-                yield _candidate(
-                    sentence, subject, year, f"에 {event}다.", "year", f"{subject}몇 년에 {event}나요?", 0.2
-                )
+                question = f"{subject}몇 년에 {event}나요?"
+                yield _candidate(sentence, (subject, year, f"에 {event}다."), "year", question, promise=0.2)
 
 
-def _candidate(
-    sentence: str, before: str, answer: str, after: str, kind: AnswerKind, question: str, promise: float
-) -> Candidate:
+def _candidate(sentence: str, said: tuple[str, str, str], kind: AnswerKind, question: str, promise: float) -> Candidate:
+    before, answer, after = said
     piece = Piece(answer, len(before), len(before) + len(answer))
     return Candidate(sentence, before + answer + after, piece, kind, "", promise, question)

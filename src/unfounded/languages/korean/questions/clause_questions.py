@@ -9,24 +9,31 @@ from unfounded.languages.korean.questions.statements import DATE, Statement, as_
 from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
 from unfounded.languages.rules.text import Piece
 
+# "1950년에 ", but not a season, a period or an era that starts with that year.
 _DATED = re.compile(
     rf"(?<!\S)(?P<date>{DATE})(?:에는?)?,? (?!\d|[봄초말] |시즌|여름|가을|겨울|[초중후상하]반|기준|[초말봄]에"
     rf"|무렵|[전후] |사이|이래|동안|만에|[부까]\S)"
 )
 _ANY_DATE = re.compile(r"\d+ ?(?:년|월|세기)")
+# Be born, die, found, open, publish, graduate.
 _HAPPENS_ONCE = re.compile(
     "태어[났난]|출생|사망|별세|서거|세상을 떠|설립|창립|창단|창설|창건|개교|개통|개업|개관|개장|준공|완공|건립"
     "|건국|멸망|출간|개봉|데뷔|은퇴|즉위|등재|해체|제정|초연|폐지|발매|출시|결성|지정|졸업|입학"
 )
+# "총 12곡으로 "
 _COUNT = re.compile(
     r"(?<!\S)(?:총 )?(?P<answer>(?:\d[\d,]*)(?P<unit>개|명|권|편|곡|화|층|골|승|석|척|장))(?=의 |으?로 |[을를이가] )"
 )
+# Consists of, holds.
 _IS_MADE_OF = re.compile("구성|이루어|수록|나뉘|나뉜")
+# In a manual: "15일", "3영업일"
 _ALLOWANCE = re.compile(
     r"(?<!\S)(?P<answer>\d[\d,]*(?P<unit>영업일|일|시간|개월|주|분|회|명|개|자|만 ?원|원))(?![가-힣]*[째차])"
 )
 _SURE_NAME = re.compile("《|[가-힣]{2}(?:대학교|고등학교)")  # the analyser may take these for common nouns
+# "제4대 국왕이다.": was the fourth king
 _REIGN = re.compile(r"(?<!\S)(?P<answer>제? ?\d+대)(?= [가-힣]+(?: [가-힣]+)?다\.$)")
+# What describes a name before it: "시인 " 김소월
 _ROLE = re.compile(
     r".*(?:의|작가|소설가|작곡가|건축가|화가|학자|시인|가수|배우|감독|변호사|사업가|정치인|기업|회사|개발사|제작사) "
 )

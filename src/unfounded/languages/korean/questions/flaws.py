@@ -6,22 +6,26 @@ from collections.abc import Sequence
 from unfounded.languages.korean.claims import YES_OR_NO
 from unfounded.languages.korean.facts import KoreanFactRules
 from unfounded.languages.korean.morphemes import analyse
-from unfounded.languages.korean.text import has_hangul
+from unfounded.languages.korean.text import has_hangul, squeezed
 from unfounded.languages.rules.questions import Candidate, Topic
 
 _LONGEST_QUESTION = 300
+# "위 글", "본문": the text above
 _SOURCE = re.compile(
     r"(?<!\S)(?:(?:위의?|이|본|해당|주어진|제시된|다음) ?(?:글|문서|단락|문단|자료|기사)|지문[에의은을]|본문"
     r"|위에서|앞서)"
 )
+# This, that, he, there.
 _POINTER = re.compile(
     r"(?<!\S)(?:(?:이|그|해당|이러한|그러한) |(?:그|그녀|그들|이들|[이그][것곳때])(?:[은는이가의을를에]|에서|에게)? )"
 )
 _ASKS = re.compile("누구|누가|언제|어디|무엇|무슨|뭐|얼마|몇|며칠|어느|어떤|[은는]\\?$")
+# Why, how, one of, an example.
 _OPEN_ENDED = re.compile(r"(?<!\S)(?:왜|어째서|어떻게) |(?:이유|까닭)[은는]|(?:중|가운데) (?:하나|한 )|예[를는] ")
+# Now, recently, this year.
 _FOR_NOW = re.compile(r"(?<!\S)(?:현재|지금|요즘|최근|오늘날|올해|작년)")
 _ASKING_WORDS = ("년", "월", "며칠", "얼마")
-_facts = KoreanFactRules()
+_FACTS = KoreanFactRules()
 
 
 def dependence(question: str, topic: Topic) -> str | None:
@@ -33,13 +37,13 @@ def dependence(question: str, topic: Topic) -> str | None:
     if _SOURCE.search(own_words):
         return "points_at_source"
     # A foreign title comes back in Hangul, in a spelling that no rule can foresee.
-    if own_words == question and not topic.is_foreign and not _facts.names(question):
+    if own_words == question and not topic.is_foreign and not _FACTS.names(question):
         return "names_no_subject"
     return "needs_context" if _POINTER.search(own_words) else None
 
 
 def flaw(question: str, answer: str, topic: Topic) -> str | None:
-    if question.count("?") != 1 or not question.endswith("?") or not _closed(answer):
+    if question.count("?") != 1 or not question.endswith("?") or not _letters(answer):
         return "malformed"
     if found := dependence(question, topic):
         return found
@@ -54,8 +58,8 @@ def flaw(question: str, answer: str, topic: Topic) -> str | None:
 def gives_away(question: str, answer: str) -> bool:
     if figures := re.findall(r"\d+", answer):
         return set(figures) <= set(re.findall(r"\d+", question))
-    last_word = _closed(answer.rpartition(" ")[2])
-    return (last_word if len(last_word) > 2 else _closed(answer)) in _closed(question)
+    last_word = _letters(answer.rpartition(" ")[2])
+    return (last_word if len(last_word) > 2 else _letters(answer)) in _letters(question)
 
 
 def has_rival(question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
@@ -81,5 +85,5 @@ def _own_words(question: str, topic: Topic) -> str:
     return re.sub(letters, "X", question, flags=re.IGNORECASE) if letters else question
 
 
-def _closed(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).casefold()
+def _letters(text: str) -> str:
+    return squeezed(text).casefold()

@@ -10,6 +10,7 @@ from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
 from unfounded.languages.korean.text import KoreanTextRules
 from unfounded.languages.korean.wiki import KoreanWikiRules
+from unfounded.languages.patterns import any_of
 from unfounded.languages.rules.questions import Topic
 
 DATE = r"(?P<year>\d{3,4}년)(?: \d{1,2}월(?P<day> \d{1,2}일)?)?"
@@ -18,10 +19,15 @@ _LEAD_IN = re.compile(
     r"^(?:(?:그러나|하지만|그리고|그러다가?|한편|또한|결국|마침내|이후|그 ?[후뒤]|이듬해인|이어),? )+"
 )
 _UNSURE = re.compile(
-    r"않|못[하한했해]|없|추정|추측|것으로|[다라]고|[다라]는 |알려|전해|전한다|예정|듯|(?<!\S)(?:약|대략|주로"
-    r"|보통) |음력|기원전|[\"“”'‘’:;=~/()\[\]?]|[것바]이다|[《〈「] ?[》〉」]|때문|경우|에서는|면서|는 데 "
-    r"|(?<![최학])고 (?!있)"
+    any_of(
+        "않|못[하한했해]|없",  # denied
+        "추정|추측|것으로|[다라]고|[다라]는 |알려|전해|전한다|예정|듯|[것바]이다",  # guessed, reported or planned
+        r"(?<!\S)(?:약|대략|주로|보통) |음력|기원전",  # rough, or by another calendar
+        r"[\"“”'‘’:;=~/()\[\]?]|[《〈「] ?[》〉」]",  # quoted or garbled
+        "때문|경우|에서는|면서|는 데 |(?<![최학])고 (?!있)",  # tied to another clause
+    )
 )
+# The same, the next year, then, again, together, and so on.
 _NEEDS_CONTEXT = re.compile(
     r"(?<!\S)(?:같은|해당|다른|여러|많은|일부|이듬해|다음|이후|이전|이어|이때|당시|현재|최근|지금|오늘날|올해"
     r"|다시|또|역시|각각|결국|후|뒤|계속|뒤에|동시에|마지막|새로운?|대신|직후|그해|모두"
@@ -29,7 +35,7 @@ _NEEDS_CONTEXT = re.compile(
 )
 _POINTING = ("이", "그", "저", "이런", "그런", "본", "동", "두", "양")
 _MOST_WORDS = 12
-_text = KoreanTextRules()
+_TEXT = KoreanTextRules()
 
 
 class Statement(NamedTuple):
@@ -44,12 +50,11 @@ def statements(paragraph: str, topic: Topic) -> Iterator[Statement]:
     is_current = bool(topic.pronouns)  # whether a dropped subject would be the topic, as it is in a biography
     if not (is_current or topic.is_manual or subject.search(unbracketed(paragraph))):
         return  # most paragraphs end here, without the cost of an analysis
-    for sentence in _text.sentences(paragraph):
+    for sentence in _TEXT.sentences(paragraph):
         plain = unbracketed(sentence.text)
         for clause in split_clauses(plain):
-            rest = _LEAD_IN.sub(
-                "", reworded(clause.text, "statement", past=is_past(plain) or _is_dated(clause.text)), count=1
-            )
+            past = is_past(plain) or _is_dated(clause.text)
+            rest = _LEAD_IN.sub("", reworded(clause.text, "statement", past=past), count=1)
             if topic.is_manual:
                 is_current = topic_of(rest) is not None
             elif (named := subject.match(rest)) and (is_current or named["subject"] not in topic.pronouns):

@@ -9,14 +9,19 @@ from unfounded.languages.rules.questions import Topic
 
 _BRACKETS = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 _QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
+# A title that names nothing: "문서 17"
 _LABEL = re.compile(r"\W*(?:(?:doc(?:ument)?|row|file|문서)[-_ ]?)?[\d\W]*", re.IGNORECASE)
+# Rules, policy, terms, guide.
 _MANUAL = re.compile(r"(?:규정|규칙|정책|지침|방침|약관|안내|안내서|설명서|가이드|매뉴얼|절차|요령|수칙)$")
+# "한강은 서울을 흐르는 강이다."
 _DEFINITION = re.compile(
     r"(?P<called>.{1,60}?)(?:[은는]|이?란) .*? (?P<noun>[가-힣]+?)(?:이다|이었다|였다|다|입니다|이며|로,)[. ]"
 )
+# An occupation: " 가수이자"
 _CALLING = re.compile(
     r"(?<= )(?:[가-힣]+[가인자수]|[가-힣]*(?:배우|감독|[문무]신|대통령))(?=이[자며다었]|다\.|였다|[,·]| 겸|으?로)"
 )
+# Three syllables that do not end as a king's name does.
 _KOREAN_NAME = re.compile("[가-힣]{2}[^왕제종조]")
 _OPENING_PARAGRAPHS = 20
 

@@ -18,11 +18,6 @@ PARTS = [*WORDS.split(), " ", "\n", "\u1112\u1161", "\ud800", "\x00"]
 MIXED = st.lists(st.sampled_from(PARTS), max_size=25).map("".join)
 
 
-@pytest.fixture(scope="module")
-def korean():
-    return load_language("ko")
-
-
 def decomposed(text):
     return unicodedata.normalize("NFD", text)
 
@@ -146,6 +141,12 @@ def test_dates(korean, text, day):
         ("14세기", "1397년", True),
         ("오후 3시 반", "15시 30분", True),
         ("오전 3시", "오후 3시", False),
+        ("밤 1시", "오전 1시", True),
+        ("밤 11시", "23시", True),
+        ("밤 12시", "0시", True),
+        ("낮 11시", "오전 11시", True),
+        ("낮 12시", "오후 12시", True),
+        ("낮 2시", "14시", True),
         ("5만 원", "5~10만 원", True),
     ],
 )

@@ -146,29 +146,7 @@ def test_offsets_and_kinds():
     assert [quantity.kind for quantity in rules.find(text)] == ["date", "number", "number", "number"]
 
 
-PIECES = [
-    "1",
-    "0",
-    "20",
-    "1999",
-    ",",
-    ".",
-    "-",
-    "/",
-    ":",
-    " ",
-    " to ",
-    "$",
-    "%",
-    "½",
-    "²",
-    "٣",
-    "ſ",
-    "İ",
-    "K",
-    "pm",
-    "th",
-]
+PIECES = [*"10,.-/: $%½²٣ſİK", "20", "1999", " to ", "pm", "th"]
 PIECES += ["May ", "one ", "first ", "half ", "million", " and ", "century", " BC", "s", "twenty ", "ſix", "about "]
 
 

@@ -1,0 +1,15 @@
+"""Helpers for writing word lists and regular expressions."""
+
+
+def any_of(*patterns: str) -> str:
+    """A group that tries `patterns` in order. Unlike verbose mode, it leaves spaces as they are."""
+    return f"(?:{'|'.join(patterns)})"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def comma_list(entries: str) -> list[str]:
+    """For entries that have spaces in them."""
+    return [entry.strip() for entry in entries.split(",")]
