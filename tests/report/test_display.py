@@ -1,6 +1,9 @@
-"""Progress as a log shows it."""
+"""Progress as a log and a terminal show it."""
 
 from types import SimpleNamespace
+
+import pytest
+from rich.console import Console
 
 from unfounded import progress
 from unfounded.report import display
@@ -18,3 +21,16 @@ def test_the_time_left_ignores_the_wait_for_the_first_step(monkeypatch, capsys):
         "Asking: 11 of 101, about 0:04:30 left",
         "Asking: 21 of 101, about 0:08:00 left",
     ]
+
+
+@pytest.mark.parametrize(("total", "has_time_left"), [(5, True), (None, False)])
+def test_a_bar_promises_a_time_left_only_if_it_has_a_total(monkeypatch, capsys, total, has_time_left):
+    monkeypatch.setattr(
+        display, "console", lambda stderr: Console(stderr=stderr, force_terminal=True, force_interactive=True)
+    )
+    monkeypatch.setenv("TERM", "xterm")
+    with display.showing_progress(), progress.task("Indexing", total):
+        pass
+
+    drawn = capsys.readouterr().err
+    assert ("Indexing" in drawn, "left" in drawn) == (True, has_time_left)

@@ -294,7 +294,7 @@ def test_a_dead_server_is_reported_before_the_corpus_is_opened(server):
         ({"items": "empty.jsonl", "data": "empty.jsonl"}, "Give one of them"),
         ({"model": [add, add]}, "Two subjects are called python:add"),
         ({"out": "empty.jsonl"}, "is a file"),
-        ({"out": "."}, "not a run folder"),
+        ({"out": "."}, "not the folder of a bench run"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_nothing_behind(options, message):

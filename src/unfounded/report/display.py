@@ -77,7 +77,7 @@ class _Bars(_Lines):
             BarColumn(),
             TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}", "{task.completed:,.0f}"),
             TimeElapsedColumn(),
-            TextColumn("left"),
+            TextColumn("{task.fields[left]}"),
             TimeRemainingColumn(),
             console=output,
             transient=True,
@@ -89,7 +89,7 @@ class _Bars(_Lines):
     @contextmanager
     def task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
         with self._lock:
-            bar = self._bars.add_task(printable(description), total=total)
+            bar = self._bars.add_task(printable(description), total=total, left="" if total is None else "left")
             self._bars.start()
         try:
             yield lambda steps: self._advance(bar, steps)

@@ -119,7 +119,7 @@ class RunFolder:
             names = [each.name for each in self.path.iterdir() if not each.name.startswith(".")]
             if strangers := sorted(name for name in names if not name.endswith((".log", ".out"))):
                 raise InputError(
-                    f"{self.path} is not a run folder, and is not empty (it holds {strangers[0]}). "
+                    f"{self.path} is not the folder of a bench run, and is not empty (it holds {strangers[0]}). "
                     f"Give --out a new folder, such as {self.path / 'run'}."
                 )
 
