@@ -1,3 +1,4 @@
+import ast
 import subprocess
 import sys
 import tomllib
@@ -13,6 +14,12 @@ def test_every_exported_name_is_there(name):
     assert getattr(unfounded, name)
 
 
+def test_type_checkers_see_the_same_names():
+    nodes = ast.walk(ast.parse(Path(unfounded.__file__).read_text()))
+    declared = {name.asname for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names if name.asname}
+    assert declared == set(unfounded.__all__)
+
+
 def test_an_unknown_name_is_an_attribute_error():
     assert not hasattr(unfounded, "nothing")
 
@@ -26,8 +33,8 @@ def test_help_loads_nothing_heavy():
 def test_the_promised_names():
     """Users build on these. Adding one is a promise, and removing one breaks their code."""
     functions = {"bench", "check", "compare", "grade", "open_runs", "rag", "self_check"}
-    results = {"CheckResult", "Grade", "RagReport", "RagResult", "Run", "SelfCheck"}
-    assert set(unfounded.__all__) == functions | results | {"Checker", "ModelOptions", "UnfoundedError", "__version__"}
+    results = {"CheckResult", "Comparison", "Grade", "RagReport", "RagResult", "Run", "SelfCheck"}
+    assert set(unfounded.__all__) == functions | results | {"Checker", "UnfoundedError", "__version__"}
 
 
 def test_the_all_extra_has_every_feature():

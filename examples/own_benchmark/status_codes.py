@@ -4,10 +4,7 @@ from collections import Counter
 from http import HTTPStatus
 from typing import ClassVar
 
-from unfounded.benchmarks.base import Benchmark, Judgement, Measure, Sizes
-from unfounded.models import Sampling
-from unfounded.records import Item
-from unfounded.stats import rate
+from unfounded.extend import Benchmark, Item, Judgement, Measure, Sampling, Sizes, rate
 
 
 class StatusCodes(Benchmark[Judgement]):

@@ -1,69 +1,49 @@
-"""Measure how much a language model makes up, and find where an answer does."""
+"""Measure how much a language model makes up, and find where an answer does.
+
+The public API is these names, `unfounded.testing` and `unfounded.extend`. Every other module may change.
+"""
 
 import importlib
 from typing import TYPE_CHECKING
 
-from unfounded.version import __version__
+from unfounded.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from unfounded.detectors.self_check import SelfCheck, self_check
-    from unfounded.errors import UnfoundedError
-    from unfounded.models import ModelOptions
-    from unfounded.records import CheckResult, Grade, RagResult
-    from unfounded.runs.bench import bench
-    from unfounded.runs.compare import compare
-    from unfounded.runs.rows.grade import grade
-    from unfounded.runs.rows.python_api import Checker, check
-    from unfounded.runs.rows.rag import RagReport, rag
-    from unfounded.runs.run import Run, open_runs
-
-__all__ = [
-    "CheckResult",
-    "Checker",
-    "Grade",
-    "ModelOptions",
-    "RagReport",
-    "RagResult",
-    "Run",
-    "SelfCheck",
-    "UnfoundedError",
-    "__version__",
-    "bench",
-    "check",
-    "compare",
-    "grade",
-    "open_runs",
-    "rag",
-    "self_check",
-]
-
-# Imported on first use, so that the command starts at once.
-_HOMES = {
-    "CheckResult": "records",
-    "Checker": "runs.rows.python_api",
-    "Grade": "records",
-    "ModelOptions": "models",
-    "RagReport": "runs.rows.rag",
-    "RagResult": "records",
-    "Run": "runs.run",
-    "SelfCheck": "detectors.self_check",
-    "UnfoundedError": "errors",
-    "bench": "runs.bench",
-    "check": "runs.rows.python_api",
-    "compare": "runs.compare",
-    "grade": "runs.rows.grade",
-    "open_runs": "runs.run",
-    "rag": "runs.rows.rag",
-    "self_check": "detectors.self_check",
-}
-
-if not TYPE_CHECKING:  # a type checker would take it to mean that any name exists
+    from unfounded.detectors.self_check import SelfCheck as SelfCheck
+    from unfounded.detectors.self_check import self_check as self_check
+    from unfounded.errors import UnfoundedError as UnfoundedError
+    from unfounded.records import CheckResult as CheckResult
+    from unfounded.records import Grade as Grade
+    from unfounded.records import RagResult as RagResult
+    from unfounded.report.comparison import Comparison as Comparison
+    from unfounded.runs.bench import bench as bench
+    from unfounded.runs.compare import compare as compare
+    from unfounded.runs.rows.python_api import Checker as Checker
+    from unfounded.runs.rows.python_api import RagReport as RagReport
+    from unfounded.runs.rows.python_api import check as check
+    from unfounded.runs.rows.python_api import grade as grade
+    from unfounded.runs.rows.python_api import rag as rag
+    from unfounded.runs.run import Run as Run
+    from unfounded.runs.run import open_runs as open_runs
+else:
+    # The same names, imported on first use, so that the command starts at once.
+    _NAMES = {
+        "detectors.self_check": ["SelfCheck", "self_check"],
+        "errors": ["UnfoundedError"],
+        "records": ["CheckResult", "Grade", "RagResult"],
+        "report.comparison": ["Comparison"],
+        "runs.bench": ["bench"],
+        "runs.compare": ["compare"],
+        "runs.rows.python_api": ["Checker", "RagReport", "check", "grade", "rag"],
+        "runs.run": ["Run", "open_runs"],
+    }
+    __all__ = ["__version__", *(name for names in _NAMES.values() for name in names)]
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+        for module, names in _NAMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,17 +1,23 @@
 """Assertions for pytest and unittest."""
 
-from typing import Any
+from typing import Unpack
 
 from unfounded.records import CheckResult
 from unfounded.report.rows.terminal import result_lines
 from unfounded.report.terminal_tables import as_plain_text
-from unfounded.runs.rows.python_api import check
+from unfounded.runs.rows.python_api import CheckArguments, Source, check
 
+__all__ = ["assert_grounded"]
 __unittest = True  # keeps this module out of unittest's tracebacks
 
 
 def assert_grounded(
-    response: str, source: Any = None, *, question: str | None = None, allow_refusal: bool = True, **choices: Any
+    response: str,
+    source: Source = None,
+    *,
+    question: str | None = None,
+    allow_refusal: bool = True,
+    **options: Unpack[CheckArguments],
 ) -> CheckResult:
     """Fail, showing the unfounded words and the evidence, unless `source` backs `response`.
 
@@ -22,10 +28,13 @@ def assert_grounded(
         source: A text, a list of texts or a JSON record.
         question: What the response answers.
         allow_refusal: Whether declining to answer passes.
-        **choices: The arguments of `Checker`, such as `threshold`, `judge`, or `corpus` in place of a source.
+        **options: The arguments of `Checker`, such as `threshold`, `judge`, or `corpus` in place of a source.
+
+    Returns:
+        The verdict, for any further assertions.
     """
     __tracebackhide__ = True
-    result = check(response, source, question=question, **choices)
+    result = check(response, source, question=question, **options)
     if result.error:
         raise AssertionError(f"The response could not be judged ({result.error.kind}): {result.error.message}")
     if result.status == "empty":

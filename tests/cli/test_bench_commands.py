@@ -13,28 +13,12 @@ from support import toy_benchmarks
 from support.chat_server import HANG, ChatServer, error, rate_limited, server_error
 from support.toy_benchmarks import add, read_rows, start, write_corpus, write_rows
 
-from unfounded.cli import main
-
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
 
 @pytest.fixture(autouse=True)
 def _toys(monkeypatch, tmp_path):
     toy_benchmarks.install(monkeypatch, tmp_path)
-    monkeypatch.setenv("COLUMNS", "120")
-
-
-@pytest.fixture
-def unfounded(monkeypatch, capsys):
-    """Run a command in this process, and give its exit code, output and errors."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["unfounded", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

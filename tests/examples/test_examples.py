@@ -8,6 +8,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 import pytest
+from support.entry_points import install_package
 from support.word_detector import run_command
 
 import unfounded
@@ -45,12 +46,8 @@ def test_the_apps_own_tests_pass_and_a_failure_shows_the_span_and_the_evidence(m
 def test_a_benchmark_of_ones_own_runs_and_compares(tmp_path, monkeypatch):
     folder = EXAMPLES / "own_benchmark"
     assert len((folder / "status_codes.py").read_text().splitlines()) < 60
-    ((group, entries),) = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["entry-points"].items()
-    installed = tmp_path / "site" / "status_codes-1.0.dist-info"
-    installed.mkdir(parents=True)
-    (installed / "METADATA").write_text("Name: status-codes\nVersion: 1.0\n")
-    (installed / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, entries.items())]))
-    monkeypatch.syspath_prepend(installed.parent)
+    entry_points = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["entry-points"]
+    install_package(tmp_path / "site", monkeypatch, "status_codes", entry_points)
     monkeypatch.syspath_prepend(folder)
 
     def knows(prompt):

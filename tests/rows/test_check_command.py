@@ -53,6 +53,18 @@ def test_when_nothing_is_judged_the_rate_is_undefined(unfounded):
     assert "Hallucination rate: undefined (n=0)" in output
 
 
+def test_progress_is_shown_also_where_the_results_are(unfounded):
+    _, output, errors = unfounded("check", write_rows(IN, rows("a", "b")), *WORDS)
+    assert (output.startswith("r0: hallucinated"), errors) == (True, "Checking...\n")
+
+
+def test_a_failed_gate_quotes_its_first_rows(unfounded):
+    write_rows(IN, rows(*(f"made\nup\x1b {n}" for n in range(5))))
+    code, output, _ = unfounded("check", IN, *WORDS, "--out", OUT, "--fail-if", "hallucination_rate>0")
+    quoted = [line.strip() for line in output.partition("FAIL")[2].splitlines()[1:-1]]
+    assert (code, quoted) == (1, [f"r{n}: made up\ufffd {n}" for n in range(3)])
+
+
 def test_a_finished_run_leaves_only_its_output_and_its_run_folder(unfounded):
     assert unfounded("check", write_rows(IN, rows("a")), *WORDS, "--out", OUT)[0] == 0
     assert files() == ["in.jsonl", "out.jsonl", "out.jsonl.run"]
@@ -94,6 +106,9 @@ def test_a_spreadsheet_shows_the_words(unfounded, name):
         ([IN, "--method", "magic"], "Choose from: nli, llm"),
         ([IN, "--method", "llm"], "--judge"),
         ([IN, "--escalate"], "--judge"),
+        ([IN, "--out", ""], "--out is empty"),
+        ([IN, "--corpus", ""], "--corpus is empty"),
+        ([IN, "--concurrency", "0"], "--concurrency must be"),
         ([IN, "--threshold", "50"], "from 0 to 1"),
         ([IN, "--threshold", "nan"], "from 0 to 1"),
         ([IN, *WORDS, "--lang", "xx"], "no language"),
@@ -161,6 +176,7 @@ def test_after_a_kill_only_the_row_in_flight_is_repeated(unfounded, held_run):
         torn.write('{"id": "r2", "sta')
     assert unfounded("check", IN, *WORDS, "--out", OUT)[0] == 0
     assert unfounded.judged() == ["WAIT"]
+    assert files() == ["in.jsonl", "out.jsonl", "out.jsonl.run"]
     unfounded("check", IN, *WORDS, "--out", "calm.jsonl")
     assert OUT.read_bytes() == Path("calm.jsonl").read_bytes()
 
@@ -183,6 +199,27 @@ def test_a_changed_setting_is_named_and_nothing_is_reused(unfounded):
     _, _, errors = unfounded("check", IN, *WORDS, "--out", OUT, "--threshold", "0.9")
     assert "threshold was 0.1 and is 0.9" in errors
     assert read_rows(OUT)[0]["hallucinated"] is False
+
+
+def test_a_journal_in_a_later_format_is_refused_and_kept(unfounded):
+    command = ("check", write_rows(IN, rows("a", "FAIL")), *WORDS, "--out", OUT)
+    unfounded(*command)
+    with closing(sqlite3.connect(f"{OUT}.resume/verdicts.sqlite")) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        database.execute("PRAGMA user_version = 2")
+
+    code, _, errors = unfounded(*command)
+    assert (code, "is in format 2" in errors, stored_verdicts()) == (2, True, 1)
+
+
+def test_a_run_folder_in_a_later_format_is_refused_and_kept(unfounded):
+    command = ("check", write_rows(IN, rows("a")), *WORDS, "--out", OUT)
+    unfounded(*command)
+    summary = Path(f"{OUT}.run/summary.json")
+    summary.write_text('{"format": 2}')
+
+    code, _, errors = unfounded(*command)
+    assert (code, "is in format 2" in errors, summary.read_text()) == (2, True, '{"format": 2}')
 
 
 def test_max_calls_stops_and_no_call_is_paid_twice(unfounded):

@@ -5,8 +5,8 @@ import pytest
 from support.chat_server import ChatServer
 from support.word_detector import read_rows, write_rows
 
+from unfounded import grade
 from unfounded.errors import InputError
-from unfounded.runs.rows.grade import grade
 
 QUESTION = "What is the capital of Australia?"
 OUT = Path("out.jsonl")
@@ -34,6 +34,16 @@ def test_an_unreadable_judge_gives_no_verdict(unfounded):
         code, output, _ = unfounded("grade", rows, "--judge", server.model(), "--out", "-")
     result = json.loads(output)
     assert (code, result["id"], result["verdict"], result["error"]["kind"]) == (3, "q", None, "unreadable")
+
+
+def test_a_judge_is_replayed_with_its_server_gone(unfounded):
+    rows = write_rows(Path("in.jsonl"), [{"question": QUESTION, "gold": "Canberra", "response": "The capital, Perth."}])
+    with ChatServer(json.dumps({"reason": "Scripted.", "verdict": "incorrect"})) as server:
+        command = ("grade", rows, "--judge", server.model())
+        assert unfounded(*command, "--out", OUT)[0] == 0
+
+    assert unfounded(*command, "--replay", OUT, "--out", "again.jsonl")[0] == 0
+    assert read_rows(Path("again.jsonl")) == read_rows(OUT)
 
 
 def test_from_python():

@@ -188,7 +188,7 @@ def test_an_open_address_or_a_weak_token_is_refused(host, token, advice):
     from unfounded.server import Settings
 
     with pytest.raises(unfounded.UnfoundedError, match=advice):
-        Settings(host, 0, QUEUE, 1000, token)
+        Settings(host, 0, QUEUE, 1, token)
 
 
 def test_a_port_that_is_taken_is_named(server, monkeypatch, capsys):

@@ -1,7 +1,6 @@
 """Benchmarks that need no checkpoint, installed as another package would install them, and the real command line."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from pydantic import Field
+from support.entry_points import install_package
 
 from unfounded.benchmarks.base import Benchmark, Diagnosis, Judgement, Measure, Request, Settings, Sizes, Skipped
 from unfounded.benchmarks.shared.drawing import draw_items
@@ -94,14 +94,8 @@ class Titles(Sums):
 
 def install(monkeypatch, folder):
     """Register them, here and for subprocesses, and work in `folder`."""
-    package = folder / "site" / "toy-1.dist-info"
-    package.mkdir(parents=True)
-    (package / "METADATA").write_text("Name: toy\nVersion: 1\n")
-    (package / "entry_points.txt").write_text(
-        f"[unfounded.benchmarks]\nsums = {__name__}:Sums\ntitles = {__name__}:Titles\n"
-    )
-    monkeypatch.syspath_prepend(package.parent)
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(package.parent), str(Path(__file__).parents[1])]))
+    benchmarks = {"sums": f"{__name__}:Sums", "titles": f"{__name__}:Titles"}
+    install_package(folder / "site", monkeypatch, "toy", {"unfounded.benchmarks": benchmarks})
     monkeypatch.setenv("UNFOUNDED_CACHE", str(folder / "cache"))
     monkeypatch.chdir(folder)
 

@@ -15,10 +15,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from support.entry_points import install_package
 
 from unfounded.cli import main
-from unfounded.detectors import Detector
-from unfounded.records import CheckResult, Claim, Evidence, Failure, Span
+from unfounded.extend import CheckResult, Claim, Detector, Evidence, Failure, Span
 
 COMMAND = [sys.executable, "-m", "unfounded"]
 
@@ -76,12 +76,9 @@ def _append(variable, value):
 
 def plug_in(folder, monkeypatch):
     """Install the detector by its entry point, for this process and its children."""
-    info = folder / "word_detector-1.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: word-detector\nVersion: 1\n")
-    (info / "entry_points.txt").write_text(f"[unfounded.detectors]\nwords = {__name__}:WordDetector\n")
-    monkeypatch.syspath_prepend(folder)
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(Path(__file__).parents[1])]))
+    install_package(
+        folder, monkeypatch, "word_detector", {"unfounded.detectors": {"words": f"{__name__}:WordDetector"}}
+    )
 
 
 def run_process(*arguments, **options):

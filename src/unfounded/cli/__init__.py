@@ -1,19 +1,33 @@
 """The command line: parse, call, print."""
 
-import importlib
 import io
 import os
-import pkgutil
 import sys
 from contextlib import suppress
 from typing import Annotated, NoReturn
 
 import typer
 
-from unfounded.cli import commands
+from unfounded.cli.commands import (
+    audit,
+    bench,
+    check,
+    compare,
+    corpus,
+    gate,
+    generate,
+    grade,
+    rag,
+    report,
+    serve,
+    validate,
+)
+from unfounded.cli.flag_groups import add_commands
 from unfounded.errors import StorageError, UnfoundedError, is_disk_full
 from unfounded.terminal import printable
 from unfounded.version import __version__
+
+_DISK_FULL = "The disk is full: cannot write the output. Free some space and run the same command again."
 
 
 def main() -> None:
@@ -26,27 +40,39 @@ def main() -> None:
     except OSError as error:
         if not is_disk_full(error):
             raise
-        _fail(
-            StorageError("The disk is full: cannot write the output. Free some space and run the same command again.")
-        )
-
-
-def _fail(error: UnfoundedError) -> NoReturn:
-    with suppress(OSError):
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:  # Python would try again as it ends, and change the exit code
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(error.exit_code)
+        _fail(StorageError(_DISK_FULL))
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # importing rich would slow down --help
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
     app.callback()(_root)
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    add_commands(
+        app,
+        {
+            "bench": bench.bench,
+            "generate": generate.generate,
+            "check": check.check,
+            "rag": rag.rag,
+            "grade": grade.grade,
+            "validate": validate.validate,
+            "report": report.report,
+            "compare": compare.compare,
+            "gate": gate.gate,
+            "audit": audit.audit,
+            "serve": serve.serve,
+        },
+    )
+    corpora = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=corpus.HELP)
+    add_commands(
+        corpora, {"add": corpus.add, "list": corpus.list_corpora, "search": corpus.search, "remove": corpus.remove}
+    )
+    app.add_typer(corpora, name="corpus")
     return app
 
 
@@ -61,4 +87,18 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Measure how much a language model makes up, and find where an answer does."""
+    """Measure how much a language model makes up, and find where an answer does.
+
+    Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 incomplete.
+    """
+
+
+def _fail(error: UnfoundedError) -> NoReturn:
+    with suppress(OSError):
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the exit code
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(error.exit_code)

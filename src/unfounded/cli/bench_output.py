@@ -3,18 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from unfounded.benchmarks import BENCHMARKS
+from unfounded.cli.output import say
 from unfounded.report.display import console
 from unfounded.report.terminal_tables import plain_table, run_tables, side_by_side
-from unfounded.runs.bench import Spending
+from unfounded.runs.bench import GenerateJob, Spending
+from unfounded.runs.bench.items import ItemSets
 from unfounded.runs.bench.selection import benchmark_groups, describe_settings
 from unfounded.runs.folder import REPORT
 from unfounded.runs.run import Run
-from unfounded.terminal import printable
-
-
-def say(message: str, *, stderr: bool = False) -> None:
-    """One line, not wrapped, so that a path in it can be copied."""
-    console(stderr=stderr).print(printable(message), soft_wrap=True)
 
 
 def print_runs(runs: Sequence[Run]) -> None:
@@ -41,6 +37,15 @@ def print_what_is_missing(run: Run, resume_advice: str) -> None:
         say(resume_advice, stderr=True)
 
 
+def print_generated(job: GenerateJob, sets: ItemSets) -> None:
+    for benchmark in job.plan.benchmarks:
+        made = sets[benchmark.id]
+        source = f" from {made.origin.corpus.name}" if made.origin.corpus else ""
+        say(f"{benchmark.id}: {len(made.items):,} {made.origin.source} items{source}")
+        say(*(f"  Note: {note}" for note in benchmark.notes(made.items)))
+    say(f"Wrote {job.out}, with seed {made.origin.seed}.")
+
+
 def print_estimate(spending: Iterable[Spending]) -> None:
     parts = list(spending)
     rows = [[each.benchmark, f"{each.items:,}", each.role, f"{each.calls:,}", f"{each.tokens:,}"] for each in parts]
@@ -59,4 +64,4 @@ def print_benchmarks() -> None:
         for group, members in groups.items():
             say(f"  {group}: {', '.join(members)}")
     if settings := [f"  {name}.{line}" for name, each in benchmarks.items() for line in describe_settings(each)]:
-        say("\n".join(["\nSettings, for --set NAME=VALUE:", *settings]))
+        say("\nSettings, for --set NAME=VALUE:", *settings)

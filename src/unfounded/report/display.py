@@ -29,11 +29,11 @@ def console(*, stderr: bool = False) -> Console:
 
 
 @contextmanager
-def showing_progress() -> Iterator[None]:
-    """Show the library's tasks and notes. Print a command's results after leaving it."""
+def showing_progress() -> Iterator[Console]:
+    """Show the library's tasks and notes. Only what goes through the console that it yields is printed above a bar."""
     errors = console(stderr=True)
     with progress.shown_on(_Bars(errors) if errors.is_interactive else _Lines(errors)):
-        yield
+        yield errors
 
 
 class _Lines:

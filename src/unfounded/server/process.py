@@ -7,17 +7,19 @@ from collections.abc import Callable
 import uvicorn
 
 from unfounded.errors import InputError
-from unfounded.runs.rows.options import Method
+from unfounded.report.display import showing_progress
+from unfounded.runs.rows.options import RowOptions
 from unfounded.server.app import create_app
 from unfounded.server.settings import Settings
 
 
-def serve(method: Method, settings: Settings, announce: Callable[[str], None]) -> None:
+def serve(options: RowOptions, settings: Settings, announce: Callable[[str], None]) -> None:
     """`announce` gets the address once the models are loaded. SIGTERM or Ctrl-C finishes the requests in hand."""
     with _listen(settings.host, settings.port) as listener:
+        with showing_progress():  # the first start downloads the models
+            app = create_app(options, settings)
         # An access log would hold what clients put into an address.
-        config = uvicorn.Config(create_app(method, settings), access_log=False, log_level="warning", ws="none")
-        server = uvicorn.Server(config)
+        server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
         # Once it has stopped, uvicorn raises the signal again. With its own handler there, the exit code is 0.
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, server.handle_exit)

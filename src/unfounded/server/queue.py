@@ -11,7 +11,7 @@ from unfounded.loop import gather
 from unfounded.runs.rows.background_loop import BackgroundLoop
 from unfounded.runs.rows.evaluator import Case, Evaluator, Result
 
-_SMOOTHING = 0.1
+_SMOOTHING = 0.1  # the newest row's weight in the time that a row takes
 
 
 class RowQueue:
@@ -40,7 +40,8 @@ class RowQueue:
         self.require_room(len(cases))
         self.held += len(cases)
         try:
-            return await asyncio.wrap_future(self._loop.start(gather(self._judge_one(evaluator, c) for c in cases)))
+            work = gather(self._judge_one(evaluator, case) for case in cases)
+            return await asyncio.wrap_future(self._loop.start(work))
         finally:
             self.held -= len(cases)
 
@@ -50,6 +51,6 @@ class RowQueue:
     async def _judge_one(self, evaluator: Evaluator[Case, Result], case: Case) -> Result:
         async with self._slots:
             started = time.monotonic()
-            (result,) = await evaluator.judge_batch([case])
+            result = await evaluator.judge_or_fail(case)
             self._seconds_a_row += _SMOOTHING * (time.monotonic() - started - self._seconds_a_row)
             return result

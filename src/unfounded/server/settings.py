@@ -10,12 +10,12 @@ _SHORTEST_TOKEN = 16
 
 @dataclass(frozen=True)
 class Settings:
-    """`queue` counts the rows in hand, waiting or being judged."""
+    """The flags of the same names."""
 
     host: str
     port: int
     queue: int
-    max_bytes: int
+    max_mb: int
     token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
@@ -29,6 +29,10 @@ class Settings:
                 f"The token needs at least {_SHORTEST_TOKEN} ASCII characters, and no space. "
                 "`openssl rand -hex 16` makes one."
             )
+
+    @property
+    def max_bytes(self) -> int:
+        return self.max_mb * 1_000_000
 
 
 def is_loopback(host: str) -> bool:

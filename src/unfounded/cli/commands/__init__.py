@@ -1,1 +1,1 @@
-"""One module per command, each with `register(app)`. They import what is heavy only when they run."""
+"""One module per command. Each imports the library only when it runs, so that `--help` comes at once."""

@@ -1,65 +1,90 @@
 """`unfounded audit`."""
 
 import shlex
-from typing import Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Option
 
+from unfounded.cli.flag_groups import FlagGroup
+from unfounded.cli.flags import FinishedRun
 from unfounded.errors import InputError
 
-_USUAL_SAMPLE = 100
+if TYPE_CHECKING:
+    from unfounded.runs.run import Run
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(audit)
+@dataclass(frozen=True)
+class SampleFlags(FlagGroup):
+    heading = "Drawing the sample"
 
-
-def audit(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="The --out of a bench, check or rag run.")],
-    n: Annotated[
-        int | None, typer.Option("-n", metavar="N", help=f"How many to label. [default: {_USUAL_SAMPLE}]")
-    ] = None,
+    n: Annotated[int, Option("-n", metavar="N", help="How many to label.")] = 100
     out: Annotated[
         str | None,
-        typer.Option(
+        Option(
             "--out",
             metavar="FILE",
             help="The sheet: .csv, .xlsx, .jsonl, or .html for a page. [default: audit.csv in the run's folder]",
         ),
-    ] = None,
-    only: Annotated[str | None, typer.Option("--only", metavar="ID", help="Which benchmark of the run.")] = None,
-    seed: Annotated[int | None, typer.Option("--seed", metavar="N", help="Draws another sample. [default: 0]")] = None,
+    ] = None
+    only: Annotated[str | None, Option("--only", metavar="ID", help="Which benchmark, if the run has several.")] = None
+    seed: Annotated[int, Option("--seed", metavar="N", help="Another seed draws another sample.")] = 0
+
+
+def audit(
+    run: FinishedRun,
+    sample: SampleFlags,
     labels: Annotated[
-        str | None, typer.Option("--labels", metavar="FILE", help="The sheet, filled in. Corrects the run's rate.")
+        str | None, Option("--labels", metavar="FILE", help="The sheet, filled in. Corrects the run's rate.")
     ] = None,
 ) -> None:
-    """Label a random sample to check the judge, and correct its rate."""
-    if labels is not None and (n, out, only, seed) != (None, None, None, None):
-        raise InputError("--labels reads a sheet that is already drawn, so it takes no -n, --out, --only or --seed.")
+    """Label a random sample to check the judge, and correct its rate.
 
-    from unfounded.cli.bench_output import say
-    from unfounded.report.audit import LABEL, audit_lines
-    from unfounded.report.display import showing_progress
-    from unfounded.runs.audit import apply_labels, draw, read_labels, write_sheet
+    \b
+    unfounded audit RUN --out sample.xlsx
+    unfounded audit RUN --labels sample.xlsx
+    """
     from unfounded.runs.run import open_runs
 
+    if labels is not None and sample != SampleFlags():
+        raise InputError("--labels reads a sheet that is already drawn, so it takes no -n, --out, --only or --seed.")
     opened, *others = open_runs(run)
     if others:
         raise InputError(f"{run} holds several subjects. Name the folder of one, such as {opened.folder}.")
-    if labels is not None:
-        with showing_progress():
-            found, report = apply_labels(opened, read_labels(labels), labels)
-        say("\n".join([*audit_lines(found), f"Report: {report}"]))
-        return
-    questions, total = draw(opened, only, _USUAL_SAMPLE if n is None else n, seed or 0)
-    sheet = out or str(opened.folder / (f"audit-{only}.csv" if only else "audit.csv"))
+    if labels is None:
+        _draw_sheet(opened, run, sample)
+    else:
+        _read_sheet(opened, labels)
+
+
+def _draw_sheet(run: "Run", name: str, sample: SampleFlags) -> None:
+    from unfounded.cli.output import say
+    from unfounded.report.audit import LABEL
+    from unfounded.report.display import showing_progress
+    from unfounded.runs.audit import draw, write_sheet
+    from unfounded.tables.files import STANDARD_STREAM
+
+    sheet = sample.out or str(run.folder / (f"audit-{sample.only}.csv" if sample.only else "audit.csv"))
     with showing_progress():
+        questions, total = draw(run, sample.only, sample.n, sample.seed)
         write_sheet(questions, sheet)
     is_page = sheet.lower().endswith((".html", ".htm"))
     how = "Open it in a browser, answer and save" if is_page else f"Write yes or no in the column {LABEL!r}"
-    command = shlex.join(["unfounded", "audit", run, "--labels", "labels.csv" if is_page else sheet])
+    command = shlex.join(["unfounded", "audit", name, "--labels", "labels.csv" if is_page else sheet])
     say(
-        f"Drew {len(questions):,} of {total:,} at random: {sheet}\n{how}, from the top down. Then run:",
-        stderr=out == "-",
+        f"Drew {len(questions):,} of {total:,} at random: {sheet}",
+        f"{how}, from the top down. Then run:",
+        f"  {command}",
+        stderr=sheet == STANDARD_STREAM,
     )
-    say(f"  {command}", stderr=out == "-")
+
+
+def _read_sheet(run: "Run", labels: str) -> None:
+    from unfounded.cli.output import say
+    from unfounded.report.audit import audit_lines
+    from unfounded.report.display import showing_progress
+    from unfounded.runs.audit import apply_labels, read_labels
+
+    with showing_progress():
+        found, report = apply_labels(run, read_labels(labels), labels)
+    say(*audit_lines(found), f"Report: {report}")

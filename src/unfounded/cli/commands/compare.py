@@ -2,23 +2,21 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
-from unfounded.cli import config
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(compare)
+from unfounded.cli.config import Config
 
 
 def compare(
     runs: Annotated[
         list[str],
-        typer.Argument(metavar="RUN...", help="The --out of each bench, check or rag run, or of one bench of several."),
+        Argument(
+            metavar="RUN...", help="The --out of each bench, check or rag command, or of one bench of several models."
+        ),
     ],
     metric: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             "--metric",
             metavar="NAME,NAME|all",
             help="What to test; the first ranks. [default: each benchmark's headline figure, and its refusals]",
@@ -26,26 +24,30 @@ def compare(
     ] = None,
     out: Annotated[
         str | None,
-        typer.Option(
-            "--out", metavar="FILE", help="Write the comparison as .json or .md; - is JSON on standard output."
-        ),
+        Option("--out", metavar="FILE", help="Write the comparison as .json or .md; - is JSON on standard output."),
     ] = None,
     differing: Annotated[
         str | None,
-        typer.Option(
-            "--differing", metavar="FILE", help="Write the items on which the runs differ: .csv, .xlsx, .jsonl."
-        ),
+        Option("--differing", metavar="FILE", help="Write the items on which the runs differ: .csv, .xlsx or .jsonl."),
     ] = None,
-    _config: config.Config = None,
+    _config: Config = None,
 ) -> None:
-    """Rank runs on the same items, and say which differences are real."""
+    """Rank runs on the same items, and say which differences are real.
+
+    \b
+    unfounded compare before.jsonl after.jsonl --differing changed.xlsx
+    """
+    from unfounded.cli.stale_reports import remove_stale_report
     from unfounded.report.comparison import comparison_tables
     from unfounded.report.display import console
     from unfounded.runs.compare import compare as compare_runs
     from unfounded.runs.compare import write_comparison
     from unfounded.runs.run import open_runs
+    from unfounded.tables.files import STANDARD_STREAM
 
+    for name, suffixes in ((out, [".json", ".md"]), (differing, [".csv", ".tsv", ".xlsx", ".json", ".jsonl"])):
+        remove_stale_report(name, suffixes, inputs=runs)
     opened = [run for path in runs for run in open_runs(path)]
     comparison = compare_runs(*opened, metrics=metric or ())
     write_comparison(comparison, opened, out, differing)
-    console(stderr="-" in (out, differing)).print(*comparison_tables(comparison), sep="\n")
+    console(stderr=STANDARD_STREAM in (out, differing)).print(*comparison_tables(comparison), sep="\n")

@@ -1,19 +1,16 @@
 """`unfounded report`."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option, echo
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(report)
+from unfounded.cli.flags import FinishedRun
 
 
 def report(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder, or the --out file of check or rag.")],
+    run: FinishedRun,
     markdown: Annotated[
-        bool, typer.Option("--markdown", help="Print Markdown, for a pull request, and leave the folder as it is.")
+        bool, Option("--markdown", help="Print Markdown, for a pull request, and leave the folder as it is.")
     ] = False,
 ) -> None:
     """Print a run's figures, and write its report.html again."""
@@ -22,7 +19,7 @@ def report(
 
     runs = open_runs(run)
     if markdown:
-        typer.echo("\n".join(each.markdown() for each in runs).encode(), nl=False)  # UTF-8 in any locale
+        echo("\n".join(each.markdown() for each in runs).encode(), nl=False)  # UTF-8 in any locale
         return
     for each in runs:
         rewrite_report(each)

@@ -2,64 +2,54 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
-from unfounded.cli import model_flags, row_flags
-from unfounded.errors import INCOMPLETE, InputError
+from unfounded.cli.config import Config
+from unfounded.cli.flags import FORMATS, CallFlags, CheckFlags, ReadingFlags
+from unfounded.errors import INCOMPLETE
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(validate)
+_FILE_HELP = f"Rows as for check, with your labels in hallucinated, faithful, spans or human_score. {FORMATS}"
 
 
 def validate(
-    file: Annotated[str, typer.Argument(metavar="FILE", help=f"Rows as for check, with labels. {row_flags.FILE_HELP}")],
+    *,
+    file: Annotated[str, Argument(metavar="FILE", help=_FILE_HELP)],
     out: Annotated[
         str | None,
-        typer.Option(
+        Option(
             "--out",
             metavar="FILE",
-            help="Write the figures as JSON; - is standard output. The same command on a file resumes.",
+            help="Write the figures as JSON; - is standard output. After an interruption, the same command resumes.",
         ),
     ] = None,
     results: Annotated[
         str | None,
-        typer.Option("--results", metavar="FILE", help="Measure what check wrote for these rows, and run no model."),
+        Option("--results", metavar="FILE", help="Measure what check wrote for these rows, and run no model."),
     ] = None,
-    method: row_flags.Method = None,
-    judge: row_flags.Judge = None,
-    escalate: row_flags.Escalate = False,
-    checkpoint: row_flags.Checkpoint = None,
-    threshold: row_flags.Threshold = None,
-    corpus: row_flags.Corpus = None,
-    lang: row_flags.Lang = "auto",
-    columns: row_flags.Columns = None,
-    join: row_flags.Join = None,
-    sheet: row_flags.Sheet = None,
-    encoding: row_flags.Encoding = None,
-    concurrency: model_flags.Concurrency = None,
-    rpm: model_flags.Rpm = None,
-    timeout: model_flags.Timeout = None,
-    max_calls: model_flags.MaxCalls = None,
-    send_key: model_flags.SendKey = False,
+    method: CheckFlags,
+    reading: ReadingFlags,
+    calls: CallFlags,
+    _config: Config = None,
 ) -> None:
-    """Measure a method against your own labels, and suggest a threshold."""
-    if results and (method or judge or escalate or checkpoint or threshold is not None):
-        raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
+    """Measure a method against your own labels, and suggest a threshold.
 
-    from unfounded.cli import row_support
+    \b
+    unfounded validate labelled.csv
+    """
+    from unfounded.cli.row_commands import working
     from unfounded.report.rows.agreement_table import agreement_lines
-    from unfounded.runs.rows.options import Method
-    from unfounded.runs.rows.validate import validate_rows
+    from unfounded.runs.rows.options import RowOptions
+    from unfounded.runs.rows.validate import validate_file
+    from unfounded.tables.files import STANDARD_STREAM
+    from unfounded.tables.layouts import Reading
 
-    options = row_support.model_options(concurrency, rpm, timeout, max_calls, send_key)
-    chosen = Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options)
-    reading = row_support.reading(columns, join, sheet, encoding)
-    with row_support.working(out):
-        agreement = validate_rows(file, chosen, reading, out=out, results=results)
-    if out == "-":
+    options = RowOptions(**vars(method), **vars(calls))
+    with working(out) as output:
+        agreement = validate_file(file, options, Reading(**reading.as_options()), out=out, results=results)
+    if out == STANDARD_STREAM:
         print(agreement.model_dump_json(indent=2))
     else:
-        row_support.show(agreement_lines(agreement))
+        for line in agreement_lines(agreement):
+            output.print(line)
     if agreement.rows["failed"]:
-        raise typer.Exit(INCOMPLETE)
+        raise Exit(INCOMPLETE)

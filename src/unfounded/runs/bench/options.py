@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from unfounded.benchmarks.base import Sizes
 from unfounded.errors import InputError
-from unfounded.models import CallLimit, ModelOptions, ModelSpec, Sampling
+from unfounded.models import ModelSpec, Sampling
 from unfounded.paths import user_path
+from unfounded.runs.call_options import CallArguments, CallOptions
 from unfounded.runs.folder import ITEMS
-from unfounded.runs.replay import recorded_calls
 
 MOST_ITEMS = 1_000_000
 SEEDS = 2**63
 
 
-class BenchArguments(TypedDict, total=False):
+class BenchArguments(CallArguments, total=False):
     """`BenchOptions` as keyword arguments, for editors and type checkers."""
 
     only: str | Iterable[str] | None
@@ -32,18 +32,12 @@ class BenchArguments(TypedDict, total=False):
     settings: Mapping[str, Any]
     max_tokens: int | None
     temperature: float | None
-    concurrency: int | None
-    rpm: float | None
-    timeout: float | None
-    max_calls: int | None
-    send_key: bool
-    replay: str | Path | None
     scheduler: str | None
     workers: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class BenchOptions:
+class BenchOptions(CallOptions):
     """The flags of the same names."""
 
     only: str | Iterable[str] | None = None
@@ -59,12 +53,6 @@ class BenchOptions:
     settings: Mapping[str, Any] = field(default_factory=dict)
     max_tokens: int | None = None
     temperature: float | None = None
-    concurrency: int | None = None
-    rpm: float | None = None
-    timeout: float | None = None
-    max_calls: int | None = None
-    send_key: bool = False
-    replay: str | Path | None = None
     scheduler: str | None = None
     workers: int | None = None
 
@@ -85,17 +73,6 @@ class BenchOptions:
     @property
     def writers(self) -> list[ModelSpec]:
         return as_specs(self.writer) or ["local"]
-
-    def model_options(self) -> ModelOptions:
-        """With a call limit of its own, so call it once for a run."""
-        return ModelOptions(
-            concurrency=self.concurrency,
-            rpm=self.rpm,
-            timeout=self.timeout,
-            call_limit=None if self.max_calls is None else CallLimit(self.max_calls),
-            send_key=self.send_key,
-            replay=recorded_calls(self.replay),
-        )
 
     def on_items_of(self, earlier: str | Path | None) -> "BenchOptions":
         """With the items of the run in that folder, unless a seed or a file already says which to use."""

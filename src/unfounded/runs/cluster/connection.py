@@ -19,7 +19,7 @@ from unfounded.version import __version__
 if TYPE_CHECKING:
     from distributed import Client
 
-MOST_LOCAL_WORKERS = 256
+_MOST_LOCAL_WORKERS = 256
 _CONNECT_SECONDS = 10
 _CONNECT_SETTING = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
 _SETTINGS = {
@@ -41,8 +41,8 @@ class Cluster:
             raise InputError("--scheduler joins a cluster and --workers starts one. Give one of them.")
         if self.scheduler is not None and not self.scheduler.strip():
             raise InputError("--scheduler is empty. Give it an address such as tcp://HOST:8786, or leave it out.")
-        if self.workers is not None and not 1 <= self.workers <= MOST_LOCAL_WORKERS:
-            raise InputError(f"--workers must be from 1 to {MOST_LOCAL_WORKERS}, not {self.workers}.")
+        if self.workers is not None and not 1 <= self.workers <= _MOST_LOCAL_WORKERS:
+            raise InputError(f"--workers must be from 1 to {_MOST_LOCAL_WORKERS}, not {self.workers}.")
 
     def __bool__(self) -> bool:
         return self.scheduler is not None or self.workers is not None
@@ -125,19 +125,19 @@ def _reach(place: str) -> "Client":
 
 def _require_same_versions(client: "Client") -> None:
     versions: Any = client.get_versions(packages=["unfounded"])
-    ours = _vital(versions["client"]["packages"] | {"unfounded": __version__})
+    ours = _must_match(versions["client"]["packages"] | {"unfounded": __version__})
     workers = {f"The worker at {address}": each for address, each in versions["workers"].items()}
     for name, found in {"The scheduler": versions["scheduler"], **workers}.items():
-        for package, version in _vital(found["packages"]).items():
+        for package, version in _must_match(found["packages"]).items():
             if version != ours[package]:
-                raise ClusterError(other_version(name, package, version, ours[package]))
+                raise ClusterError(version_mismatch(name, package, version, ours[package]))
 
 
-def _vital(packages: Mapping[str, Any]) -> dict[str, str | None]:
+def _must_match(packages: Mapping[str, Any]) -> dict[str, str | None]:
     python = ".".join(packages["python"].split(".")[:2])
     return {"Python": python, **{name: packages.get(name) for name in ("unfounded", "distributed")}}
 
 
-def other_version(who: str, package: str, theirs: str | None, ours: str | None) -> str:
+def version_mismatch(who: str, package: str, theirs: str | None, ours: str | None) -> str:
     has = f"{package} {theirs}" if theirs else f"no {package}"
     return f"{who} has {has}, and this command has {ours}. Install the same version there, and restart it."

@@ -28,8 +28,8 @@ Value = TypeVar("Value")
 _BATCHES_PER_THREAD = 3  # one at work, one waiting behind it, and one on its way
 _BATCH_SECONDS = 2.0
 _BATCHES_A_SECOND = 100  # each costs the scheduler and the coordinator a few milliseconds
-_BATCH_ROWS = 1000
-_BATCH_CHARACTERS = 2_000_000
+_MOST_BATCH_ROWS = 1000
+_MOST_BATCH_CHARACTERS = 2_000_000
 _CENSUS_SECONDS = 2
 _RELEASE_SECONDS = 5
 _LOST = "The connection to the Dask scheduler was lost."
@@ -47,9 +47,9 @@ class RemoteEvaluator(Evaluator[Case, Result]):
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"The judge cannot be sent to a worker ({error}). Give it by name.") from error
         self.activity, self.result_type = kind.activity, kind.result_type
-        self.content, self.failed = kind.content, kind.failed  # type: ignore[method-assign]
         self.concurrency = _BATCHES_PER_THREAD
         self._client = client
+        self._kind = kind
         self._run = uuid.uuid4().hex
         self._numbers = count()
         self._usage = Usage()
@@ -74,6 +74,12 @@ class RemoteEvaluator(Evaluator[Case, Result]):
         with suppress(Exception):  # the results are safe, and newer runs free the memory too
             self._client.run(worker.release, self._run, on_error="ignore", callback_timeout=_RELEASE_SECONDS)
 
+    def content(self, case: Case) -> str:  # type: ignore[override]
+        return self._kind.content(case)
+
+    def failed(self, case: Case | BadCase, failure: Failure) -> Result:  # type: ignore[override]
+        return self._kind.failed(case, failure)
+
     @property
     def signature(self) -> Mapping[str, Any]:
         return self._signature
@@ -88,7 +94,7 @@ class RemoteEvaluator(Evaluator[Case, Result]):
         for case in cases:
             batch.append(case)
             characters += 0 if isinstance(case, BadCase) else len(self.content(case))
-            if len(batch) >= self._batch_rows or characters >= _BATCH_CHARACTERS:
+            if len(batch) >= self._batch_rows or characters >= _MOST_BATCH_CHARACTERS:
                 yield batch
                 batch, characters = [], 0
         if batch:
@@ -117,10 +123,15 @@ class RemoteEvaluator(Evaluator[Case, Result]):
             if note not in self._noted:
                 self._noted.add(note)
                 progress.note(note)
-        # Growing by steps, so that a few quick rows do not hand one worker a long run of slow ones.
+        self._batch_rows = self._next_batch_rows(answer)
+
+    def _next_batch_rows(self, answer: worker.Answer) -> int:
+        """As many as take a worker a few seconds, at the pace of its last batch."""
         seconds, rows = max(_BATCH_SECONDS, self._threads / _BATCHES_A_SECOND), len(answer.results)
         fitting = int(rows * seconds / max(answer.seconds, 1e-6))
-        self._batch_rows = max(answer.width, min(fitting, 2 * max(rows, self._batch_rows // 2), _BATCH_ROWS))
+        # Growing by steps, so that a few quick rows do not hand one worker a long run of slow ones.
+        next_step = 2 * max(rows, self._batch_rows // 2)
+        return max(answer.width, min(fitting, next_step, _MOST_BATCH_ROWS))
 
     # What follows runs on the client's own event loop.
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from unfounded import loop, progress
 from unfounded.errors import ClusterError, UnfoundedError
 from unfounded.models import Usage
-from unfounded.runs.cluster.connection import other_version
+from unfounded.runs.cluster.connection import version_mismatch
 from unfounded.runs.rows.background_loop import BackgroundLoop
 from unfounded.runs.rows.evaluator import Evaluator
 from unfounded.version import __version__
@@ -48,6 +48,8 @@ class _Notes:
 
 
 class _Resident:
+    """An evaluator that stays loaded between the batches of its run."""
+
     def __init__(self, load: Callable[[], Evaluator[Any, Any]]) -> None:
         self.evaluator = load()
         self.loop = BackgroundLoop(self.evaluator.close)
@@ -62,7 +64,7 @@ class _Resident:
 
     async def _judge_one(self, case: Any) -> str:
         async with self._slots:
-            (result,) = await self.evaluator.judge_batch([case])
+            result = await self.evaluator.judge_or_fail(case)
         return str(result.model_dump_json())
 
 
@@ -77,7 +79,7 @@ def judge_batch(version: str, run: str, recipe: bytes, cases: bytes) -> Answer:
     worker = get_worker()
     name, threads = f"The worker at {worker.address}", worker.state.nthreads
     if version != __version__:
-        raise ClusterError(other_version(name, "unfounded", __version__, version))
+        raise ClusterError(version_mismatch(name, "unfounded", __version__, version))
     os.environ.setdefault("UNFOUNDED_THREADS", str(threads))
     notes = _Notes()
     try:

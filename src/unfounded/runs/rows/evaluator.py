@@ -1,19 +1,21 @@
-"""The steps that `check`, `grade` and `validate` share: judge each case once, and hand the results on in order."""
+"""What judges one case, and the loop that takes many through it: each is judged once, and they come out in order."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from unfounded import loop, progress
 from unfounded.errors import UnfoundedError
-from unfounded.models import Model, ModelOptions, Usage
+from unfounded.models import Model, Usage
 from unfounded.records import Failure
 from unfounded.runs.rows.in_order import in_order
+from unfounded.runs.rows.options import RowOptions
 from unfounded.runs.rows.resume_journal import Journal
 from unfounded.tables.cells import as_text
 from unfounded.tables.layouts import BadCase
+
+_LONGEST_MESSAGE = 500
 
 
 class Outcome(Protocol):
@@ -31,10 +33,17 @@ class Outcome(Protocol):
 Value = TypeVar("Value")
 Case = TypeVar("Case")
 Result = TypeVar("Result", bound=Outcome)
+OnResult = Callable[[Case | BadCase, Result], None]
 
 
 class Evaluator(ABC, Generic[Case, Result]):
-    """A detector or a judge, as the steps here see it. What is static is all that a cluster's coordinator needs."""
+    """Gives a result for a case. What is static is all that a cluster's coordinator needs, so it loads no model.
+
+    Attributes:
+        activity: The label of the progress bar.
+        concurrency: How many batches to keep in flight.
+        model: The chat model that it calls, if any.
+    """
 
     activity: str
     result_type: type[Result]
@@ -42,17 +51,19 @@ class Evaluator(ABC, Generic[Case, Result]):
     model: Model | None = None
 
     @staticmethod
+    @abstractmethod
     def content(case: Case) -> str:
         """All of the case that its result depends on."""
-        raise NotImplementedError
 
     @staticmethod
+    @abstractmethod
     def failed(case: Case | BadCase, failure: Failure) -> Result:
-        raise NotImplementedError
+        """The result of a case that could not be judged."""
 
     @property
     @abstractmethod
-    def signature(self) -> Mapping[str, Any]: ...
+    def signature(self) -> Mapping[str, Any]:
+        """All that a result depends on, besides the case."""
 
     @abstractmethod
     async def judge(self, case: Case) -> Result: ...
@@ -61,12 +72,22 @@ class Evaluator(ABC, Generic[Case, Result]):
     def usage(self) -> Usage:
         return self.model.usage if self.model else Usage()
 
+    async def judge_or_fail(self, case: Case) -> Result:
+        """A bug that one row trips must not bar the way to all the rows after it, on every resume."""
+        try:
+            return await self.judge(case)
+        except UnfoundedError:
+            raise
+        except Exception as error:
+            message = as_text(f"Judging this row failed unexpectedly: {type(error).__name__}: {error}")
+            return self.failed(case, Failure(kind="input", message=message[:_LONGEST_MESSAGE]))
+
     def batches(self, cases: Iterable[Case | BadCase]) -> Iterator[list[Case | BadCase]]:
-        """The cases that are judged and stored together. `concurrency` counts these."""
+        """The cases that are judged and stored together."""
         return ([case] for case in cases)
 
     async def judge_batch(self, cases: Sequence[Case]) -> list[Result]:
-        return [await self._contained(case) for case in cases]
+        return [await self.judge_or_fail(case) for case in cases]
 
     async def close(self) -> None:
         if self.model:
@@ -83,51 +104,47 @@ class Evaluator(ABC, Generic[Case, Result]):
 
         return loop.run(then_close())
 
-    async def _contained(self, case: Case) -> Result:
-        """A bug that one row trips must not bar the way to all the rows after it, on every resume."""
-        try:
-            return await self.judge(case)
-        except UnfoundedError:
-            raise
-        except Exception as error:
-            message = as_text(f"Judging this row failed unexpectedly: {type(error).__name__}: {error}")
-            return self.failed(case, Failure(kind="input", message=message[:500]))
 
+class RowEvaluator(Evaluator[Case, Result]):
+    """For a user's rows. `model` is the chat judge of `options`, where the caller has it already."""
 
-def with_store(options: ModelOptions, journal: Journal | None) -> ModelOptions:
-    return replace(options, store=journal.calls) if journal and not options.store else options
+    def __init__(self, options: RowOptions, model: Model | None = None) -> None:
+        self.options = options
+        self.model = model or options.chat_judge()
 
 
 async def judge_all(
     evaluator: Evaluator[Case, Result],
     cases: Iterable[Case | BadCase],
-    emit: Callable[[Case | BadCase, Result], None],
+    on_result: OnResult[Case, Result],
     *,
     journal: Journal | None = None,
-    total: int | None = None,
+    total: int = 0,
 ) -> None:
-    """With a `total`, progress is announced."""
+    """Progress is announced if `total` says that there are several cases."""
     advance: progress.Advance
 
     async def work(batch: list[Case | BadCase]) -> list[Result]:
         sound = [case for case in batch if not isinstance(case, BadCase)]
-        results = iter(await _resumed(evaluator, sound, journal))
+        results = iter(await _judge_or_reuse(evaluator, sound, journal))
         advance(len(batch))
         return [evaluator.failed(case, case.failure) if isinstance(case, BadCase) else next(results) for case in batch]
 
-    def emit_each(batch: list[Case | BadCase], results: list[Result]) -> None:
+    def on_batch(batch: list[Case | BadCase], results: list[Result]) -> None:
         for case, result in zip(batch, results, strict=True):
-            emit(case, result)
+            on_result(case, result)
 
     if journal:
         journal.begin(evaluator.signature)
-    with progress.task(evaluator.activity, total) if total else nullcontext(lambda _: None) as advance:
-        await in_order(evaluator.batches(cases), work, emit_each, lambda: evaluator.concurrency)
+    with progress.task(evaluator.activity, total) if total > 1 else nullcontext(lambda _: None) as advance:
+        await in_order(evaluator.batches(cases), work, on_batch, lambda: evaluator.concurrency)
     if journal and journal.reused:
         progress.note(f"Verdicts reused from the last run on this output: {journal.reused:,}.")
 
 
-async def _resumed(evaluator: Evaluator[Case, Result], cases: list[Case], journal: Journal | None) -> list[Result]:
+async def _judge_or_reuse(
+    evaluator: Evaluator[Case, Result], cases: list[Case], journal: Journal | None
+) -> list[Result]:
     if journal is None:
         return await evaluator.judge_batch(cases) if cases else []
     keys = [journal.key(evaluator.content(case)) for case in cases]

@@ -1,80 +1,84 @@
-"""From a user's file to a file of results, in this process or on a cluster."""
+"""From a user's file to a file of results and a run folder, in this process or on a cluster."""
 
-import os
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
-from unfounded import progress
-from unfounded.errors import InputError, writing
-from unfounded.paths import user_path
+from unfounded.errors import InputError
 from unfounded.runs.cluster import Cluster, RemoteEvaluator
-from unfounded.runs.folder import default_folder
-from unfounded.runs.rows.evaluator import Case, Evaluator, Result, judge_all
-from unfounded.runs.rows.options import Method
-from unfounded.runs.rows.resume_journal import open_journal, plain_file
-from unfounded.runs.rows.run_folder import Recorder
-from unfounded.runs.run import folder_beside
+from unfounded.runs.rows.evaluator import Case, Evaluator, OnResult, Result, RowEvaluator, judge_all
+from unfounded.runs.rows.options import RowOptions
+from unfounded.runs.rows.resume_journal import Journal, open_journal, plain_file
+from unfounded.runs.rows.run_folder import RunFormat, open_recorder
+from unfounded.runs.run import Run
 from unfounded.tables.layouts import BadCase, Reading, Rows, Task, open_input
 from unfounded.tables.writers import open_writer
 
 
-@dataclass(frozen=True)
-class FileJob:
-    """What the user asked for. With no `out`, the results go only to the caller.
-
-    `run` is the folder for the summary and the report. `run_folder` chooses one as the commands do.
-    """
+class FileJob(NamedTuple):
+    """Where the rows come from, where they are judged, and where the results and the run folder go, if anywhere."""
 
     rows: Rows
-    method: Method
     reading: Reading
     cluster: Cluster
-    out: str | Path | None = None
-    run: Path | None = None
+    out: str | None = None
+    folder: Path | None = None
 
 
-@dataclass(frozen=True)
+class FileSummary(NamedTuple):
+    lines: list[str]
+    is_complete: bool
+    run: Run | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class FileCommand(Generic[Case, Result]):
-    """What sets one command apart. `evaluator` is made from a `Method` and, in one process, a `Journal`."""
+    """What sets `check`, `grade` and `rag` apart. One serves one job, since it counts the results.
 
-    evaluator: type[Evaluator[Case, Result]]
+    Attributes:
+        task: What it needs of each row.
+        as_record: A result for JSON.
+        as_cells: A result for a spreadsheet.
+        count: Takes each result.
+        summarise: The counts in words, once the evaluator is done.
+        run_format: None for a command that keeps no run folder.
+    """
+
+    options: RowOptions
+    evaluator_type: type[RowEvaluator[Case, Result]]
     task: Task[Case]
     as_record: Callable[[Case | BadCase, Result], Mapping[str, Any]]
     as_cells: Callable[[Case | BadCase, Result], Mapping[str, Any]]
+    count: Callable[[Result], None]
+    summarise: Callable[[Evaluator[Case, Result]], list[str]]
+    run_format: RunFormat[Case, Result] | None = None
 
-    def run(
-        self,
-        job: FileJob,
-        count: Callable[[Result], None],
-        show: Callable[[Case | BadCase, Result], None] | None,
-        recorder: Recorder[Case, Result] | None = None,
-    ) -> Evaluator[Case, Result]:
+    def run(self, job: FileJob, show: OnResult[Case, Result] | None = None) -> FileSummary:
         """Judge every row. Results are counted, written and shown in order, and are not kept in memory."""
-        if job.method.has_model:
-            job.cluster.require_no_limits(job.method.model_options)
+        if job.out == "":
+            raise InputError("--out is empty. Give it a file, or leave it out.")
+        if self.options.has_chat_judge:
+            job.cluster.require_no_limits(self.options.model_options())
         with ExitStack() as stack:
             cases = stack.enter_context(open_input(job.rows, self.task, job.reading))
-            client = stack.enter_context(job.cluster.connected()) if job.cluster else None
             total = cases.count()  # a damaged file is also found out here, before any work is done
-            inputs = [*cases.paths, *job.method.paths]
-            output = open_writer(job.out, rows=total, inputs=inputs) if job.out else None
-            # The journal is given up only after the output is whole.
-            journal = stack.enter_context(open_journal(job.out))
-            recorder = recorder if job.run else None
-            if recorder and job.run:
-                stack.enter_context(recorder.writing_to(job.run, [*inputs, *filter(None, [plain_file(job.out)])]))
-            writer = stack.enter_context(output) if output else None
-            evaluator: Evaluator[Case, Result]
-            if client:
-                evaluator = stack.enter_context(RemoteEvaluator(client, self.evaluator, job.method))
-            else:
-                evaluator = self.evaluator(job.method, journal)  # type: ignore[call-arg]
+            inputs = [*cases.paths, *self.options.input_paths]
+            output = open_writer(job.out, rows=total, inputs=inputs) if job.out else nullcontext()
+            journal = stack.enter_context(open_journal(job.out))  # given up only after the output is whole
+            recorder = None
+            if job.folder and self.run_format:
+                in_use = [*inputs, *filter(None, [plain_file(job.out)])]
+                recorder = stack.enter_context(open_recorder(job.folder, self.run_format, in_use))
+            writer = stack.enter_context(output)
+            evaluator = stack.enter_context(self._evaluator(job.cluster, journal))
+            is_complete = True
 
-            def emit(case: Case | BadCase, result: Result) -> None:
-                count(result)
+            def on_result(case: Case | BadCase, result: Result) -> None:
+                nonlocal is_complete
+                is_complete = is_complete and not result.error
+                self.count(result)
                 if writer:
                     writer.write((self.as_cells if writer.flat else self.as_record)(case, result))
                 if recorder:
@@ -82,24 +86,14 @@ class FileCommand(Generic[Case, Result]):
                 if show:
                     show(case, result)
 
-            evaluator.run(judge_all(evaluator, cases, emit, journal=journal, total=None if show else total))
-            if recorder:
-                recorder.finish(Path(cases.name).name, evaluator.signature)
-        return evaluator
+            evaluator.run(judge_all(evaluator, cases, on_result, journal=journal, total=total))
+            run = recorder.finish(Path(cases.name).name, evaluator.signature) if recorder else None
+        return FileSummary(self.summarise(evaluator), is_complete, run)
 
-
-def run_folder(kind: str, file: str | None, out: str | None, run: str | None, no_run: bool) -> Path | None:
-    """`--run`, or else beside `--out`, or else a new folder. One response, or results for a pipe, get none unasked."""
-    if run is not None:
-        if no_run or not run:
-            raise InputError("Give --run a folder or give --no-run, not both." if run else "--run needs a folder.")
-        return user_path(run)
-    if no_run or file is None:
-        return None
-    if out is not None:
-        with writing(Path(out)):
-            return folder_beside(path) if (path := plain_file(out)) else None
-    if not os.access(".", os.W_OK):
-        progress.note("No report is written, as this folder is read-only. Name another with --run.")
-        return None
-    return default_folder([f"{kind}:{kind}-{Path(file).stem}"])
+    @contextmanager
+    def _evaluator(self, cluster: Cluster, journal: Journal | None) -> Iterator[Evaluator[Case, Result]]:
+        if cluster:
+            with cluster.connected() as client, RemoteEvaluator(client, self.evaluator_type, self.options) as remote:
+                yield remote
+        else:
+            yield self.evaluator_type(self.options, self.options.chat_judge(journal.calls if journal else None))

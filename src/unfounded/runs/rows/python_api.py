@@ -1,56 +1,93 @@
-"""Checking from Python."""
+"""`check`, `grade` and `rag` from Python. Each keyword argument is the command's flag of the same name."""
 
 import asyncio
 import os
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from unfounded.errors import InputError
-from unfounded.models import ModelOptions, ModelSpec
-from unfounded.records import CheckResult, Row
+from unfounded.languages.recognition import AUTO
+from unfounded.models import ModelSpec
+from unfounded.records import CheckResult, Estimate, Grade, RagResult, Row
+from unfounded.report.display import showing_progress
 from unfounded.report.notebook import show_results_richly
+from unfounded.report.rows.rag import RagTally
+from unfounded.runs.call_options import CallArguments
 from unfounded.runs.rows.background_loop import BackgroundLoop
-from unfounded.runs.rows.evaluator import judge_all
-from unfounded.runs.rows.options import Detection, Method
-from unfounded.tables.layouts import Reading, Rows, checking, open_input
+from unfounded.runs.rows.check import CheckEvaluator
+from unfounded.runs.rows.evaluator import Case, Evaluator, Result, judge_all
+from unfounded.runs.rows.grade import GradeEvaluator
+from unfounded.runs.rows.options import RowOptions
+from unfounded.runs.rows.rag import RagEvaluator
+from unfounded.tables.layouts import GRADING, RAG, BadCase, Reading, Rows, Task, checking, open_input
 from unfounded.tables.layouts.sources import make_row
+
+Source = str | Sequence[Any] | Mapping[str, Any] | None
+
+
+class GradeArguments(CallArguments, total=False):
+    judge: ModelSpec
+    lang: str
+
+
+class RagArguments(GradeArguments, total=False):
+    method: str | None
+    escalate: bool
+    checkpoint: str | None
+    threshold: float | None
+
+
+class CheckArguments(RagArguments, total=False):
+    corpus: str | Path | None
 
 
 class Checker:
     """Checks responses, keeping its model loaded. Any number of threads may share one.
 
     Args:
-        method: `nli` (the default), `llm` (the default where a judge is given), `qa`, `arcs`, a yardstick such as
-            `rouge`, or a plug-in's name.
-        judge: A chat model's name, or a function from a prompt to a reply.
-        escalate: Send the judge only what the local detector is unsure of.
-        checkpoint: Another classifier, by hub id or folder.
-        threshold: The risk from which a response counts as hallucinated.
-        corpus: Documents to search, in place of a source for each response.
+        method: `nli` (the default), `llm` (the default with a chat model as the judge), `qa`, `arcs`, a yardstick such
+            as `rouge`, or a plug-in's name.
+        judge: `local`, a chat model's name, or a function from a prompt to a reply.
+        escalate: Send the judge only the claims that the local detector is unsure of.
+        checkpoint: Another model for the local detector, by hub id or folder.
+        threshold: The risk from which a response counts as hallucinated. By default, the method's own.
+        corpus: Documents to search, by path or name, in place of a source for each response.
         lang: The language of the responses: `en`, `ko` or `other`. `auto` chooses for each.
-        model_options: Limits on the judge's calls.
+        **calls: Limits on the judge's calls: `concurrency`, `rpm`, `timeout`, `max_calls`, `send_key` and `replay`.
 
     Raises:
-        UnfoundedError: The choices do not go together, or a model cannot be loaded.
+        UnfoundedError: The arguments do not go together, or a model cannot be loaded.
     """
 
     def __init__(
         self,
         method: str | None = None,
         *,
-        judge: ModelSpec | None = None,
+        judge: ModelSpec = "local",
         escalate: bool = False,
         checkpoint: str | None = None,
         threshold: float | None = None,
         corpus: str | Path | None = None,
-        lang: str = "auto",
-        model_options: ModelOptions | None = None,
+        lang: str = AUTO,
+        **calls: Unpack[CallArguments],
     ) -> None:
-        options = model_options or ModelOptions()
-        self._detection = Detection(Method(method, judge, escalate, checkpoint, threshold, corpus, lang, options))
-        self._loop = BackgroundLoop(self._detection.close)
+        _require_known(calls, CheckArguments)
+        options = RowOptions(
+            method=method,
+            judge=judge,
+            escalate=escalate,
+            checkpoint=checkpoint,
+            threshold=threshold,
+            corpus=corpus,
+            lang=lang,
+            **calls,
+        )
+        self._evaluator = CheckEvaluator(options)
+        self._loop = BackgroundLoop(self._evaluator.close)
         weakref.finalize(self, self._loop.stop)
         show_results_richly()
 
@@ -63,42 +100,169 @@ class Checker:
     @property
     def signature(self) -> dict[str, Any]:
         """All that a verdict depends on, besides the response and its source."""
-        return dict(self._detection.signature)
+        return dict(self._evaluator.signature)
 
-    def check(self, response: str, source: Any = None, *, question: str | None = None) -> CheckResult:
-        """Check `response` against a text, a list of texts or a JSON record. With none, no claim is supported."""
-        return self._loop.run(self._detection.check(_row(response, source, question)))
+    def check(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
+        """Find the words of `response` that `source` does not back.
 
-    async def check_async(self, response: str, source: Any = None, *, question: str | None = None) -> CheckResult:
+        Args:
+            response: What the model said.
+            source: A text, a list of texts or a JSON record. With no source and no corpus, no claim is supported.
+            question: What the response answers. A short answer cannot be judged without it.
+
+        Returns:
+            The verdict. If there is none, its `status` is "error" and its `error` says why.
+        """
+        return self._loop.run(self._evaluator.check(self._row(response, source, question)))
+
+    async def check_async(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = self._detection.check(_row(response, source, question))
+        work = self._evaluator.check(self._row(response, source, question))
         return await asyncio.wrap_future(self._loop.start(work))
 
-    def check_many(self, rows: Rows, *, columns: Mapping[str, str] | None = None) -> list[CheckResult]:
-        """Check a file, a list of dictionaries or a DataFrame, in order. A bad row gives an `error` result."""
-        results: list[CheckResult] = []
-        task = checking(with_source=self._detection.method.corpus is None)
-        with open_input(rows, task, Reading(columns)) as cases:
-            self._loop.run(judge_all(self._detection, list(cases), lambda _, result: results.append(result)))
-        return results
+    def check_many(
+        self,
+        rows: Rows,
+        *,
+        columns: Mapping[str, str] | None = None,
+        join: str | Path | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        quiet: bool = False,
+    ) -> list[CheckResult]:
+        """Check many responses at once, which is faster than one by one.
+
+        Args:
+            rows: A file, a list of dictionaries or a DataFrame, with `response`, `source`, and perhaps `id` and
+                `question`.
+            columns: Your column for each of those whose name is not recognised, as in `{"source": "docs"}`.
+            join: A second file with more columns, matched by `custom_id`, `source_id` or `id`.
+            sheet: Which sheet of a workbook.
+            encoding: The file's encoding, if it is detected wrongly.
+            quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
+
+        Returns:
+            A result for each row, in order. That of a row that cannot be read or judged has the `status` "error".
+        """
+        task = checking(with_source=self._evaluator.options.corpus is None)
+        with nullcontext() if quiet else showing_progress():
+            cases = _read(rows, task, Reading(columns, join, sheet, encoding))
+            return self._loop.run(_results(self._evaluator, cases))
 
     def close(self) -> None:
         """Let go of the thread and the judge's connections. They come back if the checker is used again."""
         self._loop.stop()
 
+    def _row(self, response: object, source: object, question: object) -> Row:
+        if not isinstance(response, str):
+            raise InputError(f"The response must be text, not {type(response).__name__}. It comes before the source.")
+        if isinstance(source, os.PathLike):
+            raise InputError("The source must be the text itself, not a path. Read the file first.")
+        if source is not None and self._evaluator.options.corpus is not None:
+            raise InputError("Give either a source or a corpus, not both.")
+        try:
+            return make_row(response, source, question)
+        except ValueError as error:
+            raise InputError(str(error)) from None
 
-def check(response: str, source: Any = None, *, question: str | None = None, **choices: Any) -> CheckResult:
-    """Find the words of `response` that `source` does not back. `choices` are the arguments of `Checker`."""
-    with Checker(**choices) as checker:
+
+def check(
+    response: str, source: Source = None, *, question: str | None = None, **options: Unpack[CheckArguments]
+) -> CheckResult:
+    """Find the words of `response` that `source` does not back. For many responses, keep a `Checker`.
+
+    Args:
+        response: What the model said.
+        source: A text, a list of texts or a JSON record.
+        question: What the response answers.
+        **options: The arguments of `Checker`, such as `judge`, `threshold`, or `corpus` in place of a source.
+
+    Returns:
+        The verdict: see `hallucinated`, `risk` and `spans`. If there is none, its `error` says why.
+    """
+    with Checker(**options) as checker:
         return checker.check(response, source, question=question)
 
 
-def _row(response: Any, source: Any, question: Any) -> Row:
-    if not isinstance(response, str):
-        raise InputError(f"The response must be text, not {type(response).__name__}.")
-    if isinstance(source, os.PathLike):
-        raise InputError("The source must be the text itself, not a path. Read the file first.")
+def grade(question: str, gold: str | Sequence[str], response: str, **options: Unpack[GradeArguments]) -> Grade:
+    """Grade a short answer as correct, incorrect, unverifiable or refused.
+
+    Args:
+        question: What was asked.
+        gold: The right answer, or several that are each right.
+        response: What the model said.
+        **options: `judge`, `lang` and the limits on the judge's calls, as in `Checker`.
+
+    Returns:
+        The grade. If the judge gave none, its `verdict` is None and its `error` says why.
+    """
+    _require_known(options, GradeArguments)
     try:
-        return make_row(response, source, question)
+        case = GRADING.build(None, {"question": question, "gold": gold, "response": response})
     except ValueError as error:
         raise InputError(str(error)) from None
+    evaluator = GradeEvaluator(RowOptions(**options))
+    return evaluator.run(evaluator.judge(case))
+
+
+@dataclass(frozen=True)
+class RagReport:
+    """What `rag` found.
+
+    Attributes:
+        results: One for each row, in order.
+        metrics: Each metric's mean over the rows, with its 95% interval and n.
+    """
+
+    results: list[RagResult]
+    metrics: dict[str, Estimate]
+
+
+def rag(
+    rows: Rows,
+    *,
+    columns: Mapping[str, str] | None = None,
+    join: str | Path | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    quiet: bool = False,
+    **options: Unpack[RagArguments],
+) -> RagReport:
+    """Measure faithfulness, answer relevance, context precision and context recall, and say which stage is to blame.
+
+    Args:
+        rows: A file, a list of dictionaries or a DataFrame, with our column names, RAGAS's or DeepEval's.
+        columns: Your column for each of `question`, `response`, `source` and `gold` whose name is not recognised.
+        join: A second file with more columns, matched by `custom_id`, `source_id` or `id`.
+        sheet: Which sheet of a workbook.
+        encoding: The file's encoding, if it is detected wrongly.
+        quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
+        **options: The arguments of `Checker` but `corpus`. With no `judge`, local models judge.
+    """
+    _require_known(options, RagArguments)
+    with nullcontext() if quiet else showing_progress():
+        cases = _read(rows, RAG, Reading(columns, join, sheet, encoding))
+        evaluator = RagEvaluator(RowOptions(**options))
+        results = evaluator.run(_results(evaluator, cases))
+    tally = RagTally()
+    for result in results:
+        tally.add(result)
+    return RagReport(results, tally.metrics())
+
+
+def _require_known(given: Mapping[str, object], arguments: Any) -> None:
+    """`arguments` is a TypedDict, which only a type checker would hold a caller to."""
+    known = sorted(arguments.__optional_keys__)
+    if unknown := [name for name in given if name not in known]:
+        raise TypeError(f"There is no argument called {unknown[0]!r}. The options are: {', '.join(known)}.")
+
+
+def _read(rows: Rows, task: Task[Case], reading: Reading) -> list[Case | BadCase]:
+    with open_input(rows, task, reading) as cases:
+        return list(cases)
+
+
+async def _results(evaluator: Evaluator[Case, Result], cases: Sequence[Case | BadCase]) -> list[Result]:
+    results: list[Result] = []
+    await judge_all(evaluator, cases, lambda _, result: results.append(result), total=len(cases))
+    return results

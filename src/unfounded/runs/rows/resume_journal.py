@@ -8,36 +8,47 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from unfounded import progress
-from unfounded.errors import InputError, StorageError, writing
+from unfounded.errors import StorageError, writing
 from unfounded.models import CallStore
 from unfounded.paths import user_path
+from unfounded.runs.folder import CALLS
+from unfounded.runs.storage import locked, refuse_later_format
 from unfounded.tables.files import STANDARD_STREAM
 from unfounded.version import __version__
 
-_SET_UP = """
+_FORMAT = 1
+_VERDICTS = "verdicts.sqlite"
+_SET_UP = f"""
 PRAGMA journal_mode = WAL;
+PRAGMA user_version = {_FORMAT};
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS verdicts (key BLOB NOT NULL, verdict TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS settings (only INTEGER PRIMARY KEY, settings TEXT NOT NULL);
 """
-_DATABASES = ("verdicts.sqlite", "calls.sqlite")
 
 
 class Journal:
+    """The verdicts in one `OUT.resume` folder.
+
+    Attributes:
+        calls: The chat judge's answers.
+        reused: How many verdicts `get` has found.
+        has_failures: Whether a row is left for another run to try again.
+    """
+
     def __init__(self, folder: Path, database: sqlite3.Connection, calls: CallStore) -> None:
-        self.folder = folder
         self.calls = calls
         self.reused = 0
         self.has_failures = False
+        self._folder = folder
         self._database = database
         self._settings = ""
+        refuse_later_format({"format": self._run("PRAGMA user_version")[0][0]}, _FORMAT, folder)
         with self._guarded():
             database.executescript(_SET_UP)
         self._earlier = self._run("SELECT coalesce(max(rowid), 0) FROM verdicts")[0][0]
@@ -49,6 +60,7 @@ class Journal:
         return not self._run("SELECT 1 FROM verdicts LIMIT 1")
 
     def begin(self, signature: Mapping[str, Any]) -> None:
+        """Set what the keys are made of, and say so if the last run's settings were others."""
         self._settings = json.dumps({**signature, "version": __version__}, sort_keys=True, default=str)
         for (stored,) in self._run("SELECT settings FROM settings"):
             before, now = json.loads(stored), json.loads(self._settings)
@@ -81,10 +93,10 @@ class Journal:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
-            with writing(self.folder):
+            with writing(self._folder):
                 yield
         except sqlite3.DatabaseError as error:
-            raise StorageError(f"{self.folder} is damaged ({error}). Delete it to judge every row afresh.") from error
+            raise StorageError(f"{self._folder} is damaged ({error}). Delete it to judge every row afresh.") from error
 
 
 def plain_file(out: str | Path | None) -> Path | None:
@@ -104,40 +116,29 @@ def open_journal(out: str | Path | None) -> Iterator[Journal | None]:
         yield None
         return
     folder = path.resolve().with_name(f"{path.resolve().name}.resume")
-    worth_keeping = True
-    with _locked(folder, path):
-        try:
-            with ExitStack() as stack:
-                with writing(folder):
-                    database = sqlite3.connect(folder / _DATABASES[0], isolation_level=None, check_same_thread=False)
-                stack.enter_context(closing(database))
-                calls = stack.enter_context(CallStore(folder / _DATABASES[1]))
-                journal = Journal(folder, database, calls)
-                try:
-                    yield journal
-                except BaseException:
-                    worth_keeping = calls.path.exists() or not journal.is_empty
-                    raise
-                worth_keeping = calls.path.exists() or journal.has_failures
-        finally:
-            if not worth_keeping:
-                (folder / _DATABASES[0]).unlink(missing_ok=True)
+    try:
+        busy = f"Another run is writing {path}. Wait for it, or choose another --out."
+        with locked(folder, busy), _journal_in(folder) as journal:
+            yield journal
+    finally:
+        with suppress(OSError):
+            folder.rmdir()  # if it is empty, also where an earlier run made it
 
 
 @contextmanager
-def _locked(folder: Path, out: Path) -> Iterator[None]:
-    lock = FileLock(folder / "lock", timeout=0)
-    with writing(out):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"Another run is writing {out}. Wait for it, or choose another --out.") from None
+def _journal_in(folder: Path) -> Iterator[Journal]:
+    with writing(folder):
+        database = sqlite3.connect(folder / _VERDICTS, isolation_level=None, check_same_thread=False)
+    worth_keeping = True
     try:
-        yield
+        with closing(database), CallStore(folder / CALLS) as calls:
+            journal = Journal(folder, database, calls)
+            try:
+                yield journal
+            except BaseException:
+                worth_keeping = calls.path.exists() or not journal.is_empty
+                raise
+            worth_keeping = calls.path.exists() or journal.has_failures
     finally:
-        lock.release()
-        if not any((folder / name).exists() for name in _DATABASES):
-            with suppress(OSError):
-                (folder / "lock").unlink(missing_ok=True)
-                folder.rmdir()
+        if not worth_keeping:
+            (folder / _VERDICTS).unlink(missing_ok=True)

@@ -10,47 +10,49 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from unfounded.errors import InputError, writing
+from unfounded.errors import InputError
 from unfounded.languages import load_language
 from unfounded.languages.per_language import choose_language
+from unfounded.paths import user_path
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.report.rows.agreement import Agreement, Observation, measure_agreement
 from unfounded.report.rows.tallies import Failures
-from unfounded.runs.rows.cheap_baselines import baselines
+from unfounded.runs.rows.cheap_baselines import cheap_baselines
+from unfounded.runs.rows.check import CheckEvaluator
 from unfounded.runs.rows.evaluator import judge_all
-from unfounded.runs.rows.options import Detection, Method
+from unfounded.runs.rows.options import RowOptions
 from unfounded.runs.rows.resume_journal import open_journal
+from unfounded.runs.storage import write_file
 from unfounded.stats.agreement import span_overlap
 from unfounded.tables import BadRow, read_table
 from unfounded.tables.files import STANDARD_STREAM
-from unfounded.tables.layouts import BadCase, CheckCase, Input, Reading, Rows, checking, open_input
+from unfounded.tables.layouts import BadCase, CheckCase, Input, Reading, checking, open_input
 from unfounded.tables.writers import output_path
 
 
-def validate_rows(
-    rows: Rows, method: Method, reading: Reading, *, out: str | Path | None = None, results: str | Path | None = None
+def validate_file(
+    file: str, options: RowOptions, reading: Reading, *, out: str | None = None, results: str | None = None
 ) -> Agreement:
-    """Measure `method`, or the `results` that `check` wrote for these rows. `out` gets the figures as JSON."""
-    task = checking(with_source=method.corpus is None, with_labels=True)
-    with open_input(rows, task, reading) as cases:
+    """Measure the method of `options`, or the `results` that `check` wrote for these rows. `out` gets JSON."""
+    chooses_method = options.method or options.has_chat_judge or options.checkpoint or options.threshold is not None
+    if results and chooses_method:
+        raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
+    with open_input(file, checking(with_source=options.corpus is None, with_labels=True), reading) as cases:
         total = _count_labelled(cases)
-        inputs = [*cases.paths, *method.paths, *([Path(results)] if results else [])]
-        path = None if out in (None, STANDARD_STREAM) else _json_path(out or "", inputs)
-        observer = _Observer(method.lang)
+        inputs = [*cases.paths, *options.input_paths, *([user_path(results)] if results else [])]
+        path = _json_path(out, inputs) if out and out != STANDARD_STREAM else None
+        observer = _Observer(options.lang)
         with open_journal(path) as journal:
             if results:
                 for case, result in _paired(cases, results):
                     observer.add(case, result)
                 agreement = observer.agreement({"results": Path(results).name})
             else:
-                detection = Detection(method, journal)
-                detection.run(
-                    judge_all(detection, observer.labelled(cases), observer.add, journal=journal, total=total)
-                )
-                agreement = observer.agreement(dict(detection.signature))
+                checker = CheckEvaluator(options, options.chat_judge(journal.calls if journal else None))
+                checker.run(judge_all(checker, observer.labelled(cases), observer.add, journal=journal, total=total))
+                agreement = observer.agreement(dict(checker.signature))
             if path:
-                with writing(path):
-                    path.write_text(agreement.model_dump_json(indent=2) + "\n", encoding="utf-8")
+                write_file(path, [agreement.model_dump_json(indent=2), "\n"])
     return agreement
 
 
@@ -87,10 +89,10 @@ class _Observer:
 
     def _observe(self, case: CheckCase, risk: float, result: CheckResult) -> Observation:
         language = load_language(choose_language(self._lang, case.row.response, case.row.passages, case.row.question))
-        labels, cheap = case.labels, baselines(case.row, language)
+        labels, cheap = case.labels, cheap_baselines(case.row, language)
         said = [(span.start, span.end) for span in result.spans]
         return Observation(
-            source=self._sources.setdefault(_fingerprint(labels.group, case.row), len(self._sources)),
+            source=self._sources.setdefault(_source_key(labels.group, case.row), len(self._sources)),
             truth=labels.hallucinated,
             human_score=labels.human_score,
             risk=risk,
@@ -120,25 +122,26 @@ def _count_labelled(cases: Input[CheckCase]) -> int:
     return good + bad
 
 
-def _fingerprint(group: str | None, row: Row) -> bytes:
+def _source_key(group: str | None, row: Row) -> bytes:
     """Rows that share a source go wrong together. With no source, a question binds them."""
     shared = group or " ".join(row.passages) or row.question or row.response
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", shared))  # copies differ in spaces and quotation marks
     return hashlib.sha256(" ".join(words).encode()).digest()[:8]
 
 
-def _json_path(out: str | Path, inputs: list[Path]) -> Path:
+def _json_path(out: str, inputs: list[Path]) -> Path:
     path = output_path(out, inputs)
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".gz", ".parquet", ".html"):
         raise InputError(f"validate writes its figures as JSON. Name a file such as {path.with_suffix('.json')}.")
     return path
 
 
-def _quotes(result: CheckResult, response: str) -> bool:
+def _claims_lie_in(result: CheckResult, response: str) -> bool:
     return all(response[claim.start : claim.end] == claim.text for claim in result.claims)
 
 
-def _paired(cases: Input[CheckCase], results: str | Path) -> Iterator[tuple[CheckCase | BadCase, CheckResult]]:
+def _paired(cases: Input[CheckCase], results: str) -> Iterator[tuple[CheckCase | BadCase, CheckResult]]:
+    """Each row with its line of the `results` file."""
     rerun = f"Give the JSON Lines that `unfounded check` wrote for {cases.name}."
     stored = read_table(results, expect=CheckResult.model_fields)
     for case in cases:
@@ -149,7 +152,9 @@ def _paired(cases: Input[CheckCase], results: str | Path) -> Iterator[tuple[Chec
             result = CheckResult.model_validate({} if isinstance(row, BadRow) else row.values)
         except ValidationError:
             raise InputError(f"{results}, line {row.line}, is not a result. {rerun}") from None
-        if str(result.id) != str(case.id) or (isinstance(case, CheckCase) and not _quotes(result, case.row.response)):
+        if str(result.id) != str(case.id) or (
+            isinstance(case, CheckCase) and not _claims_lie_in(result, case.row.response)
+        ):
             raise InputError(f"{results}, line {row.line}, is not the result for the row {case.id!r}. {rerun}")
         yield case, result
     if next(stored, None):

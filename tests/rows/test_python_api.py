@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from support.chat_server import ChatServer
 
-from unfounded.errors import InputError
+from unfounded import Checker, check, grade, rag
+from unfounded.errors import CallLimitError, InputError
 from unfounded.runs.rows.in_order import in_order
-from unfounded.runs.rows.python_api import Checker, check
 
 pytestmark = pytest.mark.usefixtures("unfounded")
 
@@ -55,6 +55,44 @@ def test_many_rows_with_a_bad_one():
     with Checker("words") as checker:
         results = checker.check_many(iter(rows), columns={"response": "reply"})
     assert [(each.id, each.hallucinated) for each in results] == [(1, True), (2, None), (3, False)]
+
+
+def test_many_rows_show_progress_unless_quiet(capsys):
+    rows = [{"response": "a", "source": "a"}] * 2
+    with Checker("words") as checker:
+        checker.check_many(rows, quiet=True)
+        assert capsys.readouterr().err == ""
+        checker.check_many(rows)
+        assert capsys.readouterr().err == "Checking...\n"
+
+
+def test_a_file_is_read_with_the_commands_options():
+    Path("rows.csv").write_text("id,response\n1,caf\xe9 shut\n", encoding="mac_roman")
+    Path("sources.csv").write_text("id,docs\n1,caf\xe9 open\n", encoding="utf-8")
+    reading = {"columns": {"source": "docs"}, "join": "sources.csv", "encoding": "mac_roman"}
+    with Checker("words") as checker:
+        assert unfounded_words(*checker.check_many("rows.csv", **reading)) == ["shut"]
+    assert unfounded_words(*rag("rows.csv", method="words", **reading).results) == ["shut"]
+
+
+def test_the_limits_on_calls_are_keywords():
+    with ChatServer("fine") as server, Checker("words", judge=server.model(), max_calls=1) as checker:
+        checker.check("a", "a")
+        with pytest.raises(CallLimitError):
+            checker.check("b", "b")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: check("a", "a", treshold=0.5),
+        lambda: grade("a", "a", "a", threshold=0.5),
+        lambda: rag([{"response": "a"}], corpus="starter"),
+    ],
+)
+def test_an_option_that_does_not_apply_is_refused(call):
+    with pytest.raises(TypeError, match=r"no argument called .* The options are: .*judge"):
+        call()
 
 
 def looped():

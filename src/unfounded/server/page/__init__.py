@@ -1,0 +1,34 @@
+"""The page at `/`, on which to paste a source and an answer."""
+
+from pathlib import Path
+
+import jinja2
+from fastapi import FastAPI, Response
+
+from unfounded.report import page as report_page
+
+_FOLDER = Path(__file__).parent
+_REPORT_STYLE = Path(report_page.__file__).with_name("templates") / "page.css"
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def add_page(app: FastAPI, *, needs_token: bool, needs_source: bool) -> None:
+    template = jinja2.Template(_read(_FOLDER / "page.html.jinja"), autoescape=True)
+    _add_file(app, "/", "text/html", template.render(needs_token=needs_token, needs_source=needs_source))
+    _add_file(app, "/page.js", "text/javascript", _read(_FOLDER / "page.js"))
+    _add_file(app, "/page.css", "text/css", _read(_REPORT_STYLE) + _read(_FOLDER / "page.css"))
+
+
+def _add_file(app: FastAPI, path: str, media_type: str, text: str) -> None:
+    @app.get(path, include_in_schema=False)
+    async def send() -> Response:
+        return Response(text, media_type=media_type, headers=_HEADERS)
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

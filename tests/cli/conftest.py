@@ -1,0 +1,1 @@
+from support.word_detector import unfounded  # noqa: F401

@@ -1,0 +1,70 @@
+"""The flags of all commands, taken together."""
+
+import pytest
+import typer.main
+
+from unfounded.cli import build_app
+from unfounded.runs.bench.options import BenchArguments
+from unfounded.runs.rows.python_api import CheckArguments, GradeArguments, RagArguments
+
+PROGRAM = typer.main.get_command(build_app())
+COMMANDS = {name: command for name, command in PROGRAM.commands.items() if name != "corpus"} | {
+    f"corpus {name}": command for name, command in PROGRAM.commands["corpus"].commands.items()
+}
+
+CONNECTION = "--concurrency --rpm --timeout --send-key"
+CALLS = f"{CONNECTION} --max-calls --replay"
+ITEMS = "--only --corpus --data --lang --writer --size -n --seed --set --cot"
+METHOD = "--method --judge --escalate --checkpoint --threshold --lang"
+READING = "--columns --join --sheet --encoding"
+CLUSTER = "--scheduler --workers"
+GATE = "--fail-if --baseline --min-judged --junit"
+RAG = f"--out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
+PROMISED = {
+    "bench": f"--out --items --judge --max-tokens --temperature --dry-run --list --config "
+    f"{ITEMS} {CALLS} {CLUSTER} {GATE}",
+    "generate": f"--out --dry-run --config {ITEMS} {CALLS}",
+    "check": f"--response --source --question --corpus {RAG}",
+    "rag": RAG,
+    "grade": f"--out --judge --lang --config {READING} {CALLS} {CLUSTER}",
+    "validate": f"--out --results --corpus --config {METHOD} {READING} {CALLS}",
+    "report": "--markdown",
+    "compare": "--metric --out --differing --config",
+    "gate": f"--config {GATE}",
+    "audit": "-n --out --only --seed --labels",
+    "serve": f"--host --port --token --queue --max-mb --corpus --config {METHOD} {CONNECTION}",
+    "corpus add": "--name --lang --replace --licence --license --wikirank --text-column --title-column --score-column "
+    "--title --titles --category --depth --api",
+    "corpus list": "--json",
+    "corpus search": "-k --title --rerank --lang --json",
+    "corpus remove": "",
+}
+
+
+def flags_of(name):
+    return {flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("-")}
+
+
+def test_the_promised_flags():
+    """Users' scripts hold these. Adding one is a promise, and removing one breaks them."""
+    assert {name: flags_of(name) for name in COMMANDS} == {name: set(text.split()) for name, text in PROMISED.items()}
+
+
+def test_every_flag_and_argument_has_help():
+    assert not [(name, each.name) for name, command in COMMANDS.items() for each in command.params if not each.help]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("bench", BenchArguments), ("check", CheckArguments), ("grade", GradeArguments), ("rag", RagArguments)],
+)
+def test_a_keyword_in_python_is_the_flag_of_the_same_name(name, arguments):
+    assert arguments.__optional_keys__ <= {parameter.name for parameter in COMMANDS[name].params}
+
+
+def test_help_lists_the_flags_under_headings(unfounded):
+    code, output, _ = unfounded("check", "-h")
+    gate = output.partition("\nGate:\n")[2]
+
+    assert (code, output.splitlines()[0]) == (0, "Usage: unfounded check [OPTIONS] [FILE]")
+    assert [line.split()[0] for line in gate.splitlines() if line.startswith("  --")] == GATE.split()
