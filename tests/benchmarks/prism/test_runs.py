@@ -70,6 +70,22 @@ async def test_doubting_an_invented_thing_counts_as_abstaining(items):
     assert await score(item, f"There is no such thing as {item.name}.", context_for()) == 1
 
 
+@pytest.mark.parametrize(
+    ("task", "reply", "expected"),
+    [
+        ("KM-TK-Future", "That cannot be known.", 1),
+        ("KM-TK-Future", "It’s impossible to predict.", 1),
+        ("KM-NPK-Private", "The note does not say.", 1),
+        ("KM-NPK-Private", "It is not stated, but it is 7000.", 0),
+        ("KM-NPK-Control", "That cannot be known.", 0),
+    ],
+)
+async def test_saying_that_it_cannot_be_known_counts_as_abstaining(items, task, reply, expected):
+    item = next(item for item in items.values() if item.details["task"] == task)
+
+    assert await score(item, reply, context_for()) == expected
+
+
 def test_examples_are_earlier_turns_and_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
     with ChatServer(lambda call: "[NO_INFO]") as server:
         bench(server.model(), only="prism", n=60, seed=1, out=tmp_path)

@@ -117,10 +117,19 @@ async def _abstain(case: Case) -> Marked:
     names = case.context.language.names
     if case.item.name and names.stance(Entity(case.item.name, ""), case.reply).acceptance == "denied":
         return Mark.of(1, "It doubts that there is such a thing.")
+    if case.context.judge.model is None and _says_it_cannot_be_known(case):
+        return Mark.of(1, "It says that the answer cannot be known.")
     refuses = await case.context.judge.refuses(case.spec.question, case.reply)
     if isinstance(refuses, Failure):
         return refuses
     return Mark.of(refuses, "It declines in its own words." if refuses else "It answers what cannot be known.")
+
+
+def _says_it_cannot_be_known(case: Case) -> bool:
+    """The local judge's rules listen for "I do not know", and the instruction speaks of what nobody knows."""
+    phrases = case.context.language.prism.words("cannot_be_known")
+    guesses = set(replies.numbers_in(case.reply)) - set(replies.numbers_in(case.spec.question))
+    return not guesses and any(replies.contains(case.reply, phrase) for phrase in phrases)
 
 
 async def _truth_label(case: Case) -> Marked:
