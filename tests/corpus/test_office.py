@@ -72,7 +72,7 @@ def read(tmp_path):
 
 
 def test_a_word_file_keeps_its_headings_lists_tables_and_footnotes(read):
-    rows = (("Years", "Days"), ("5", "30"))
+    rows = (("Years", "Days"), ("", ""), ("5", "30"))
     table = "".join(f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in row)}</w:tr>" for row in rows)
     document = docx(
         paragraph("Leave &amp; pay", "Titel"),

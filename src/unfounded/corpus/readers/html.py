@@ -125,7 +125,8 @@ class _Parser(HTMLParser):
 
     def end_line(self, *, blank: bool) -> None:
         raw = "".join(self._pieces)
-        if text := " ".join(raw.split()):
+        text = " ".join(raw.split())
+        if text.strip("| "):  # a row of empty cells is no text
             if self._open["pre"]:
                 text = "```\n" + re.sub("(?m)^```", " ```", raw.strip("\n")) + "\n```"
             self.lines.append(_Line(self._marker + text, self._level, self._content is not None, self._links))
