@@ -7,8 +7,8 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -85,17 +85,38 @@ class Checkpoint:
 
 def fetch(name: str) -> Checkpoint:
     """Find a checkpoint by folder or hub id. One that is already here opens no connection."""
-    folder = user_path(name)
-    if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
-        if os.path.lexists(folder):
-            raise ModelError(f"{name} is a file. Give the folder that holds config.json and model.safetensors.")
-        if name.startswith((".", "/", "~")) or name.count("/") > 1 or "\\" in name:
-            raise ModelError(f"There is no folder {name}. Give a model's folder, or its id on the hub (OWNER/NAME).")
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
-        folder = _cached(name) or _download(name)
+    folder = _find(name) or _download(name)
     if not _is_whole(folder):
         raise ModelError(f"{name} lacks config.json, or some or all of its .safetensors weights. {_NO_PICKLES}")
     return Checkpoint(name, folder)
+
+
+def preview(name: str) -> dict[str, Any] | None:
+    """The configuration of a checkpoint that is still to be downloaded, or None if it is here.
+
+    It raises what would stop `fetch`, and downloads no weights.
+    """
+    if _find(name):
+        return None
+    from huggingface_hub import hf_hub_download
+
+    _plan_download(name)
+    with _explaining(name, has_begun=True):
+        path = Path(hf_hub_download(name, "config.json", tqdm_class=_progress_bar(lambda steps: None)))
+    return Checkpoint(name, path.parent).config
+
+
+def _find(name: str) -> Path | None:
+    """The folder that `name` is, or the hub's cached copy of it."""
+    folder = user_path(name)
+    if os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        return folder
+    if os.path.lexists(folder):
+        raise ModelError(f"{name} is a file. Give the folder that holds config.json and model.safetensors.")
+    if name.startswith((".", "/", "~")) or name.count("/") > 1 or "\\" in name:
+        raise ModelError(f"There is no folder {name}. Give a model's folder, or its id on the hub (OWNER/NAME).")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
+    return _cached(name)
 
 
 def _file_names(folder: Path) -> list[str]:
@@ -139,23 +160,37 @@ def _no_tokenizer_mark(snapshot: Path) -> Path:
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
+    file_names, missing = _plan_download(name)
+    if missing:
+        cache = _repository_folder(name).parent
+        progress.note(f"Downloading {name} ({_megabytes(missing)}) to {cache}. This happens once.")
+    with _explaining(name, has_begun=True):
+        with progress.task(f"Downloading {name} (MB)", round(missing / 1e6) or None) as advance:
+            bar = _progress_bar(advance)
+            paths = [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in file_names]
+        folder = paths[-1].parent
+        if "tokenizer.json" not in file_names:
+            _no_tokenizer_mark(folder).parent.mkdir(parents=True, exist_ok=True)
+            _no_tokenizer_mark(folder).touch()
+    return folder
+
+
+def _plan_download(name: str) -> tuple[list[str], int]:
+    """The files to fetch, and how many of their bytes are still to come, which must fit on the disk."""
     repository = _repository_folder(name)
-    has_begun = False
-    try:
+    with _explaining(name, has_begun=False):
         commit, sizes = _list_files(name)
         folder = repository / "snapshots" / commit
         missing = sum(size for file_name, size in sizes.items() if not (folder / file_name).is_file())
         _make_room(name, repository, missing)
-        if missing:
-            progress.note(f"Downloading {name} ({_megabytes(missing)}) to {repository.parent}. This happens once.")
-        has_begun = True
-        with progress.task(f"Downloading {name} (MB)", round(missing / 1e6) or None) as advance:
-            bar = _progress_bar(advance)
-            folder = [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in sizes][-1].parent
-        if "tokenizer.json" not in sizes:
-            _no_tokenizer_mark(folder).parent.mkdir(parents=True, exist_ok=True)
-            _no_tokenizer_mark(folder).touch()
-        return folder
+    return list(sizes), missing
+
+
+@contextmanager
+def _explaining(name: str, *, has_begun: bool) -> Iterator[None]:
+    repository = _repository_folder(name)
+    try:
+        yield
     except UnfoundedError:
         raise
     except Exception as error:  # the hub client lets the errors of its HTTP library through
@@ -164,7 +199,7 @@ def _download(name: str) -> Path:
         if isinstance(error, OSError) and (error.filename or error.errno in (errno.EDQUOT, errno.EFBIG)):
             with writing(repository):
                 raise
-        raise _explain(name, error, has_begun=has_begun) from error
+        raise _hub_error(name, error, has_begun=has_begun) from error
 
 
 def _list_files(name: str) -> tuple[str, dict[str, int]]:
@@ -175,6 +210,8 @@ def _list_files(name: str) -> tuple[str, dict[str, int]]:
     listed = {file.rfilename: file.size for file in info.siblings or () if "/" not in file.rfilename}
     if not (weights := _weights_among(listed)):
         raise ModelError(f"{name} has no .safetensors weights on the hub. {_NO_PICKLES}")
+    if "config.json" not in listed:
+        raise ModelError(f"{name} has no config.json on the hub. Choose a model that transformers saved.")
     small = [file_name for file_name in listed if any(fnmatch(file_name, pattern) for pattern in _SMALL_FILES)]
     sizes = {  # a mirror may list no sizes
         file_name: listed[file_name] or get_hf_file_metadata(hf_hub_url(name, file_name), timeout=30).size or 0
@@ -222,7 +259,7 @@ def _progress_bar(advance: progress.Advance) -> Any:
     return Bar
 
 
-def _explain(name: str, error: Exception, *, has_begun: bool) -> ModelError | DownloadError:
+def _hub_error(name: str, error: Exception, *, has_begun: bool) -> ModelError | DownloadError:
     from huggingface_hub.errors import GatedRepoError, HFValidationError, OfflineModeIsEnabled
 
     if isinstance(error, GatedRepoError):

@@ -17,8 +17,9 @@ import pytest
 from huggingface_hub import constants, file_download
 
 from unfounded import progress
-from unfounded.errors import DownloadError, ModelError, StorageError
+from unfounded.errors import DownloadError, MissingExtraError, ModelError, StorageError
 from unfounded.hub import fetch
+from unfounded.models import load_model
 
 COMMIT = "c" * 40
 FILES = {
@@ -180,6 +181,32 @@ def test_what_the_hub_refuses_is_explained(hub, name, status, code, kind, messag
     hub.status, hub.error_code = status, code
     with pytest.raises(kind, match=message):
         fetch(name)
+
+
+def downloaded(hub):
+    return [path.rpartition("/")[2] for method, path in hub.requests if method == "GET" and "/resolve/" in path]
+
+
+async def test_checking_a_local_model_downloads_no_weights(hub, screen):
+    await load_model("local:owner/tiny").check()
+    assert (downloaded(hub), screen.notes) == (["config.json"], [])
+    assert fetch("owner/tiny").weight_files[0].read_bytes() == FILES["model.safetensors"]
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "kind", "message"),
+    [
+        ("owner/tyni", {}, ModelError, "no model called"),
+        ("owner/tiny", {"architectures": ["BertModel"]}, ModelError, "does not write text"),
+        ("owner/tiny", {"model_type": "gemma3"}, MissingExtraError, "'torch' extra"),
+    ],
+)
+async def test_a_model_that_cannot_run_is_refused_before_its_weights(hub, monkeypatch, name, config, kind, message):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    hub.files["config.json"] = json.dumps(config).encode()
+    with pytest.raises(kind, match=message):
+        await load_model(f"local:{name}").check()
+    assert "model.safetensors" not in downloaded(hub)
 
 
 def test_pickled_weights_are_not_downloaded(hub):

@@ -17,7 +17,7 @@ from unfounded.models.ct2 import Ct2Engine, import_ctranslate2
 from unfounded.models.options import ModelOptions
 from unfounded.models.prompting import Prompter
 from unfounded.models.provider import TRUNCATED, Provider, Request
-from unfounded.models.threads import SharedWork
+from unfounded.models.threads import SharedWork, in_thread
 from unfounded.models.torch_engine import TorchEngine
 
 _DEFAULT_MAX_TOKENS = 1024
@@ -41,11 +41,16 @@ class LocalProvider(Provider):
         if "://" in target:
             raise InputError("local: takes a hub id or a folder, not a URL. For a server, write openai:NAME@URL.")
         self.name = f"local:{target}"
+        self._target = target
         self._plan = SharedWork(lambda: _make_plan(target))
         self._batcher = SharedWork(lambda: Batcher(_start_engine(self._plan.wait())))
 
     async def check(self, *, may_ask: bool) -> None:
-        await self._plan.result()
+        """Weights that are not here wait for the first request, so that a mistake elsewhere costs no download."""
+        if (config := await in_thread(lambda: hub.preview(self._target))) is None:
+            await self._plan.result()
+        else:
+            await in_thread(lambda: _check_runnable(self._target, config))
 
     async def identity(self) -> str:
         plan = await self._plan.result()
@@ -88,16 +93,21 @@ class LocalProvider(Provider):
         self._batcher.forget()
 
 
-def _make_plan(target: str) -> _Plan:
-    checkpoint = hub.fetch(target)
-    architectures = [str(name) for name in checkpoint.config.get("architectures") or ()]
+def _check_runnable(target: str, config: dict[str, Any]) -> None:
+    architectures = [str(name) for name in config.get("architectures") or ()]
     if architectures and not any(name.endswith(("CausalLM", "Generation", "LMHeadModel")) for name in architectures):
         raise ModelError(f"{target} is a {architectures[0]}, which does not write text. Choose a chat model.")
-    int8 = use_int8()
-    if not _wants_transformers(checkpoint):
+    if _wants_transformers(config):
+        for module in ("torch", "transformers"):
+            import_extra(module, extra="torch", purpose=f"{target} (of type {config.get('model_type')})")
+
+
+def _make_plan(target: str) -> _Plan:
+    checkpoint = hub.fetch(target)
+    _check_runnable(target, checkpoint.config)
+    int8 = use_int8()  # on either engine, it refuses a wrong UNFOUNDED_PRECISION
+    if not _wants_transformers(checkpoint.config):
         return _Plan(checkpoint, Prompter(checkpoint), None, "int8" if int8 else "float32")
-    for module in ("torch", "transformers"):
-        import_extra(module, extra="torch", purpose=f"{target} (of type {checkpoint.config.get('model_type')})")
     device = best_device()
     is_full = device == "cpu" or os.environ.get("UNFOUNDED_PRECISION") == "fp32"
     stored = checkpoint.config.get("dtype") or checkpoint.config.get("torch_dtype")
@@ -105,11 +115,11 @@ def _make_plan(target: str) -> _Plan:
     return _Plan(checkpoint, Prompter(checkpoint), device, precision)
 
 
-def _wants_transformers(checkpoint: hub.Checkpoint) -> bool:
+def _wants_transformers(config: dict[str, Any]) -> bool:
     wanted = os.environ.get("UNFOUNDED_ENGINE") or "auto"
     if wanted not in ("auto", "transformers"):
         raise InputError(f"UNFOUNDED_ENGINE is {wanted!r}. Set it to auto or transformers.")
-    if wanted == "transformers" or not can_convert(checkpoint.config):
+    if wanted == "transformers" or not can_convert(config):
         return True
     # Importing torch takes seconds, so ask it about a GPU only if there is one.
     has_extra = bool(find_spec("torch") and find_spec("transformers"))
