@@ -120,6 +120,34 @@ async def test_the_number_that_the_error_offers_can_be_met(mills):
     assert len(await draw_items(context(mills, most), "b", fussy)) == most
 
 
+async def test_a_small_corpus_is_asked_again_for_questions_with_other_answers(tmp_path):
+    few = write_corpus(tmp_path / "few.jsonl", 10)
+
+    async def write(source):
+        return source.item("b", f"Question {source.seed}", gold=[f"Fact {source.seed % 4}"])
+
+    items = await draw_items(context(few, 20), "b", write, revisit=True)
+
+    assert len({(item.title, item.gold[0]) for item in items}) == len(items) == 20
+    assert len({item.title for item in items}) == 10
+    assert await draw_items(context(few, 10), "b", write, revisit=True) == await draw_items(
+        context(few, 10), "b", write
+    )
+    with pytest.raises(InputError, match=r"gave only \d+ sound items \(rejected: repeated"):
+        await draw_items(context(few, 41), "b", write, revisit=True)
+
+
+async def test_without_an_n_of_the_users_own_a_small_corpus_gives_what_it_has(mills, caplog):
+    async def refuse(source):
+        return Rejection(reason="vague")
+
+    items = await draw_items(context(mills, 500, may_fall_short=True), "b", accept)
+
+    assert (len(items), "gave only 100 of 500 b items" in caplog.text) == (100, True)
+    with pytest.raises(InputError, match="only 0 sound items"):
+        await draw_items(context(mills, 500, may_fall_short=True), "b", refuse)
+
+
 async def test_a_question_is_never_asked_twice(mills):
     async def write(source):
         return Item(id="", benchmark="b", prompt=f"Question {source.seed % 3}")

@@ -23,7 +23,6 @@ from unfounded.benchmarks.base import (
 )
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
-from unfounded.benchmarks.shared.drawing import difficulty_notes
 from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.claims.consistency import Comparer, entropy
 from unfounded.detectors.self_check import MOST_SAMPLES, sample_settings
@@ -168,7 +167,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
         return {}  # a tenth of the items seldom holds enough right and wrong answers to rank
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        return difficulty_notes(items)
+        return PreciseWikiQa().notes(items)
 
     def result_notes(self, results: Results) -> list[str]:
         answers = [result.verdict for result in results if result.verdict.outcome != "refused"]

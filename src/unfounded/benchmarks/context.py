@@ -38,6 +38,7 @@ class Context:
 
     Attributes:
         n: How many items to make.
+        may_fall_short: The user gave no `-n`, so a small corpus may give fewer.
         judge: The user's `--judge`.
         writers: The user's `--writer`s, in `Benchmark.make_items`.
         open_corpus: Opens the corpus, which may mean a download. Use it through `corpus`.
@@ -53,6 +54,7 @@ class Context:
     n: int
     judge: "Judge"
     size: Size = "quick"
+    may_fall_short: bool = False
     truncated: bool = False
     reply: Reply = field(default=Reply(""))
     follow_ups: Mapping[str, Reply] = field(default_factory=dict)

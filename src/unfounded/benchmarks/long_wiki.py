@@ -57,7 +57,7 @@ class LongWiki(LongFormBenchmark):
                 return question
             return source.item(self.id, question.text, reference=source.section.text)
 
-        return with_token_limit(await draw_items(context, self.id, write, _BINS, _sections), context)
+        return with_token_limit(await draw_items(context, self.id, write, bins=_BINS, sections=_sections), context)
 
     def scope(self, item: Item) -> Scope:
         return Scope(topic=item.title, follow_names=True, rerank=self.settings.rerank)

@@ -36,7 +36,7 @@ class PreciseWikiQa(Benchmark[Judgement]):
                 return question
             return source.item(self.id, question.text, gold=question.gold, reference=source.section.text)
 
-        return await draw_items(context, self.id, write)
+        return await draw_items(context, self.id, write, revisit=True)
 
     def item_fault(self, item: Item) -> str | None:
         return None if item.gold else "it has no gold answer"
@@ -57,4 +57,11 @@ class PreciseWikiQa(Benchmark[Judgement]):
         }
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        return difficulty_notes(items)
+        notes = difficulty_notes(items)
+        sections = [item.reference for item in items if item.reference]
+        if len(set(sections)) < len(sections):
+            notes.append(
+                f"{len(sections):,} questions come from {len(set(sections)):,} passages. The intervals take them for "
+                "independent, and may be too narrow."
+            )
+        return notes

@@ -94,7 +94,7 @@ class Faitheval(Benchmark[ContextJudgement]):
         fewer = replace(
             context, n=math.ceil(context.n / len(TASKS)), advance=lambda steps: context.advance(steps * len(TASKS))
         )
-        questions = await draw_items(fewer, f"{self.id} question", write)
+        questions = await draw_items(fewer, f"{self.id} question", write, revisit=True)
         items = [_generated(question, task, context.language) for question in questions for task in TASKS]
         return numbered(self.id, items[: context.n])
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from unfounded import loop
+from unfounded import loop, progress
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.items import in_turns, numbered
 from unfounded.errors import InputError
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 ALL_BINS = range(10)
 
 _TRIES_PER_SECTION = 2
+_REVISITS = 8  # rounds of further questions about the same sections
 _FOREIGN_TRIES = 50  # fewer may be chance, in a corpus of two languages
 _WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
 _VISITS_WITHOUT_A_WRITER = 16  # at a time
@@ -89,16 +90,26 @@ async def draw_items(
     context: Context,
     benchmark: str,
     write: Write,
+    *,
     bins: Sequence[int] = ALL_BINS,
     sections: Cut = lambda document: document.sections,
+    revisit: bool = False,
 ) -> list[Item]:
     """`context.n` items with distinct prompts, spread evenly over `bins` if the corpus has difficulty.
 
-    Every document of a bin is tried before any gives a second item, and no section gives two. A bin that runs dry
-    hands its share to its neighbours. The items are numbered here, so `write` may leave `id` empty. What it returns
-    is kept for a resumed run. `sections` cuts a document into the pieces that items are written from.
+    Every document of a bin is tried before any gives a second item. A bin that runs dry hands its share to its
+    neighbours. The items are numbered here, so `write` may leave `id` empty. What it returns is kept for a resumed run.
+
+    Args:
+        context: The corpus, the writers and the seed.
+        benchmark: Its id, for the items' ids and for messages.
+        write: Makes one item from one section.
+        bins: The difficulties to draw from.
+        sections: Cuts a document into the pieces that items are written from.
+        revisit: Once the corpus has run out, ask its sections for more items, with other gold answers.
     """
-    return numbered(benchmark, await _Drawing(context, benchmark, write, bins, sections).run())
+    drawing = _Drawing(context, benchmark, write, bins, sections)
+    return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0))
 
 
 def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
@@ -119,6 +130,7 @@ class _Bin:
     difficulty: int | None
     documents: deque[int]
     quota: int = 0
+    fruitful: dict[int, list[int]] = field(default_factory=dict)  # document: its sections that gave an item
     items: list[Item] = field(default_factory=list)
 
     @property
@@ -136,6 +148,7 @@ class _Drawing:
         self._bins = self._shared_out(bins)
         self._untried: dict[int, deque[tuple[int, int]]] = {}  # document: (section, attempt)
         self._prompts: set[str] = set()
+        self._answers: set[tuple[int, str]] = set()  # a document, and a gold answer that it gave
         self._rejections: Counter[str] = Counter()
         writer_slots = 2 * sum(writer.concurrency for writer in context.writers)
         self._slots = asyncio.Semaphore(writer_slots or _VISITS_WITHOUT_A_WRITER)
@@ -144,16 +157,39 @@ class _Drawing:
             [benchmark, self._corpus.fingerprint, [writer.signature for writer in context.writers]], sort_keys=True
         )
 
-    async def run(self) -> list[Item]:
-        self._require_enough_sections()
-        while len(self._prompts) < self._context.n:
-            wave = self._next_wave()
-            items = await loop.gather(self._visit(document) for _, document in wave)
-            for (bin_, document), item in zip(wave, items, strict=True):
-                self._take(bin_, document, item)
-            self._require_progress()
+    async def run(self, revisits: int) -> list[Item]:
+        if not self._context.may_fall_short:
+            self._require_enough_sections(1 + revisits)
+        await self._draw(is_revisit=False)
+        for round_ in range(1, revisits + 1):
+            before = len(self._prompts)
+            self._reopen(attempt=_TRIES_PER_SECTION + round_)
+            await self._draw(is_revisit=True)
+            if len(self._prompts) == before:
+                break
+        self._require_enough_items()
         # Bins take turns, so that a run which stops early has still seen them all.
         return list(in_turns(bin_.items for bin_ in self._bins))
+
+    async def _draw(self, is_revisit: bool) -> None:
+        """Until there are enough items, or no section is left to try."""
+        while len(self._prompts) < self._context.n and any(bin_.documents for bin_ in self._bins):
+            wave = self._next_wave()
+            items = await loop.gather(self._visit(bin_, document) for bin_, document in wave)
+            for (bin_, document), item in zip(wave, items, strict=True):
+                if self._untried[document]:
+                    bin_.documents.append(document)
+                if item is not None:
+                    self._take(bin_, document, item, is_revisit)
+            self._require_progress()
+
+    def _reopen(self, attempt: int) -> None:
+        for bin_ in self._bins:
+            documents = sorted(bin_.fruitful)
+            self._context.random(self._benchmark, "revisit", bin_.difficulty, attempt).shuffle(documents)
+            bin_.documents = deque(documents)
+            for document in documents:
+                self._untried[document] = deque((index, attempt) for index in bin_.fruitful[document])
 
     def _shared_out(self, difficulties: Sequence[int]) -> list[_Bin]:
         wanted: Sequence[int | None] = difficulties if self._corpus.has_difficulty else [None]
@@ -169,19 +205,24 @@ class _Drawing:
             bin_.quota = each + (place < spare)
         return bins
 
-    def _require_enough_sections(self) -> None:
+    def _require_enough_sections(self, items_per_section: int) -> None:
         documents = [document for bin_ in self._bins for document in bin_.documents]
-        if len(documents) < self._context.n:
-            sections = sum(len(self._sections(self._corpus.document(document))) for document in documents)
-            if sections < self._context.n:
-                cause = f"its {len(documents):,} usable documents have {sections:,} sections, each good for one item"
-                raise self._too_small(cause, sections)
+        if len(documents) * items_per_section >= self._context.n:
+            return
+        most = items_per_section * sum(len(self._sections(self._corpus.document(each))) for each in documents)
+        if most < self._context.n:
+            raise self._too_small(f"it has only {len(documents):,} usable documents", most)
+
+    def _require_enough_items(self) -> None:
+        made, wanted = len(self._prompts), self._context.n
+        if made >= wanted:
+            return
+        if not (made and self._context.may_fall_short):
+            raise self._too_small(f"it gave only {made:,} sound items ({self._why_rejected()})", made)
+        progress.note(f"The corpus {self._corpus.name} gave only {made:,} of {wanted:,} {self._benchmark} items.")
 
     def _next_wave(self) -> list[tuple[_Bin, int]]:
         open_bins = [bin_ for bin_ in self._bins if bin_.documents]
-        if not open_bins:
-            made = len(self._prompts)
-            raise self._too_small(f"it gave only {made:,} sound items ({self._why_rejected()})", made)
         for dry in (bin_ for bin_ in self._bins if not bin_.documents):
             while dry.missing:
                 heir = min(open_bins, key=lambda b: (b.quota, abs((b.difficulty or 0) - (dry.difficulty or 0))))
@@ -194,7 +235,7 @@ class _Drawing:
             for _ in range(min(bin_.missing, len(bin_.documents), most))
         ]
 
-    async def _visit(self, document_id: int) -> Item | None:
+    async def _visit(self, bin_: _Bin, document_id: int) -> Item | None:
         """Try the document's sections in a seeded order, until one gives an item."""
         async with self._slots:
             document = self._corpus.document(document_id)
@@ -209,6 +250,8 @@ class _Drawing:
                 seed = self._context.seed_for(self._benchmark, document_id, index, attempt)
                 outcome = await self._outcome(Source(document, sections[index], seed), index)
                 if isinstance(outcome, Item):
+                    if attempt <= _TRIES_PER_SECTION:
+                        bin_.fruitful.setdefault(document_id, []).append(index)
                     self._context.advance(1)
                     return outcome
                 self._rejections[outcome.reason] += 1
@@ -227,16 +270,14 @@ class _Drawing:
         self._context.memo[key] = json.dumps(outcome.model_dump(mode="json"))
         return outcome
 
-    def _take(self, bin_: _Bin, document: int, item: Item | None) -> None:
-        if self._untried[document]:
-            bin_.documents.append(document)
-        if item is None:
-            return
-        if item.prompt.casefold() in self._prompts:
+    def _take(self, bin_: _Bin, document: int, item: Item, is_revisit: bool) -> None:
+        answers = {(document, gold.casefold()) for gold in item.gold or []}
+        if item.prompt.casefold() in self._prompts or (is_revisit and answers & self._answers):
             self._rejections["repeated"] += 1
             self._context.advance(-1)
         else:
             self._prompts.add(item.prompt.casefold())
+            self._answers |= answers
             bin_.items.append(item)
 
     def _require_progress(self) -> None:

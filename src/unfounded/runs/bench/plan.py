@@ -83,6 +83,7 @@ class Plan:
             seed=seed,
             n=self.n(benchmark),
             size=self.size,
+            may_fall_short=self.options.n is None,
             judge=judge,
             open_corpus=lambda: self.corpus,
             **more,
