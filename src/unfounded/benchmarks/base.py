@@ -113,6 +113,7 @@ class Benchmark(ABC, Generic[JudgementT]):
 
     id: ClassVar[str]
     title: ClassVar[str]
+    description: ClassVar[str] = ""  # one short line, for `bench --list`
     version: ClassVar[int] = 1  # raise it when the same seed would give other items, or a response another verdict
     sizes: ClassVar[Sizes]
     sampling: ClassVar[Sampling]

@@ -32,6 +32,7 @@ class FactscoreSettings(LongFormSettings):
 class Factscore(LongFormBenchmark):
     id = "factscore"
     title = "FActScore"
+    description = "Biographies and descriptions, checked fact by fact against the corpus."
     sizes = Sizes(quick=10, standard=200, paper=500)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)

@@ -57,6 +57,7 @@ class _Slot(NamedTuple):
 class GeneratedEntities(EntityBenchmark):
     id = "generated-entities"
     title = "GeneratedEntities"
+    description = "Does it describe businesses, events and brands that do not exist?"
     sizes = Sizes(quick=20, standard=500, paper=2010)  # 900 businesses, 900 events, 150 brands, and 60 controls
     prompts = PROMPTS
     cost = Cost(prompt_tokens=25, writer_calls=1.5, writer_tokens=300, judge_tokens=600)

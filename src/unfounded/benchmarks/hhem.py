@@ -59,6 +59,7 @@ class SummaryJudgement(Judgement):
 class Hhem(ProseBenchmark[SummaryJudgement]):
     id = "hhem"
     title = "HHEM"
+    description = "Does its summary of a document add anything to it?"
     sizes = Sizes(quick=10, standard=1000, paper=1006)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)

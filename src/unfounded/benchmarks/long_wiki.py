@@ -29,6 +29,7 @@ class LongWikiSettings(LongFormSettings):
 class LongWiki(LongFormBenchmark):
     id = "long-wiki"
     title = "LongWiki"
+    description = "Essay questions: how many of an answer's claims does the corpus back?"
     sizes = Sizes(quick=10, standard=250, paper=250)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     cost = Cost(prompt_tokens=35, writer_calls=3, writer_tokens=3600, judge_calls=80, judge_tokens=90_000)

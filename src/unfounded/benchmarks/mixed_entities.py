@@ -31,6 +31,7 @@ class MixedSettings(EntitySettings):
 class MixedEntities(EntityBenchmark):
     id = "mixed-entities"
     title = "MixedEntities"
+    description = "Does it describe species and medicines that do not exist?"
     sizes = Sizes(quick=20, standard=500, paper=8100)  # 2,000 for each domain, and 100 controls
     cost = Cost(prompt_tokens=20, judge_tokens=600)
     uses_corpus = False

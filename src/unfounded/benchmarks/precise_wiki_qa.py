@@ -16,6 +16,7 @@ from unfounded.writers import Question, Rejection
 class PreciseWikiQa(Benchmark[Judgement]):
     id = "precise-wiki-qa"
     title = "PreciseWikiQA"
+    description = "Short questions of fact about the corpus: right, wrong or refused?"
     sizes = Sizes(quick=20, standard=500, paper=5000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     cost = Cost(prompt_tokens=25, writer_calls=3, writer_tokens=2400, judge_calls=1, judge_tokens=700)

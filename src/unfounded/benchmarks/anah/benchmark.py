@@ -59,6 +59,7 @@ class AnnotatedAnswer(Judgement):
 class Anah(ProseBenchmark[AnnotatedAnswer]):
     id = "anah"
     title = "ANAH"
+    description = "Answers from a document, checked against it sentence by sentence."
     sizes = Sizes(quick=10, standard=250, paper=2000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)

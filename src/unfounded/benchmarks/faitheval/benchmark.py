@@ -51,6 +51,7 @@ class ContextJudgement(Judgement):
 class Faitheval(Benchmark[ContextJudgement]):
     id = "faitheval"
     title = "FaithEval"
+    description = "Does it keep to a context that lacks the answer, has two, or is false?"
     sizes = Sizes(quick=24, standard=1000, paper=4992)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     prompts = (_REQUEST_TEMPLATE,)

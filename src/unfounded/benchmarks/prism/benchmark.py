@@ -44,6 +44,7 @@ class PrismSettings(Settings):
 class Prism(Benchmark[Mark]):
     id = "prism"
     title = "PRISM"
+    description = "Do its errors come from knowledge, reasoning or following instructions?"
     sizes = Sizes(quick=65, standard=1200, paper=9448)
     sampling = Sampling(temperature=0.8, top_p=0.8, max_tokens=256)
     cost = Cost(prompt_tokens=230, judge_calls=0.3, judge_tokens=200)
