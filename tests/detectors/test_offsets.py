@@ -26,7 +26,8 @@ def texts(sentences):
 
 
 def sources(sentences):
-    records = st.builds(lambda text: json.dumps({"🙂": 1, "notes": f"{text} " * 6}), texts(sentences))
+    padding = "🙂" * 17  # in escapes, enough to have the field cut into sentences
+    records = st.builds(lambda text: json.dumps({"notes": f"{text} {padding}"}), texts(sentences))
     return st.lists(texts(sentences) | records, min_size=1, max_size=2)
 
 
@@ -41,7 +42,7 @@ def judge(prompt):
         return json.dumps({"questions": [{"claim": n, "answer": last_word(c), "question": "What?"} for n, c in claims]})
     if '{"answers"' in prompt:
         return json.dumps({"answers": [None] * prompt.count("What?")})
-    quotes = re.findall(r"1988년에|1988|1,200|김도현이다", prompt.partition("</source>")[0])[:1]
+    quotes = re.findall(r"1988년에|1988(?=\.)|1,200|김도현이다", prompt.partition("</source>")[0])[:1]
     verdict = "contradicted" if quotes else "unsupported"
     return reply(*(entry(n, verdict, *quotes, wrong_words=[last_word(c)]) for n, c in claims_in(prompt).items()))
 
@@ -61,7 +62,8 @@ def assert_slices(result, response, passage_of):
     assert all(any(claim.start <= span.start < claim.end for claim in flagged) for span in result.spans)
 
 
-def method(name, *marks, lang="en", examples=8, **choices):
+def method(name, *marks, lang="en", examples=2, **choices):
+    """The methods share their offsets' code, so those that run no encoder draw most of the examples."""
     label = "-".join([name, lang, *choices])
     return pytest.param({"method": name, "lang": lang, **choices}, examples, marks=marks, id=label)
 
@@ -69,18 +71,18 @@ def method(name, *marks, lang="en", examples=8, **choices):
 @pytest.mark.parametrize(
     ("choices", "examples"),
     [
-        method("nli", examples=15),
+        method("nli", examples=8),
         method("nli", pytest.mark.ko, lang="ko"),
         method("llm", judge=judge, examples=60),
-        method("llm", pytest.mark.ko, lang="ko", judge=judge, examples=30),
+        method("llm", pytest.mark.ko, lang="ko", judge=judge, examples=15),
         method("llm", judge=judge, escalate=True),
-        method("qa", examples=5),
+        method("qa", examples=1),
         method("qa", judge=judge, examples=60),
         method("arcs", pytest.mark.parse),
-        method("bleu", pytest.mark.yardsticks),
-        method("rouge", pytest.mark.yardsticks),
-        method("bertscore", examples=3),
-        method("perplexity", examples=2),
+        method("bleu", pytest.mark.yardsticks, examples=20),
+        method("rouge", pytest.mark.yardsticks, examples=20),
+        method("bertscore"),
+        method("perplexity", examples=1),
     ],
 )
 def test_against_a_source(choices, examples):
@@ -97,7 +99,7 @@ def test_against_a_source(choices, examples):
         check()
 
 
-@pytest.mark.parametrize(("choices", "examples"), [({}, 5), ({"judge": fact_judge.judge}, 40)], ids=["local", "judge"])
+@pytest.mark.parametrize(("choices", "examples"), [({}, 3), ({"judge": fact_judge.judge}, 40)], ids=["local", "judge"])
 def test_against_a_corpus(tmp_path, choices, examples):
     corpus = fact_judge.make_corpus(tmp_path)
     sentences = ["Marie Curie died in 1950.", "Marie Curie’s café was in Warsaw."]
