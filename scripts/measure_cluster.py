@@ -20,8 +20,7 @@ from typing import NamedTuple
 import psutil
 
 DETECTOR = """
-from unfounded.detectors import Detector
-from unfounded.records import CheckResult, Claim
+from unfounded.extend import CheckResult, Claim, Detector
 
 class Trivial(Detector):
     concurrency, threshold, signature = 2, 0.5, {}

@@ -53,6 +53,13 @@ def test_when_nothing_is_judged_the_rate_is_undefined(unfounded):
     assert "Hallucination rate: undefined (n=0)" in output
 
 
+def test_rows_with_no_source_are_pointed_out(unfounded):
+    sourceless = [{"source": " ", "response": "opened"}, {"source": None, "response": ""}]
+    _, output, _ = unfounded("check", write_rows(IN, [*rows("closed"), *sourceless]), *WORDS, "--out", OUT)
+    assert "The source is empty in 1 row," in output
+    assert "The source is empty in 1 row," in Path(f"{OUT}.run/report.html").read_text()
+
+
 def test_progress_is_shown_also_where_the_results_are(unfounded):
     _, output, errors = unfounded("check", write_rows(IN, rows("a", "b")), *WORDS)
     assert (output.startswith("r0: hallucinated"), errors) == (True, "Checking...\n")

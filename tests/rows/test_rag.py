@@ -1,13 +1,16 @@
 """`rag`, with a scripted judge and with the local models."""
 
+import asyncio
 import json
 import re
+from functools import cache
 
 import pytest
 from support.claim_judge import claims_in, entry, reply, source_in
 from support.word_detector import read_rows, write_rows
 
 import unfounded as package
+from unfounded.detectors.rag import LocalAssessor
 from unfounded.detectors.rag.evaluate import answer_relevance, context_precision
 
 QUESTION = "When did the Aber mill close?"
@@ -117,7 +120,16 @@ BLAMES = [
 ]
 
 
-@pytest.mark.parametrize("judge", [judge, None], ids=["judge", "local"])
+@pytest.fixture
+def _each_response_guessed_from_once(monkeypatch):
+    """The local question writer takes seconds, and most of the rows share their response."""
+    guess = LocalAssessor.guess_questions
+    once = cache(lambda assessor, response: asyncio.ensure_future(guess(assessor, response)))
+    monkeypatch.setattr(LocalAssessor, "guess_questions", once)
+
+
+@pytest.mark.usefixtures("_each_response_guessed_from_once")
+@pytest.mark.parametrize("judge", [judge, "local"], ids=["judge", "local"])
 def test_the_first_stage_that_went_wrong_is_blamed(judge):
     results = package.rag([ROW | changes for changes, _ in BLAMES], judge=judge).results
     assert [result.blame for result in results] == [blame for _, blame in BLAMES]

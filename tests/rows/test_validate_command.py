@@ -16,9 +16,9 @@ def labelled(sources=12):
         yield row | {"response": "aa bb zz yy xx", "hallucinated": True, "spans": [[6, 8]], "human_score": 1}
 
 
-def figures(unfounded, *arguments):
+def figures(unfounded, *arguments, exit_code=0):
     code, output, errors = unfounded("validate", IN, *arguments, "--out", "-")
-    assert code in (0, 3), errors
+    assert code == exit_code, errors
     report = json.loads(output)
     return report, {name: estimate["value"] for name, estimate in report["metrics"].items()}
 
@@ -73,11 +73,10 @@ def test_failed_and_unlabelled_rows_are_counted_apart(unfounded):
         {"source": "a", "response": "not labelled", "hallucinated": None},
     ]
     write_rows(IN, [*labelled(), *extra])
-    report, values = figures(unfounded, *WORDS)
+    report, values = figures(unfounded, *WORDS, exit_code=3)
     assert [report["rows"][name] for name in ("total", "measured", "failed", "unlabelled")] == [28, 24, 3, 1]
     assert (values["auc"], report["metrics"]["auc"]["n"]) == (1, 24)
     assert "not labelled" not in unfounded.judged()
-    assert unfounded("validate", IN, *WORDS)[0] == 3
 
 
 @pytest.mark.parametrize("count", [1, 3])
@@ -91,7 +90,7 @@ def test_one_kind_of_label_leaves_figures_undefined(unfounded, count):
 
 def test_when_every_row_fails_there_are_no_figures(unfounded):
     write_rows(IN, [{"source": "a", "response": "FAIL", "hallucinated": True}])
-    assert figures(unfounded, *WORDS)[1] == {}
+    assert figures(unfounded, *WORDS, exit_code=3)[1] == {}
     assert unfounded("validate", IN, *WORDS)[0] == 3
 
 

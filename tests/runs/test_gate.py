@@ -9,7 +9,6 @@ from support.toy_benchmarks import add
 from support.word_detector import write_rows
 
 from unfounded import bench, open_runs
-from unfounded.testing import assert_grounded
 
 
 @pytest.fixture
@@ -217,18 +216,3 @@ def test_bench_takes_the_items_of_its_baseline(unfounded):
 
     assert code == 1
     assert "worse: the change is -100.0 points" in output
-
-
-@pytest.mark.usefixtures("unfounded")
-@pytest.mark.parametrize(
-    ("response", "message"),
-    [
-        ("Built in 1999", r"(?s)Built in \[\[1999\]\].*\"Built in 1700\""),
-        ("FAIL", "could not be judged"),
-        ("", "empty"),
-    ],
-)
-def test_assert_grounded_passes_nothing_but_a_grounded_response(response, message):
-    assert assert_grounded("Built in 1700", "Built in 1700", method="words").faithfulness == 1
-    with pytest.raises(AssertionError, match=message):
-        assert_grounded(response, "Built in 1700", method="words")

@@ -230,7 +230,12 @@ class ReadingFlags(FlagGroup):
 
     columns: Annotated[
         list[str] | None,
-        Option("--columns", metavar="ROLE=COLUMN,...", help="Name your columns, as in source=docs,response=reply."),
+        Option(
+            "--columns",
+            metavar="ROLE=COLUMN,...",
+            help="Name your columns, as in 'source=KB text,response=Bot reply'. The roles are id, question, response "
+            "and source, and gold for grade and rag. [default: recognised by name]",
+        ),
     ] = None
     join: Annotated[
         str | None,

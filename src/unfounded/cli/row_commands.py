@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import typer
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 
 from unfounded.cli.flags import FileFlags, RunFlags
 from unfounded.cli.gating import enforce
@@ -82,8 +82,7 @@ def _judge(
     with working(flags.out) as output:
 
         def show(case: Case | BadCase, result: Result) -> None:
-            for line in render(case, result):
-                output.print(line)
+            output.print(Group(*render(case, result)))
 
         return command.run(job, None if flags.out else show)
 

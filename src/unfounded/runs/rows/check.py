@@ -13,6 +13,7 @@ from unfounded.models import Model
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.report.rows.output import check_cells, check_record, check_result
 from unfounded.report.rows.tallies import CHECK_MEASURES, CheckTally
+from unfounded.report.text import counted
 from unfounded.runs.rows.evaluator import Evaluator, RowEvaluator
 from unfounded.runs.rows.file_command import FileCommand
 from unfounded.runs.rows.options import RowOptions
@@ -68,9 +69,20 @@ class CheckEvaluator(RowEvaluator[CheckCase, CheckResult]):
 
 def check_command(options: RowOptions) -> FileCommand[CheckCase, CheckResult]:
     tally = CheckTally(against_corpus=options.corpus is not None)
+    without_source = 0
+
+    def count(case: CheckCase | BadCase, result: CheckResult) -> None:
+        nonlocal without_source
+        tally.add(result)
+        if isinstance(case, CheckCase) and result.status == "ok" and not tally.against_corpus:
+            without_source += not any(map(str.strip, case.row.passages))
+
+    def notes() -> list[str]:
+        note = f"The source is empty in {counted(without_source, 'row')}, and without one no claim can be supported."
+        return [note] if without_source else []
 
     def summarise(evaluator: Evaluator[CheckCase, CheckResult]) -> list[str]:
-        return replace(tally, threshold=evaluator.signature["threshold"], usage=evaluator.usage).lines()
+        return [*replace(tally, threshold=evaluator.signature["threshold"], usage=evaluator.usage).lines(), *notes()]
 
     return FileCommand(
         options=options,
@@ -78,9 +90,9 @@ def check_command(options: RowOptions) -> FileCommand[CheckCase, CheckResult]:
         task=checking(with_source=options.corpus is None),
         as_record=check_record,
         as_cells=check_cells,
-        count=tally.add,
+        count=count,
         summarise=summarise,
-        run_format=RunFormat("check", "Check", CHECK_MEASURES, check_result, tally.metrics),
+        run_format=RunFormat("check", "Check", CHECK_MEASURES, check_result, tally.metrics, notes),
     )
 
 

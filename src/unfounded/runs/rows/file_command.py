@@ -41,7 +41,7 @@ class FileCommand(Generic[Case, Result]):
         task: What it needs of each row.
         as_record: A result for JSON.
         as_cells: A result for a spreadsheet.
-        count: Takes each result.
+        count: Takes each case with its result.
         summarise: The counts in words, once the evaluator is done.
         run_format: None for a command that keeps no run folder.
     """
@@ -51,7 +51,7 @@ class FileCommand(Generic[Case, Result]):
     task: Task[Case]
     as_record: Callable[[Case | BadCase, Result], Mapping[str, Any]]
     as_cells: Callable[[Case | BadCase, Result], Mapping[str, Any]]
-    count: Callable[[Result], None]
+    count: OnResult[Case, Result]
     summarise: Callable[[Evaluator[Case, Result]], list[str]]
     run_format: RunFormat[Case, Result] | None = None
 
@@ -78,7 +78,7 @@ class FileCommand(Generic[Case, Result]):
             def on_result(case: Case | BadCase, result: Result) -> None:
                 nonlocal is_complete
                 is_complete = is_complete and not result.error
-                self.count(result)
+                self.count(case, result)
                 if writer:
                     writer.write((self.as_cells if writer.flat else self.as_record)(case, result))
                 if recorder:

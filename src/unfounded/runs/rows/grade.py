@@ -53,6 +53,6 @@ def grade_command(options: RowOptions) -> FileCommand[GradeCase, Grade]:
         task=GRADING,
         as_record=grade_record,
         as_cells=grade_cells,
-        count=tally.add,
+        count=lambda _, result: tally.add(result),
         summarise=lambda evaluator: replace(tally, usage=evaluator.usage).lines(),
     )

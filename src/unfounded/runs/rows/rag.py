@@ -59,7 +59,7 @@ def rag_command(options: RowOptions) -> FileCommand[RagRow, RagResult]:
         task=RAG,
         as_record=rag_record,
         as_cells=rag_cells,
-        count=tally.add,
+        count=lambda _, result: tally.add(result),
         summarise=lambda evaluator: replace(tally, usage=evaluator.usage).lines(),
         run_format=RunFormat("rag", "RAG", RAG_MEASURES, rag_result, tally.metrics, tally.notes),
     )

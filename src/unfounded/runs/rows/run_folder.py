@@ -34,7 +34,7 @@ class RunFormat(Generic[Case, Result]):
     measures: Mapping[str, Measure]
     as_result: Callable[[Case | BadCase, Result], summary.Result]
     metrics: Callable[[], Metrics]
-    notes: Callable[[], Iterable[str]] = tuple
+    notes: Callable[[], Iterable[str]]
 
 
 def choose_run_folder(kind: str, file: str | None, *, out: str | None, run: str | None, no_run: bool) -> Path | None:
