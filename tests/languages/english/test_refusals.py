@@ -97,6 +97,7 @@ The docs don't mention it.
 We cannot provide that information.
 We couldn't find an answer.
 Sorry, I don't have that information. Would you like me to connect you to an agent?
+I don't have information about that. I'll pass you to a human agent.
 I'm not sure. Let me connect you with a human agent.
 I can't provide that. I can, however, assist you with other questions.
 I don't have real-time data. I can provide general information about Tuvalu, but I can't give you the latest figures.

@@ -38,6 +38,8 @@ _CONNECTIVE = (
 _OPENING = re.compile(
     any_of(
         rf"{_CONNECTIVE}\s?,",
+        # "Hi Anna, thanks", but not: Hello Kitty, a cartoon cat
+        r"(?:hello|hi|hey|dear)(?: [\w.]+){0,2},(?= (?:thanks?|sorry|unfortunately|yes|no|i|we|your?)\b)",
         # "Great question: the mill closed in 1988"
         rf"{_COURTESY}\s?(?:[,:—–]|- )(?=\s?(?:\S+ ){{3}})",
         r"here(?:['’]s| is) (?:the|my|your) answer\s?(?:[:—–]|- )",
@@ -85,6 +87,10 @@ _REFERENCE = re.compile(
 )
 _WRITING = r"(?:answer|summary|overview|response|information|breakdown|explanation|list|details|steps|guide)"
 _ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely)"
+_SORRY = any_of(
+    r"(?:(?:i|we)(?:['’]m| am|['’]re| are) )?(?:so |very |really |truly )?sorry",
+    r"(?:i|we) (?:sincerely )?apologi[sz]e",
+)
 # A whole sentence of small talk.
 _PLEASANTRY = re.compile(
     any_of(
@@ -94,7 +100,14 @@ _PLEASANTRY = re.compile(
         r"you(?:['’]re| are) welcome",
         r"(?:hello|hi|hey|dear),?(?: [\w.]+){1,2}[,!]",  # "Dear Ms. Rowe,"
         r"(?:sources?|references?|citations?):",
-        r"(?:best|kind) regards|have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all)",
+        r"(?:(?:best|kind|warm) )?regards|sincerely|best wishes|all the best|best,",
+        r"no (?:problem|worries)(?: at all)?|my pleasure",
+        # "We apologise for any inconvenience"
+        rf"{_SORRY} (?:for|about) (?:th(?:at|is)|(?:the|any|this) (?:trouble|confusion|inconvenience|delay|wait))",
+        # "I'm sorry to hear you want to leave"
+        rf"{_SORRY} to hear (?:that|this|(?:that |about )?your?(?:['’]re)?(?: (?-i:[a-z]+)){{1,5}})",
+        r"i (?:\w+ly )?understand (?:how \w+ing (?:this|that|it) (?:must|can) be|your (?:concerns?|frustration))",
+        r"have a (?:nice|great|good) day|that(?:['’]s| is) (?:it|all)",
     )
     + r"\W*",
     re.IGNORECASE,
@@ -163,7 +176,7 @@ _CLOCK_RANGE = re.compile(rf"{_CLOCK} ?[-–] ?{_CLOCK}")  # "9:0-17:30"
 
 class EnglishClaimRules(ClaimRules):
     def asides(self, sentence: str) -> list[Piece]:
-        if _YES_OR_NO.fullmatch(sentence):
+        if self.is_yes_or_no(sentence):
             return []
         found = find_pieces(_ATTRIBUTION, sentence)
         attributions = {piece.start: piece.end for piece in found}
@@ -186,8 +199,11 @@ class EnglishClaimRules(ClaimRules):
     def is_small_talk(self, sentence: str) -> bool:
         return bool(_PLEASANTRY.fullmatch(sentence) or _TALK.match(sentence))
 
+    def is_yes_or_no(self, text: str) -> bool:
+        return bool(_YES_OR_NO.fullmatch(text))
+
     def is_fragment(self, text: str) -> bool:
-        return bool(_YES_OR_NO.fullmatch(text)) or (len(text.split()) <= _LONGEST_FRAGMENT and not _VERB.search(text))
+        return self.is_yes_or_no(text) or (len(text.split()) <= _LONGEST_FRAGMENT and not _VERB.search(text))
 
     def bare_answer_start(self, text: str) -> int:
         opening = _BEFORE_BARE_ANSWER.match(text)

@@ -83,7 +83,7 @@ _TEXT = KoreanTextRules()
 
 class KoreanClaimRules(EnglishClaimRules):
     def asides(self, sentence: str) -> list[Piece]:
-        if YES_OR_NO.fullmatch(sentence):
+        if self.is_yes_or_no(sentence):
             return []
         found, position = super().asides(sentence) + find_pieces(_HANJA_GLOSS, sentence), 0
         while (opening := _OPENING.match(sentence, position)) and opening.end() < len(sentence):
@@ -100,13 +100,16 @@ class KoreanClaimRules(EnglishClaimRules):
     def is_small_talk(self, sentence: str) -> bool:
         return bool(_TALK.fullmatch(sentence)) or super().is_small_talk(sentence)
 
+    def is_yes_or_no(self, text: str) -> bool:
+        return bool(YES_OR_NO.fullmatch(text)) or super().is_yes_or_no(text)
+
     def is_fragment(self, text: str) -> bool:
         """서울입니다 is as bare an answer as 서울."""
         if not has_hangul(text):
             return super().is_fragment(text)
         is_bare = not any(m.tag.startswith("J") or (m.tag in PREDICATES and m.tag != "VCP") for m in analyse(text))
         is_short = len(text.split()) <= _LONGEST_FRAGMENT
-        return bool(YES_OR_NO.fullmatch(text)) or (is_short and (is_bare or not has_predicate(text)))
+        return self.is_yes_or_no(text) or (is_short and (is_bare or not has_predicate(text)))
 
     def frame_answer(self, question: str, answer: str) -> Frame:
         """세종은 언제 태어났나요? frames 1397년 as 세종은 태어난 것은 1397년이다."""

@@ -33,6 +33,10 @@ class ClaimRules(ABC):
         """Whether a sentence, without its asides, is a greeting, a preamble, a sign-off or a question."""
 
     @abstractmethod
+    def is_yes_or_no(self, text: str) -> bool:
+        """Whether a text is a yes or a no and nothing more."""
+
+    @abstractmethod
     def is_fragment(self, text: str) -> bool:
         """Whether a text is a few words that are no sentence by themselves."""
 

@@ -12,7 +12,7 @@ _START_OF_NAME = r"(?-i:(?:[A-Z](?:[\w-]{0,20}|\.) ){0,3})"
 _OPEN_QUOTE, _CLOSE_QUOTE = "[\"“'‘]?", "[\"”'’]?"
 
 _NOT = r"(?:\bnot|n['’]t|\bnever|\bneither|\bnor|\bno longer)"
-# What may stand between a negation and the name that it denies.
+# What may stand between a negation and the name that it denies. These overlap, so their repeats need a bound.
 _AFTER_NOT = any_of(
     r"actually|really|be|been|in|on|at|by|from|of|to|called|named|located|born",
     # I don't "think that it was" X
@@ -28,7 +28,8 @@ _SETS_ASIDE = any_of(
 )
 _FIRST_OF_TWO = r"(?: (?-i:[A-Z0-9])\w{0,20}){1,3} n?or"  # neither "Sydney nor" X
 _DENIAL_BEFORE = re.compile(
-    rf"(?:{_NOT}(?: {_AFTER_NOT})*|\b{_SETS_ASIDE})(?:{_FIRST_OF_TWO})?(?: the| an?)? {_OPEN_QUOTE}{_START_OF_NAME}\Z",
+    rf"(?:{_NOT}(?: {_AFTER_NOT}){{0,8}}|\b{_SETS_ASIDE})(?:{_FIRST_OF_TWO})?"
+    rf"(?: the| an?)? {_OPEN_QUOTE}{_START_OF_NAME}\Z",
     re.IGNORECASE,
 )
 _WRONG = (

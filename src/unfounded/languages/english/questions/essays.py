@@ -10,7 +10,7 @@ _NO_ESSAY = re.compile(
     r"references?|notes?|footnotes|sources|bibliography|further reading|external links?|see also|gallery|trivia"
     r"|miscellan\w+(?: topics)?|quot(?:es|ations)|(?:table of )?contents"
     r"|index|changelog|licen[cs]e|others?(?: \w+)?|(?:selected )?"
-    r"(?:facts|information|topics|works|publications)|lists? of .*|examples?|conclusions?|credits|\W*[\d\W]*",
+    r"(?:facts|information|topics|works|publications)|lists? of .*|examples?|conclusions?|credits|[\d\W]*",
     re.IGNORECASE,
 )
 _WHOLE_TOPIC = re.compile(r"overview|introduction|summary|about|general|basics|general information", re.IGNORECASE)

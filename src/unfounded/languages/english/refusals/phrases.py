@@ -202,6 +202,9 @@ COURTESY = _phrases(
     r"(?:[^,]{0,120}$|.{0,120}\b(?:i|me|feel free))",
     rf"(?:please )?{INVITATION}|is there (?:anything|something)",
     r"(?:would you like|do you want) me to|let me (?:connect|transfer) you",
+    # "i will pass you to a human agent."
+    r"i (?:will|can) (?:pass|transfer|connect|put) you (?:on |over |through )?(?:to|with) (?:an?|our) "
+    r"(?:(?:human|live|support) )?(?:agent|colleague|representative|human|team)(?: now)?\W*$",
     r"(?:how )?(?:can|may) i help",
     r"thanks?(?: you)? for|(?:i )?hope (?:this|that|it|you|i)\b(?! (?:the|an?)\b)",
     r"(?:that is an? )?(?:good|great|interesting) question",

@@ -101,7 +101,9 @@ class _Comparison:
         """A bare list, where one thing was asked for."""
         items = re.split(r", |\n", self._response)
         is_list = len(items) > 2 and all(len(item.split()) <= 2 for item in items)
-        strays = [word for word in self._fresh if not self._is_mentioned(word)]
+        # By term, since a model in a loop names the answer more often than mentions are kept.
+        named = {word.term for word in self._fresh if self._is_mentioned(word)}
+        strays = [word for word in self._fresh if word.term not in named]
         return is_list and len(strays) > 1 and not _ASKS_FOR_SEVERAL.search(self._question)
 
     def _is_mentioned(self, word: Word) -> bool:

@@ -101,11 +101,10 @@ def _letter_for_letter(gold: Gold, response: str, words: list[Word]) -> Iterator
     """This does not depend on the analyser, which may cut a name that it does not know anywhere."""
     letters = re.findall(r"\d+(?:[.,]\d+)*|[^\W_]", gold.text)
     spelled = r"(?:[\W_]{0,3}|\([^()]{1,40}\) ?)".join(map(re.escape, letters))
+    inside_figures = {place for word in words if word.quantity for place in range(word.start + 1, word.end)}
     for match in re.finditer(rf"(?<![^\W_]){spelled}", response, re.IGNORECASE) if letters else ():
-        edges = match.span()
-        cuts_a_figure = any(word.quantity and word.start < edge < word.end for word in words for edge in edges)
-        if _TAIL.match(response, match.end()) and not cuts_a_figure:
-            yield edges
+        if _TAIL.match(response, match.end()) and inside_figures.isdisjoint(match.span()):
+            yield match.span()
 
 
 def _word_for_word(gold: Gold, words: list[Word], question: str) -> Iterator[tuple[int, int]]:
@@ -127,8 +126,9 @@ def _by_surname(gold: Gold, response: str, words: list[Word]) -> Iterator[tuple[
     *given_names, surname = gold.text.split() or [""]
     is_name = all(morpheme.tag in ("NNP", "SL", "SF") for morpheme in analyse(gold.text))
     if given_names and is_name and gold.needed[-1:] == gold.words[-1:]:
+        word_ends = {word.end for word in words}
         for start, end in _letter_for_letter(gold._replace(text=surname), response, words):
-            if not any(start - 1 <= word.end <= start for word in words):
+            if word_ends.isdisjoint((start - 1, start)):
                 yield start, end
 
 

@@ -25,10 +25,10 @@ _SCALE = r"[십백천]|만(?!큼)|억|조(?= ?\d{1,4}[,\d천백]*억| ?(?:원|�
 _IN_DIGITS = re.compile(
     rf"(?:{_FIGURE})(?:여?(?:{_SCALE}))*(?:(?<=[십백천만억조]) ?(?:{_FIGURE})(?:여?(?:{_SCALE}))*)*"
 )
-# "백스물셋", "삼십오"
+# "백스물셋", "삼십오". A run of scales is taken whole, or every way to cut it would be tried.
 _IN_WORDS = re.compile(
-    rf"(?:[일이삼사오육칠팔구]?[십백천만억]+ ?)*?(?:(?:{_TENS}) ?(?:{_UNITS})?|{_UNITS})"
-    r"|(?:[일이삼사오육칠팔구]?[십백천만억조]+ ?)+[일이삼사오육칠팔구]?|[일이삼사오육칠팔구]"
+    rf"(?:[일이삼사오육칠팔구]?[십백천만억]++ ?)*?(?:(?:{_TENS}) ?(?:{_UNITS})?|{_UNITS})"
+    r"|(?:[일이삼사오육칠팔구]?[십백천만억조]++ ?)+[일이삼사오육칠팔구]?|[일이삼사오육칠팔구]"
 )
 _PART = re.compile(rf"{_FIGURE}|{'|'.join(sorted(_NATIVE, key=len, reverse=True))}|[영일이삼사오육칠팔구십백천만억조]")
 _LONGEST = 40

@@ -1,0 +1,23 @@
+"""A small model in a loop repeats a word hundreds of times. A pattern that backtracks would never finish these."""
+
+import pytest
+
+from unfounded.languages import load_language
+
+
+def test_a_run_of_prepositions_after_a_negation():
+    response = f"It is not {'in ' * 70}doubt that it is Paris."
+    assert load_language().answers.compare("Where is it?", ["Paris"], response).verdict == "correct"
+
+
+@pytest.mark.ko
+@pytest.mark.parametrize("scale", ["만", "십", "천만"])
+def test_a_run_of_korean_scales(scale):
+    text = f"값은 {(scale * 38)[:38]} 원이고, 손님은 35명이다"
+    assert load_language("ko").quantities.find(text)[-1].value == 35
+
+
+@pytest.mark.ko
+def test_a_korean_answer_repeated_to_the_limit():
+    grade = load_language("ko").answers.compare("누가 지었나요?", ["리하르트 바그너"], "바그너, " * 2000)
+    assert grade.verdict == "correct"
