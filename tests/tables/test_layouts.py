@@ -1,12 +1,14 @@
 import csv
 import json
 
+import numpy
 import pytest
 from support.word_detector import write_rows
 
 from unfounded.errors import InputError
+from unfounded.report.display import showing_progress
 from unfounded.tables import limits
-from unfounded.tables.layouts import GRADING, BadCase, Reading, checking, open_input
+from unfounded.tables.layouts import GRADING, RAG, BadCase, Reading, checking, open_input
 
 Q, A, ONE, TWO = "When?", "In 1932.", "It opened in 1932.", "It is stone."
 CHAT = [
@@ -18,16 +20,6 @@ CHAT = [
 ]
 TOLD = (ONE, "Hello", TWO, Q)
 COMPLETION = {"choices": [{"message": {"role": "assistant", "content": A}, "finish_reason": "stop"}]}
-
-
-@pytest.fixture
-def cases(tmp_path):
-    def cases(rows, task=None, **reading):
-        path = write_rows(tmp_path / "rows.jsonl", rows) if isinstance(rows, list) else rows
-        with open_input(path, task or checking(), Reading(**reading)) as opened:
-            return list(opened)
-
-    return cases
 
 
 def as_csv(path, rows):
@@ -165,13 +157,6 @@ def test_a_response_that_is_json_text_is_not_taken_for_a_log(cases):
     assert texts(cases([{"response": quiz, "source": ONE}])[0]) == (None, quiz, (ONE,))
 
 
-def test_a_column_with_no_source_in_it_is_pointed_out(cases, caplog):
-    cases([{"response": A, "kb": ONE}], columns="source=")
-    assert not caplog.text
-    cases([{"response": A, "source": ""}])
-    assert "no claim can be supported" in caplog.text
-
-
 def test_a_batch_is_joined_to_its_input(cases, tmp_path):
     prompts = write_rows(tmp_path / "in.jsonl", [{"custom_id": name, "body": {"messages": CHAT}} for name in "abc"])
     rows = [
@@ -186,6 +171,17 @@ def test_a_batch_is_joined_to_its_input(cases, tmp_path):
     assert failed.id == "a"
     assert "expired" in failed.failure.message
     assert "0 rows with the custom_id 'z'" in orphan.failure.message
+
+
+def test_an_id_that_pandas_made_a_float_still_joins(typed, tmp_path):
+    sources = write_rows(tmp_path / "sources.jsonl", [{"id": 7, "source": ONE}, {"id": 70, "source": TWO}])
+    assert typed("id,response", f"7.0,{A}", join=sources)[0].row.passages == (ONE,)
+
+
+def test_a_row_with_nothing_for_rag_is_an_error_and_not_a_failed_search(typed):
+    note, silent = typed("id,question,response,contexts", "Exported in May,,,", f"2,{Q},,", task=RAG)
+    assert "No metric applies" in note.failure.message
+    assert (silent.response, silent.passages) == ("", ())
 
 
 def test_ragtruth_finds_its_sources_beside_it(cases, tmp_path):
@@ -227,34 +223,10 @@ def test_which_way_a_label_points(cases, row, columns, hallucinated):
     assert case.labels.hallucinated is hallucinated
 
 
-def test_columns_reach_into_records_and_lists(cases):
-    row = {"log": {"turns": [{"say": Q}, {"say": A}]}, "My Docs": [{"body": ONE}, {"body": TWO}], "source": "web"}
-    (case,) = cases([row], columns="response=log.turns.-1.say, question=log.turns.0.say, source=my docs.body")
-    assert texts(case) == (Q, A, (ONE, TWO))
-
-
-@pytest.mark.parametrize(
-    ("rows", "columns", "message"),
-    [
-        ([], None, "has no rows"),
-        ([{"reply": A, "source": ONE}], None, "no column for the response. Its columns: 'reply', 'source'"),
-        ([{"response": A, "kb": ONE}], None, "no column for the source.*--corpus"),
-        ([{"response": A, "source": "url", "contexts": [ONE]}], None, "'source' and 'contexts' could each be"),
-        ([{"answer": A, "output": "x", "source": ONE}], None, "'answer' and 'output' could each be the response"),
-        ([{"response": A, "source": ONE}], "question=ask", "no column 'ask'"),
-        ([{"response": A, "kb": ONE}], "kb=source", "no role called 'kb'"),
-        ([{"response": A, "kb": ONE}], "kb", "ROLE=COLUMN"),
-    ],
-)
-def test_what_every_row_shares_is_one_message(cases, rows, columns, message):
-    with pytest.raises(InputError, match=message):
-        cases(rows, columns=columns)
-
-
-def test_a_repeated_header_is_ambiguous(cases, tmp_path):
-    (tmp_path / "twice.csv").write_text("source,response,response\na,b,c\n")
-    with pytest.raises(InputError, match="could each be the response"):
-        cases(tmp_path / "twice.csv")
+@pytest.mark.parametrize("verdict", ["no", "1", "supported"])
+def test_a_verdict_under_labels_is_not_taken_for_a_quotation(cases, verdict):
+    row = {"source": ONE, "response": "It is not supported before 1932.", "Labels": verdict}
+    assert "--columns hallucinated=COLUMN" in cases([row], checking(with_labels=True))[0].failure.message
 
 
 @pytest.mark.parametrize(
@@ -275,6 +247,19 @@ def test_a_repeated_header_is_ambiguous(cases, tmp_path):
 )
 def test_the_shapes_of_a_source(cases, source, passages):
     assert cases([{"response": A, "source": source}])[0].row.passages == passages
+
+
+def test_rows_from_a_data_frame_may_hold_arrays():
+    rows = [{"id": numpy.int64(7), "response": A, "contexts": numpy.array([ONE, TWO]), "context": float("nan")}]
+    with open_input(rows, checking(), Reading()) as (case,):
+        assert (case.id, case.row.passages) == (7, (ONE, TWO))
+
+
+def test_only_a_long_file_has_a_progress_bar(monkeypatch, capsys):
+    monkeypatch.setattr("unfounded.tables.layouts.inputs._ROWS_READ_IN_SILENCE", 2)
+    for count, shown in ((2, ""), (3, "Reading The input...\n")):
+        with showing_progress(), open_input([{"response": A, "source": ONE}] * count, checking(), Reading()) as opened:
+            assert (opened.count(), capsys.readouterr().err) == (count, shown)
 
 
 def test_bad_rows_keep_their_place_their_id_and_their_line(cases):
@@ -310,8 +295,3 @@ def test_bad_rows_keep_their_place_their_id_and_their_line(cases):
 def test_gold_answers(cases, row, gold):
     (case,) = cases([{"question": Q, **row}], GRADING)
     assert (case.gold, case.response) == (gold, A)
-
-
-def test_one_answer_column_is_not_graded_against_itself(cases):
-    with pytest.raises(InputError, match="no column for the gold"):
-        cases([{"question": Q, "answer": A}], GRADING)

@@ -1,6 +1,5 @@
 import bz2
 import csv
-import datetime
 import gzip
 import io
 import json
@@ -10,15 +9,11 @@ import threading
 import tracemalloc
 
 import duckdb
-import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from unfounded.errors import InputError
-from unfounded.tables import BadRow, TableRow, as_list, as_number, limits, read_table
+from unfounded.tables import BadRow, limits, read_table
 
-EXPECT = ["id", "source", "response"]
 ROWS = [
     {"id": "a", "source": 'It’s "old"; built in 1932, in stone.', "response": "Line one\nline two, café"},
     {"id": "b", "source": "x | y\tz", "response": "=1+1"},
@@ -31,16 +26,6 @@ def delimited(separator=",", **options):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, **options).writerows([list(COLUMNS), *(row.values() for row in ROWS)])
     return text.getvalue()
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="rows", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_table(path, **{"expect": EXPECT} | options))
-
-    return read
 
 
 SAME_ROWS = {
@@ -62,6 +47,8 @@ SAME_ROWS = {
     "old mac": delimited(lineterminator="\r", quoting=csv.QUOTE_ALL),
     "stated separator": "sep=;\n" + delimited(";"),
     "titles": "# exported today\nSource, of sorts\n,,\n" + delimited() + ",,\n,,\n",
+    "totals": delimited() + "Total:,,\n평균,1.5,\n",
+    "markdown rule": delimited("|").replace("response", "response\r\n:---|---|---:"),
     "header again": delimited() + "id,source,response\n",
     "padded": delimited(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "utf-16": delimited("\t").encode("utf-16"),
@@ -81,34 +68,22 @@ def test_the_header_is_found_without_a_hint(read):
     assert [row.values for row in read("Report\n\n" + delimited(";"), expect=())] == ROWS
 
 
+@pytest.mark.parametrize("expect", [(), ["response"]])
+def test_row_numbers_with_no_name_do_not_hide_the_header(read, expect):
+    assert [row.values for row in read(",response\n0,a\n1,b\n", expect=expect)] == [
+        {"response": "a"},
+        {"response": "b"},
+    ]
+
+
+@pytest.mark.parametrize("rows", ["Total,,\nb,x,y", "Total,,An oil company", "Total,1,2"])
+def test_a_row_that_only_begins_like_a_total_is_kept(read, rows):
+    assert read(f"id,source,response\na,x,y\n{rows}")[1].values["id"] == "Total"
+
+
 def test_a_column_is_found_whatever_its_case(read):
     (row,) = read("Actual Output ,Other\nyes,\n")
     assert (row.get("missing", "other", "actual_output"), row.get("other")) == ("yes", None)
-
-
-@given(st.lists(st.fixed_dictionaries({"source": st.text(), "response": st.text()}), min_size=2), st.integers(0, 2))
-def test_any_text_survives_json(tmp_path_factory, rows, indent):
-    path = tmp_path_factory.getbasetemp() / "any.json"
-    path.write_text(json.dumps(rows, indent=indent or None, ensure_ascii=False), encoding="utf-8")
-    assert [row.values for row in read_table(path)] == rows
-
-
-@given(st.lists(st.text('ab ,;"\t\r\n#{é'), min_size=1), st.sampled_from(",;\t"))
-def test_any_text_survives_csv(tmp_path_factory, texts, separator):
-    path = tmp_path_factory.getbasetemp() / "any.csv"
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file, delimiter=separator).writerows([["response", "id"], *([text, "7"] for text in texts)])
-    assert [row.values["response"] for row in read_table(path, expect=EXPECT)] == texts
-
-
-@given(st.text('{}[]",:\\\n a1') | st.binary(), st.sampled_from(["f.json", "f.csv"]))
-def test_no_content_crashes_the_reader(tmp_path_factory, content, name):
-    path = tmp_path_factory.getbasetemp() / name
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    try:
-        assert all(isinstance(row, TableRow | BadRow) and row.line >= 1 for row in read_table(path))
-    except InputError as error:
-        assert name in str(error)
 
 
 def kinds(rows):
@@ -153,6 +128,7 @@ def test_a_row_past_the_limit_is_refused(read, monkeypatch, form):
         (b"PAR1 and no more", "as Parquet"),
         (b"PK\x03\x04 and no more", "as a workbook"),
         (b"%PDF-1.7", "is a PDF"),
+        (b"<html><table><tr><td>id</td></tr></table></html>", "HTML or XML inside"),
         (bytes(range(256)) * 8, "not a text file"),
     ],
 )
@@ -165,41 +141,6 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
     for path, message in ((tmp_path / "gone.csv", "no file called"), (tmp_path, "is a folder")):
         with pytest.raises(InputError, match=message):
             list(read_table(path))
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
-
-
-def test_a_workbook_has_its_table_found(read):
-    table = [[], [None, "Report"], [None, "ID", "Response"], [None, 1, 1988], [], [None, 2, datetime.date(1988, 5, 1)]]
-    assert read(workbook(Notes=[["Read", "me", "first"]], Empty=[], Data=table)) == [
-        TableRow(4, {"ID": 1, "Response": 1988}),
-        TableRow(6, {"ID": 2, "Response": datetime.date(1988, 5, 1)}),
-    ]
-
-
-def test_two_tables_in_a_workbook_need_a_choice(read):
-    content = workbook(May=[["id", "response"], ["a", "x"]], June=[["id", "response"], ["b", "y"]])
-    with pytest.raises(InputError, match=r"May, June.*--sheet"):
-        read(content)
-    assert kinds(read(content, sheet="June")) == [(2, "b")]
-
-
-def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD100000"] = "id", "stray"
-    book.save(tmp_path / "far.xlsx")
-    with pytest.raises(InputError, match="stray cells"):
-        list(read_table(tmp_path / "far.xlsx"))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -230,26 +171,3 @@ def test_more_rows_take_no_more_memory(tmp_path, form):
             tracemalloc.stop()
 
     assert peak(5000) < 1.5 * peak(1000)
-
-
-@pytest.mark.parametrize(
-    ("cell", "expected"),
-    [
-        ('["a", "b"]', ["a", "b"]),
-        ("['a', \"it's\", 'two\\nlines']", ["a", "it's", "two\nlines"]),
-        ("['a' 'b'\n 'c']", ["a", "b", "c"]),
-        ("[{'text': 'a', 'score': None}]", [{"text": "a", "score": None}]),
-        ("[1] A cited line [2]", ["[1] A cited line [2]"]),
-        ("['a', __import__('os')]", ["['a', __import__('os')]"]),
-        ("[]", []),
-        ("", []),
-    ],
-)
-def test_a_list_in_a_cell(cell, expected):
-    assert as_list(cell) == expected
-
-
-def test_a_decimal_comma_is_read_unless_it_is_ambiguous():
-    assert (as_number("0,125"), as_number(" 4,5"), as_number("1e-1")) == (0.125, 4.5, 0.1)
-    with pytest.raises(ValueError, match="thousands or decimals"):
-        as_number("1,234")

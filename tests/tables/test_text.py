@@ -44,6 +44,13 @@ def test_unicode_is_read_in_silence(tmp_path, caplog, encoding):
     assert not caplog.text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_hangul_with_zero_bytes_does_not_hide_utf16(tmp_path, encoding):
+    text = "저 가게가 대관을 가장 밀어준다.\n" * 3
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.txt") == text
+
+
 def test_an_accent_far_into_the_file_decides_the_encoding(tmp_path):
     path = tmp_path / "a.txt"
     path.write_bytes(b"plain\n" * 400_000 + "café au lait".encode("cp1252"))

@@ -12,18 +12,36 @@ import re
 import tokenize
 import unicodedata
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from unfounded.tables import limits
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_PYTHON_LITERAL_START = re.compile(r"""[][{}(),\s]++(?:u?['"]|-?\d)""")  # brackets, then a text or a number
+_CURLY_LIST = re.compile(r"\[\s*[“‘](.*)[”’]\s*\]", re.DOTALL)  # as a spreadsheet corrects it while it is typed
+_CURLY_COMMA = re.compile(r"[”’]\s*,\s*[“‘]")
 _PYTHON_LITERAL_CHARACTERS = 2_000_000  # Python's parser takes about a hundred times the text's size
-_TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0", "예", "네", "참"}
-_FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0", "아니요", "아니오", "거짓"}
+_TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0", "예", "네", "참", "있음"}
+_FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0", "아니요", "아니오", "거짓", "없음"}
+
+
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Make a sentence of such a clause: `naming("The source")`."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{subject} {error}.") from None
+
+
+def is_null(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def is_missing(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value)) or value == ""
+    return is_null(value) or (isinstance(value, str) and not value)
 
 
 def as_text(value: Any) -> str:
@@ -50,14 +68,16 @@ def as_structure(value: Any) -> Any:
     text = value.strip()
     if text[:1] + text[-1:] not in ("[]", "{}"):
         return value
+    if curly := _CURLY_LIST.fullmatch(text):
+        return _CURLY_COMMA.split(curly[1])
     try:
         parsed = json.loads(text, strict=False)
     except RecursionError:
-        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels") from None
+        raise ValueError(limits.NESTED_TOO_DEEP) from None
     except ValueError:
         parsed = _python_literal(text)
     if limits.is_too_deep(parsed):
-        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels")
+        raise ValueError(limits.NESTED_TOO_DEEP)
     return parsed if isinstance(parsed, list | dict) else value
 
 
@@ -83,18 +103,23 @@ def as_number(value: Any) -> float:
 
 
 def as_keyword(value: Any) -> str:
+    """The form in which `Yes.` and ` yes` meet."""
     return unicodedata.normalize("NFKC", as_text(value)).strip().rstrip(".").casefold()
+
+
+def is_bool(value: Any) -> bool:
+    return as_keyword(value) in _TRUE | _FALSE
 
 
 def as_bool(value: Any) -> bool:
     word = as_keyword(value)
-    if word not in _TRUE | _FALSE:
-        raise ValueError(f"holds {word[:40]!r}, which is neither true nor false")
+    if not is_bool(word):
+        raise ValueError(f"holds {word[:40]!r}, which is neither true nor false; write yes or no")
     return word in _TRUE
 
 
 def _python_literal(text: str) -> Any:
-    if len(text) > _PYTHON_LITERAL_CHARACTERS or not re.match(r"""[][{}(),\s]++(?:u?['"]|-?\d)""", text):
+    if len(text) > _PYTHON_LITERAL_CHARACTERS or not _PYTHON_LITERAL_START.match(text):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):  # of unknown escapes

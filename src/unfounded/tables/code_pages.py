@@ -7,6 +7,8 @@ page is first judged by how much of its reading no writer would produce, and the
 import re
 import unicodedata
 
+SAMPLE_BYTES = 1 << 16
+
 _WESTERN = "cp1252"
 # Each East Asian code page, with the byte pairs that hold its everyday characters.
 _DOUBLE_BYTE = {
@@ -30,7 +32,8 @@ _LETTERS_THAT_SHOW_AN_ALPHABET = 12
 
 
 def likeliest_code_page(sample: bytes) -> str:
-    sample = sample[: 1 << 16].rsplit(b"\n", 1)[0] or sample[: 1 << 16]
+    sample = sample[:SAMPLE_BYTES]
+    sample = sample.rsplit(b"\n", 1)[0] or sample  # the cut may have split a character
     order = [_WESTERN, *_DOUBLE_BYTE, *_LATIN, *_OTHER_SCRIPTS]
     oddity = {page: _oddity(sample, page) for page in order}
     tied = [page for page in oddity if oddity[page] == min(oddity.values())]
@@ -61,6 +64,7 @@ def _oddity(sample: bytes, page: str) -> float:
 
 
 def _double_byte_oddity(window: str, page: str) -> float:
+    """1 for a rare character, or for one that stands alone against a Latin word; else 0."""
     before, character, after = tuple(window)
     if not _DOUBLE_BYTE[page].fullmatch(character.encode(page, "replace")):
         return 1
@@ -69,6 +73,7 @@ def _double_byte_oddity(window: str, page: str) -> float:
 
 
 def _is_odd(window: str, *, latin: bool) -> bool:
+    """Whether the third of these four characters is out of place: a symbol or a capital within a word, or the like."""
     earlier, before, character, after = tuple(window)
     if unicodedata.category(character)[0] not in "LM" or character in "ªºµ":
         beside_a_symbol = not before.isascii() and not before.isalpha() and before not in _IN_WORDS

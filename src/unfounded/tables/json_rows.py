@@ -12,13 +12,15 @@ from unfounded.tables.rows import BadRow, TableRow, column_key, count_expected
 from unfounded.tables.text import NOT_DECODED, UNDECODABLE, bounded_lines
 
 _COMMENT = ("//", "#", "```")
-_OPENING = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')
+_OPENING = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # but not a title such as "[Draft] Answers"
+# Space, commas, an array's brackets, what editors leave, and comments.
 _BETWEEN_ROWS = re.compile(r"(?:[\s,\[\]\ufeff\x00\x1a]++|(?://|#|```)[^\r\n]*+)*+")
 # A string that is not closed ends with its line, so that one broken row does not swallow those after it.
 _TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[{}\[\]]')
 _SCALAR = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[^,{\]\r\n]++')
+# A string is matched too, so that a comma inside it is left alone.
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
-_WRAPPERS = frozenset({"data", "rows", "items", "records", "results", "samples", "examples", "documents"})
+_WRAPPER_KEYS = frozenset({"data", "rows", "items", "records", "results", "samples", "examples", "documents"})
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -30,7 +32,7 @@ def looks_like_json(head: str, suffix: str) -> bool:
 
 
 def json_rows(stream: TextIO, head: str, name: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
-    texts = _lines(stream, name) if _has_a_row_a_line(head) else _Scanner(stream, name).values()
+    texts = _lines(stream, name) if _is_json_lines(head) else _Scanner(stream, name).values()
     rows = (_parsed(line, text) for line, text in texts)
     first = list(islice(rows, 2))
     if len(first) == 1 and isinstance(first[0], TableRow):
@@ -44,7 +46,7 @@ def _content_lines(head: str) -> list[str]:
     return [line for line in lines if line.strip() and not line.lstrip().startswith(_COMMENT)]
 
 
-def _has_a_row_a_line(head: str) -> bool:
+def _is_json_lines(head: str) -> bool:
     lines = _content_lines(head)[:20]
     first = lines[0]
     if first.lstrip().startswith("[") or first.rstrip().endswith(("{", "[")):
@@ -183,8 +185,9 @@ def _by_columns(whole: dict[str, Any]) -> list[Any] | None:
 
 
 def _inner_table(whole: dict[str, Any], expected: frozenset[str]) -> list[Any] | None:
+    """The one list of rows in an object such as `{"version": 2, "data": [...]}`."""
     tables = {name: rows for name, rows in whole.items() if isinstance(rows, list) and rows}
     tables = {name: rows for name, rows in tables.items() if isinstance(rows[0], dict)}
     chosen = [rows for rows in tables.values() if count_expected(rows[0], expected)]
-    chosen = chosen or [rows for name, rows in tables.items() if column_key(name) in _WRAPPERS]
+    chosen = chosen or [rows for name, rows in tables.items() if column_key(name) in _WRAPPER_KEYS]
     return chosen[0] if len(chosen) == 1 else None

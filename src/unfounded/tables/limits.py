@@ -8,7 +8,8 @@ WORKBOOK_BYTES = 256_000_000  # unpacked; a sheet is held in memory
 WORKBOOK_CELLS = 20_000_000
 
 TOO_LONG = f"The row is longer than the limit of {ROW_CHARACTERS:,} characters. Split it."
-TOO_DEEP = f"The row is nested deeper than the limit of {NESTING} levels. Flatten it."
+NESTED_TOO_DEEP = f"is nested deeper than the limit of {NESTING} levels"
+TOO_DEEP = f"The row {NESTED_TOO_DEEP}. Flatten it."
 
 
 def is_too_deep(value: object) -> bool:

@@ -1,9 +1,13 @@
 """What the reader yields, and how column names are compared."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from unfounded.tables.cells import is_missing
+
+_LONGEST_NAME = 200
 
 
 @lru_cache(maxsize=4096)
@@ -15,12 +19,13 @@ def column_key(name: str) -> str:
 
 @lru_cache(maxsize=64)
 def by_column_key(names: tuple[str, ...]) -> Mapping[str, str]:
-    return {column_key(name): name for name in names}
+    """The first of `names` that has each key."""
+    return {column_key(name): name for name in reversed(names)}
 
 
 def count_expected(names: Iterable[object], expected: frozenset[str]) -> int:
     """How many of the `expected` column keys are among `names`."""
-    return len(expected & {column_key(name) for name in names if isinstance(name, str) and len(name) < 200})
+    return len(expected & {column_key(name) for name in names if isinstance(name, str) and len(name) < _LONGEST_NAME})
 
 
 class TableRow(NamedTuple):
@@ -37,7 +42,7 @@ class TableRow(NamedTuple):
         spellings = by_column_key(tuple(self.values))
         for name in names:
             value = self.values.get(name if name in self.values else spellings.get(column_key(name), name))
-            if value is not None and value != "":
+            if not is_missing(value):
                 return value
         return None
 
@@ -47,3 +52,7 @@ class BadRow(NamedTuple):
 
     line: int
     message: str
+
+
+RowSource = Callable[[], Iterator[TableRow | BadRow]]
+"""Each call reads the rows again from the first."""

@@ -25,7 +25,8 @@ def _marked(error: UnicodeError) -> tuple[str, int]:
     return UNDECODABLE, error.end
 
 
-codecs.register_error("unfounded.mark", _marked)
+_MARKING_ERRORS = "unfounded.mark"
+codecs.register_error(_MARKING_ERRORS, _marked)
 
 
 def read_text(source: str | Path | UserFile, *, encoding: str | None = None) -> str:
@@ -54,7 +55,7 @@ def encoding_of(file: UserFile, stated: str | None = None) -> str:
 @contextmanager
 def open_text(file: UserFile, encoding: str) -> Iterator[TextIO]:
     """Line ends are left as they are, so that offsets into a cell hold for the user's own copy."""
-    with file.open() as content, io.TextIOWrapper(content, encoding, "unfounded.mark", newline="") as stream:
+    with file.open() as content, io.TextIOWrapper(content, encoding, _MARKING_ERRORS, newline="") as stream:
         try:
             yield stream
         except UnicodeError as error:

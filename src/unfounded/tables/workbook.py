@@ -3,33 +3,55 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
+from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.tables import limits
 from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, find_header, grid_rows
-from unfounded.tables.rows import BadRow, TableRow, count_expected
+from unfounded.tables.rows import RowSource, count_expected
 
+# These two look into a sheet's XML, for what calamine does not tell or tells too late.
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,8})"')
+_CELL_WITHOUT_A_VALUE = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?:[^>]* t="e"'  # an error, such as #N/A
+    rb'|(?![^>]* t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>)'  # a formula that no program has calculated
+)
 
 
-def workbook_rows(path: Path, name: str, expected: frozenset[str], sheet: str | None) -> Iterator[TableRow | BadRow]:
+def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | None) -> RowSource:
+    """The `wanted` sheet, or else the one that holds the table."""
     try:
         _refuse_if_too_large(path, name)
         with path.open("rb") as content, CalamineWorkbook.from_filelike(content) as book:
-            chosen = book.get_sheet_by_name(_sheet_name(book, name, expected, sheet))
+            if wanted is not None and wanted not in book.sheet_names:
+                raise InputError(f"{name} has no sheet called {wanted!r}. Its sheets: {', '.join(book.sheet_names)}.")
+            sheet = book.get_sheet_by_name(wanted or _sheet_with_the_table(book, name, expected))
+        _note_cells_without_a_value(path, name)
     except PasswordError as error:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({error}). Save it again, or unpack it if it is a zip archive."
         ) from error
-    return grid_rows(_grid(chosen), expected)
+    header = _header(sheet, expected)
+    header_line = header.line if header else None
+    if header and any(header.line <= top < bottom for (top, _), (bottom, _) in sheet.merged_cell_ranges or ()):
+        progress.note(f"{name} has cells merged over several rows. Each row is read apart, with the merged value.")
+    return lambda: grid_rows(_grid(sheet, header_line), expected)
 
 
 def _refuse_if_too_large(path: Path, name: str) -> None:
@@ -37,54 +59,92 @@ def _refuse_if_too_large(path: Path, name: str) -> None:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
-            cells = max((_stated_cells(archive, member) for member in archive.infolist()), default=0)
-        if cells > limits.WORKBOOK_CELLS:
-            raise InputError(
-                f"A sheet of {name} spans {cells:,} cells, and the limit is {limits.WORKBOOK_CELLS:,}. "
-                "Delete stray cells far from the table, or save it as CSV."
-            )
     if size > limits.WORKBOOK_BYTES:
         raise InputError(f"{name} unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes. Save it as CSV.")
+    cells = max(map(_stated_cells, _sheets_as_xml(path, 4096)), default=0)
+    if cells > limits.WORKBOOK_CELLS:
+        raise InputError(
+            f"A sheet of {name} spans {cells:,} cells, and the limit is {limits.WORKBOOK_CELLS:,}. "
+            "Delete stray cells far from the table, or save it as CSV."
+        )
 
 
-def _stated_cells(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    if not member.filename.startswith("xl/worksheets/"):
-        return 0
-    with archive.open(member) as sheet:
-        last = _LAST_CELL.search(sheet.read(4096))
+def _note_cells_without_a_value(path: Path, name: str) -> None:
+    cells = [cell for xml in _sheets_as_xml(path, limits.WORKBOOK_BYTES) for cell in _CELL_WITHOUT_A_VALUE.findall(xml)]
+    if cells:
+        progress.note(
+            f"{name} has cells with an error or a formula that was never calculated, which are read as empty: "
+            f"{len(cells):,}, such as {cells[0].decode()}. Open it as a spreadsheet, mend them and save it."
+        )
+
+
+def _sheets_as_xml(path: Path, most_bytes: int) -> Iterator[bytes]:
+    """The start of each sheet of an .xlsx file. Other formats give none."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.infolist():
+                if member.filename.startswith("xl/worksheets/"):
+                    with archive.open(member) as sheet:
+                        yield sheet.read(most_bytes)
+
+
+def _stated_cells(xml: bytes) -> int:
+    last = _LAST_CELL.search(xml)
     if last is None:
         return 0
     columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last[1])))
     return int(columns * int(last[2]))
 
 
-def _sheet_name(book: CalamineWorkbook, name: str, expected: frozenset[str], wanted: str | None) -> str:
-    if wanted is not None:
-        if wanted not in book.sheet_names:
-            raise InputError(f"{name} has no sheet called {wanted!r}. Its sheets: {', '.join(book.sheet_names)}.")
-        return wanted
-    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    if len(visible) == 1:
-        return visible[0]
-    fits = {sheet: _fit(book.get_sheet_by_name(sheet), expected) for sheet in visible or book.sheet_names}
-    if not fits:
+def _sheet_with_the_table(book: CalamineWorkbook, name: str, expected: frozenset[str]) -> str:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    names = [sheet.name for sheet in visible or sheets]
+    if not names:
         raise InputError(f"{name} has no sheets.")
-    tables = [sheet for sheet, (named, _) in fits.items() if named > 1]
+    if len(names) == 1:
+        return names[0]
+    headers = {sheet: header for sheet in names if (header := _header(book.get_sheet_by_name(sheet), expected))}
+    named = {sheet: count_expected(header.cells, expected) for sheet, header in headers.items()}
+    # One expected name may be the title of a page of notes, so it counts only where no sheet has more.
+    tables = [sheet for sheet in named if named[sheet] > 1] or [sheet for sheet in named if named[sheet]]
     if len(tables) > 1:
-        raise InputError(f"{name} has a table on several sheets: {', '.join(tables)}. Choose one with --sheet.")
-    return max(fits, key=fits.__getitem__)
+        raise InputError(
+            f"{name} has a table on several sheets: {', '.join(tables)}. "
+            "Choose one with --sheet where the command has it, or save that sheet as a file of its own."
+        )
+    return tables[0] if tables else max(headers, key=lambda sheet: len(headers[sheet].filled), default=names[0])
 
 
-def _fit(sheet: CalamineSheet, expected: frozenset[str]) -> tuple[int, int]:
-    header = find_header(list(islice(_grid(sheet), HEADER_SEARCH_ROWS)), expected)
-    return (count_expected(header.cells, expected), len(header.filled)) if header else (0, 0)
+def _header(sheet: CalamineSheet, expected: frozenset[str]) -> Cells | None:
+    return find_header(list(islice(_grid(sheet), HEADER_SEARCH_ROWS)), expected)
 
 
-def _grid(sheet: CalamineSheet) -> Iterator[Cells]:
-    if sheet.start is None:
+def _grid(sheet: CalamineSheet, header_line: int | None = None) -> Iterator[Cells]:
+    """The rows that hold something of their own.
+
+    A merged cell keeps its value at the top left. It is repeated in the rows beneath, as a reader sees it. Only in the
+    header is it also repeated to the right: elsewhere, that would make a title look as wide as the table.
+    """
+    if sheet.end is None:
         return
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        yield Cells(number, [_whole(cell) for cell in cells])
+    merges = defaultdict(list)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        merges[top].append((bottom, left, right))
+    from_above: dict[int, tuple[int, Any]] = {}  # by column: the last row that a merged cell covers, and its value
+    for row, values in enumerate(sheet.iter_rows()):
+        if all(value == "" for value in values):
+            continue
+        cells = [""] * (sheet.end[1] + 1 - len(values)) + [_whole(value) for value in values]  # from column A
+        for column, (bottom, value) in from_above.items():
+            if row <= bottom:
+                cells[column] = value
+        for bottom, left, right in merges.get(row, ()):
+            if left < len(cells):
+                from_above[left] = bottom, cells[left]
+                if row + 1 == header_line:
+                    cells[left : right + 1] = [cells[left]] * len(cells[left : right + 1])
+        yield Cells(row + 1, cells)
 
 
 def _whole(cell: Any) -> Any:

@@ -18,8 +18,9 @@ from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
 from unfounded.tables.files import STANDARD_STREAM, UserFile
 
-_NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".html", ".pdf"}
+_NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".gzip", ".bz2", ".xz", ".html", ".pdf"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+# Some readers split lines at these, and terminals obey some.
 _UNSAFE_IN_JSON = re.compile("[\u2028\u2029\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 _SHEET_ROWS = 1_048_575
@@ -229,7 +230,6 @@ def _writer_for(path: Path, rows: int) -> Writer:
 
 def _json(row: Mapping[str, Any]) -> str:
     text = _ENCODER.encode(row)
-    # Some readers split lines at these, and terminals obey some.
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

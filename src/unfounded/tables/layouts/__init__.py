@@ -1,8 +1,8 @@
-"""The rows of `check`, `grade` and `validate`, in our layout or another tool's."""
+"""The rows of `check`, `grade`, `rag` and `validate`, in our layout or another tool's."""
 
 from dataclasses import replace
 
-from unfounded.tables.layouts import columns, labels
+from unfounded.tables.layouts import labels, roles
 from unfounded.tables.layouts.cases import (
     BadCase,
     CheckCase,
@@ -15,13 +15,13 @@ from unfounded.tables.layouts.cases import (
 from unfounded.tables.layouts.inputs import Input, Task
 from unfounded.tables.layouts.opening import Reading, Rows, open_input
 
-GRADING = Task(columns.GRADE, ("response", "gold", "question"), grade_case)
-RAG = Task(columns.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")
+GRADING = Task(roles.GRADE, ("response", "gold", "question"), grade_case)
+RAG = Task(roles.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")
 
 
 def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[CheckCase]:
-    task = Task(columns.CHECK, ("response", "source") if with_source else ("response",), check_case)
-    return replace(task, roles=columns.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
+    task = Task(roles.CHECK, ("response", "source") if with_source else ("response",), check_case)
+    return replace(task, roles=roles.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
 
 
 __all__ = [

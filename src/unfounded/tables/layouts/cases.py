@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from unfounded.records import Failure, RagRow, Row
-from unfounded.tables.cells import as_list, as_structure
+from unfounded.tables.cells import as_list, as_structure, is_null, naming
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.labels import Labels, labels_of
 from unfounded.tables.layouts.sources import make_row, question_of, response_of, text_of
@@ -48,10 +48,15 @@ def labelled_case(row_id: RowId, fields: Fields) -> CheckCase:
 
 def rag_case(row_id: RowId, fields: Fields) -> RagRow:
     """A null is an input that is missing. An empty list of passages is a search that found nothing."""
-    given = {role: value for role, value in fields.items() if not _is_null(value)}
+    given = {role: value for role, value in fields.items() if not is_null(value)}
     row = make_row(given.get("response", ""), given.get("source"), given.get("question"))
     references = _gold(given["gold"]) if "gold" in given else []
-    if not (("source" in given or row.question) if "response" in given else ("source" in given and references)):
+    if not (row.question or row.response.strip() or row.passages or references or fields.get("refused")):
+        # Such as a note beneath a spreadsheet's table, which must not be blamed on retrieval.
+        raise ValueError("No metric applies: the row has no question, response, contexts or reference. Remove it.")
+    has_an_answer_to_score = "response" in given and ("source" in given or row.question)
+    has_a_search_to_score = "source" in given and references
+    if not (has_an_answer_to_score or has_a_search_to_score):
         raise ValueError(
             "No metric applies. Give a response with its contexts or its question, or contexts with a reference."
         )
@@ -73,15 +78,9 @@ def grade_case(row_id: RowId, fields: Fields) -> GradeCase:
     return GradeCase(row_id, question, gold, response, bool(fields.get("refused")))
 
 
-def _is_null(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and value != value)
-
-
 def _gold(value: Any) -> list[str]:
-    try:
+    with naming("The gold"):
         answers = _gold_answers(value)
-    except ValueError as error:
-        raise ValueError(f"The gold {error}.") from None
     return [text for answer in answers if (text := text_of("gold", answer).strip())]
 
 

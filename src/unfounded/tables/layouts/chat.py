@@ -24,7 +24,7 @@ def chat_fields(row: TableRow) -> Fields | None:
     request = _request(row)
     if request is None:
         return None
-    messages = messages_of(request.get("messages") or request.get("input"))
+    messages = messages_of(request.get("messages"))
     instructions = _content(request.get("system") or request.get("instructions"))
     reply = _reply(row)
     if reply is None and messages and messages[-1].role in _ASSISTANT:
@@ -54,6 +54,7 @@ def messages_of(value: Any) -> list[Message]:
 
 
 def _request(row: TableRow) -> dict[str, Any] | None:
+    """What was sent, wherever the log keeps it. It is empty where only the reply was logged."""
     for holder in (as_structure(row.get("request", "body")), row.values):
         if not isinstance(holder, dict):
             continue
@@ -68,7 +69,7 @@ def _completion(row: TableRow) -> dict[str, Any] | None:
     """The API's reply, wherever the log keeps it."""
     response = row.get("response", "completion")
     if isinstance(response, str) and not any(mark in response for mark in ("choices", "assistant")):
-        response = None
+        response = None  # most responses are plain text, and are not worth parsing
     response = as_structure(response)
     body = response.get("body") if isinstance(response, dict) else None
     for holder in (body, response, row.values):

@@ -1,101 +1,82 @@
-"""Which column plays which role: by the names that other tools use, or as `--columns` says."""
+"""Which column plays which role: by its name, or as `--columns` says."""
 
-from collections.abc import Iterable, Mapping
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from unfounded.errors import InputError
-from unfounded.tables.cells import as_structure, is_missing
+from unfounded.tables.cells import as_list, as_structure, is_missing
+from unfounded.tables.layouts.roles import ENDINGS, GRADE, LISTS, VAGUE_NAMES, VERDICTS, Roles
+from unfounded.tables.layouts.sources import is_only_links
 from unfounded.tables.rows import column_key
 
 Fields = dict[str, Any]
 """A row's values by role. A role that the row lacks is absent, which is not the same as null."""
 
-# Each role's names, in ranks. A name gives way to one of a higher rank; two of the same rank are ambiguous.
-_ID = [["id"], ["custom_id"], ["sample_id"], ["example_id"], ["row_id"], ["uuid"], ["번호", "아이디"]]
-_QUESTION = [[name] for name in ("question", "user_input", "user_query", "query", "input", "prompt", "topic")]
-_QUESTION += [["질문"], ["질의"], ["문제"], ["프롬프트"], ["입력"]]
-_RESPONSE = [
-    ["response"],
-    ["actual_output", "chatgpt_response", "model_response", "model_answer", "generated_answer", "prediction"],
-    ["answer", "output", "completion", "generation", "summary", "claim"],
-    ["답변", "응답", "모델 답변", "모델 응답"],
-    ["대답", "출력", "요약", "답"],
-]
-_SOURCE = [
-    [
-        *("source", "sources", "source_text", "source_info", "source_documents", "contexts", "retrieved_contexts"),
-        *("retrieved_context", "retrieval_context", "knowledge", "passages", "documents"),
-    ],
-    ["context", "document", "doc", "docs", "passage", "article", "evidence"],
-    ["문맥", "컨텍스트", "지문", "원문"],
-    ["문서", "본문", "근거", "참고 문서"],
-    ["출처"],
-]
-_GOLD = [
-    ["gold"],
-    ["gold_answer", "gold_answers", "golden_answers", "ground_truth", "ground_truths", "expected_output"],
-    ["reference", "references", "reference_answer", "correct_answer", "expected_answer", "target"],
-    ["정답", "모범 답안", "기대 답변"],
-    ["answer", "answers", "답"],
-]
-_VERDICTS = {"hallucinated", "faithful", "label"}
-Roles = Mapping[str, list[list[str]]]
-CHECK: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "source": _SOURCE}
-GRADE: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "gold": _GOLD}
-RAG: Roles = {**CHECK, "gold": _GOLD}
-VALIDATE: Roles = {
-    **CHECK,
-    "hallucinated": [
-        ["hallucinated"],
-        ["hallucination", "hallucination_label", "is_hallucinated", "is_hallucination", "환각", "환각 여부"],
-    ],
-    "faithful": [["faithful", "is_faithful", "supported", "grounded", "consistent"]],
-    "label": [["label"]],
-    "spans": [["spans"], ["hallucination_spans"], ["labels"]],
-    "human_score": [["human_score"]],
-    "group": [["group"], ["source_id"]],
-}
+_NUMBER_AT_THE_END = re.compile(r"(?<=[^\W\d_])[\W_]{0,3}(\d{1,3})\W*$")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\d")  # as in "Answer (GPT-4)" and "Answer 2"
+_CACHED_HEADERS = 256
 
 
 class Columns:
     """`chosen` maps a role to a column, to a dotted path into one, or to nothing: the file has no such column."""
 
     def __init__(self, roles: Roles, chosen: Mapping[str, str] | str | None = None) -> None:
-        self.roles = roles
+        self._roles = roles
         self.chosen = _parse(chosen) if isinstance(chosen, str) else dict(chosen or {})
-        for role in self.chosen.keys() - roles.keys():
+        if unknown := [role for role in self.chosen if role not in roles]:
             raise InputError(
-                f"--columns has no role called {role!r}. Write ROLE=COLUMN, with a role from: {', '.join(roles)}."
+                f"--columns has no role called {unknown[0]!r}. Write ROLE=COLUMN, with a role from: {', '.join(roles)}."
             )
         # A chosen label stands alone, whichever way other columns point.
-        self._settled = self.chosen.keys() | (_VERDICTS if self.chosen.keys() & _VERDICTS else set())
-        self._candidates = lru_cache(maxsize=256)(self._find_candidates)
+        self._settled = self.chosen.keys() | (VERDICTS if self.chosen.keys() & VERDICTS else ())
+        self._candidates = lru_cache(_CACHED_HEADERS)(self._find_candidates)
+        self._series = lru_cache(_CACHED_HEADERS)(self._find_series)
 
     @property
     def names(self) -> list[str]:
-        known = [name for ranks in self.roles.values() for rank in ranks for name in rank]
+        """Every name that a header may be expected to hold."""
+        known = [name for role in self._roles for name in _names(self._roles, role)]
         return [*known, *self.chosen.values(), *(path.split(".")[0] for path in self.chosen.values())]
 
     def fields(self, values: dict[str, Any], known: Fields) -> Fields:
         """Complete the fields that a layout already knows. Raises `ValueError` where a role is ambiguous."""
+        values = self._with_series_as_lists(values)
         fields = {role: value for role, value in known.items() if role not in self._settled}
         for role, path in self.chosen.items():
             found = _follow(values, path) if path else [None]
             if found:
                 fields[role] = found[0]
-        taken: set[str] = set()
+        return fields | {role: values[name] for role, name in self._assign(values, fields).items()}
+
+    def doubts(self, values: dict[str, Any]) -> Iterator[str]:
+        """A note for each role that has no column, or one of a vague name, while a likely column goes unread."""
+        values = self._with_series_as_lists(values)
+        read = self._assign(values, ())
+        unread = [name for name in values if name not in (*read.values(), *_among(values, self.chosen.values()))]
+        for role, endings in ENDINGS.items():
+            is_vague = role not in read or column_key(read[role]) in VAGUE_NAMES
+            others = _among(unread, _names(GRADE, "gold")) if role == "response" else []
+            likely = [
+                name for name in unread if column_key(_ASIDE.sub("", name)).endswith(endings) and name not in others
+            ]
+            if role in self._roles and role not in self._settled and is_vague and likely:
+                now = f"The {role} is read from {read[role]!r}" if role in read else f"No column is read as the {role}"
+                flag = shlex.quote(f"{role}={likely[0].strip().replace(',', '')}")
+                yield f"{now}. If {likely[0]!r} holds it, add --columns {flag}."
+
+    def _assign(self, values: dict[str, Any], given: Collection[str]) -> dict[str, str]:
+        """A column for each role that is not `given`. No column plays two."""
+        read: dict[str, str] = {}
         for role, ranks in self._candidates(tuple(values)).items():
-            if role in fields:
-                continue
-            if not taken.isdisjoint(chain.from_iterable(ranks)):
-                ranks = [free for rank in ranks if (free := [name for name in rank if name not in taken])]
-            if ranks:
-                name = _pick(role, ranks, values)
-                fields[role] = values[name]
-                taken.add(name)
-        return fields
+            free = [names for rank in ranks if (names := [name for name in rank if name not in read.values()])]
+            if free and role not in given:
+                read[role] = _pick(role, free, values)
+        return read
 
     def _find_candidates(self, names: tuple[str, ...]) -> dict[str, list[list[str]]]:
         """Each open role's columns, in ranks that are not empty."""
@@ -103,18 +84,54 @@ class Columns:
         free = [name for name in names if name not in chosen]
         return {
             role: [found for rank in ranks if (found := _among(free, rank))]
-            for role, ranks in self.roles.items()
+            for role, ranks in self._roles.items()
             if role not in self._settled
         }
 
+    def _with_series_as_lists(self, values: dict[str, Any]) -> dict[str, Any]:
+        for stem, members in self._series(tuple(values)).items():
+            items = [item for name in members for item in as_list(values[name])]
+            values = {name: value for name, value in values.items() if name not in members} | {stem: items}
+        return values
+
+    def _find_series(self, names: tuple[str, ...]) -> dict[str, list[str]]:
+        """Numbered or repeated columns of one list, in order, under their name without the number."""
+        lists = [role for role in LISTS if role in self._roles]
+        stems = {column_key(name) for role in lists if role not in self.chosen for name in _names(self._roles, role)}
+        stems -= set(map(column_key, _names(self._roles, "response")))  # "Answer 1" and "Answer 2" are two models'
+        stems |= {column_key(self.chosen[role]) for role in lists if role in self.chosen}
+        taken = _among(names, (path for path in self.chosen.values() if _stem(path) != path))
+        series = defaultdict(list)
+        for name in sorted(names, key=_number):
+            if name not in taken and (key := column_key(_stem(name))) in stems:
+                series[key].append(name)
+        return {_stem(members[0]): members for members in series.values() if members != [_stem(members[0])]}
+
+
+def _names(roles: Roles, role: str) -> Iterable[str]:
+    return chain.from_iterable(roles[role])
+
+
+def _stem(name: str) -> str:
+    return _NUMBER_AT_THE_END.sub("", name)
+
+
+def _number(name: str) -> int:
+    found = _NUMBER_AT_THE_END.search(name)
+    return int(found[1]) if found else -1
+
 
 def _parse(text: str) -> dict[str, str]:
-    chosen = {}
+    chosen: dict[str, str] = {}
     for pair in filter(str.strip, text.split(",")):
-        role, equals, column = pair.partition("=")
+        role, equals, column = (part.strip() for part in pair.partition("="))
         if not equals:
             raise InputError(f"--columns cannot use {pair!r}. Write ROLE=COLUMN, as in source=docs,response=reply.")
-        chosen[role.strip().lower()] = column.strip()
+        if chosen.setdefault(role.lower(), column) != column:
+            raise InputError(
+                f"--columns names two columns for the {role}. Name one. "
+                "For numbered columns, such as 'Docs 1' and 'Docs 2', write source=Docs."
+            )
     return chosen
 
 
@@ -128,13 +145,21 @@ def _pick(role: str, ranks: list[list[str]], values: dict[str, Any]) -> str:
         return ranks[0][0]
     for rank in ranks:
         filled = [name for name in rank if not is_missing(values[name])]
+        if role == "source":
+            filled = [name for name in filled if not is_only_links(values[name])]
         if any(values[name] != values[filled[0]] for name in filled):
-            names = " and ".join(repr(name.strip()) for name in filled)
-            raise ValueError(f"The columns {names} could each be the {role}. Choose with --columns {role}=COLUMN.")
-        # Only DeepEval's sources stand in for each other. An empty response must not borrow the gold `answer`.
+            raise ValueError(_ambiguity(role, filled))
+        # Only sources stand in for each other, as in DeepEval. An empty response must not borrow the gold `answer`.
         if filled or role != "source":
             return (filled or rank)[0]
     return ranks[0][0]
+
+
+def _ambiguity(role: str, names: list[str]) -> str:
+    distinct = list(dict.fromkeys(repr(name.strip()) for name in names))
+    if len(distinct) == 1:
+        return f"Several columns are called {distinct[0]}, and could each be the {role}. Rename all but one."
+    return f"The columns {' and '.join(distinct)} could each be the {role}. Choose with --columns {role}=COLUMN."
 
 
 def _follow(value: Any, path: str) -> list[Any]:

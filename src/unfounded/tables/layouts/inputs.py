@@ -1,8 +1,9 @@
 """From rows in any layout to the cases of one command."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -12,14 +13,17 @@ from unfounded.records import Failure
 from unfounded.tables.cells import as_text, is_missing
 from unfounded.tables.layouts import chat, datasets
 from unfounded.tables.layouts.cases import BadCase, RowId
-from unfounded.tables.layouts.columns import Columns, Fields, Roles
-from unfounded.tables.layouts.sources import TooLongError
-from unfounded.tables.rows import BadRow, TableRow
+from unfounded.tables.layouts.columns import Columns, Fields
+from unfounded.tables.layouts.roles import Roles
+from unfounded.tables.layouts.sources import TooLongError, is_only_links
+from unfounded.tables.rows import BadRow, RowSource, TableRow
 
 Case = TypeVar("Case")
-RowSource = Callable[[], Iterator[TableRow | BadRow]]
+Value = TypeVar("Value")
 
 _SURVEYED_ROWS = 1000
+_ROWS_READ_IN_SILENCE = 20_000
+_COLUMNS_SHOWN = 30
 
 _OTHER_FIXES = {
     "source": ", search your documents with --corpus, or say that there is none with --columns 'source='",
@@ -30,13 +34,32 @@ _OTHER_FIXES = {
 
 @dataclass(frozen=True)
 class Task(Generic[Case]):
-    """What a command needs of each row. `build` raises `ValueError`, with a sentence for the user."""
+    """What a command needs of each row. `build` raises `ValueError`, with a sentence for the user.
+
+    Each row must have the `required` roles. The file must have `one_of` its roles, which a message calls `one_of_name`.
+    """
 
     roles: Roles
     required: tuple[str, ...]
     build: Callable[[RowId, Fields], Case]
     one_of: tuple[str, ...] = ()
     one_of_name: str = "labels"
+
+
+@dataclass
+class _Survey:
+    """What the first rows show of a file. `filled` are the roles that have a value in some row."""
+
+    columns: dict[str, None] = field(default_factory=dict)
+    roles: set[str] = field(default_factory=set)
+    filled: set[str] = field(default_factory=set)
+    has_source_text: bool = False
+
+    def add(self, fields: Fields) -> None:
+        self.roles |= fields.keys()
+        self.filled |= {role for role, value in fields.items() if not is_missing(value)}
+        source = fields.get("source")
+        self.has_source_text = self.has_source_text or not (is_missing(source) or is_only_links(source))
 
 
 class Input(Generic[Case]):
@@ -48,8 +71,12 @@ class Input(Generic[Case]):
         self._rows = rows
         self._task = task
         self._columns = columns
-        self._has_ids = self._has_pairs = False
-        self._survey()
+        survey = self._survey()
+        self._require_columns(survey)
+        for note in self._doubts(survey):
+            progress.note(note)
+        self._has_ids = "id" in survey.filled
+        self._has_pairs = "side" in survey.roles
 
     def __iter__(self) -> Iterator[Case | BadCase]:
         for number, row in enumerate(self._rows(), 1):
@@ -57,16 +84,13 @@ class Input(Generic[Case]):
 
     def count(self) -> int:
         """How many cases there are, much sooner than by making them."""
-        if self._has_pairs:
-            return sum(1 for _ in self)
-        return sum(1 for _ in self._rows())
+        rows: Iterable[object] = self if self._has_pairs else self._rows()
+        return sum(1 for _ in with_progress(rows, self.name))
 
     def _cases(self, number: int, row: TableRow | BadRow) -> Iterator[Case | BadCase]:
         # Where the user has ids, a number of ours could pass for one of theirs.
         fallback = None if self._has_ids else number
         try:
-            if isinstance(row, BadRow):
-                raise ValueError(row.message)
             all_fields = self._fields(row)
         except ValueError as error:
             own = row.get("custom_id", "id") if isinstance(row, TableRow) else None
@@ -84,53 +108,74 @@ class Input(Generic[Case]):
             except ValueError as error:
                 yield _bad(row_id, row.line, error)
 
-    def _fields(self, row: TableRow) -> list[Fields]:
-        layouts = datasets.dataset_fields(row)
-        if layouts is not None and "response" in self._columns.chosen:
-            layouts = [{}] if len(layouts) > 1 else layouts
-        logged = None if layouts else chat.chat_fields(row)
-        if logged is None:
-            return [self._columns.fields(row.values, known) for known in layouts or [{}]]
-        # A source that is logged beside the messages is what was really retrieved.
+    def _fields(self, row: TableRow | BadRow) -> list[Fields]:
+        """Those of each case in the row. Raises `ValueError`, with a sentence for the user."""
+        if isinstance(row, BadRow):
+            raise ValueError(row.message)
+        if known := datasets.dataset_fields(row):
+            is_one_of_a_pair = len(known) > 1 and "response" in self._columns.chosen
+            return [self._columns.fields(row.values, each) for each in ([{}] if is_one_of_a_pair else known)]
+        logged = chat.chat_fields(row)
+        return [self._columns.fields(row.values, {}) if logged is None else self._chat_fields(row, logged)]
+
+    def _chat_fields(self, row: TableRow, logged: Fields) -> Fields:
+        """A source that is logged beside the messages is what was really retrieved, so it goes before the prompt."""
         beside = {name: value for name, value in row.values.items() if name not in ("input", "user_input")}
         known: Fields = {role: logged[role] for role in ("response", "refused") if role in logged}
         known |= {"id": row.values["custom_id"]} if "custom_id" in row.values else {}
         prompt = {role: value for role, value in logged.items() if value and role not in self._columns.chosen}
-        return [{"question": None} | prompt | self._columns.fields(beside, known)]
+        return {"question": None} | prompt | self._columns.fields(beside, known)
 
-    def _survey(self) -> None:
-        roles: set[str] = set()
-        filled: set[str] = set()
-        names: dict[str, None] = {}
-        faults: list[str] = []
-        surveyed = 0
+    def _survey(self) -> _Survey:
+        survey = _Survey()
+        first_fault = None
+        is_readable = False
         for row in islice(self._rows(), _SURVEYED_ROWS):
-            surveyed += 1
             try:
-                if isinstance(row, BadRow):
-                    raise ValueError(row.message)
-                names |= dict.fromkeys(row.values)
                 for fields in self._fields(row):
-                    roles |= fields.keys()
-                    filled |= {role for role, value in fields.items() if not is_missing(value)}
+                    survey.add(fields)
+                is_readable = True
             except ValueError as error:
-                faults.append(f"{self.name}, line {row.line}: {error}")
-        if len(faults) == surveyed:
-            raise InputError(faults[0] if faults else f"{self.name} has no rows.")
-        self._has_ids = "id" in filled
-        self._has_pairs = "side" in roles
-        has = f"Its columns: {', '.join(repr(name[:40]) for name in islice(names, 30))}."
+                first_fault = first_fault or f"{self.name}, line {row.line}: {error}"
+            if isinstance(row, TableRow):
+                survey.columns |= dict.fromkeys(row.values)
+        if not is_readable:
+            raise InputError(first_fault or f"{self.name} has no rows.")
+        return survey
+
+    def _require_columns(self, survey: _Survey) -> None:
+        has = f"Its columns: {', '.join(repr(name[:40]) for name in islice(survey.columns, _COLUMNS_SHOWN))}."
         for role, path in self._columns.chosen.items():
-            if path and role not in roles:
+            if path and role not in survey.roles:
                 raise InputError(f"{self.name} has no column {path!r}, which --columns names as the {role}. {has}")
         for role in self._task.required:
-            if role not in roles:
+            if role not in survey.roles:
                 raise InputError(f"{self.name} has no column for the {role}. {has} {_fix(role)}")
-        if self._task.one_of and not roles.intersection(self._task.one_of):
+        if self._task.one_of and not survey.roles.intersection(self._task.one_of):
             lacked, fix = self._task.one_of_name, _fix(self._task.one_of[0])
             raise InputError(f"{self.name} has no column of {lacked}. {has} {fix}")
-        if "source" in self._task.required and "source" not in filled | self._columns.chosen.keys():
-            progress.note("The source is empty, and without one no claim can be supported.")
+
+    def _doubts(self, survey: _Survey) -> Iterator[str]:
+        if "source" in self._task.required and "source" not in survey.filled | self._columns.chosen.keys():
+            yield "The source is empty, and without one no claim can be supported."
+        if "source" in survey.filled and not survey.has_source_text:
+            yield "The source holds only links or file names, and those are not opened. Give the text itself."
+        first = next(row for row in self._rows() if isinstance(row, TableRow))
+        with suppress(ValueError):  # the row's own result tells of that
+            if not datasets.dataset_fields(first) and chat.chat_fields(first) is None:
+                yield from self._columns.doubts(first.values)
+
+
+def with_progress(rows: Iterable[Value], name: str) -> Iterator[Value]:
+    """Only a long file is worth a progress bar."""
+    rows = iter(rows)
+    yield from islice(rows, _ROWS_READ_IN_SILENCE)
+    if more := list(islice(rows, 1)):
+        with progress.task(f"Reading {name}") as advance:
+            advance(_ROWS_READ_IN_SILENCE)
+            for row in chain(more, rows):
+                advance(1)
+                yield row
 
 
 def _fix(role: str) -> str:

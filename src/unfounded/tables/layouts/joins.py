@@ -1,6 +1,7 @@
 """Grouping rows on disk, so that a join of any size takes no more memory."""
 
 import json
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -41,4 +42,5 @@ def temporary_groups() -> Iterator[Groups]:
 
 
 def _text(key: object) -> str:
-    return json.dumps(str(key).strip())
+    """7, "7" and the "7.0" that pandas writes in a column with a gap are one key."""
+    return json.dumps(re.sub(r"^(\d+)\.0$", r"\1", str(key).strip()))

@@ -1,13 +1,12 @@
 """The user's own verdicts on a row, for `validate`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from unfounded.tables.cells import as_bool, as_keyword, as_list, as_number, as_text
+from unfounded.tables.cells import as_bool, as_keyword, as_list, as_number, as_structure, as_text, is_bool, naming
 from unfounded.tables.layouts.columns import Fields
+from unfounded.tables.layouts.roles import VERDICTS
 
-ROLES = ("hallucinated", "faithful", "label", "spans", "human_score")
+ROLES = (*VERDICTS, "spans", "human_score")
 
 # Label values of published data sets, which say by themselves which way they point.
 _FAITHFUL = {"faithful", "supported", "consistent", "grounded", "factual", "entailment", "pass"}
@@ -27,15 +26,16 @@ class Labels(NamedTuple):
 
 def labels_of(fields: Fields, response: str) -> Labels:
     """Raises `ValueError`, with a sentence for the user."""
-    given = {role: value for role, value in fields.items() if str(value).strip().casefold() not in _NOT_LABELLED}
-    with _naming("spans"):
-        spans = _spans(as_list(given["spans"]), response) if "spans" in given else None
-    with _naming("human_score"):
+    cells = {role: fields.get(role) for role in (*ROLES, "group")}
+    given = {role: cell for role, cell in cells.items() if str(cell).strip().casefold() not in _NOT_LABELLED}
+    with naming("The column for 'spans'"):
+        spans = _spans(given["spans"], response) if "spans" in given else None
+    with naming("The column for 'human_score'"):
         human_score = as_number(given["human_score"]) if "human_score" in given else None
-    with _naming("group"):
+    with naming("The column for 'group'"):
         group = as_text(given.get("group")).strip() or None
     hallucinated = _hallucinated(given)
-    if hallucinated is None and spans is not None and not fields.keys() & {"hallucinated", "faithful", "label"}:
+    if hallucinated is None and spans is not None and not fields.keys() & VERDICTS:
         hallucinated = bool(spans)
     if hallucinated is False and "spans" in fields and spans is None:
         spans = []
@@ -45,10 +45,10 @@ def labels_of(fields: Fields, response: str) -> Labels:
 
 
 def _hallucinated(given: Fields) -> bool | None:
-    role = next((role for role in ("hallucinated", "faithful", "label") if role in given), None)
+    role = next((role for role in VERDICTS if role in given), None)
     if role is None:
         return None
-    with _naming(role):
+    with naming(f"The column for {role!r}"):
         word = as_keyword(given[role])
         if word in _FAITHFUL | _HALLUCINATED:
             return word in _HALLUCINATED
@@ -61,9 +61,14 @@ def _hallucinated(given: Fields) -> bool | None:
     return value if role == "hallucinated" else not value
 
 
-def _spans(marks: list[Any], response: str) -> list[tuple[int, int]] | None:
+def _spans(cell: Any, response: str) -> list[tuple[int, int]] | None:
+    # RAGTruth calls its spans `labels`. In a column of that name, "no" must not pass for a quotation from "not".
+    if not isinstance(as_structure(cell), list | tuple | dict) and (
+        is_bool(cell) or as_keyword(cell) in _FAITHFUL | _HALLUCINATED
+    ):
+        raise ValueError(f"holds the verdict {cell!r}. Name it with --columns hallucinated=COLUMN or faithful=COLUMN")
     spans = []
-    for mark in marks:
+    for mark in as_list(cell):
         if isinstance(mark, str):
             if mark not in response:
                 return None  # HaluEval's annotators often describe a span instead of quoting it
@@ -77,11 +82,3 @@ def _spans(marks: list[Any], response: str) -> list[tuple[int, int]] | None:
             raise ValueError(f"holds [{start}, {end}], which lies outside the response's {len(response)} characters")
         spans.append((start, end))
     return spans
-
-
-@contextmanager
-def _naming(role: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"The column for {role!r} {error}.") from None

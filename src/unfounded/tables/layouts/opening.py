@@ -10,14 +10,13 @@ from typing import Any
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
-from unfounded.tables.files import UserFile, user_file
+from unfounded.tables.files import user_file
 from unfounded.tables.layouts import chat, datasets, traces
 from unfounded.tables.layouts.columns import Columns
-from unfounded.tables.layouts.inputs import Case, Input, RowSource, Task
+from unfounded.tables.layouts.inputs import Case, Input, Task, with_progress
 from unfounded.tables.layouts.joins import Groups, temporary_groups
-from unfounded.tables.reader import is_text_table, read_table
-from unfounded.tables.rows import BadRow, TableRow
-from unfounded.tables.text import encoding_of
+from unfounded.tables.reader import open_table, read_table
+from unfounded.tables.rows import BadRow, RowSource, TableRow
 
 Rows = str | Path | Iterable[Mapping[str, Any]]
 
@@ -44,7 +43,7 @@ def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Inp
         if isinstance(source, str | Path):
             file = stack.enter_context(user_file(source))
             name, paths = file.name, [file.path]
-            rows = partial(read_table, file, expect=expect, encoding=_encoding(file, reading), sheet=reading.sheet)
+            rows = stack.enter_context(open_table(file, expect=expect, encoding=reading.encoding, sheet=reading.sheet))
         else:
             name, paths, rows = "The input", [], _python_rows(source).__iter__
         first = next(_head(rows), None)
@@ -52,20 +51,15 @@ def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Inp
             other = stack.enter_context(user_file(companion))
             paths.append(other.path)
             groups = stack.enter_context(temporary_groups())
-            key = _file_by_key(first, read_table(other, expect=expect), other.name, groups)
+            key = _group_by_key(first, with_progress(read_table(other, expect=expect), other.name), other.name, groups)
             rows = partial(_joined, rows, groups, key, other.name)
         elif "response" not in columns.chosen and any(map(traces.is_trace, _head(rows))):
-            rows = partial(traces.trace_rows, stack.enter_context(traces.gathered(rows())))
+            rows = partial(traces.trace_rows, stack.enter_context(traces.gathered(with_progress(rows(), name))))
         yield Input(name, paths, rows, task, columns)
 
 
 def _head(rows: RowSource) -> Iterator[TableRow]:
     return (row for row in islice(rows(), _ROWS_THAT_SHOW_A_LAYOUT) if isinstance(row, TableRow))
-
-
-def _encoding(file: UserFile, reading: Reading) -> str | None:
-    """Settled once, because the file is read several times and a guess is announced."""
-    return encoding_of(file, reading.encoding) if is_text_table(file) else None
 
 
 def _python_rows(source: Any) -> list[TableRow | BadRow]:
@@ -78,23 +72,25 @@ def _python_rows(source: Any) -> list[TableRow | BadRow]:
 def _python_row(number: int, row: Any) -> TableRow | BadRow:
     if not isinstance(row, Mapping):
         return BadRow(number, f"The row is of type {type(row).__name__}, not a dictionary.")
-    values = {str(name): value for name, value in row.items()}
+    # NumPy's arrays and numbers, as a DataFrame holds them.
+    values = {str(name): value.tolist() if hasattr(value, "tolist") else value for name, value in row.items()}
     return BadRow(number, limits.TOO_DEEP) if limits.is_too_deep(values) else TableRow(number, values)
 
 
 def _companion(first: TableRow, name: str, paths: list[Path], columns: Columns) -> Path | None:
+    """The second file that this layout needs, where it can be found."""
     if "source" in columns.chosen:
         return None
     if chat.is_batch_output(first) and not first.get("source", "messages"):
         raise InputError(f"{name} is the output of an OpenAI batch, without its prompts. Add --join BATCH_INPUT.jsonl.")
     if not datasets.lacks_its_ragtruth_source(first):
         return None
-    for sibling in (sibling for path in paths for sibling in sorted(path.parent.glob("source_info.json*"))):
-        return sibling
+    if siblings := sorted(sibling for path in paths for sibling in path.parent.glob("source_info.json*")):
+        return siblings[0]
     raise InputError(f"{name} holds RAGTruth's responses, without their sources. Add --join source_info.jsonl.")
 
 
-def _file_by_key(first: TableRow, others: Iterable[TableRow | BadRow], name: str, groups: Groups) -> str:
+def _group_by_key(first: TableRow, others: Iterable[TableRow | BadRow], name: str, groups: Groups) -> str:
     """File the second table's rows under the column that it shares with the first, and return that column."""
     key = None
     for row in others:

@@ -1,6 +1,7 @@
 """A `Row` from a response and a source in any of the shapes that users have."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -8,12 +9,13 @@ from typing import Any
 
 from unfounded.records import Row
 from unfounded.tables import limits
-from unfounded.tables.cells import as_structure, as_text
+from unfounded.tables.cells import as_list, as_structure, as_text, is_null, naming
 from unfounded.tables.rows import column_key
 
 _TEXT_KEYS = {"text", "content", "pagecontent", "documentcontent"}
 _METADATA_KEYS = {"id", "docid", "documentid", "chunkid", "score", "documentscore", "metadata", "documentmetadata"}
 _METADATA_KEYS |= {"type", "source", "url", "rank", "title"}
+_LINK = re.compile(r"\w+://\S+|[^\n]{1,100}\.(?:pdf|docx?|pptx?|xlsx?|hwpx?|html?|md|txt|csv)", re.IGNORECASE)
 
 
 class TooLongError(ValueError):
@@ -22,16 +24,14 @@ class TooLongError(ValueError):
 
 def make_row(response: Any, source: Any, question: Any = None, row_id: str | int | None = None) -> Row:
     """Raises `ValueError`, with a sentence for the user."""
-    try:
-        passages = passages_of(source)
-    except ValueError as error:
-        raise ValueError(f"The source {error}.") from None
+    with naming("The source"):
+        passages = _passages(source)
     _refuse_past("source", sum(map(len, passages)), limits.SOURCE_CHARACTERS)
     return Row(id=row_id, response=response_of(response), passages=passages, question=question_of(question) or None)
 
 
 def response_of(value: Any) -> str:
-    if value is None or value != value:
+    if is_null(value):
         raise ValueError("The response is null. Give its text, or an empty text if the model said nothing.")
     return text_of("response", value)
 
@@ -49,19 +49,30 @@ def text_of(role: str, value: Any) -> str:
     return text
 
 
-def passages_of(source: Any) -> tuple[str, ...]:
+def is_only_links(source: Any) -> bool:
+    """Whether it says where the source is, by addresses or file names, and not what it says."""
+    try:
+        items = as_list(source)
+    except ValueError:
+        return False
+    return bool(items) and all(isinstance(item, str) and _LINK.fullmatch(item.strip()) for item in items)
+
+
+def _passages(source: Any) -> tuple[str, ...]:
     value = as_structure(source)
-    is_list = isinstance(value, list | tuple)
-    if isinstance(value, str):
-        return (as_text(value),) if value.strip() else ()
-    if isinstance(source, str):
-        is_list = is_list and all(isinstance(item, str | dict | list | None) for item in value)
-        if not is_list and (not isinstance(value, dict) or source.lstrip("{ \t\r\n").startswith('"')):
-            value = source  # text, or a record already in JSON: offsets then hold for the user's own copy
+    if isinstance(source, str) and _is_kept_as_written(source, value):
+        value = source
     if limits.is_too_deep(value):
-        raise ValueError(f"is nested deeper than the limit of {limits.NESTING} levels")
-    passages = tuple(map(_passage, value if is_list else [value]))
+        raise ValueError(limits.NESTED_TOO_DEEP)
+    passages = tuple(map(_passage, value if isinstance(value, list | tuple) else [value]))
     return passages if any(passage.strip() not in ("", "{}") for passage in passages) else ()
+
+
+def _is_kept_as_written(text: str, parsed: Any) -> bool:
+    """A list of numbers is no list of passages. A record in JSON stays, so that offsets hold for the user's copy."""
+    if isinstance(parsed, list):
+        return not all(isinstance(item, str | dict | list | None) for item in parsed)
+    return not isinstance(parsed, dict) or text.lstrip("{ \t\r\n").startswith('"')
 
 
 def _passage(item: Any) -> str:

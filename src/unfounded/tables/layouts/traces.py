@@ -14,9 +14,13 @@ from unfounded.tables.rows import BadRow, TableRow
 
 NAMES = ["resourceSpans", "attributes", "span_kind", "trace_id", "context.trace_id", "output.value", "input.value"]
 
-_SIGN = re.compile(r"openinference\.span\.kind|span_kind|output\.value|(?:retrieval\.documents|llm\.\w+_messages)\..*")
+# Attributes that only a span has.
+_OPENINFERENCE = re.compile(
+    r"openinference\.span\.kind|span_kind|output\.value|(?:retrieval\.documents|llm\.\w+_messages)\..*"
+)
 _GEN_AI = ("gen_ai.input.messages", "gen_ai.output.messages", "gen_ai.retrieval.documents", "gen_ai.operation.name")
-_WHOLE = (*_GEN_AI, "gen_ai.system_instructions")
+_NOT_FLATTENED = (*_GEN_AI, "gen_ai.system_instructions")
+# Lists and records that a CSV export has to write as text.
 _SPELLED_IN_A_CELL = re.compile(r"(?:^|\.)(?:attributes|context|documents|\w+_documents|\w+_messages)$")
 _NOT_ANSWERS = ("RETRIEVER", "RERANKER", "EMBEDDING", "TOOL", "GUARDRAIL", "EVALUATOR")
 
@@ -40,7 +44,7 @@ def is_trace(row: TableRow) -> bool:
     if row.get("source", "response"):
         return False
     try:
-        return any(_SIGN.fullmatch(name) or name in _GEN_AI for span in _spans(row) for name in span)
+        return any(_OPENINFERENCE.fullmatch(name) or name in _GEN_AI for span in _flat_spans(row) for name in span)
     except ValueError:
         return False
 
@@ -51,7 +55,7 @@ def gathered(rows: Iterable[TableRow | BadRow]) -> Iterator[Groups]:
     with temporary_groups() as traces:
         for number, row in enumerate(rows):
             try:
-                spans = [] if isinstance(row, BadRow) else [_read(row.line, each) for each in _spans(row)]
+                spans = [] if isinstance(row, BadRow) else [_span(row.line, each) for each in _flat_spans(row)]
             except ValueError as error:
                 row, spans = BadRow(row.line, f"An attribute of the span {error}."), []
             if isinstance(row, BadRow):
@@ -66,11 +70,11 @@ def trace_rows(traces: Groups) -> Iterator[TableRow | BadRow]:
     for group in traces:
         if "message" in group[0]:
             yield BadRow(**group[0])
-        elif fields := _joined([Span(**each) for each in group]):
+        elif fields := _trace_fields([Span(**each) for each in group]):
             yield TableRow(group[0]["line"], fields)
 
 
-def _joined(spans: list[Span]) -> Fields | None:
+def _trace_fields(spans: list[Span]) -> Fields | None:
     spans = sorted(spans, key=lambda span: span.ended)
     found = [text for span in spans for text in span.reranked] or [text for span in spans for text in span.documents]
     found += [span.tool_output for span in spans if span.tool_output]
@@ -88,7 +92,7 @@ def _joined(spans: list[Span]) -> Fields | None:
     }
 
 
-def _read(line: int, span: dict[str, Any]) -> Span:
+def _span(line: int, span: dict[str, Any]) -> Span:
     kind = as_text(_first(span, "openinference.span.kind", "span_kind")).upper()
     told = _numbered_messages(span, "llm.input_messages") or messages_of(span.get("gen_ai.input.messages"))
     said = _numbered_messages(span, "llm.output_messages") or messages_of(span.get("gen_ai.output.messages"))
@@ -149,7 +153,7 @@ def _first(span: dict[str, Any], *names: str) -> Any:
     return next((span[name] for name in names if name in span), None)
 
 
-def _spans(row: TableRow) -> list[dict[str, Any]]:
+def _flat_spans(row: TableRow) -> list[dict[str, Any]]:
     """Each span as one flat record with dotted names, however the exporter nested it."""
     spans = [row.values]
     if "resourceSpans" in row.values:
@@ -171,7 +175,7 @@ def _flattened(value: Any, name: str) -> Iterator[tuple[str, Any]]:
         value = as_structure(value)
     if name == "attributes" and isinstance(value, list):
         value = _from_otlp({"kvlistValue": {"values": value}})
-    if name.endswith(_WHOLE) or not isinstance(value, dict | list):
+    if name.endswith(_NOT_FLATTENED) or not isinstance(value, dict | list):
         if not is_missing(value):
             yield name, value
     elif name.endswith((".value", ".result")):
@@ -182,6 +186,7 @@ def _flattened(value: Any, name: str) -> Iterator[tuple[str, Any]]:
 
 
 def _from_otlp(value: Any) -> Any:
+    """OTLP wraps each value in a record that names its type, such as `{"stringValue": "x"}`."""
     if not isinstance(value, dict) or not value:
         return value
     kind, content = next(iter(value.items()))

@@ -1,0 +1,85 @@
+import datetime
+import io
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+from unfounded.errors import InputError
+from unfounded.tables import TableRow, read_table
+
+
+def workbook(merged=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_workbook_has_its_table_found(read):
+    table = [[], [None, "Report"], [None, "ID", "Response"], [None, 1, 1988], [], [None, 2, datetime.date(1988, 5, 1)]]
+    assert read(workbook(Notes=[["Read", "me", "first"]], Empty=[], Data=table)) == [
+        TableRow(4, {"ID": 1, "Response": 1988}),
+        TableRow(6, {"ID": 2, "Response": datetime.date(1988, 5, 1)}),
+    ]
+
+
+@pytest.mark.parametrize("other", ["id", "unknown"])
+def test_two_tables_in_a_workbook_need_a_choice(read, other):
+    content = workbook(May=[[other, "response"], ["a", "x"]], June=[[other, "response"], ["b", "y"]])
+    with pytest.raises(InputError, match=r"May, June.*--sheet"):
+        read(content)
+    assert read(content, sheet="June") == [TableRow(2, {other: "b", "response": "y"})]
+
+
+def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD100000"] = "id", "stray"
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="stray cells"):
+        list(read_table(tmp_path / "far.xlsx"))
+
+
+def test_a_cell_merged_over_rows_belongs_to_each(read, caplog):
+    table = [["Report"], ["id", "source", "response"], [1, "shared", "a"], [2, None, "b"], [], [3, None, "c"]]
+    rows = read(workbook(["B1:D1", "C3:C5"], Data=[[None, *row] for row in table]))
+    assert [list(row.values.values()) for row in rows] == [[1, "shared", "a"], [2, "shared", "b"], [3, "", "c"]]
+    assert "merged over several rows" in caplog.text
+
+
+def test_a_merged_title_is_no_header(read, caplog):
+    rows = read(workbook(["A1:B1"], Data=[["Report"], ["name", "text"], ["a", "b"]]))
+    assert (rows, caplog.text) == ([TableRow(3, {"name": "a", "text": "b"})], "")
+
+
+def test_a_header_merged_over_columns_names_each(cases, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(
+        workbook(["B1:D1"], Data=[["response", "contexts"], ["r", "one", "two", "three"]])
+    )
+    assert cases(tmp_path / "a.xlsx")[0].row.passages == ("one", "two", "three")
+
+
+@pytest.mark.parametrize("cell", ["=A2", "#N/A"])
+def test_a_cell_with_no_value_is_pointed_out_once(cases, tmp_path, caplog, cell):
+    (tmp_path / "a.xlsx").write_bytes(workbook(Data=[["response", "source"], ["a", "b"], ["c", cell]]))
+    assert [case.row.passages for case in cases(tmp_path / "a.xlsx")] == [("b",), ()]
+    assert caplog.text.count("read as empty: 1, such as B3") == 1
+
+
+def test_a_calculated_formula_is_its_value_and_a_chart_is_no_sheet(tmp_path, caplog):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Data!$A$2:$A$2"})
+        book.add_chartsheet().set_chart(chart)
+        sheet = book.add_worksheet("Data")
+        sheet.write_row("A1", ["id", "response"])
+        sheet.write_formula("A2", "=1+6", None, 7)
+        sheet.write_formula("B2", '="a"&"b"', None, "ab")
+    assert (list(read_table(tmp_path / "a.xlsx")), caplog.text) == ([TableRow(2, {"id": 7, "response": "ab"})], "")
