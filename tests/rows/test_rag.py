@@ -184,4 +184,4 @@ def test_the_command_writes_results_a_report_and_gates(unfounded, tmp_path):
 def test_a_file_with_nothing_to_judge_is_refused(unfounded, tmp_path):
     write_rows(tmp_path / "rows.jsonl", [{"question": QUESTION, "said": CLOSED}])
     code, _, error = unfounded("rag", "rows.jsonl", "--method", "words")
-    assert (code, "--columns response=COLUMN" in error) == (2, True)
+    assert (code, "--columns 'response=COLUMN'" in error) == (2, True)

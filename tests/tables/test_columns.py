@@ -1,7 +1,10 @@
+import datetime
+import logging
+
 import pytest
 
 from unfounded.errors import InputError
-from unfounded.tables.layouts import GRADING, RAG
+from unfounded.tables.layouts import GRADING, RAG, Reading, checking, open_input
 
 Q, A, ONE, TWO = "When?", "In 1932.", "It opened in 1932.", "It is stone."
 
@@ -17,6 +20,11 @@ def test_columns_reach_into_records_and_lists(cases):
     [
         ([], None, "has no rows"),
         ([{"reply": A, "source": ONE}], None, "no column for the response. Its columns: 'reply', 'source'"),
+        (
+            [{"a": A, "b": ONE}],
+            None,
+            "or the source.*'response=COLUMN,source=COLUMN', and if you have them: question, id",
+        ),
         ([{"response": A, "kb": ONE}], None, "no column for the source.*--corpus"),
         ([{"response": A, "source": "url", "contexts": [ONE]}], None, "'source' and 'contexts' could each be"),
         ([{"answer": A, "output": "x", "source": ONE}], None, "'answer' and 'output' could each be the response"),
@@ -89,9 +97,9 @@ def test_a_repeated_response_is_ambiguous(typed):
 @pytest.mark.parametrize(
     ("header", "note"),
     [
-        ("Context,Answer,Answer (GPT-4)", "read from 'Answer'. If 'Answer (GPT-4)' holds it, add --columns 'response="),
-        ("Response,Source,Context", "The source is read from 'Source'. If 'Context' holds it"),
-        ("Response,Context,Visitor's question", "No column is read as the question"),
+        ("Context,Answer,Answer (GPT-4)", "If it holds the response, add --columns 'response=Answer (GPT-4)'."),
+        ("Response,Source,Context", "The column 'Context' is not read. If it holds the source"),
+        ("Response,Context,Visitor's question", "If it holds the question"),
         ("Response,Context,Question ID", None),
         ("Answer,Context,Expected answer", None),
         ("Response,Retrieved contexts,Reference contexts", None),
@@ -100,6 +108,24 @@ def test_a_repeated_response_is_ambiguous(typed):
 def test_a_likely_column_that_goes_unread_is_pointed_out(typed, caplog, header, note):
     typed(header, "a,b,c")
     assert note in caplog.text if note else not caplog.text
+
+
+def test_the_columns_are_named_unless_they_have_our_names(typed, caplog):
+    caplog.set_level(logging.INFO)
+    typed("Response,Source", "a,b")
+    typed("Bot Answer,KB 1,KB 2", "a,b,c", columns="source=kb")
+    assert caplog.messages == ["Columns: source = 'KB 1' + 'KB 2', response = 'Bot Answer', no question, no id."]
+
+
+def test_the_users_own_cells_come_with_each_case():
+    rows = [
+        {"Ticket": 7, "Reply": A, "contexts": [ONE], "Day": datetime.date(2024, 5, 1), "ms": float("nan"), "ok": True},
+        "no row",
+    ]
+    with open_input(rows, checking(), Reading("response=reply,id=ticket")) as opened:
+        (good, cells), (bad, blank) = opened.with_cells()
+    assert (good.id, cells) == (7, {"contexts": f'["{ONE}"]', "Day": "2024-05-01", "ms": None, "ok": True})
+    assert (bad.line, blank) == (2, dict.fromkeys(cells))
 
 
 def test_a_source_that_is_only_a_link_is_pointed_out(typed, caplog):

@@ -76,6 +76,10 @@ def test_row_numbers_with_no_name_do_not_hide_the_header(read, expect):
     ]
 
 
+def test_a_column_with_no_name_is_not_glued_to_its_neighbour(read):
+    assert "a,note" not in str(read("source,\na,note\nb,note\nc,note\n"))
+
+
 @pytest.mark.parametrize("rows", ["Total,,\nb,x,y", "Total,,An oil company", "Total,1,2"])
 def test_a_row_that_only_begins_like_a_total_is_kept(read, rows):
     assert read(f"id,source,response\na,x,y\n{rows}")[1].values["id"] == "Total"

@@ -18,7 +18,7 @@ ENGLISH, KOREAN = ["id", "Source", "response"], ["번호", "문맥", "답변"]
 EXPECT = [*ENGLISH, *KOREAN]
 EVERYDAY_HANGUL = bytes(byte for lead in range(0xB0, 0xC9) for last in range(0xA1, 0xFF) for byte in (lead, last))
 
-AWKWARD_TEXT = st.text("ab ,;|\"'\\\t\r\n#{}[]é다가🙂\u2028\u1103\u1161")
+AWKWARD_TEXT = st.text("a ") | st.text("ab ,;|\"'\\\t\r\n#{}[]é다가🙂\u2028\u1103\u1161")
 KOREAN_TEXT = st.lists(st.text(EVERYDAY_HANGUL.decode("cp949"), min_size=1, max_size=6), min_size=1).map(" ".join)
 UNICODE = st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 LINE_ENDS = st.sampled_from(["\n", "\r\n", "\r"])

@@ -42,6 +42,19 @@ def test_excel_text_stays_text(tmp_path, caplog):
     assert "Cells cut to fit Excel: 1" in caplog.text
 
 
+def test_a_name_of_the_user_is_no_formula_either(tmp_path):
+    assert write(tmp_path / "o.csv", [{"=A1": 1}]).read_text(encoding="utf-8-sig") == "'=A1\n1\n"
+    assert openpyxl.load_workbook(write(tmp_path / "o.xlsx", [{"=A1": 1}])).active["A1"].data_type == "s"
+
+
+def test_a_workbook_is_laid_out_for_reading(tmp_path):
+    rows = [{"id": 1, "response": "word " * 40, "claims": '[{"text": "a"}]'}] * 2
+    sheet = openpyxl.load_workbook(write(tmp_path / "o.xlsx", rows)).active
+    assert [int(sheet.column_dimensions[column].width) for column in "ABC"] == [10, 60, 18]
+    assert [bool(cell.alignment.wrap_text) for cell in sheet[2]] == [False, True, False]
+    assert (sheet.auto_filter.ref, sheet.freeze_panes) == ("A1:C3", "A2")
+
+
 @pytest.mark.parametrize("link", [os.link, os.symlink])
 def test_an_input_is_never_overwritten(tmp_path, link):
     (tmp_path / "in.jsonl").write_text("mine")

@@ -61,6 +61,17 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
+def as_plain(value: Any) -> str | float | None:
+    """What a spreadsheet's cell can hold. A list or a record becomes JSON."""
+    if is_null(value):
+        return None
+    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, dict | list | tuple):
+        value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return as_text(value)
+
+
 def as_structure(value: Any) -> Any:
     """The list or record that a cell spells in JSON or as Python prints it. Any other value is left as it is."""
     if not isinstance(value, str):

@@ -47,6 +47,8 @@ def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) ->
     if header is None:
         return (0, 0, 0), _Dialect(separator)
     width, named = len(header.cells), count_expected(header.cells, expected)
+    if width == 1 and set(header.cells[0]) & set(_USUAL_SEPARATORS):
+        named = 0  # "source," has the key of "source", but only because it was not split
     evenness = sum(len(row.cells) == width for row in rows) / len(rows) if width > 1 else 0
     if separator in _RARE_SEPARATORS and (named < 2 or (separator == " " and evenness < 0.9)):
         return (-1,), _Dialect(separator)

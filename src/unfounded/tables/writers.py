@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ _UNSAFE_IN_JSON = re.compile("[\u2028\u2029\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 _SHEET_ROWS = 1_048_575
 _CELL_CHARACTERS = 32_767
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 10, 60  # characters
+_WRAPPED_CHARACTERS = 1500  # more would make a row taller than the screen
 _CUT = " [cut: too long for a cell]"
 
 
@@ -115,7 +118,7 @@ class _Csv(_TextWriter):
         lines = csv.writer(text, delimiter=self.separator, quoting=csv.QUOTE_NONNUMERIC)
         if not self.written:
             text.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
-            csv.writer(text, delimiter=self.separator).writerow(row)
+            csv.writer(text, delimiter=self.separator).writerow(map(_inert, row))
         lines.writerow(map(_inert, row.values()))
         self._put(text.getvalue())
 
@@ -135,6 +138,10 @@ class _Workbook(Writer):
         self._draft = path.with_name(f"{path.name}.partial")
         self._book = xlsxwriter.Workbook(self._draft, {"constant_memory": True, "use_zip64": True})
         self._sheet: Any = None
+        self._bold = self._book.add_format({"bold": True})
+        self._wrapped = self._book.add_format({"valign": "top", "text_wrap": True})
+        self._unwrapped = self._book.add_format({"valign": "top"})
+        self._widths: Counter[int] = Counter()
         self._cut_cells = 0
 
     def abandon(self) -> None:
@@ -146,15 +153,22 @@ class _Workbook(Writer):
     def _write(self, row: Mapping[str, Any]) -> None:
         if not self.written:
             self._sheet = self._book.add_worksheet("Results")
-            self._sheet.write_row(0, 0, list(row), self._book.add_format({"bold": True}))
             self._sheet.freeze_panes(1, 0)
+            for column, name in enumerate(row):
+                self._put_text(0, column, name, self._bold)
+        line = self.written + 1
         for column, value in enumerate(row.values()):
             if isinstance(value, str):
-                self._sheet.write_string(self.written + 1, column, self._fitted(value))
+                is_for_reading = len(value) <= _WRAPPED_CHARACTERS and not value.startswith("[{")  # JSON is not
+                self._put_text(line, column, value, self._wrapped if is_for_reading else self._unwrapped)
             elif isinstance(value, int) and abs(value) >= 10**15:  # Excel would round a long id
-                self._sheet.write_string(self.written + 1, column, str(value))
+                self._put_text(line, column, str(value), self._unwrapped)
             elif value is not None:
-                self._sheet.write(self.written + 1, column, value)
+                self._sheet.write(line, column, value, self._unwrapped)
+
+    def _put_text(self, line: int, column: int, text: str, style: Any) -> None:
+        self._sheet.write_string(line, column, self._fitted(text), style)
+        self._widths[column] = max(self._widths[column], len(text))
 
     def _fitted(self, text: str) -> str:
         if text.startswith("<r>") and text.endswith("</r>"):
@@ -168,6 +182,9 @@ class _Workbook(Writer):
     def _finish(self) -> None:
         from xlsxwriter.exceptions import FileCreateError
 
+        for column, width in self._widths.items():
+            self._sheet.set_column(column, column, min(max(width + 3, _NARROWEST_COLUMN), _WIDEST_COLUMN))
+        self._sheet.autofilter(0, 0, self.written, len(self._widths) - 1)
         self._target.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._book.close()

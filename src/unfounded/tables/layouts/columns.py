@@ -53,21 +53,25 @@ class Columns:
                 fields[role] = found[0]
         return fields | {role: values[name] for role, name in self._assign(values, fields).items()}
 
-    def doubts(self, values: dict[str, Any]) -> Iterator[str]:
-        """A note for each role that has no column, or one of a vague name, while a likely column goes unread."""
+    def read_from(self, values: dict[str, Any]) -> dict[str, list[str]]:
+        """The columns, or the path, that `fields` reads for each role in a row of the plain layout."""
+        series = self._series(tuple(values))
         values = self._with_series_as_lists(values)
-        read = self._assign(values, ())
-        unread = [name for name in values if name not in (*read.values(), *_among(values, self.chosen.values()))]
+        chosen = {role: next(iter(_among(values, [path])), path) for role, path in self.chosen.items() if path}
+        return {role: series.get(name, [name]) for role, name in (chosen | self._assign(values, ())).items()}
+
+    def doubts(self, names: Iterable[str], read: Mapping[str, list[str]]) -> Iterator[str]:
+        """A note for each role that has no column, or one of a vague name, while a likely column goes unread."""
+        unread = [name for name in names if name not in chain.from_iterable(read.values())]
         for role, endings in ENDINGS.items():
-            is_vague = role not in read or column_key(read[role]) in VAGUE_NAMES
-            others = _among(unread, _names(GRADE, "gold")) if role == "response" else []
-            likely = [
-                name for name in unread if column_key(_ASIDE.sub("", name)).endswith(endings) and name not in others
-            ]
-            if role in self._roles and role not in self._settled and is_vague and likely:
-                now = f"The {role} is read from {read[role]!r}" if role in read else f"No column is read as the {role}"
-                flag = shlex.quote(f"{role}={likely[0].strip().replace(',', '')}")
-                yield f"{now}. If {likely[0]!r} holds it, add --columns {flag}."
+            is_sure = role in read and column_key(_stem(read[role][0])) not in VAGUE_NAMES
+            if role not in self._roles or role in self._settled or is_sure:
+                continue
+            gold = _among(unread, _names(GRADE, "gold")) if role == "response" else []
+            likely = [name for name in unread if column_key(_ASIDE.sub("", name)).endswith(endings)]
+            if name := next((name for name in likely if name not in gold), None):
+                flag = shlex.quote(f"{role}={name.strip().replace(',', '')}")
+                yield f"The column {name!r} is not read. If it holds the {role}, add --columns {flag}."
 
     def _assign(self, values: dict[str, Any], given: Collection[str]) -> dict[str, str]:
         """A column for each role that is not `given`. No column plays two."""

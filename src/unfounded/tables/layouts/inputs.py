@@ -1,7 +1,7 @@
 """From rows in any layout to the cases of one command."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -10,13 +10,13 @@ from typing import Any, Generic, TypeVar
 from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.records import Failure
-from unfounded.tables.cells import as_text, is_missing
+from unfounded.tables.cells import as_plain, as_text, is_missing
 from unfounded.tables.layouts import chat, datasets
 from unfounded.tables.layouts.cases import BadCase, RowId
 from unfounded.tables.layouts.columns import Columns, Fields
 from unfounded.tables.layouts.roles import Roles
 from unfounded.tables.layouts.sources import TooLongError, is_only_links
-from unfounded.tables.rows import BadRow, RowSource, TableRow
+from unfounded.tables.rows import BadRow, RowSource, TableRow, column_key
 
 Case = TypeVar("Case")
 Value = TypeVar("Value")
@@ -24,11 +24,13 @@ Value = TypeVar("Value")
 _SURVEYED_ROWS = 1000
 _ROWS_READ_IN_SILENCE = 20_000
 _COLUMNS_SHOWN = 30
+_MAIN_ROLES = ("response", "source", "gold", "question", "id")
+_ROLES_IN_RESULTS = ("id", "question", "response", "gold")
 
 _OTHER_FIXES = {
-    "source": ", search your documents with --corpus, or say that there is none with --columns 'source='",
-    "question": ", or say that there is none with --columns 'question='",
-    "hallucinated": " (or faithful=COLUMN, spans=COLUMN, human_score=COLUMN)",
+    "source": "With no source, search your documents with --corpus, or say so with --columns 'source='.",
+    "question": "With no question, say so with --columns 'question='.",
+    "hallucinated": "The roles faithful, spans and human_score are labels too.",
 }
 
 
@@ -48,11 +50,15 @@ class Task(Generic[Case]):
 
 @dataclass
 class _Survey:
-    """What the first rows show of a file. `filled` are the roles that have a value in some row."""
+    """What the first rows show of a file.
+
+    `filled` are the roles that have a value in some row. `read_from` is empty unless the layout is the plain one.
+    """
 
     columns: dict[str, None] = field(default_factory=dict)
     roles: set[str] = field(default_factory=set)
     filled: set[str] = field(default_factory=set)
+    read_from: dict[str, list[str]] = field(default_factory=dict)
     has_source_text: bool = False
 
     def add(self, fields: Fields) -> None:
@@ -73,14 +79,22 @@ class Input(Generic[Case]):
         self._columns = columns
         survey = self._survey()
         self._require_columns(survey)
-        for note in self._doubts(survey):
-            progress.note(note)
+        self._tell_what_is_read(survey)
+        in_results = [name for role in _ROLES_IN_RESULTS for name in survey.read_from.get(role, ())]
+        self._own_columns = [name for name in survey.columns if name not in in_results]
         self._has_ids = "id" in survey.filled
         self._has_pairs = "side" in survey.roles
 
     def __iter__(self) -> Iterator[Case | BadCase]:
         for number, row in enumerate(self._rows(), 1):
             yield from self._cases(number, row)
+
+    def with_cells(self) -> Iterator[tuple[Case | BadCase, dict[str, Any]]]:
+        """Each case with the user's own cells, to write beside its result. Every row has the same names."""
+        for number, row in enumerate(self._rows(), 1):
+            values = row.values if isinstance(row, TableRow) else {}
+            cells = {name: as_plain(values.get(name)) for name in self._own_columns}
+            yield from ((case, cells) for case in self._cases(number, row))
 
     def count(self) -> int:
         """How many cases there are, much sooner than by making them."""
@@ -135,6 +149,8 @@ class Input(Generic[Case]):
                 for fields in self._fields(row):
                     survey.add(fields)
                 is_readable = True
+                if isinstance(row, TableRow) and not survey.read_from and _is_plain(row):
+                    survey.read_from = self._columns.read_from(row.values)
             except ValueError as error:
                 first_fault = first_fault or f"{self.name}, line {row.line}: {error}"
             if isinstance(row, TableRow):
@@ -148,22 +164,33 @@ class Input(Generic[Case]):
         for role, path in self._columns.chosen.items():
             if path and role not in survey.roles:
                 raise InputError(f"{self.name} has no column {path!r}, which --columns names as the {role}. {has}")
-        for role in self._task.required:
-            if role not in survey.roles:
-                raise InputError(f"{self.name} has no column for the {role}. {has} {_fix(role)}")
-        if self._task.one_of and not survey.roles.intersection(self._task.one_of):
-            lacked, fix = self._task.one_of_name, _fix(self._task.one_of[0])
-            raise InputError(f"{self.name} has no column of {lacked}. {has} {fix}")
+        if lacked := [role for role in self._task.required if role not in survey.roles]:
+            what = f"for the {' or the '.join(lacked)}"
+        elif self._task.one_of and not survey.roles.intersection(self._task.one_of):
+            lacked, what = [self._task.one_of[0]], f"of {self._task.one_of_name}"
+        else:
+            return
+        flag = ",".join(f"{role}=COLUMN" for role in lacked)
+        optional = [role for role in self._main_roles() if role not in (*survey.roles, *lacked)]
+        also = f", and if you have them: {', '.join(optional)}" if optional else ""
+        fixes = [f"Add --columns '{flag}'{also}.", *(_OTHER_FIXES[role] for role in lacked if role in _OTHER_FIXES)]
+        raise InputError(" ".join([f"{self.name} has no column {what}.", has, *fixes]))
 
-    def _doubts(self, survey: _Survey) -> Iterator[str]:
+    def _tell_what_is_read(self, survey: _Survey) -> None:
+        read = survey.read_from
+        if any(list(map(column_key, names)) != [column_key(role)] for role, names in read.items()):
+            found = [f"{role} = {' + '.join(map(repr, names))}" for role, names in read.items()]
+            lacked = [f"no {role}" for role in self._main_roles() if role not in read]
+            progress.note(f"Columns: {', '.join(found + lacked)}.", log_level=logging.INFO)
+        for doubt in self._columns.doubts(survey.columns, read) if read else ():
+            progress.note(doubt)
         if "source" in self._task.required and "source" not in survey.filled | self._columns.chosen.keys():
-            yield "The source is empty, and without one no claim can be supported."
+            progress.note("The source is empty, and without one no claim can be supported.")
         if "source" in survey.filled and not survey.has_source_text:
-            yield "The source holds only links or file names, and those are not opened. Give the text itself."
-        first = next(row for row in self._rows() if isinstance(row, TableRow))
-        with suppress(ValueError):  # the row's own result tells of that
-            if not datasets.dataset_fields(first) and chat.chat_fields(first) is None:
-                yield from self._columns.doubts(first.values)
+            progress.note("The source holds only links or file names, and those are not opened. Give the text itself.")
+
+    def _main_roles(self) -> list[str]:
+        return [role for role in _MAIN_ROLES if role in self._task.roles]
 
 
 def with_progress(rows: Iterable[Value], name: str) -> Iterator[Value]:
@@ -178,8 +205,8 @@ def with_progress(rows: Iterable[Value], name: str) -> Iterator[Value]:
                 yield row
 
 
-def _fix(role: str) -> str:
-    return f"Name it with --columns {role}=COLUMN{_OTHER_FIXES.get(role, '')}."
+def _is_plain(row: TableRow) -> bool:
+    return not datasets.dataset_fields(row) and chat.chat_fields(row) is None
 
 
 def _identifier(value: Any, fallback: RowId) -> RowId:
