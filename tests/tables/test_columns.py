@@ -117,6 +117,11 @@ def test_the_columns_are_named_unless_they_have_our_names(typed, caplog):
     assert caplog.messages == ["Columns: source = 'KB 1' + 'KB 2', response = 'Bot Answer', no question, no id."]
 
 
+def test_a_column_that_the_first_row_lacks_is_not_called_unread(cases, caplog):
+    found = cases([{"response": A, "source": ONE}, {"response": A, "source": ONE, "question": Q}])
+    assert (found[1].row.question, caplog.text) == (Q, "")
+
+
 def test_the_users_own_cells_come_with_each_case():
     rows = [
         {"Ticket": 7, "Reply": A, "contexts": [ONE], "Day": datetime.date(2024, 5, 1), "ms": float("nan"), "ok": True},

@@ -1,7 +1,7 @@
 """From rows in any layout to the cases of one command."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -66,6 +66,14 @@ class _Survey:
         self.filled |= {role for role, value in fields.items() if not is_missing(value)}
         source = fields.get("source")
         self.has_source_text = self.has_source_text or not (is_missing(source) or is_only_links(source))
+
+    def has_read(self, row: TableRow) -> bool:
+        """Rows of JSON may each have other columns."""
+        return bool(self.read_from) and row.values.keys() <= self.columns.keys()
+
+    def add_columns_read(self, read_from: Mapping[str, list[str]]) -> None:
+        for role, names in read_from.items():
+            self.read_from[role] = list(dict.fromkeys([*self.read_from.get(role, ()), *names]))
 
 
 class Input(Generic[Case]):
@@ -149,8 +157,8 @@ class Input(Generic[Case]):
                 for fields in self._fields(row):
                     survey.add(fields)
                 is_readable = True
-                if isinstance(row, TableRow) and not survey.read_from and _is_plain(row):
-                    survey.read_from = self._columns.read_from(row.values)
+                if isinstance(row, TableRow) and not survey.has_read(row) and _is_plain(row):
+                    survey.add_columns_read(self._columns.read_from(row.values))
             except ValueError as error:
                 first_fault = first_fault or f"{self.name}, line {row.line}: {error}"
             if isinstance(row, TableRow):
