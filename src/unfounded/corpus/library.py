@@ -26,8 +26,8 @@ from unfounded.corpus.readers.mediawiki_api import WikiPages
 from unfounded.corpus.sources import Place, Recipe, existing_path, preset_of
 from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
-from unfounded.languages import Language, load_language
-from unfounded.languages.recognition import ENGLISH, KOREAN, text_language
+from unfounded.languages import LANGUAGES, Language, load_language
+from unfounded.languages.recognition import ENGLISH, corpus_language
 from unfounded.paths import user_path
 from unfounded.version import __version__
 
@@ -177,28 +177,29 @@ def _open_starter(language: Language) -> Corpus:
 
 
 def _guess_language(path: Path, options: ReadOptions) -> Language:
-    """Read as English, a Korean text could be searched only for words that carry the very same particle."""
     with (
         progress.task("Finding the documents' language"),
         progress.silenced(),
         tempfile.TemporaryDirectory() as scratch,
         closing(read_paths([path], options, Path(scratch))) as reads,
     ):
-        is_korean = _looks_korean(read.text for read in reads if isinstance(read, Entry))
-    return load_language(KOREAN) if is_korean else options.language
+        code = _language_of(read.text for read in reads if isinstance(read, Entry))
+    return load_language(code) if code else options.language
 
 
-def _looks_korean(texts: Iterable[str]) -> bool:
+def _language_of(texts: Iterable[str]) -> str | None:
     sample = "\n".join(text[:_CHARACTERS_TO_GUESS] for text in islice(texts, _DOCUMENTS_TO_GUESS))
-    return text_language(sample) == KOREAN
+    return corpus_language(sample)
 
 
 def _open_path(path: Path, language: Language | None) -> Corpus:
     corpus = _up_to_date(Corpus(_indexed(path, language or _remembered_language(path)), _default_name(path)))
     if unnoted := _note_problems(corpus, _PROBLEMS_NOTED_ON_EACH_USE):
         progress.note(f"And {unnoted:,} more. To list them, run: unfounded corpus add {shlex.quote(str(path))}")
-    if corpus.about.language == ENGLISH and _looks_korean(corpus.document(each).text for each in range(len(corpus))):
-        progress.note(f"The documents in {path} look Korean, but are read as English. Give --lang {KOREAN}.")
+    texts = (corpus.document(each).text for each in range(len(corpus)))
+    if corpus.about.language == ENGLISH and (code := _language_of(texts)):
+        name = LANGUAGES.load(code).name
+        progress.note(f"The documents in {path} look {name}, but are read as English. Give --lang {code}.")
     return corpus
 
 

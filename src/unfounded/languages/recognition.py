@@ -74,6 +74,14 @@ def text_language(text: str) -> str | None:
     return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words)) else ENGLISH
 
 
+def corpus_language(sample: str) -> str | None:
+    """The language of documents that English rules cannot search, or None.
+
+    Read as English, a Korean text could be searched only for words that carry the very same particle.
+    """
+    return KOREAN if text_language(sample) == KOREAN else None
+
+
 def _is_written_in(script: re.Pattern[str], words: Sequence[str], english_words: int) -> bool:
     count = sum(bool(script.search(word)) for word in words if not word.isascii())
     # Fewer than half may do where English words are rare and the sentence is plainly not just quoting.
