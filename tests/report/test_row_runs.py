@@ -58,7 +58,7 @@ def test_a_run_is_kept_beside_the_output_and_opens_by_either_name(run_check, unf
     code, output, _ = unfounded("report", "out.csv")
     assert (code, report.read_bytes()) == (0, written)
     assert "Check: 4 rows, 3 judged, 1 error (input 1)" in output
-    assert "  - Unfounded: `York`" in unfounded("report", "out.csv", "--markdown")[1]
+    assert "  - Unfounded: `York`\n  - Evidence: `It is in Leeds.`" in unfounded("report", "out.csv", "--markdown")[1]
 
 
 def test_the_items_hash_follows_ids_and_questions_but_not_order_or_answers(run_check):

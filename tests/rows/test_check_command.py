@@ -42,7 +42,7 @@ def test_a_line_for_each_row_in_order_and_failures_stay_out_of_the_rate(unfounde
     ]
     assert results[1]["spans"] == [{"start": 11, "end": 17, "kind": "other", "text": "closed"}]
     assert results[2]["details"] == {"line": 3}
-    assert "6 rows: 2 judged, 0 refused, 1 empty, 3 failed" in output
+    assert "6 rows: 2 answered, 0 refused, 1 empty, 3 failed" in output
     assert "Hallucination rate: 50.0% (95% interval 9.5 to 90.5, n=2)" in output
     assert "Line 3: The row is not valid JSON" in output
 

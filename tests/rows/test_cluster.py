@@ -78,7 +78,7 @@ def test_two_workers_write_what_one_process_does_and_each_loads_once(cluster):
     expected = alone(cluster, [*ROWS[:7], *odd, *ROWS[7:]])
     code, out, _ = cluster.run(*CHECK, "--scheduler", cluster.file, "--out", "out.jsonl")
     assert (code, Path("out.jsonl").read_bytes()) == (3, expected)
-    assert "305 rows: 302 judged, 0 refused, 0 empty, 3 failed" in out
+    assert "305 rows: 302 answered, 0 refused, 0 empty, 3 failed" in out
     assert sorted(cluster.seen("LOADS")) == sorted(worker.pid for worker in cluster.workers)
 
 

@@ -27,11 +27,13 @@ def echo(prompt):
     return prompt
 
 
-def test_the_same_command_resumes_with_the_stored_seed_even_if_the_server_is_gone(server):
+def test_the_same_command_resumes_with_the_stored_seed_even_if_the_server_is_gone(server, capsys):
     first = bench(server.model(), only="sums", out="run")
     server.stop()
+    assert "Resuming" not in capsys.readouterr().err
 
     assert bench(server.model(), only="sums", out="run", concurrency=2).summary == first.summary
+    assert "Resuming the work in run." in capsys.readouterr().err
 
 
 def test_another_judge_reuses_the_responses(server):

@@ -140,3 +140,12 @@ def test_a_subject_with_no_figures_is_not_left_out_in_silence(sums, caplog):
 
     assert compare("runs").runs == ["a", "b"]
     assert caplog.messages == [f"The run in {last.folder} has no figures yet, and is left out."]
+
+
+def test_rows_are_paired_however_their_file_was_saved(unfounded):
+    for name, text in [("a", "Café\n1700"), ("b", "Cafe\u0301\r\n1700")]:
+        check_app(unfounded, name, [{"id": "q", "question": text, "source": text, "response": "1700"}])
+    comparison = compare("a.jsonl", "b.jsonl")
+
+    assert (comparison.benchmarks["check"].paired, comparison.benchmarks["check"].notes) == (1, [])
+    assert comparison.warnings == []

@@ -64,7 +64,7 @@ def test_an_undefined_figure_fails(unfounded):
 
     assert code == 1
     assert "1 of 1 judged" in output
-    assert "hallucination_rate is undefined" in output
+    assert "hallucination_rate is undefined (1 refused)" in output
 
 
 def test_one_response_can_be_gated_and_leaves_nothing(unfounded):
@@ -134,7 +134,7 @@ def test_a_figure_that_only_one_run_has_fails_and_says_where_it_is_missing(unfou
     code, output, _ = check_app(unfounded, "branch", refusing(app_rows(5), range(5)), "--baseline", "main.jsonl")
 
     assert code == 1
-    assert "hallucination_rate no worse than the baseline: it is undefined in this run" in output
+    assert "hallucination_rate no worse than the baseline: it is undefined in this run (5 refused)" in output
 
 
 def test_a_failure_quotes_only_the_rows_behind_it(unfounded):
@@ -159,6 +159,14 @@ def test_a_run_of_several_subjects_does_not_replace_the_one_that_is_its_baseline
         code, _, errors = unfounded(*command, "--baseline", "runs/a")
 
     assert (code, "replace its own baseline" in errors) == (2, True)
+
+
+def test_rows_that_could_not_be_read_fail_the_gate_and_leave_the_runs_comparable(unfounded):
+    check_app(unfounded, "main", app_rows(12))
+    crashed = [row | {"response": None} for row in app_rows(2)]
+    code, output, _ = check_app(unfounded, "branch", [*crashed, "{", *app_rows(12)[3:]], "--baseline", "main.jsonl")
+
+    assert (code, "9 of 12 judged in both" in output) == (1, True)
 
 
 def test_a_baseline_must_be_whole_and_is_never_replaced(unfounded):

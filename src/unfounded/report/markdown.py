@@ -1,8 +1,9 @@
 """A run's figures as Markdown, short enough for a comment on a pull request."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 from unfounded.report import figures
 from unfounded.report.findings import findings, unjudged_warning
@@ -53,12 +54,19 @@ def _benchmark(benchmark: str, summary: BenchmarkSummary) -> Iterator[str]:
         yield "\n".join(f"- {escaped(note)}" for note in notes)
 
 
+def _evidence(claims: Iterable[Mapping[str, Any]]) -> Iterable[str]:
+    """What the source says nearest to the claims at fault, each quotation once."""
+    at_fault = (claim for claim in claims if claim["label"] in ("contradicted", "unsupported"))
+    return dict.fromkeys(text for claim in at_fault for text, _ in claim["evidence"])
+
+
 def _example(result: Result) -> str:
     shown = card(result)
     parts = {
         "Asked": result.prompt,
         "Response": result.response,
         "Unfounded": " … ".join(piece.text for piece in shown.get("pieces", []) if piece.marked),
+        "Evidence": " … ".join(_evidence(shown.get("claims", []))),
         "Expected": "; ".join(result.gold or []),
         "Reason": shown.get("reason"),
     }

@@ -50,6 +50,7 @@ class BenchmarkSummary(Record):
     """`total` is `judged + errors + pending` and the skipped. The metrics rest on the judged items alone."""
 
     title: str
+    description: str = ""
     items: ItemSource
     signature: dict[str, Any]
     total: int

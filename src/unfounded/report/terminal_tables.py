@@ -67,6 +67,8 @@ def as_plain_text(parts: Iterable[RenderableType]) -> str:
 
 def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Iterator[RenderableType]:
     yield _text(f"\n{summary.title}", "bold") + _text(f": {figures.tally(summary)}", "not bold")
+    if summary.description:
+        yield _text(summary.description)
     yield plain_table(figures.TABLE_HEADINGS, [figures.table_row(*each) for each in figures.rows(summary)])
     for facet in facets:
         columns = figures.columns(summary, facet)

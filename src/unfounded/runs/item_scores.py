@@ -1,6 +1,7 @@
 """A finished run's figures taken apart, item by item, which is what a paired test, a gate and an audit need."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -18,7 +19,7 @@ from unfounded.runs.run import Run
 from unfounded.stats.agreement import Indices, without_resampling
 from unfounded.stats.paired import Terms
 
-Key = tuple[str, str, int]  # an id, its prompt, and which occurrence of the two it is
+Key = tuple[str, str, int]  # an id, its normalised prompt, and which occurrence of the two it is
 Term = tuple[float, float]  # an item's part in a metric's numerator and denominator
 
 _NO_TERM = (0.0, 0.0)
@@ -110,9 +111,10 @@ class ItemScores:
         seen: Counter[tuple[str, str]] = Counter()
         for result in self.run.iter_results():
             if result.benchmark == self.name:
-                seen[result.id, result.prompt] += 1
+                name = result.id, normalised(result.prompt)
+                seen[name] += 1
                 if result.verdict is not None:
-                    yield (result.id, result.prompt, seen[result.id, result.prompt]), result
+                    yield (*name, seen[name]), result
 
     def _terms_of(self, result: Result) -> dict[str, Term]:
         if self.benchmark is None:
@@ -134,6 +136,11 @@ class ItemScores:
 
     def _outdated(self) -> InputError:
         return InputError(f"{self.run.folder} was made by another version of {self.name}. Run its bench command again.")
+
+
+def normalised(text: str) -> str:
+    """The same however its file was saved: with other line ends, or with accents and Hangul decomposed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _row_terms(verdict: Mapping[str, Any]) -> dict[str, Term]:

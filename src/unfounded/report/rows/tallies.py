@@ -88,7 +88,7 @@ class CheckTally:
         statuses, labels = self.statuses, self.labels
         disagrees, silent = (" (the corpus disagrees)", " (it is silent)") if self.against_corpus else ("", "")
         lines = [
-            f"{counted(statuses.total(), 'row')}: {statuses['ok']:,} judged, {statuses['refused']:,} refused, "
+            f"{counted(statuses.total(), 'row')}: {statuses['ok']:,} answered, {statuses['refused']:,} refused, "
             f"{statuses['empty']:,} empty, {statuses['error']:,} failed",
             f"Hallucination rate: {in_full(self.hallucination_rate)}, at threshold {self.threshold:g}",
             f"Claims: {labels['supported']:,} supported, {labels['contradicted']:,} contradicted{disagrees}, "

@@ -1,5 +1,6 @@
 """The first stage of `bench` and the whole of `generate`: settle the folder's settings and fill it with items."""
 
+import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,7 +42,9 @@ async def prepare_items(
     setup["--corpus"] = str(plan.corpus_stamp()) if plan.needs_corpus else None
     folder.require_same(manifest.setup, setup)
     manifest = manifest.model_copy(update={"setup": setup})
-    if not resumed:
+    if resumed:
+        progress.note(f"Resuming the work in {folder.path}.", log_level=logging.INFO)
+    else:
         (folder.path / ITEMS).unlink(missing_ok=True)  # made under a setup that was given up
     folder.save(manifest)
     if given:

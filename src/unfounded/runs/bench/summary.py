@@ -28,6 +28,7 @@ def summarise_benchmark(benchmark_run: BenchmarkRun, results: Sequence[Result]) 
     styled = benchmark.has_official_items and origin.source == "generated"
     return BenchmarkSummary(
         title=f"{benchmark.title}-style" if styled else benchmark.title,
+        description=benchmark.description,
         items=origin.source,
         signature=benchmark_run.signature(),
         total=len(results),

@@ -13,7 +13,7 @@ from unfounded.report import figures
 from unfounded.report.comparison import Answer, BenchmarkComparison, Comparison, Difference, Disagreement, Standing
 from unfounded.report.summary import BenchmarkSummary
 from unfounded.report.text import counted, one_line
-from unfounded.runs.item_scores import ItemScores, Key
+from unfounded.runs.item_scores import ItemScores, Key, normalised
 from unfounded.runs.run import Run, open_runs
 from unfounded.runs.signatures import first_mismatch
 from unfounded.stats.paired import Terms, paired_gap
@@ -118,7 +118,8 @@ def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str
         for field in dict.fromkeys([*_MUST_MATCH, *ours, *theirs]):
             if found := first_mismatch(ours.get(field), theirs.get(field), field):
                 if field == "items" and runs[first].summary.kind != "bench":
-                    raise _other_rows({name: runs[name] for name in (first, second)})
+                    _require_same_rows({name: runs[name] for name in (first, second)})
+                    continue
                 one, other = ("not set" if each is None else each for each in (found.ours, found.theirs))
                 change = f"{found.field} is {one} for {first} and {other} for {second}"
                 if field in _MUST_MATCH:
@@ -126,18 +127,26 @@ def _signature_warnings(runs: Mapping[str, Run], benchmark: str) -> Iterator[str
                 yield f"The runs differ: {change}."
 
 
-def _other_rows(pair: Mapping[str, Run]) -> InputError:
-    """For two runs over a user's files. It names a row that only one of them has."""
-    rows = {name: Counter((each.id, each.prompt) for each in run.iter_results()) for name, run in pair.items()}
+def _require_same_rows(pair: Mapping[str, Run]) -> None:
+    """For two runs over a user's files. A row that could not be read has lost its question, and stands for any."""
+    rows: dict[str, Counter[tuple[str, str]]] = {name: Counter() for name in pair}
+    unread: Counter[str] = Counter()
+    for name, run in pair.items():
+        for each in run.iter_results():
+            if each.error and each.response is None and not each.prompt:
+                unread[name] += 1
+            else:
+                rows[name][each.id, normalised(each.prompt)] += 1
     faults = [
         f"{name} has {counted(extra.total(), 'row')} that {other} lacks, such as {_row_name(*next(iter(extra)))}"
-        for name, other in permutations(rows)
-        if (extra := rows[name] - rows[other])
+        for name, other in permutations(pair)
+        if (extra := rows[name] - rows[other]).total() > unread[other]
     ]
-    return InputError(
-        f"The runs are not comparable, as their items differ: {'; '.join(faults)}. Rows are paired by id and question, "
-        "and one with no id has its place in the file as its id. Run both on the same rows."
-    )
+    if faults:
+        raise InputError(
+            f"The runs are not comparable, as their items differ: {'; '.join(faults)}. Rows are paired by id and "
+            "question, and one with no id has its place in the file as its id. Run both on the same rows."
+        )
 
 
 def _row_name(row_id: str, question: str) -> str:
@@ -244,8 +253,13 @@ def _disagreements(runs: Mapping[str, ItemScores], keys: Sequence[Key], metric: 
         scores = [each.score for each in item.answers.values() if each.score is not None]
         return max(scores, default=0) - min(scores, default=0)
 
+    results = next(iter(runs.values())).results
     items = (
-        Disagreement(id=key[0], prompt=key[1], answers={name: answer(run, key) for name, run in runs.items()})
+        Disagreement(
+            id=results[key].id,
+            prompt=results[key].prompt,
+            answers={name: answer(run, key) for name, run in runs.items()},
+        )
         for key in keys
     )
     differing = [item for item in items if width(item) or len({each.outcome for each in item.answers.values()}) > 1]
@@ -254,7 +268,11 @@ def _disagreements(runs: Mapping[str, ItemScores], keys: Sequence[Key], metric: 
 
 def _source_notes(runs: Mapping[str, ItemScores], keys: Sequence[Key]) -> Iterator[str]:
     """Rows with no question have only their ids to show that they belong together."""
-    changed = [key for key in keys if len({tuple(run.results[key].passages or ()) for run in runs.values()}) > 1]
+    changed = [
+        key
+        for key in keys
+        if len({tuple(map(normalised, run.results[key].passages or ())) for run in runs.values()}) > 1
+    ]
     if changed:
         doubt = (
             "" if all(prompt for _, prompt, _ in changed) else " They have no question, so only their ids pair them."

@@ -33,7 +33,9 @@ def within_limit(run: Run, name: str, condition: Condition) -> Check:
     title = f"fail if {condition.text}"
     estimate = summary.metrics.get(metric)
     if estimate is None or (is_met := condition.is_met(estimate)) is None:
-        return Check(run.summary.subject, name, title, False, f"{metric} is undefined, so it cannot pass")
+        return Check(
+            run.summary.subject, name, title, False, f"{metric} is undefined{_outcomes(summary)}, so it cannot pass"
+        )
     message = f"{metric} is {figures.in_full(estimate, figures.measures(summary)[metric])}"
     rows = (
         f"{result.id}: {_quoted(result)}"
@@ -67,7 +69,10 @@ def _not_worse(now: ItemScores, before: ItemScores, compared: BenchmarkCompariso
         has_now, had_before = (each.summary.metrics[metric].value is not None for each in (now, before))
         if not has_now and not had_before:  # such as a figure that needs gold answers
             return Check(subject, now.name, title, True, "undefined in both runs")
-        place = "in this run" if not has_now else "in the baseline" if not had_before else "on the rows of both runs"
+        if has_now and had_before:
+            place = "on the rows that both runs judged"
+        else:
+            place = f"in the baseline{_outcomes(before.summary)}" if has_now else f"in this run{_outcomes(now.summary)}"
         return Check(subject, now.name, title, False, f"it is undefined {place}, so it cannot pass")
     is_worse = compared.winner(change) == change.second
     finding = "worse" if is_worse else "better" if change.is_significant else "cannot tell"
@@ -92,6 +97,12 @@ def _empty(summary: BenchmarkSummary) -> int:
     """An app that failed often logs an empty response, or none, and the figures leave that out too."""
     unchecked = summary.outcomes.get("not checked", 0)  # all are, where only retrieval is scored
     return summary.outcomes.get("empty", 0) + (unchecked if unchecked < summary.judged else 0)
+
+
+def _outcomes(summary: BenchmarkSummary) -> str:
+    """Such as " (12 refused)", which is mostly why a figure is undefined."""
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in summary.outcomes.items())
+    return f" ({counts or 'nothing was judged'})"
 
 
 def _quoted(result: Result) -> str:
