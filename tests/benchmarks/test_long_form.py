@@ -148,7 +148,7 @@ def test_the_sentence_that_the_token_limit_cut_is_not_judged(examine):
 
     judged, cut = examine("long-wiki", replies, judge=fact_judge.judge).results()
 
-    assert [claim["text"] for claim in judged.verdict["claims"]] == [CURIE[0]]
+    assert [claim["text"] for claim in judged.verdict["claims"]] == [CURIE[0].removesuffix(".")]
     assert (cut.verdict, cut.error.kind) == (None, "truncated")
 
 

@@ -298,7 +298,8 @@ class _Drawing:
             )
 
     def _why_rejected(self) -> str:
-        reasons = ", ".join(f"{reason} {count:,}" for reason, count in self._rejections.most_common(3))
+        commonest = self._rejections.most_common(3)
+        reasons = ", ".join(f"{reason.replace('_', ' ')} {count:,}" for reason, count in commonest)
         return f"rejected: {reasons or 'none'}"
 
     def _too_small(self, cause: str, most: int) -> InputError:
