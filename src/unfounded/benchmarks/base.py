@@ -125,6 +125,7 @@ class Benchmark(ABC, Generic[JudgementT]):
     uses_corpus: ClassVar[bool] = True  # to make items
     uses_writer: ClassVar[bool] = True
     judges_with_corpus: ClassVar[bool] = False  # then replayed items need the corpus that they were made from
+    is_closed_book: ClassVar[bool] = False  # the subject is asked about the corpus without seeing it
     has_official_items: ClassVar[bool] = False  # then it has `read_items`, and generated runs are called "-style"
 
     settings: Settings = Settings()  # a subclass names its own type and defaults: `settings: Mine = Mine()`

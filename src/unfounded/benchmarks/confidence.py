@@ -77,6 +77,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
     cost = PreciseWikiQa.cost
     verdict_type = ConfidenceJudgement
     settings: ConfidenceSettings = ConfidenceSettings()
+    is_closed_book = True
     measures: ClassVar = {
         f"{figure}_{method}": measure.model_copy(update={"label": f"{measure.label}, {name}", "unit": "number"})
         for figure, measure in _FIGURES.items()

@@ -20,6 +20,7 @@ class PreciseWikiQa(Benchmark[Judgement]):
     sizes = Sizes(quick=20, standard=500, paper=5000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     cost = Cost(prompt_tokens=25, writer_calls=3, writer_tokens=2400, judge_calls=1, judge_tokens=700)
+    is_closed_book = True
     measures: ClassVar = {
         "hallucination_rate": Measure(
             label="Hallucination", better="lower", meaning="Answers that are wrong or unverifiable, of those given."

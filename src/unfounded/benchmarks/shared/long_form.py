@@ -58,6 +58,7 @@ class ClaimsJudgement(Judgement):
 class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
     verdict_type: ClassVar[type[Judgement]] = ClaimsJudgement
     judges_with_corpus = True
+    is_closed_book = True
 
     _checker: FactChecker | None = None
 
