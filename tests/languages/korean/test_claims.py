@@ -84,3 +84,8 @@ def test_what_a_negation_governs(korean, sentence, denied):
 def test_of_course_is_a_yes_only_to_a_polar_question(korean, question, statement):
     frame = korean.claims.frame_answer(question, "물론입니다.")
     assert (None if frame.keeps_answer else frame.before) == statement
+
+
+@pytest.mark.parametrize("opening", ["안녕하세요, 고객님!", "불편을 드려 죄송합니다.", "김민수 고객님,"])
+def test_a_support_bots_politeness_is_no_claim(opening):
+    assert checked(f"{opening} 환불은 7일이 걸립니다.") == ["환불은 7일이 걸립니다."]

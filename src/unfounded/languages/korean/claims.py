@@ -25,10 +25,12 @@ _CONNECTIVE = (
     "(?:또한|그리고|그러나|하지만|그런데|따라서|그러므로|그래서|즉|한편|게다가|참고로|결론적으로|예를 들[어면]"
     "|(?:요약|정리)하자?면|다시 말해|제 생각에는|제가 알기로는?|아마도?)"
 )
+_CUSTOMER = "(?:[가-힣]{2,4} )?(?:고객|회원)님"  # a form of address: "김민수 고객님"
 # Words at the start of a sentence that assert nothing.
 _OPENING = re.compile(
     any_of(
         f"{_CONNECTIVE},? ",
+        f"{_CUSTOMER}, ",
         "(?:네|예|아니[요오]|먼저|첫째|둘째|셋째|마지막으로), ",  # yes, no, first, second, lastly
         "(?:정답|답변|답|요약|참고|결론) ?: ?|정?답은 ",  # the answer is
         # "제공된 문서에 따르면, ": according to the document
@@ -49,7 +51,7 @@ _REQUEST = re.compile("주세요|줄래|주실|주시겠|줄 수")  # would you 
 # A whole sentence of small talk.
 _TALK = re.compile(
     any_of(
-        "안녕하(?:세요|십니까)",  # hello
+        f"안녕하(?:세요|십니까)(?:,? {_CUSTOMER})?|{_CUSTOMER}(?:,? 안녕하(?:세요|십니까))?",  # hello
         "(?:(?:질문|문의|이용)[가-힣 ]{0,8})?(?:감사|고맙)[가-힣]{2,5}",  # thank you for asking
         _ASSENT,
         "알겠습니다|(?:좋은|훌륭한|흥미로운) 질문[가-힣]{0,4}|좋은 하루 [가-힣]{2,5}",  # I see, good question, good day

@@ -70,6 +70,7 @@ _OF_KNOWING = re.compile(
         r"^(?:저[는로]|제가|나는|현재로|정확|확실)|\b(?:저는|제가)\b",  # I, for now, exactly
         f"{_INFORMATION}|{_MATERIAL}(?:에서|만으로|으?로)|여부|질문|요청",  # from the text, whether, the question
         "[는은인한된]지[는를 ]|에 ?(?:대[해한]|관[해한])",  # whether it is, about
+        "^(?:해당|그|말씀하신|문의하신) (?:내용|사항|부분)[은는] (?:확인|안내|제공)",  # what you ask about
         "^[^ ]*(?: 수[가는]?)? [^ ]*$",  # nothing but the verb: "확인할 수 없습니다"
     )
 )
@@ -86,10 +87,15 @@ _CAVEAT = re.compile(
     f"(?:(?:확실|정확|분명)(?:하지|치|하진){_P}않(?:을수있)?|확신{_P}(?:할수없|없|하지못)|틀릴수{_P}있"
     f"|^(?:저는|나는).{{0,20}}(?:인공지능|AI|언어모델)){_ENDING}$"
 )
-# Sorry, hmm, please understand, thank you for asking.
 _COURTESY = re.compile(
-    f"^(?:정말|대단히)?(?:죄송|미안|송구|유감)(?:스럽|스러워)?{_ENDING}$|^(?:음+|흠+|아쉽지만|안타깝지만|하지만|그러나|다만)$"
-    f"|양해.{{0,8}}$|^(?:질문|문의).{{0,8}}(?:감사|고맙){_ENDING}$"
+    any_of(
+        # "불편을드려죄송합니다": sorry for the trouble
+        "^(?:(?:이용에)?(?:불편|혼란|심려|걱정)[을를]?(?:끼쳐)?드려서?)?"
+        f"(?:정말|대단히)?(?:죄송|미안|송구|유감)(?:스럽|스러워)?{_ENDING}$",
+        "^(?:음+|흠+|아쉽지만|안타깝지만|하지만|그러나|다만)$",  # hmm, sadly, but
+        "양해.{0,8}$",  # please understand
+        f"^(?:질문|문의).{{0,8}}(?:감사|고맙){_ENDING}$",  # thank you for asking
+    )
 )
 # If you tell me more, if you have other questions.
 _OFFER = re.compile(
