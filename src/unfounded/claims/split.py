@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from unfounded.claims import markdown
 from unfounded.languages import Language
-from unfounded.languages.rules.text import Piece
+from unfounded.languages.rules.text import Piece, find_pieces
 from unfounded.models.reasoning import answer_start
 
 _TIMES = r"(?<=\d)\*\d|(?<= )\* "  # the star of 2*3 or 2 * 3
@@ -27,6 +27,7 @@ _LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![
 _QUESTION_CHARACTERS = 2_000  # of its end
 _LONGEST_LEAD_IN = 160
 _LONGEST_TITLE_WORDS = 7
+_MOST_SIGNATURE_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ def split_response(
                 if is_title and not _title_asserts(statement, language):
                     statement = replace(statement, checkable=False)
                 statements.append(statement)
-    statements = _with_question(statements, question, language)
+    statements = _with_question(_without_signature(statements, language), question, language)
+    statements = _without_loose_yes_or_no(statements, language)
     return _with_referents(statements, language) if resolve_pronouns else statements
 
 
@@ -111,9 +113,9 @@ def _with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Itera
 def _read(sentence: Piece, language: Language) -> Statement:
     text, rules = sentence.text, language.claims
     prose = _INLINE_CODE.sub(lambda code: "`" * len(code[0]), text)  # `rows[10]` cites nothing
-    cited = [*_found(_NUMBERED_CITATION, prose), *rules.passage_mentions(prose)]
-    references = [*_found(_URL, text), *rules.references(text)]
-    dropped = [(piece.start, piece.end) for piece in (*cited, *_found(_MARKUP, text))]
+    cited = [*find_pieces(_NUMBERED_CITATION, prose), *rules.passage_mentions(prose)]
+    references = [*find_pieces(_URL, text), *rules.references(text)]
+    dropped = [(piece.start, piece.end) for piece in (*cited, *find_pieces(_MARKUP, text))]
     dropped += [link.span(part) for link in _LINK.finditer(text) for part in (1, 2)]
     origins = _without(text, range(len(text)), dropped)
     plain = _spell(text, origins)
@@ -163,6 +165,18 @@ def _title_asserts(title: Statement, language: Language) -> bool:
     return has_figure or (len(text.split()) > _LONGEST_TITLE_WORDS and text == title.hypothesis)
 
 
+def _without_signature(statements: list[Statement], language: Language) -> list[Statement]:
+    """After an answer and its "Best regards,", the last few words only name who wrote."""
+    rules = language.claims
+    for place in reversed(range(len(statements))[-_MOST_SIGNATURE_LINES - 1 :]):
+        said = statements[place].hypothesis
+        if said.endswith(",") and rules.is_small_talk(said) and any(each.checkable for each in statements[:place]):
+            return statements[:place] + [replace(each, checkable=False) for each in statements[place:]]
+        if not rules.is_fragment(said) or any(map(str.isdigit, said)):
+            break
+    return statements
+
+
 def _with_question(statements: list[Statement], question: str | None, language: Language) -> list[Statement]:
     """A response that opens with "1988." or "Yes.", or only lists names, says something only with its question."""
     asked = language.text.sentences(question[-_QUESTION_CHARACTERS:]) if question else []
@@ -201,6 +215,14 @@ def _as_yes_or_no(talk: Statement, question: str, language: Language) -> Stateme
     return None
 
 
+def _without_loose_yes_or_no(statements: list[Statement], language: Language) -> list[Statement]:
+    """A "No." that no question explains leaves it to the sentences beside it. Alone it stays, so as not to pass."""
+    is_loose = language.claims.is_yes_or_no
+    if all(is_loose(each.hypothesis) for each in statements if each.checkable):
+        return statements
+    return [replace(each, checkable=False) if is_loose(each.hypothesis) else each for each in statements]
+
+
 def _with_referents(statements: list[Statement], language: Language) -> list[Statement]:
     """Put a name in the place of an opening pronoun, where the sentences before leave no doubt."""
     checkable = [index for index, statement in enumerate(statements) if statement.checkable]
@@ -218,10 +240,6 @@ def _with_referents(statements: list[Statement], language: Language) -> list[Sta
                 start = len(pronoun) - len(kept)
                 resolved[index] = statements[index].framed(referent.removesuffix(kept), keep=slice(start, None))
     return resolved
-
-
-def _found(pattern: re.Pattern[str], text: str) -> list[Piece]:
-    return [Piece(match[0], *match.span()) for match in pattern.finditer(text)]
 
 
 def _placed(pieces: list[Piece], sentence: Piece) -> tuple[Piece, ...]:
