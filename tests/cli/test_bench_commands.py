@@ -76,8 +76,9 @@ def test_the_table_has_each_figure_with_its_interval_and_n(unfounded):
     assert "Titles: 20 generated items, 20 judged, 0 errors" in lines
     assert "Correct 100.0% 83.9 to 100.0 20 higher" in lines
     assert "9 100% (34-100) n=2" in lines
-    assert lines[-4] == "right wrong"
-    assert lines[-2:] == ["Correct 100% (84-100) n=20 0% (0-16) n=20", "Unjudged 0 0"]
+    assert lines[-1] == "To test the differences: unfounded compare run"
+    assert lines[-6] == "right wrong"
+    assert lines[-4:-2] == ["Correct 100% (84-100) n=20 0% (0-16) n=20", "Unjudged 0 0"]
     assert unfounded("report", "run")[1] == output
 
 
@@ -116,7 +117,9 @@ def test_a_dry_run_estimates_and_touches_nothing(unfounded, server):
 
 
 def test_the_list_has_other_packages_benchmarks_and_their_settings(unfounded):
-    assert "sums.largest (default 999): The largest term." in unfounded("bench", "--list")[1]
+    output = unfounded("bench", "--list")[1]
+    assert "sums.largest (default 999): The largest term." in output
+    assert "confidence: Does it know when it is wrong?" in output
 
 
 def test_text_from_models_and_files_stays_text(unfounded):

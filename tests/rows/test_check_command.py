@@ -104,6 +104,21 @@ def test_a_spreadsheet_shows_the_words(unfounded, name):
     assert (failed["status"], failed["risk"], failed["error"][:6]) == ("error", "", "Line 2")
 
 
+@pytest.mark.parametrize(("command", "name"), [("check", "out.csv"), ("check", "out.xlsx"), ("rag", "out.csv")])
+def test_a_spreadsheet_keeps_the_users_own_columns_with_their_rows(unfounded, command, name):
+    mine = [row | {"Agent": f"agent {n}", "Status": "open"} for n, row in enumerate(rows("opened", "FAIL", "shut"))]
+    unfounded(command, write_rows(IN, [*mine[:2], "{", mine[2]]), *WORDS, "--out", name)
+    written = [row.values for row in read_table(name)]
+
+    assert [(row["id"], row["status"], row["Agent"], row["input_Status"]) for row in written] == [
+        ("r0", "ok", "agent 0", "open"),
+        ("r1", "error", "agent 1", "open"),
+        ("", "error", "", ""),
+        ("r2", "ok", "agent 2", "open"),
+    ]
+    assert "|source|Agent|input_Status|claims|" in "|".join(written[0])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

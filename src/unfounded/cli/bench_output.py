@@ -1,5 +1,6 @@
 """What `bench`, `generate` and `report` print."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 
 from unfounded.benchmarks import BENCHMARKS
@@ -21,6 +22,7 @@ def print_runs(runs: Sequence[Run]) -> None:
         say(f"Report: {run.folder / REPORT}")
     if len(runs) > 1:
         output.print(*side_by_side({run.folder.name: run.summary for run in runs}), sep="\n")
+        say(f"\nTo test the differences: unfounded compare {shlex.quote(str(runs[0].folder.parent))}")
 
 
 def print_what_is_missing(run: Run, resume_advice: str) -> None:
@@ -59,6 +61,7 @@ def print_benchmarks() -> None:
     benchmarks = {name: BENCHMARKS.load(name) for name in BENCHMARKS.names()}
     rows = [[name, *(f"{n:,}" for n in benchmark.sizes)] for name, benchmark in benchmarks.items()]
     console().print(plain_table(["Benchmark", "quick", "standard", "paper"], rows))
+    say("", *(f"  {name}: {each.description}" for name, each in benchmarks.items() if each.description))
     if groups := benchmark_groups():
         say("\nGroups:")
         for group, members in groups.items():

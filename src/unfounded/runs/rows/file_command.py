@@ -10,6 +10,7 @@ from unfounded.errors import InputError
 from unfounded.runs.cluster import Cluster, RemoteEvaluator
 from unfounded.runs.rows.evaluator import Case, Evaluator, OnResult, Result, RowEvaluator, judge_all
 from unfounded.runs.rows.options import RowOptions
+from unfounded.runs.rows.own_columns import OwnColumns
 from unfounded.runs.rows.resume_journal import Journal, open_journal, plain_file
 from unfounded.runs.rows.run_folder import RunFormat, open_recorder
 from unfounded.runs.run import Run
@@ -73,20 +74,24 @@ class FileCommand(Generic[Case, Result]):
                 recorder = stack.enter_context(open_recorder(job.folder, self.run_format, in_use))
             writer = stack.enter_context(output)
             evaluator = stack.enter_context(self._evaluator(job.cluster, journal))
+            own_columns = OwnColumns(cases) if writer and writer.flat else None
             is_complete = True
 
             def on_result(case: Case | BadCase, result: Result) -> None:
                 nonlocal is_complete
                 is_complete = is_complete and not result.error
                 self.count(case, result)
-                if writer:
-                    writer.write((self.as_cells if writer.flat else self.as_record)(case, result))
+                if writer and own_columns:
+                    writer.write(own_columns.beside(self.as_cells(case, result)))
+                elif writer:
+                    writer.write(self.as_record(case, result))
                 if recorder:
                     recorder.add(case, result)
                 if show:
                     show(case, result)
 
-            evaluator.run(judge_all(evaluator, cases, on_result, journal=journal, total=total))
+            to_judge = own_columns.cases() if own_columns else cases
+            evaluator.run(judge_all(evaluator, to_judge, on_result, journal=journal, total=total))
             run = recorder.finish(Path(cases.name).name, evaluator.signature) if recorder else None
         return FileSummary(self.summarise(evaluator), is_complete, run)
 
