@@ -180,7 +180,7 @@ async def test_failed_rows_are_counted_beside_the_rate(server, failing):
     questions = [f"{'Spoil' if number < failing else 'Ask'} {number}?" for number in range(20)]
     tally = summary(await check_all(server, [Row(response=SOURCE[0], passages=SOURCE, question=q) for q in questions]))
     assert (tally.hallucination_rate.value, tally.hallucination_rate.n) == (0.0, 20 - failing)
-    assert f"{20 - failing} judged" in tally.lines()[0]
+    assert f"{20 - failing} answered" in tally.lines()[0]
     assert f"{failing} failed" in tally.lines()[0]
 
 
