@@ -220,6 +220,16 @@ def test_the_starter_corpus_is_called_a_demonstration_even_in_a_replay():
     assert bench(echo, only="titles", corpus=write_corpus("mills.jsonl", 10))["titles"].notes == []
 
 
+@pytest.mark.parametrize(("corpus", "is_noted"), [("mills.jsonl", True), (None, False)])
+def test_a_closed_book_test_on_the_users_own_documents_says_what_it_is(monkeypatch, corpus, is_noted):
+    monkeypatch.setattr(toy_benchmarks.Titles, "is_closed_book", True)
+    monkeypatch.setattr(toy_benchmarks.Titles, "description", "Does it know the titles?")
+    write_corpus("mills.jsonl", 10)
+    printed = str(bench(echo, only="titles", corpus=corpus, n=2))
+
+    assert ("was not shown your documents" in printed, "Does it know the titles?" in printed) == (is_noted, True)
+
+
 def test_larger_sizes_draw_from_goodwiki(monkeypatch):
     from unfounded import corpus
 

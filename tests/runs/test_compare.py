@@ -43,6 +43,7 @@ def test_a_real_gap_is_shown_with_the_items_behind_it(sums):
     ]
     assert board.winner(board.differences[0]) == "better"
     assert [int(item.prompt.split()[0]) for item in board.disagreements] == list(range(2, 20))
+    assert f"Expected: {worse.results()[2].gold[0]}" in str(compare(worse, better))
 
 
 def test_a_figure_that_is_no_mean_of_items_is_compared_as_it_is_defined(sums, monkeypatch):

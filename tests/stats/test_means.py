@@ -50,6 +50,10 @@ def test_a_ratio_pools_its_clusters_and_is_no_surer_than_their_number():
     assert ends(all_or_nothing) == pytest.approx(ends(rate(20, 40)), abs=0.02)
 
 
+def test_clusters_that_happen_to_agree_are_no_surer_than_their_members():
+    assert ends(ratio([2] * 5, [4] * 5)) == pytest.approx(ends(rate(10, 20)))
+
+
 def test_clustered_intervals_cover_the_truth_about_95_times_in_100():
     generator, covered = np.random.default_rng(0), 0
     for _ in range(400):

@@ -61,6 +61,7 @@ class Answer(Record):
 class Disagreement(Record):
     id: str
     prompt: str
+    gold: list[str]
     answers: dict[str, Answer]
 
 
@@ -147,7 +148,7 @@ def disagreement_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
     for benchmark, compared in comparison.benchmarks.items():
         for item in compared.disagreements:
             cells = {f"{run} {field}": value for run in comparison.runs for field, value in item.answers[run]}
-            yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, **cells}
+            yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, "gold": "; ".join(item.gold), **cells}
 
 
 def gap(difference: Difference, measure: Measure) -> str:
@@ -209,6 +210,8 @@ def _differing_items(compared: BenchmarkComparison) -> Iterator[_Block]:
 def _item_lines(items: Sequence[Disagreement], quote: Callable[[str], str]) -> Iterator[tuple[int, str]]:
     for item in items:
         yield 0, quote(one_line(f"{item.id}: {item.prompt}" if item.prompt else item.id, _QUOTED_CHARACTERS))
+        if item.gold:
+            yield 1, f"Expected: {quote(one_line('; '.join(item.gold), _QUOTED_CHARACTERS))}"
         for run, answer in item.answers.items():
             score = "" if answer.score in (None, 0, 1) else f" ({answer.score:.2f})"
             yield 1, f"{quote(run)}, {answer.outcome}{score}: {quote(one_line(answer.response, _QUOTED_CHARACTERS))}"

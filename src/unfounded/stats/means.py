@@ -16,33 +16,26 @@ _UNSEEN_SPREAD = 0.02
 
 def mean(values: Sequence[float], bounds: Bounds | None = None) -> Estimate:
     """The mean. Give `bounds` for values that cannot leave a range, such as (0, 1); without, one has no interval."""
-    return ratio(values, [1.0] * len(values), bounds)
+    return tallied_mean(Counter(values), bounds)
 
 
-def ratio(numerators: Sequence[float], denominators: Sequence[float], bounds: Bounds | None = None) -> Estimate:
-    """`sum(numerators) / sum(denominators)`, one pair for each cluster, such as the sentences of one response.
+def tallied_mean(counts: Mapping[float, int], bounds: Bounds | None = (0, 1)) -> Estimate:
+    """`mean`, given how often each value was seen. It suits a stream of rows."""
+    return _pooled({(value, 1.0): count for value, count in counts.items()}, bounds)
 
-    The spread is that between clusters, since their members go wrong together. `n` counts those that have members.
+
+def ratio(numerators: Sequence[float], denominators: Sequence[float], bounds: Bounds = (0, 1)) -> Estimate:
+    """`sum(numerators) / sum(denominators)`, a pair of counts for each cluster, such as the sentences of one response.
+
+    The spread is that between clusters, since their members go wrong together. Clusters that happen to agree still
+    give no more certainty than independent members would. `n` counts the clusters that have members.
     """
     return tallied_ratio(Counter(zip(numerators, denominators, strict=True)), bounds)
 
 
-def tallied_ratio(pairs: Mapping[tuple[float, float], int], bounds: Bounds | None = (0, 1)) -> Estimate:
+def tallied_ratio(pairs: Mapping[tuple[float, float], int], bounds: Bounds = (0, 1)) -> Estimate:
     """`ratio`, given how many clusters had each numerator and denominator. It suits a stream of rows."""
-    rows = [(top, bottom, count) for (top, bottom), count in pairs.items() if bottom and count]
-    if not rows:
-        return UNDEFINED
-    n = sum(count for _, _, count in rows)
-    total = math.fsum(bottom * count for _, bottom, count in rows)
-    value = math.fsum(top * count for top, _, count in rows) / total
-    variance = math.fsum((top - value * bottom) ** 2 * count for top, bottom, count in rows) / total**2
-    if bounds is not None:
-        return _bounded(value, variance, total**2 / math.fsum(each**2 * count for _, each, count in rows), n, bounds)
-    if n == 1:
-        return Estimate(value=value, low=None, high=None, n=1)
-    margin = math.sqrt(variance) * _critical(n)
-    floor = 0.0 if all(top >= 0 for top, _, _ in rows) else -math.inf  # counts and lengths
-    return Estimate(value=value, low=max(floor, value - margin), high=value + margin, n=n)
+    return _pooled(pairs, bounds, most_n=math.fsum(bottom * count for (_, bottom), count in pairs.items()))
 
 
 def stratified_mean(strata: Sequence[Sequence[float]], weights: Sequence[float], bounds: Bounds) -> Estimate:
@@ -92,16 +85,36 @@ def rescaled(estimate: Estimate, factor: float, offset: float = 0.0) -> Estimate
     return Estimate(value=offset + factor * estimate.value, low=low, high=high, n=estimate.n)
 
 
-def _bounded(value: float, variance: float, even_n: float, n: int, bounds: Bounds) -> Estimate:
+def _pooled(pairs: Mapping[tuple[float, float], int], bounds: Bounds | None, most_n: float = math.inf) -> Estimate:
+    rows = [(top, bottom, count) for (top, bottom), count in pairs.items() if bottom and count]
+    if not rows:
+        return UNDEFINED
+    n = sum(count for _, _, count in rows)
+    total = math.fsum(bottom * count for _, bottom, count in rows)
+    value = math.fsum(top * count for top, _, count in rows) / total
+    variance = math.fsum((top - value * bottom) ** 2 * count for top, bottom, count in rows) / total**2
+    if bounds is not None:
+        even_n = total**2 / math.fsum(bottom**2 * count for _, bottom, count in rows)
+        return _bounded(value, variance, even_n, n, bounds, most_n)
+    if n == 1:
+        return Estimate(value=value, low=None, high=None, n=1)
+    margin = math.sqrt(variance) * _critical(n)
+    floor = 0.0 if all(top >= 0 for top, _, _ in rows) else -math.inf  # counts and lengths
+    return Estimate(value=value, low=max(floor, value - margin), high=value + margin, n=n)
+
+
+def _bounded(
+    value: float, variance: float, even_n: float, n: int, bounds: Bounds, most_n: float = math.inf
+) -> Estimate:
     """Wilson's interval at the effective sample size, after Korn and Graubard. For 0s and 1s it is that of `rate`.
 
-    `even_n` is how many values of equal weight the `n` are worth.
+    `even_n` is how many values of equal weight the `n` are worth. The effective size is at most `most_n`.
     """
     floor, span = bounds[0], bounds[1] - bounds[0]
     share = min(1.0, max(0.0, (value - floor) / span))
     seen, most = variance * (even_n / span) ** 2, even_n * share * (1 - share)
     dispersion = (seen + _UNSEEN_SPREAD) / (most + _UNSEEN_SPREAD) * (_critical(n) / Z_95) ** 2 if n > 1 else 1.0
-    low, high = (floor + span * end for end in wilson(share, even_n / min(1.0, dispersion)))
+    low, high = (floor + span * end for end in wilson(share, min(most_n, even_n / min(1.0, dispersion))))
     return Estimate(value=value, low=min(low, value), high=max(high, value), n=n)
 
 

@@ -16,7 +16,7 @@ from unfounded.report.rows.tallies import CHECK_MEASURES, Failures, answer_rates
 from unfounded.report.rows.terminal import error_line, id_prefix
 from unfounded.report.summary import Result
 from unfounded.report.text import counted
-from unfounded.stats import rate, tallied_ratio
+from unfounded.stats import rate, tallied_mean
 from unfounded.tables.layouts import BadCase
 
 _MEANINGS = {
@@ -94,7 +94,7 @@ def rag_line(result: RagResult) -> Text:
 
 @dataclass
 class RagTally:
-    scores: dict[str, Counter[tuple[float, float]]] = field(default_factory=lambda: defaultdict(Counter))
+    scores: dict[str, Counter[float]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
     blamed: Counter[str | None] = field(default_factory=Counter)
     statuses: Counter[str] = field(default_factory=Counter)  # of the responses that were checked
@@ -107,7 +107,7 @@ class RagTally:
             self.failures.add(result.error)
             return
         for name, score in _scores(result).items():
-            self.scores[name][score, 1] += 1
+            self.scores[name][score] += 1
         self.skipped.update(result.skipped.items())
         self.blamed[result.blame] += 1
         if result.hallucinated is not None:
@@ -121,7 +121,7 @@ class RagTally:
 
     def metrics(self) -> Metrics:
         return {
-            **{name: tallied_ratio(self.scores[name]) for name in _MEANINGS},
+            **{name: tallied_mean(self.scores[name]) for name in _MEANINGS},
             "hallucination_rate": rate(self.hallucinated, self.statuses["ok"]),
             **answer_rates(self.statuses if self._has_seen_answers else Counter()),
             **{f"{stage}_fault_rate": rate(self.blamed[stage], self.blamed.total()) for stage in _STAGES},

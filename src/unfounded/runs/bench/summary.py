@@ -14,6 +14,10 @@ _DEMONSTRATION = (
     "These figures are a demonstration: the starter corpus is a few dozen short, model-written articles. "
     "For a measurement, use --size standard or your own --corpus."
 )
+_CLOSED_BOOK = (
+    "The subject was not shown your documents, so this tests what it already knows. If they are private, it can only "
+    "refuse or make things up. To test how well it keeps to documents that it is given, use --only intrinsic."
+)
 
 
 def summarise_benchmark(benchmark_run: BenchmarkRun, results: Sequence[Result]) -> BenchmarkSummary:
@@ -71,6 +75,8 @@ def _run_notes(benchmark_run: BenchmarkRun, styled: bool) -> Iterable[str]:
     judged_with = context.corpus if benchmark.judges_with_corpus else None
     if (source and source.starter) or (judged_with is not None and judged_with.is_starter):
         yield _DEMONSTRATION
+    if benchmark.is_closed_book and source and source.given_as not in (None, context.language.large_corpus):
+        yield _CLOSED_BOOK
     if source and judged_with is not None and source.fingerprint != judged_with.fingerprint:
         yield f"The items were made from {source}, and judged against another corpus, {judged_with.name}."
     if (room := context.language.lengths.per_token) != 1:

@@ -253,15 +253,12 @@ def _disagreements(runs: Mapping[str, ItemScores], keys: Sequence[Key], metric: 
         scores = [each.score for each in item.answers.values() if each.score is not None]
         return max(scores, default=0) - min(scores, default=0)
 
-    results = next(iter(runs.values())).results
-    items = (
-        Disagreement(
-            id=results[key].id,
-            prompt=results[key].prompt,
-            answers={name: answer(run, key) for name, run in runs.items()},
-        )
-        for key in keys
-    )
+    def disagreement(key: Key) -> Disagreement:
+        item = next(iter(runs.values())).results[key]
+        answers = {name: answer(run, key) for name, run in runs.items()}
+        return Disagreement(id=item.id, prompt=item.prompt, gold=item.gold or [], answers=answers)
+
+    items = map(disagreement, keys)
     differing = [item for item in items if width(item) or len({each.outcome for each in item.answers.values()}) > 1]
     return sorted(differing, key=width, reverse=True)
 
