@@ -3,15 +3,14 @@ BIN := .venv/bin
 
 .PHONY: demo test lint
 
-# Exit code 3 is a run in which some item had no verdict, which a model this small can cause by rambling.
 demo: .venv/installed
-	$(BIN)/unfounded bench local:HuggingFaceTB/SmolLM2-135M-Instruct --only precise-wiki-qa,mixed-entities \
-		|| [ $$? -eq 3 ]
+	$(BIN)/unfounded bench local:HuggingFaceTB/SmolLM2-135M-Instruct --only precise-wiki-qa,mixed-entities --seed 1
 	$(BIN)/unfounded check --source "The Aber mill was built in 1821. It wove flannel and closed in 1988." \
 		--response "The mill made flannel. It closed in 1998, after a fire."
 
+# Each process holds its own models, hence the limit.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
