@@ -113,6 +113,28 @@ def test_a_bare_answer_is_joined_to_its_question(question, answer, expected):
 
 
 @pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How long is the trial?", "The free trial lasts 14 days."),
+        ("How much is shipping?", "Shipping costs €5."),
+        ("When do refunds arrive?", "Refunds take five working days."),
+        ("When does the office open?", "The office opens at 9."),
+        ("Who built the mill?", "Hugh Parry built the mill."),
+        ("Who is the author?", "Ann Lee wrote it."),
+    ],
+)
+def test_a_short_sentence_is_not_joined_to_its_question(question, answer):
+    assert checked(answer, question) == [answer]
+
+
+@pytest.mark.parametrize(
+    "answer", ["Shipping costs and taxes", "A house built in 1820", "The cost each month", "Time to read books"]
+)
+def test_a_word_that_is_elsewhere_a_verb_makes_no_sentence(answer):
+    assert checked(answer, "What is the problem?") == [f"{answer} is the problem."]
+
+
+@pytest.mark.parametrize(
     ("answer", "expected"),
     [
         ("Sure.", ["the mill is open."]),

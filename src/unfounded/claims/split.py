@@ -199,7 +199,7 @@ def _with_question(statements: list[Statement], question: str | None, language: 
 def _as_answer(statement: Statement, question: str, language: Language) -> Statement | None:
     """What a bare answer states in reply to `question`. None for a sentence that stands alone."""
     start = language.claims.bare_answer_start(statement.hypothesis)
-    if not language.claims.is_fragment(answer := statement.hypothesis[start:]):
+    if not language.claims.is_bare_answer(answer := statement.hypothesis[start:], question):
         return None
     frame = language.claims.frame_answer(question, answer)
     length = len(answer.rstrip(".! ")) if frame.keeps_answer else 0

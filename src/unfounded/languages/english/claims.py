@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from unfounded.languages.english.facts import lexicon
 from unfounded.languages.english.refusals.phrases import INVITATION
 from unfounded.languages.patterns import any_of, word_set
 from unfounded.languages.rules.claims import ClaimRules, Frame
@@ -139,6 +140,10 @@ _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|
 # Signs that a few words are a sentence: a verb that is not the last word, or a pronoun for a subject.
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}ed)\b(?!\W*$)|['’](?:re|m|ve|ll)\b|^(?i:it|he|she|they|i|we)\b")
 _LONGEST_FRAGMENT = 6
+_BEFORE_NO_VERB = (
+    lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.CONJUNCTIONS | lexicon.RELATIVES | lexicon.NUMBERS
+)
+_BEFORE_AN_OBJECT = lexicon.DETERMINERS | lexicon.NUMBERS
 # "The answer is ", and before a name or a figure "It was probably 1988"
 _BEFORE_BARE_ANSWER = re.compile(
     r"(?:the|my) (?:correct |final |short )?answer (?:is|would be):? "
@@ -204,6 +209,9 @@ class EnglishClaimRules(ClaimRules):
 
     def is_fragment(self, text: str) -> bool:
         return self.is_yes_or_no(text) or (len(text.split()) <= _LONGEST_FRAGMENT and not _VERB.search(text))
+
+    def is_bare_answer(self, text: str, question: str) -> bool:
+        return self.is_fragment(text) and not _has_common_verb(text, question)
 
     def bare_answer_start(self, text: str) -> int:
         opening = _BEFORE_BARE_ANSWER.match(text)
@@ -283,3 +291,19 @@ def _opening_hours(times: re.Match[str]) -> str:
 def _clock(hour: str, minute: str) -> str:
     """As answers usually give it: the encoder cannot convert from the 24-hour clock."""
     return f"{(int(hour) - 1) % 12 + 1}:{int(minute):02} {'AM' if int(hour) < 12 else 'PM'}"
+
+
+def _has_common_verb(reply: str, question: str) -> bool:
+    """True for "Shipping costs 5 euros", and false for "Shipping costs and taxes" or "A house built in 1820"."""
+    words, asked = reply.split(), set(re.findall(r"\w+", question.lower()))
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        if before.lower() in _BEFORE_NO_VERB or not before[-1].isalpha():
+            continue
+        verb = lexicon.THIRD_PERSON.get(word, word)
+        if verb in lexicon.SIMPLE_PAST or (verb in lexicon.VERBS and verb not in lexicon.ALSO_NOUNS):
+            return True
+        has_object = after in _BEFORE_AN_OBJECT or any(map(str.isdigit, after))
+        is_asked = not asked.isdisjoint((word, verb)) and after in lexicon.PREPOSITIONS - {"of"}
+        if (verb in lexicon.ALSO_NOUNS or verb in lexicon.PAST_OR_PARTICIPLE) and (has_object or is_asked):
+            return True
+    return False

@@ -40,6 +40,10 @@ class ClaimRules(ABC):
     def is_fragment(self, text: str) -> bool:
         """Whether a text is a few words that are no sentence by themselves."""
 
+    def is_bare_answer(self, text: str, question: str) -> bool:
+        """Whether a reply says something only together with `question`."""
+        return self.is_fragment(text)
+
     @abstractmethod
     def bare_answer_start(self, text: str) -> int:
         """Where "1988" starts in "The answer is 1988", whose other words say nothing. 0 if there are no such words."""
