@@ -92,7 +92,7 @@ def test_results_on_standard_output_are_alone_there(unfounded):
     packed = gzip.compress(f"Source;Response\n{SOURCE};opened\n".encode("utf-16"))
     done = run_process("check", "-", *WORDS, "--out", "-", input=packed)
     assert (done.returncode, json.loads(done.stdout)["hallucinated"]) == (0, False)
-    assert b"1 row: 1 judged" in done.stderr
+    assert b"1 row: 1 answered" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])

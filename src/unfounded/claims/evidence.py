@@ -27,6 +27,7 @@ _ENOUGH_CHARACTERS = 200
 _WELL_COVERED = 0.85
 _CANDIDATES = 60
 _MOST_QUOTED = 3
+_LEAST_SHARE_OF_LIKENESS = 0.5  # of the nearest unit's; sentences on other matters sway the multilingual encoder
 PREFIX_LETTERS = 4
 
 
@@ -125,7 +126,9 @@ class SourceIndex:
         ranked = list(range(len(self.units)))
         if len(ranked) > _MOST_QUOTED:
             (vector,) = load_embedder(self.language.embedder_checkpoint).embed_now([claim])
-            ranked = (-self._vectors @ vector).argsort(kind="stable").tolist()
+            likeness = self._vectors @ vector
+            least = min(likeness.max(), likeness.max() * _LEAST_SHARE_OF_LIKENESS)
+            ranked = [number for number in (-likeness).argsort(kind="stable").tolist() if likeness[number] >= least]
         ranked = list(dict.fromkeys([*ranked[:1], *matched, *ranked]))
         fitting = sum(total <= characters for total in accumulate(map(self._size, ranked)))
         return ranked[: max(fitting, 2)]
