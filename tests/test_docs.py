@@ -29,7 +29,14 @@ ONLY_PARSED = re.compile(
     r"^unfounded serve|^unfounded rag .*--judge|--(checkpoint|config|data|scheduler|workers)\b"
     r"|--method (?!llm|nli)|--lang ko|[가-힣]|DATA/|wiki-en|goodwiki|wikipedia-|://|tests/"
 )
-QUICK_BENCHMARKS = {"precise-wiki-qa", "mixed-entities", "generated-entities", "non-existent-refusal", "prism"}
+QUICK_BENCHMARKS = {
+    "intrinsic",
+    "precise-wiki-qa",
+    "mixed-entities",
+    "generated-entities",
+    "non-existent-refusal",
+    "prism",
+}
 
 
 def each_page(wanted=lambda page: True):
@@ -150,6 +157,10 @@ def prepared(tmp_path_factory, server):
     for name, table in {"answers": rows, "before": rows, "after": rows, "labelled": labelled}.items():
         with (folder / f"{name}.csv").open("w", newline="") as file:
             csv.writer(file).writerows([table[0], *(row.values() for row in table)])
+    book = openpyxl.Workbook()
+    for line in (["Ticket #", "Asked", "Article", "Reply sent"], *(list(row.values()) for row in rows)):
+        book.active.append(line)
+    book.save(folder / "Support log.xlsx")
     for name in ("handbook", "docs"):
         shutil.copytree(ROOT / "tests" / "writers" / "handbook", folder / name)
     quiz = [{"prompt": f"When did mill {n} close?", "gold": str(1988 + n % 2)} for n in range(10)]
