@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 from contextlib import suppress
 from typing import Annotated, NoReturn
 
@@ -23,10 +24,12 @@ from unfounded.cli.commands import (
     validate,
 )
 from unfounded.cli.flag_groups import add_commands
-from unfounded.errors import StorageError, UnfoundedError, is_disk_full
+from unfounded.errors import BAD_INPUT, UnfoundedError, is_disk_full
 from unfounded.terminal import printable
 from unfounded.version import __version__
 
+_BUG = 70  # EX_SOFTWARE. Python's own 1 would pass for a failed gate.
+_PIPE_CLOSED = 141  # what a shell shows for a program that SIGPIPE ended
 _DISK_FULL = "The disk is full: cannot write the output. Free some space and run the same command again."
 
 
@@ -34,13 +37,25 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or pipe may lack the characters of what we quote
         sys.stdout.reconfigure(errors="replace")
     try:
-        build_app()(prog_name="unfounded")
+        _run_app()
     except UnfoundedError as error:
-        _fail(error)
-    except OSError as error:
-        if not is_disk_full(error):
-            raise
-        _fail(StorageError(_DISK_FULL))
+        _end(error.exit_code, f"Error: {error}")
+    except BrokenPipeError:
+        _end(_PIPE_CLOSED)
+    except Exception as error:
+        if isinstance(error, OSError) and is_disk_full(error):
+            _end(BAD_INPUT, f"Error: {_DISK_FULL}")
+        _end(_BUG, f"{traceback.format_exc()}Error: unfounded failed unexpectedly. Please report the lines above.")
+
+
+def _run_app() -> None:
+    try:
+        build_app()(prog_name="unfounded")
+    except SystemExit as stop:
+        if isinstance(cause := stop.__context__, BrokenPipeError | typer.Abort):  # Typer ends with 1 on these
+            raise cause from cause.__cause__
+        print(end="", flush=True)  # what is left in the buffer may fail too
+        raise
 
 
 def build_app() -> typer.Typer:
@@ -93,12 +108,13 @@ def _root(
     """
 
 
-def _fail(error: UnfoundedError) -> NoReturn:
-    with suppress(OSError):
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-    for stream in (sys.stdout, sys.stderr):
+def _end(code: int, message: str = "") -> NoReturn:
+    if message:
+        with suppress(OSError):
+            print(printable(message), file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
         except OSError:  # Python would try again as it ends, and change the exit code
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(error.exit_code)
+    sys.exit(code)

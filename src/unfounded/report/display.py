@@ -1,5 +1,6 @@
 """Progress on standard error: bars on a terminal, and a line now and then in a log."""
 
+import errno
 import threading
 import time
 from collections.abc import Iterator
@@ -25,7 +26,13 @@ _SECONDS_BETWEEN_LINES = 30
 
 def console(*, stderr: bool = False) -> Console:
     """A console that prints text as it is: no markup, emoji codes or highlighting."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would end the process with 1, the code of a failed gate."""
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
 
 @contextmanager
