@@ -32,10 +32,13 @@ def test_a_dry_run_and_a_refused_name_remove_nothing(unfounded):
     assert sorted(path.name for path in Path().iterdir()) == ["gate.xml", "rows.jsonl"]
 
 
-def test_compare_leaves_no_earlier_comparison(unfounded):
+@pytest.mark.parametrize(
+    ("out", "differing"), [("comment.md", "changed.csv"), ("comparison.json", "changed.xlsx"), ("a.md", "b.jsonl.gz")]
+)
+def test_compare_leaves_no_earlier_comparison(unfounded, out, differing):
     for name, bad in {"main": [], "branch": [0]}.items():
         check_app(unfounded, name, app_rows(4, bad=bad))
-    files = ["--out", "comment.md", "--differing", "changed.csv"]
+    files = ["--out", out, "--differing", differing]
 
     def written():
         return [Path(name).exists() for name in files[1::2]]
@@ -52,3 +55,21 @@ def test_compare_removes_no_input_and_no_file_of_a_run(unfounded, name):
 
     assert unfounded("compare", "main.jsonl.run", "main-rows.jsonl", "--differing", name)[0] == 2
     assert Path(name).exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content"),
+    [
+        (["check", "gone.jsonl", "--junit"], "pom.xml", "<project/>"),
+        (["compare", "main.jsonl", "gone", "--out"], "README.md", "# My app"),
+        (["compare", "main.jsonl", "gone", "--out"], "package.json", '{"name": "my-app"}'),
+        (["compare", "main.jsonl", "gone", "--differing"], "labels.xlsx", "PK\x03\x04 and damaged"),
+        (["compare", "main.jsonl", "main.jsonl", "--differing"], "answers.csv", "id,prompt,response\n1,a,b\n"),
+    ],
+)
+def test_a_file_that_is_no_report_is_not_removed(unfounded, command, name, content):
+    check_app(unfounded, "main", app_rows(2))
+    Path(name).write_text(content)
+    unfounded(*command, name)
+
+    assert Path(name).read_text() == content

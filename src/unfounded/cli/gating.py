@@ -6,7 +6,7 @@ import typer
 from rich.text import Text
 
 from unfounded.cli.flags import GateFlags
-from unfounded.cli.stale_reports import remove_stale_report
+from unfounded.cli.stale_reports import is_junit, remove_stale_report
 from unfounded.errors import GATE_FAILED
 from unfounded.report.display import console
 from unfounded.report.text import one_line
@@ -20,7 +20,7 @@ _ROW_CHARACTERS = 200
 
 def open_gate(flags: GateFlags) -> Gate:
     """Call it before anything that may fail, so that an earlier JUnit file is gone by then."""
-    remove_stale_report(flags.junit, [".xml"])
+    remove_stale_report(flags.junit, is_junit)
     return Gate(flags.fail_if, flags.baseline, flags.min_judged, flags.junit)
 
 

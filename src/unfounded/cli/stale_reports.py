@@ -1,24 +1,47 @@
-"""Removing the report of an earlier command, which CI would publish as this one's if this one ended in an error."""
+"""Removing the report of an earlier command, which CI would publish as this one's if this one ended in an error.
 
-from collections.abc import Collection
+A report is known by its content, so that a mistaken name costs the user no file.
+"""
+
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
-from unfounded.errors import writing
+from unfounded import progress
+from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
-from unfounded.runs.folder import ITEMS, MANIFEST, RESULTS, SUMMARY
-from unfounded.runs.run import folder_beside
+from unfounded.report.comparison import LAST_HEADING, Comparison
+from unfounded.tables import TableRow, read_table, read_text
 
 
-def remove_stale_report(name: str | None, suffixes: Collection[str], inputs: Collection[str] = ()) -> None:
-    """A name that the command will refuse is left alone: another suffix, an input, or a file of a run."""
-    if name is None or (path := user_path(name)).suffix.lower() not in suffixes:
+def remove_stale_report(name: str | None, is_report: Callable[[Path], bool]) -> None:
+    if name is None:
         return
-    with writing(path):
-        is_input = path.resolve() in [user_path(each).resolve() for each in inputs]
-        if path.is_file() and not is_input and not _belongs_to_a_run(path):
+    path = user_path(name)
+    with writing(path), progress.silenced():
+        try:
+            is_stale = path.is_file() and is_report(path)
+        except (InputError, ValueError):
+            is_stale = False
+        if is_stale:
             path.unlink()
 
 
-def _belongs_to_a_run(path: Path) -> bool:
-    in_run_folder = any(path.with_name(name).exists() for name in (SUMMARY, MANIFEST))
-    return (in_run_folder and path.name in (SUMMARY, RESULTS, ITEMS, MANIFEST)) or folder_beside(path).exists()
+def is_junit(path: Path) -> bool:
+    return path.suffix.lower() == ".xml" and "<testsuites" in read_text(path)
+
+
+def is_comparison(path: Path) -> bool:
+    if path.suffix.lower() == ".md":
+        text = read_text(path)
+        return text.startswith("### ") and f"\n### {LAST_HEADING}\n" in text
+    return path.suffix.lower() == ".json" and bool(Comparison.model_validate_json(read_text(path)))
+
+
+def lists_disagreements(path: Path) -> bool:
+    shared = ["benchmark", "id", "prompt", "gold"]
+    with closing(read_table(path, expect=shared)) as rows:
+        first = next(rows, None)
+    names = list(first.values) if isinstance(first, TableRow) else []
+    # Each run's columns end with its response. A column after those is the user's own work.
+    return names[: len(shared)] == shared and names[-1].endswith(" response")

@@ -15,6 +15,8 @@ from unfounded.report.terminal_tables import as_plain_text, plain_table
 from unfounded.report.text import one_line
 from unfounded.terminal import printable
 
+LAST_HEADING = "How to read it"
+
 _ITEMS_SHOWN = 5
 _QUOTED_CHARACTERS = 100
 
@@ -187,7 +189,7 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
         yield _Grid(["Metric", "Pair", "Difference (95% interval)", "Finding"], rows)
         yield from _differing_items(compared)
         yield from (f"Note: {note}" for note in compared.notes)
-    yield _Heading("How to read it")
+    yield _Heading(LAST_HEADING)
     yield "Runs share a rank unless their difference is significant. Differences are paired, item by item."
     if comparison.tests > 1:
         yield f"Their intervals are widened so that all {comparison.tests:,} hold together 95% of the time."

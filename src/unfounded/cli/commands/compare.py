@@ -37,7 +37,7 @@ def compare(
     \b
     unfounded compare before.jsonl after.jsonl --differing changed.xlsx
     """
-    from unfounded.cli.stale_reports import remove_stale_report
+    from unfounded.cli.stale_reports import is_comparison, lists_disagreements, remove_stale_report
     from unfounded.report.comparison import comparison_tables
     from unfounded.report.display import console
     from unfounded.runs.compare import compare as compare_runs
@@ -45,8 +45,8 @@ def compare(
     from unfounded.runs.run import open_runs
     from unfounded.tables.files import STANDARD_STREAM
 
-    for name, suffixes in ((out, [".json", ".md"]), (differing, [".csv", ".tsv", ".xlsx", ".json", ".jsonl"])):
-        remove_stale_report(name, suffixes, inputs=runs)
+    remove_stale_report(out, is_comparison)
+    remove_stale_report(differing, lists_disagreements)
     opened = [run for path in runs for run in open_runs(path)]
     comparison = compare_runs(*opened, metrics=metric or ())
     write_comparison(comparison, opened, out, differing)
