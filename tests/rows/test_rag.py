@@ -12,6 +12,7 @@ from support.word_detector import read_rows, write_rows
 import unfounded as package
 from unfounded.detectors.rag import LocalAssessor
 from unfounded.detectors.rag.evaluate import answer_relevance, context_precision
+from unfounded.tables import as_list, read_table
 
 QUESTION = "When did the Aber mill close?"
 CLOSED, BUILT = "The Aber mill closed in 1988.", "The Aber mill was built in 1821."
@@ -179,6 +180,13 @@ def test_the_command_writes_results_a_report_and_gates(unfounded, tmp_path):
     assert (code, "retrieval is to blame: The passages lack the reference answer." in out) == (1, True)
     assert unfounded(*command, "--fail-if", "faithfulness<0.9", "--out", "out.csv")[0] == 0
     assert unfounded(*command, "--baseline", "out.csv.run")[0] == 0
+
+
+def test_a_spreadsheet_of_results_keeps_the_reference(unfounded, tmp_path):
+    write_rows(tmp_path / "rows.jsonl", [{"contexts": [CLOSED], "reference": BUILT}])
+
+    assert unfounded("rag", "rows.jsonl", "--method", "words", "--out", "out.csv")[0] == 0
+    assert [as_list(row.get("gold")) for row in read_table("out.csv")] == [[BUILT]]
 
 
 def test_a_file_with_nothing_to_judge_is_refused(unfounded, tmp_path):

@@ -55,6 +55,7 @@ def rag_cells(case: RagRow | BadCase, result: RagResult) -> dict[str, Any]:
         **{name: record[name] for name in ("id", "status", *_MEANINGS, "blame", "reason", "hallucinated")},
         "skipped": "\n".join(f"{name}: {why}" for name, why in result.skipped.items()),
         "question": row.question,
+        "gold": json.dumps(row.references, ensure_ascii=False) if row.references else None,
         "response": row.response,
         "unfounded_words": "\n".join(span.text for span in result.spans),
         "error": result.error and result.error.message,
