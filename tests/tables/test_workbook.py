@@ -66,6 +66,18 @@ def test_a_header_merged_over_columns_names_each(cases, tmp_path):
     assert cases(tmp_path / "a.xlsx")[0].row.passages == ("one", "two", "three")
 
 
+def test_the_second_line_of_a_header_is_no_row(cases, tmp_path):
+    table = [["id", "response", "contexts"], [None, None, "first", "second"], [1, "r", "one", "two"]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(["A1:A2", "B1:B2", "C1:D1"], Data=table))
+    assert [(case.id, case.row.passages) for case in cases(tmp_path / "a.xlsx")] == [(1, ("one", "two"))]
+
+
+def test_a_label_merged_down_the_side_of_a_table_hides_no_row(cases, tmp_path):
+    table = [["May", "response", "source"], [None, "a", "x"], [None, "b", "y"]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(["A1:A3"], Data=table))
+    assert [case.row.response for case in cases(tmp_path / "a.xlsx")] == ["a", "b"]
+
+
 @pytest.mark.parametrize("cell", ["=A2", "#N/A"])
 def test_a_cell_with_no_value_is_pointed_out_once(cases, tmp_path, caplog, cell):
     (tmp_path / "a.xlsx").write_bytes(workbook(Data=[["response", "source"], ["a", "b"], ["c", cell]]))

@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
-from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, find_header, grid_rows
+from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, Note, find_header, grid_rows
 from unfounded.tables.rows import BadRow, TableRow, count_expected
 from unfounded.tables.text import NOT_DECODED, UNDECODABLE, bounded_lines
 
@@ -25,7 +25,9 @@ class _Dialect(NamedTuple):
     width: int = 0
 
 
-def delimited_rows(stream: TextIO, head: str, name: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
+def delimited_rows(
+    stream: TextIO, head: str, name: str, expected: frozenset[str], note: Note
+) -> Iterator[TableRow | BadRow]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     stated = _STATED_SEPARATOR.match(head)
     separators = stated[1] if stated else _USUAL_SEPARATORS + _RARE_SEPARATORS
@@ -34,7 +36,7 @@ def delimited_rows(stream: TextIO, head: str, name: str, expected: frozenset[str
     lines = _Lines(bounded_lines(stream, name), name)
     if stated:
         next(lines)
-    return grid_rows(_records(lines, dialect), expected)
+    return grid_rows(_records(lines, dialect), expected, note)
 
 
 def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) -> tuple[tuple[float, ...], _Dialect]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.tables.delimited import delimited_rows
 from unfounded.tables.files import UserFile, user_file
+from unfounded.tables.grid import Note
 from unfounded.tables.json_rows import json_rows, looks_like_json
 from unfounded.tables.rows import BadRow, RowSource, TableRow, column_key
 from unfounded.tables.text import encoding_of, open_text
@@ -42,6 +44,7 @@ def open_table(
 ) -> Iterator[RowSource]:
     """`read_table` for several passes: a workbook is loaded once, and each guess is made and announced once."""
     expected = frozenset(map(column_key, expect))
+    note = cache(lambda guess: progress.note(f"{file.name}, {guess}"))
     magic = file.head(8)
     if magic.startswith(_PARQUET_MARK):
         from unfounded.tables.parquet import parquet_rows
@@ -52,19 +55,21 @@ def open_table(
         from unfounded.tables.workbook import load_sheet
 
         with file.plain_path() as path:
-            rows = load_sheet(path, file.name, expected, sheet)
+            rows = load_sheet(path, file.name, expected, sheet, note)
         yield rows
     elif magic.startswith(_PDF_MARK):
         raise InputError(f"{file.name} is a PDF, not a table. Give JSON Lines, JSON, CSV, Excel or Parquet.")
     else:
-        yield partial(_text_rows, file, encoding_of(file, encoding), expected)
+        yield partial(_text_rows, file, encoding_of(file, encoding), expected, note)
 
 
-def _text_rows(file: UserFile, encoding: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
+def _text_rows(file: UserFile, encoding: str, expected: frozenset[str], note: Note) -> Iterator[TableRow | BadRow]:
     with open_text(file, encoding) as stream:
         head = stream.read(_HEAD_CHARACTERS)
     if _MARKUP.match(head):  # many web applications export these under the name .xls
         raise InputError(f"{file.name} is HTML or XML inside. Open it as a spreadsheet and save it as .xlsx or CSV.")
-    read_rows = json_rows if looks_like_json(head, file.suffix) else delimited_rows
     with open_text(file, encoding) as stream:
-        yield from read_rows(stream, head, file.name, expected)
+        if looks_like_json(head, file.suffix):
+            yield from json_rows(stream, head, file.name, expected)
+        else:
+            yield from delimited_rows(stream, head, file.name, expected, note)

@@ -21,7 +21,7 @@ from python_calamine import (
 from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.tables import limits
-from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, find_header, grid_rows
+from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, Note, find_header, grid_rows
 from unfounded.tables.rows import RowSource, count_expected
 
 # These two look into a sheet's XML, for what calamine does not tell or tells too late.
@@ -32,7 +32,7 @@ _CELL_WITHOUT_A_VALUE = re.compile(
 )
 
 
-def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | None) -> RowSource:
+def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | None, note: Note) -> RowSource:
     """The `wanted` sheet, or else the one that holds the table."""
     try:
         _refuse_if_too_large(path, name)
@@ -51,7 +51,10 @@ def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | No
     header_line = header.line if header else None
     if header and any(header.line <= top < bottom for (top, _), (bottom, _) in sheet.merged_cell_ranges or ()):
         progress.note(f"{name} has cells merged over several rows. Each row is read apart, with the merged value.")
-    return lambda: grid_rows(_grid(sheet, header_line), expected)
+    rest_of_header = _rest_of_header(sheet, header, expected) if header else range(0)
+    return lambda: grid_rows(
+        (row for row in _grid(sheet, header_line) if row.line not in rest_of_header), expected, note
+    )
 
 
 def _refuse_if_too_large(path: Path, name: str) -> None:
@@ -118,6 +121,16 @@ def _sheet_with_the_table(book: CalamineWorkbook, name: str, expected: frozenset
 
 def _header(sheet: CalamineSheet, expected: frozenset[str]) -> Cells | None:
     return find_header(list(islice(_grid(sheet), HEADER_SEARCH_ROWS)), expected)
+
+
+def _rest_of_header(sheet: CalamineSheet, header: Cells, expected: frozenset[str]) -> range:
+    """The lines that a known column's name is merged down over, to make room for a second tier of names."""
+    last_lines = [
+        bottom + 1
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        if top + 1 == header.line and count_expected(header.cells[left : left + 1], expected)
+    ]
+    return range(header.line + 1, max(last_lines, default=0) + 1)
 
 
 def _grid(sheet: CalamineSheet, header_line: int | None = None) -> Iterator[Cells]:
