@@ -58,6 +58,15 @@ def test_a_check_run_is_a_baseline_for_a_new_one(unfounded):
     assert "hallucination_rate no worse than the baseline: worse: the change is +80.0 points" in output
 
 
+def test_the_verdicts_of_an_unfinished_check_are_opened(unfounded, monkeypatch):
+    monkeypatch.setattr("unfounded.runs.rows.resume_journal.__version__", "99")
+    code, _, errors = check_app(unfounded, "unfinished", app_rows(3))
+
+    assert (code, len(read_rows("unfinished.jsonl"))) == (0, 3)
+    assert "version was 0.1.0 and is 99" in errors
+    assert not Path("unfinished.jsonl.resume").exists()
+
+
 def test_a_labelled_sheet_still_fits_its_run(unfounded):
     assert unfounded("audit", "check", "--labels", "audit.csv")[0] == 0
     audit = open_runs("check")[0]["check"].audit
