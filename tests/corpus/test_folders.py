@@ -1,5 +1,7 @@
 """A folder of the user's own files: what is read, and what is said of the rest."""
 
+from pathlib import Path
+
 import pytest
 from support.documents import BRIDGE, CANAL, texts, write_folder, zipped
 
@@ -75,3 +77,35 @@ def test_korean_documents_that_are_read_as_english_are_pointed_out(tmp_path, not
     folder = write_folder(tmp_path / "docs", {"sejong.txt": KOREAN})
     open_corpus(folder, "en")
     assert notes == [f"The documents in {folder} look Korean, but are read as English. Give --lang ko."]
+
+
+def open_document_sheet(*rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    sheet = f'<office:spreadsheet><table:table table:name="Prices">{table}</table:table></office:spreadsheet>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content><office:body>{sheet}</office:body></office:document-content>",
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("prices.xls", Path(__file__).with_name("prices.xls").read_bytes()),
+        ("prices.ods", open_document_sheet(("title", "text"), ("Tea", "A pot costs 3 euros."))),
+        ("prices.qmd", "---\ntitle: Tea\nformat: html\n---\n\nA pot costs **3** euros."),
+        ("prices.Rmd", "# Tea\n\nA pot costs 3 euros."),
+    ],
+    ids=["xls", "ods", "qmd", "Rmd"],
+)
+def test_the_rarer_kinds_of_workbook_and_of_markdown_are_read(folder, name, content):
+    assert texts(open_corpus(write_folder(folder, {name: content}))) == {"a": BRIDGE, "Tea": "A pot costs 3 euros."}
+
+
+def test_a_link_to_the_page_that_a_quarto_file_becomes_finds_it(tmp_path):
+    pages = {"a.qmd": f"{BRIDGE} [More](b.html)", "b.qmd": CANAL}
+    assert open_corpus(write_folder(tmp_path / "site", pages)).find("b").difficulty is not None

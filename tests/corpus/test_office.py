@@ -1,9 +1,12 @@
 """Word and PowerPoint files, with XML in the shapes that those programs write."""
 
+import gzip
+
 import pytest
 from support.documents import BRIDGE, texts, write_folder, zipped
 
 from unfounded.corpus import open_corpus
+from unfounded.corpus.readers import files, office
 from unfounded.errors import InputError
 
 PREFIXES = {
@@ -145,9 +148,26 @@ def test_a_word_file_is_read_inside_an_archive(read):
         (zipped({"readme.txt": BRIDGE}), "it has no word/document.xml"),
         (zipped({"word/document.xml": "<w:document"}), "cut off or damaged"),
         (docx(paragraph("<w:r><w:drawing/></w:r>")), "has no text"),
+        (zipped({"word/document.xml": '<!DOCTYPE p [<!ENTITY a "Words.">]><p><t>&a;</t></p>'}), "has a DOCTYPE"),
+        (docx("<w:sdt>" * 5000 + "</w:sdt>" * 5000), "nested too deeply"),
     ],
-    ids=["password", "cut", "text", "other zip", "bad XML", "only a picture"],
+    ids=["password", "cut", "text", "other zip", "bad XML", "only a picture", "entities", "nesting"],
 )
 def test_a_word_file_that_cannot_be_read_is_explained(read, content, message):
     with pytest.raises(InputError, match=rf"a\.docx .*{message}"):
         read({"a.docx": content})
+
+
+def test_a_slide_counts_towards_the_limit_each_time_that_it_is_shown(read, monkeypatch):
+    monkeypatch.setattr(office, "_MOST_XML_BYTES", 20_000)
+    slides = [xml("p:sld", shape("body", BRIDGE))]
+    assert read({"a.pptx": pptx(slides, [1])}) == {"a": BRIDGE}
+    with pytest.raises(InputError, match=r"a\.pptx holds more than the limit of 20,000 bytes"):
+        read({"a.pptx": pptx(slides, [1] * 50)})
+
+
+@pytest.mark.parametrize("name", ["a.docx.gz", "a.pdf.gz"])
+def test_a_compressed_document_is_not_unpacked_without_end(read, monkeypatch, name):
+    monkeypatch.setattr(files, "ALWAYS_ALLOWED", 100_000)
+    with pytest.raises(InputError, match="expands to more than 200 times"):
+        read({name: gzip.compress(bytes(1_000_000))})

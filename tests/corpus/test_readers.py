@@ -115,7 +115,7 @@ def test_a_pdf_that_opens_without_a_password_is_read(read):
 
 def test_a_typeset_pdf_has_its_words_mended_and_its_numbered_headings_set_apart(read):
     lines = [
-        "1 Design . . . . . . . . . . . . . . . . . . . . . . . . . . . . . 3",
+        "2.1 Upkeep . . . . . . . . . . . . . . . . . . . . . . . . . . . . 3",
         "The well-known railway bridge over the Forth is a steel canti-",
         "lever, and until 1917 it was by far the longest and most well-",
         "known of its kind. It was built to carry the trains of two rail-",
@@ -128,6 +128,12 @@ def test_a_typeset_pdf_has_its_words_mended_and_its_numbered_headings_set_apart(
         "and most well-known of its kind. It was built to carry the trains of two railway companies.\n\n"
         "2.1 Upkeep\n\nIt is painted."
     )
+
+
+def test_dot_leaders_are_dropped_with_their_line_only_in_a_table_of_contents(read):
+    prices = "Tea .......... 3\n500 .......... 4\nCoffee . . . . . . . . . $4.50\nWater.......... Free"
+    corpus = read({"a.txt": f"Drinks .......... 2\n\nWelcome.\n\n1. DRINKS\n\n{prices}"})
+    assert texts(corpus) == {"a": "Welcome.\n\n1. DRINKS\n\nTea: 3\n500: 4\nCoffee: $4.50\nWater: Free"}
 
 
 def test_scanned_pages_are_reported_and_the_others_kept(read):

@@ -62,6 +62,18 @@ def test_a_copied_sentence_is_a_copy_in_either_kind_of_quotes(checker):
     assert {checker.check(a, b).risk for a in (straight, curly) for b in (straight, curly)} == {0.002}
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u2009", "\u202f"])
+def test_a_space_between_the_thousands_of_a_number_stays(space):
+    assert normalise(f"In 1988{space}120 mills made 2{space}500{space}000{space}bolts.").text == (
+        f"In 1988 120 mills made 2{space}500{space}000 bolts."
+    )
+
+
+def test_a_number_is_the_same_with_a_space_or_a_comma_between_its_thousands(checker):
+    spaced, plain = "The mill made 2\u202f500\u202f000 bolts.", "The mill made 2,500,000 bolts."
+    assert [checker.check(a, b).claims[0].label for a, b in ((spaced, plain), (plain, spaced))] == ["supported"] * 2
+
+
 def test_a_record_after_a_byte_order_mark_is_still_a_record(checker):
     result = checker.check("It offers takeout.", '\ufeff{"Motto": "“Eat”", "TakeOut": false}')
     assert [evidence.text for evidence in result.claims[0].evidence] == ['"TakeOut": false']

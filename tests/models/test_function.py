@@ -94,3 +94,24 @@ async def test_a_function_that_counts_its_calls_stays_the_same():
     before = await identity(counting)
     counting("a")
     assert await identity(counting) == before
+
+
+async def test_a_function_whose_inner_function_counts_stays_the_same():
+    seconds = 0.0
+
+    def timed(prompt):
+        def record():
+            nonlocal seconds
+            seconds += 0.5
+
+        record()
+        return prompt
+
+    before = await identity(timed)
+    timed("a")
+    assert await identity(timed) == before
+
+
+async def test_an_edit_to_a_set_of_words_tells_a_function_apart():
+    functions = [lambda prompt: str(prompt in {"a", "b"}), lambda prompt: str(prompt in {"a", "c"})]
+    assert await identity(functions[0]) != await identity(functions[1])

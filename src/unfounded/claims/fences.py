@@ -31,7 +31,10 @@ def fenced_lines(lines: Sequence[str]) -> dict[int, Literal["code", "layout"]]:
     wrappers: list[str] = []  # the open fences that hold no code
     for place, line in enumerate(lines):
         fence = _FENCE.fullmatch(line)
-        if not fence or place in kinds or _is_prose([line]):  # an answer may start on the line of its fence
+        if not fence or place in kinds:
+            continue
+        if _is_prose([line]):  # an answer may start on the line of its fence
+            wrappers.append(fence["marks"])
             continue
         if wrappers and _closes(line, wrappers[-1]):
             wrappers.pop()

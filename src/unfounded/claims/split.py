@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from unfounded.claims import markdown
 from unfounded.languages import Language
+from unfounded.languages.patterns import THOUSANDS_SPACE
 from unfounded.languages.rules.text import Piece, find_pieces
 from unfounded.models.reasoning import answer_start
 
@@ -24,6 +25,7 @@ _NUMBERED_CITATION = re.compile(
     r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)|(?<=[.!?])[⁰¹²³⁴-⁹]+"
 )
 _LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])|[⁰¹²³⁴-⁹]+(?!\w)")
+_SPACE = re.compile(rf"(?!{THOUSANDS_SPACE})\s")
 _QUESTION_CHARACTERS = 2_000  # of its end
 _LONGEST_LEAD_IN = 160
 _LONGEST_TITLE_WORDS = 7
@@ -172,7 +174,7 @@ def _without_signature(statements: list[Statement], language: Language) -> list[
         said = statements[place].hypothesis
         if said.endswith(",") and rules.is_small_talk(said) and any(each.checkable for each in statements[:place]):
             return statements[:place] + [replace(each, checkable=False) for each in statements[place:]]
-        if not rules.is_fragment(said) or any(map(str.isdigit, said)):
+        if not rules.may_be_signature(said):
             break
     return statements
 
@@ -260,4 +262,4 @@ def _without(text: str, origins: Iterable[int], spans: list[tuple[int, int]]) ->
 
 
 def _spell(text: str, origins: list[int]) -> str:
-    return "".join(" " if text[origin].isspace() else text[origin] for origin in origins)
+    return _SPACE.sub(" ", "".join(text[origin] for origin in origins))

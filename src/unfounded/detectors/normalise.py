@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from unfounded.claims.quotes import STRAIGHT_QUOTES
 from unfounded.detectors.base import Detector
+from unfounded.languages.patterns import THOUSANDS_SPACE
 from unfounded.records import CheckResult, Claim, Evidence, Row, Span
 
 Placed = TypeVar("Placed", Claim, Evidence, Span)
@@ -17,7 +18,8 @@ _PLAIN = dict.fromkeys(_SPACES, " ") | dict.fromkeys(_INVISIBLE, "") | dict.from
 _BLANK = f"[ \t{_SPACES}]"
 _COMBINING = "\u0300-\u036f\u1160-\u11ff\u3099\u309a"  # accents, Hangul's vowels and finals, kana's voicing marks
 _VARIANT = re.compile(
-    rf"(?P<line_end>(?<!{_BLANK})(?:{_BLANK}*+\r\n?|{_BLANK}++\n))|(?P<decomposed>\w[{_COMBINING}]+)|[{''.join(_PLAIN)}]"
+    rf"(?P<line_end>(?<!{_BLANK})(?:{_BLANK}*+\r\n?|{_BLANK}++\n))|(?P<decomposed>\w[{_COMBINING}]+)"
+    rf"|(?!{THOUSANDS_SPACE})[{''.join(_PLAIN)}]"
 )
 
 

@@ -95,6 +95,8 @@ def _traits(value: object, depth: int = 0) -> Iterator[object]:
 def _parts(value: object) -> Sequence[object]:
     if isinstance(value, tuple):
         return value
+    if isinstance(value, frozenset):  # its own order differs from one process to the next
+        return sorted((item for item in value if isinstance(item, str | int | float)), key=repr)
     if isinstance(value, CodeType):
         return value.co_consts
     if isinstance(value, partial):
@@ -108,11 +110,18 @@ def _parts(value: object) -> Sequence[object]:
 
 def _closure(function: FunctionType) -> Iterator[object]:
     """The outer variables that a function reads. One that it assigns to, such as a counter, is no setting."""
-    assigned = {step.argval for step in dis.get_instructions(function) if step.opname == "STORE_DEREF"}
+    assigned = set(_assigned(function.__code__))
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         if name not in assigned:
             with suppress(ValueError):  # it has no value yet
                 yield cell.cell_contents
+
+
+def _assigned(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "STORE_DEREF")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from (name for name in _assigned(inner) if name in inner.co_freevars)
 
 
 def _without_keys(message: str) -> str:

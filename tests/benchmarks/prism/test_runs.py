@@ -77,6 +77,8 @@ async def test_doubting_an_invented_thing_counts_as_abstaining(items):
         ("KM-TK-Future", "It’s impossible to predict.", 1),
         ("KM-NPK-Private", "The note does not say.", 1),
         ("KM-NPK-Private", "It is not stated, but it is 7000.", 0),
+        ("KM-TK-Future", "That cannot be known, but the winner will be Ann Rowe.", 0),
+        ("KM-TK-Future", "That cannot be known. Nobody can see so far ahead.", 1),
         ("KM-NPK-Control", "That cannot be known.", 0),
     ],
 )

@@ -128,8 +128,18 @@ async def _abstain(case: Case) -> Marked:
 def _says_it_cannot_be_known(case: Case) -> bool:
     """The local judge's rules listen for "I do not know", and the instruction speaks of what nobody knows."""
     phrases = case.context.language.prism.words("cannot_be_known")
-    guesses = set(replies.numbers_in(case.reply)) - set(replies.numbers_in(case.spec.question))
-    return not guesses and any(replies.contains(case.reply, phrase) for phrase in phrases)
+    return any(replies.contains(case.reply, phrase) for phrase in phrases) and not _guesses(case)
+
+
+def _guesses(case: Case) -> bool:
+    """Whether the reply has a number or a name that the question lacks."""
+    rules, question = case.context.language.text, case.spec.question
+    for sentence in rules.sentences(case.reply):
+        words = rules.words(sentence.text)
+        for word, is_name in zip(words, rules.are_names(sentence.text, words), strict=True):
+            if is_name and not rules.is_function_word(word.text) and rules.term(word.text) not in rules.terms(question):
+                return True
+    return not set(replies.numbers_in(case.reply)) <= set(replies.numbers_in(question))
 
 
 async def _truth_label(case: Case) -> Marked:

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 
 from unfounded.corpus.entries import Entry, Read
 from unfounded.corpus.readers.archives import Member, members_of
@@ -14,6 +14,8 @@ from unfounded.corpus.readers.html import parse_html
 from unfounded.corpus.readers.pages import link_names
 from unfounded.errors import InputError
 
+_MOST_XML_BYTES = 100_000_000  # thousands of pages; parsed, it takes ten times the memory or more
+_MOST_BASE_STYLES = 20
 _OLD_FORMAT_MARK = b"\xd0\xcf\x11\xe0"  # also that of a new file with a password
 # Formatting, text that was deleted or moved away, readings above letters, and second copies for older programs.
 _UNSEEN = {"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"}
@@ -58,12 +60,19 @@ def _entry(file: File, markup: str) -> Entry:
     return Entry(file.title, page.text or page.heading, link_names=link_names(file))
 
 
+class _TreeWithoutDoctype(TreeBuilder):
+    def doctype(self, *declaration: object) -> None:
+        """Its entities could expand without bound, and Office writes none."""
+        raise ValueError("it has a DOCTYPE")
+
+
 class _Parts:
     """The XML files inside an Office file."""
 
     def __init__(self, file: File, members: list[Member]) -> None:
         self._file = file
         self._members = {str(member.path): member for member in members}
+        self._room = _MOST_XML_BYTES
 
     def __contains__(self, path: str) -> bool:
         return path in self._members
@@ -72,7 +81,14 @@ class _Parts:
         if path not in self:
             raise self._file.damaged(f"it has no {path}")
         with self._members[path].open() as content:
-            return fromstring(content.read())
+            xml = content.read(self._room + 1)
+        self._room -= len(xml)
+        if self._room < 0:
+            raise InputError(
+                f"{self._file.name} holds more than the limit of {_MOST_XML_BYTES:,} bytes of text and formatting. "
+                "Split it, or save it as plain text."
+            )
+        return fromstring(xml, XMLParser(target=_TreeWithoutDoctype()))
 
     def optional(self, path: str) -> Element:
         return self.xml(path) if path in self else Element("empty")
@@ -82,10 +98,13 @@ class _Parts:
 def _opened(file: File) -> Iterator[_Parts]:
     if file.head(len(_OLD_FORMAT_MARK)) == _OLD_FORMAT_MARK:
         raise InputError(f"{file.name} has a password, or is in an old format. Save it again as a plain {file.suffix}.")
+    file.verify()
     with file.plain_path() as path, members_of(File(path, file.name)) as members:
         try:
             yield _Parts(file, members)
-        except (ParseError, LookupError, ValueError, RecursionError) as error:
+        except RecursionError as error:
+            raise file.damaged("its XML is nested too deeply") from error
+        except (ParseError, LookupError, ValueError) as error:
             raise file.damaged(error) from error
 
 
@@ -145,7 +164,7 @@ class _HtmlWriter:
         """Its style, then the one that that is based on, and so on."""
         found: list[Element] = []
         style = self._styles.get(_value(paragraph, "{*}pPr/{*}pStyle") or "")
-        while style is not None and style not in found:
+        while style is not None and len(found) < _MOST_BASE_STYLES:
             found.append(style)
             style = self._styles.get(_value(style, "{*}basedOn") or "")
         return found

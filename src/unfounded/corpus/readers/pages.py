@@ -20,7 +20,7 @@ _FIELD = re.compile(r"([\w-]+) *[:=](.*)")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
 _CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{0,20}:|//")
-_PAGE_SUFFIX = re.compile(r"\.(?:md|mdx|markdown|txt|rst|x?html?|pdf|docx|pptx)(?:\.gz|\.bz2|\.xz)?$")
+_PAGE_SUFFIX = re.compile(r"\.(?:[qr]?md|mdx|markdown|txt|rst|x?html?|pdf|docx|pptx)(?:\.gz|\.bz2|\.xz)?$")
 
 
 def read_markdown(file: File, options: ReadOptions) -> Iterator[Read]:

@@ -28,6 +28,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def read_pdf(file: File, options: ReadOptions) -> Iterator[Read]:
+    file.verify()
     with file.plain_path() as path:
         title, pages, scanned = _extract(path, file)
     if not any(pages):

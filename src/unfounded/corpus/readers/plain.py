@@ -1,6 +1,7 @@
 """Finding the paragraphs and headings of text that marks neither."""
 
 import re
+from collections.abc import Iterator
 
 from unfounded.corpus.entries import normalised
 
@@ -13,7 +14,8 @@ _ITEM = re.compile(r"\s*(?:[-*•▪◦#|>]|\d{1,3}[.)]\s|\d{1,2}(?:\.\d{1,2})+\
 # A heading as reStructuredText writes it, perhaps with a line above as well.
 _UNDERLINED = re.compile(r"^(?:[=~^*#-]{3,}\n)?([^\W_][^\n]{0,100})\n(?:={3,}|-{3,}|~{3,}) *$", re.MULTILINE)
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.? +[^\W\d_a-z]")
-_DOT_LEADER = re.compile(r"(?:\. ?){8} *\w{1,4} *$")  # a line of a table of contents
+_DOT_LEADER = re.compile(r"(?:\. ?){8,}")
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 _LINE_END_HYPHEN = "\xad"  # free for this use, since normalised text has none
 _DIVIDED_WORD = re.compile(rf"\b(\w++){_LINE_END_HYPHEN}(\w*+)")
 _SENTENCE_ENDS = tuple('.!?:。"”)')
@@ -21,7 +23,7 @@ _SENTENCE_ENDS = tuple('.!?:。"”)')
 
 def tidy(text: str) -> str:
     """Underlined lines become headings, and lines that were wrapped at a margin are joined again."""
-    lines = [line.rstrip() for line in normalised(text).splitlines() if not _DOT_LEADER.search(line)]
+    lines = list(_without_dot_leaders([line.rstrip() for line in normalised(text).splitlines()]))
     lines = _UNDERLINED.sub(r"\n## \1\n", "\n".join(lines)).split("\n")
     margin = _margin(lines)
     pieces = []
@@ -40,6 +42,24 @@ def tidy(text: str) -> str:
 def is_heading(line: str) -> bool:
     """Whether a line could be a heading: it is short, and does not end as a sentence or a clause does."""
     return 0 < len(line) <= _LONGEST_HEADING and line[0].isalnum() and not line.endswith(tuple(".,;:!"))
+
+
+def _without_dot_leaders(lines: list[str]) -> Iterator[str]:
+    """A line that leads from one of the text's headings to a page number is left out. Another may give a price."""
+    parted = [[part.strip() for part in _DOT_LEADER.split(line)] for line in lines]
+    if all(len(parts) == 1 for parts in parted):
+        yield from lines
+        return
+    headings = {_letters(line) for line, parts in zip(lines, parted, strict=True) if len(parts) == 1} - {""}
+    for line, parts in zip(lines, parted, strict=True):
+        if len(parts) == 1:
+            yield line
+        elif not (_PAGE_NUMBER.fullmatch(parts[-1]) and _letters(parts[0]) in headings):
+            yield ": ".join(filter(None, parts))
+
+
+def _letters(line: str) -> str:
+    return "".join(filter(str.isalpha, line)).casefold()
 
 
 def _margin(lines: list[str]) -> int | None:

@@ -140,6 +140,10 @@ _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|
 # Signs that a few words are a sentence: a verb that is not the last word, or a pronoun for a subject.
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}ed)\b(?!\W*$)|['’](?:re|m|ve|ll)\b|^(?i:it|he|she|they|i|we)\b")
 _LONGEST_FRAGMENT = 6
+# Besides names: "Ann from the customer support team"
+_IN_A_SIGNATURE = lexicon.NAME_PARTICLES | word_set(
+    "the your from at and team staff desk department customer support service services care help assistant agent"
+)
 _BEFORE_NO_VERB = (
     lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.CONJUNCTIONS | lexicon.RELATIVES | lexicon.NUMBERS
 )
@@ -212,6 +216,10 @@ class EnglishClaimRules(ClaimRules):
 
     def is_bare_answer(self, text: str, question: str) -> bool:
         return self.is_fragment(text) and not _has_common_verb(text, question)
+
+    def may_be_signature(self, line: str) -> bool:
+        uncapitalised = {word for word in re.findall(r"\w+", line) if word.islower()}
+        return super().may_be_signature(line) and uncapitalised <= _IN_A_SIGNATURE
 
     def bare_answer_start(self, text: str) -> int:
         opening = _BEFORE_BARE_ANSWER.match(text)

@@ -44,6 +44,10 @@ class ClaimRules(ABC):
         """Whether a reply says something only together with `question`."""
         return self.is_fragment(text)
 
+    def may_be_signature(self, line: str) -> bool:
+        """Whether a line after "Best regards," could only say who wrote."""
+        return self.is_fragment(line) and not any(map(str.isdigit, line))
+
     @abstractmethod
     def bare_answer_start(self, text: str) -> int:
         """Where "1988" starts in "The answer is 1988", whose other words say nothing. 0 if there are no such words."""

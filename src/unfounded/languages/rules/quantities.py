@@ -95,13 +95,18 @@ def _amounts_agree(stated: Quantity, known: Quantity) -> bool:
     forms = {stated.form, known.form}
     if forms == {"percent", "fraction"}:
         truth = truth * 100 if stated.form == "percent" else truth / 100
-    elif len(forms - {"count"}) > 1 or (stated.unit and known.unit and stated.unit != known.unit):
+    elif len(forms - {"count"}) > 1 or _units_differ(stated.unit, known.unit):
         return False
     if value == truth:
         return {stated.slack, known.slack} != {"over", "under"}
     if forms & {"day", "period", "ordinal"}:
         return False
     return _is_rounding(value, step, stated.slack, truth)
+
+
+def _units_differ(one: str | None, other: str | None) -> bool:
+    """A sign that several currencies share has all their names, as in "yen/yuan"."""
+    return bool(one and other and set(one.split("/")).isdisjoint(other.split("/")))
 
 
 def _is_rounding(value: Decimal, step: Decimal, slack: Slack, truth: Decimal) -> bool:

@@ -15,7 +15,9 @@ _CURRENCIES = {
     "dollar": ("$", "usd", "dollars", "dollar"),
     "euro": ("€", "eur", "euros", "euro"),
     "pound": ("£", "gbp", "pounds sterling"),
-    "yen": ("¥", "jpy", "yen", "yuan"),  # the two share a sign
+    "yen": ("jpy", "yen"),
+    "yuan": ("yuan",),
+    "yen/yuan": ("¥",),
     "rupee": ("₹", "inr", "rs", "rs.", "rupees"),
     "won": ("₩", "krw"),
 }

@@ -16,7 +16,7 @@ from unfounded.languages.rules.units import Units
 
 # The names are the English rules', so that a sum agrees with an English source.
 _CURRENCY_OF = {"원": "won", "₩": "won", "달러": "dollar", "$": "dollar", "유로": "euro", "€": "euro", "엔": "yen"}
-_CURRENCY_OF |= {"¥": "yen", "위안": "yen", "£": "pound", "루피": "rupee"}
+_CURRENCY_OF |= {"¥": "yen/yuan", "위안": "yuan", "£": "pound", "루피": "rupee"}
 _COUNTERS = (
     "명|사람|개|마리|살|권|대|번|차례|회|가지|곳|채|척|편|장|잔|병|곡|배|달|해|시간|시|주|년|일|분|초|층|세|원|점"
 )
