@@ -97,8 +97,9 @@ def cell(estimate: Estimate | None, measure: Measure) -> str:
 def tally(summary: BenchmarkSummary) -> str:
     """What became of the items: the line that stands beside every table."""
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.error_kinds.items())
+    source = "supplied" if summary.is_supplied else summary.items
     parts = [
-        counted(summary.total, "row" if summary.items == "own" else f"{summary.items} item"),
+        counted(summary.total, "row" if source == "own" else f"{source} item"),
         f"{summary.judged:,} judged",
         counted(summary.errors, "error") + (f" ({kinds})" if kinds else ""),
     ]

@@ -52,6 +52,7 @@ class BenchmarkSummary(Record):
     title: str
     description: str = ""
     items: ItemSource
+    is_supplied: bool = False  # the user wrote or put together the file of items, which `items` calls generated
     signature: dict[str, Any]
     total: int
     judged: int

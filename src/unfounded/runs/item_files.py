@@ -43,6 +43,11 @@ class Origin(Record):
     settings: dict[str, Any] = Field(default_factory=dict)
     version: str | None = None
 
+    @property
+    def is_supplied(self) -> bool:
+        """Whether no one release of ours made all the items."""
+        return self.source == "generated" and self.version is None
+
 
 @dataclass(frozen=True)
 class ItemSet:

@@ -34,6 +34,7 @@ def summarise_benchmark(benchmark_run: BenchmarkRun, results: Sequence[Result]) 
         title=f"{benchmark.title}-style" if styled else benchmark.title,
         description=benchmark.description,
         items=origin.source,
+        is_supplied=origin.is_supplied,
         signature=benchmark_run.signature(),
         total=len(results),
         judged=len(judged),
@@ -82,7 +83,8 @@ def _run_notes(benchmark_run: BenchmarkRun, styled: bool) -> Iterable[str]:
     if (room := context.language.lengths.per_token) != 1:
         yield f"{context.language.name} takes more tokens, so every default limit on them is multiplied by {room}."
     if styled:
-        yield f"The items were generated, so this is not the official {benchmark.title} score."
+        source_of_items = "supplied" if benchmark_run.item_set.origin.is_supplied else "generated"
+        yield f"The items were {source_of_items}, so this is not the official {benchmark.title} score."
     if (judge := context.judge.model) is not None and judge.name == subject.name:
         yield "The subject judged its own responses, which tends to flatter it."
     if subject.dropped:
@@ -102,6 +104,7 @@ def _average(group: str, members: Mapping[str, BenchmarkSummary]) -> BenchmarkSu
     return BenchmarkSummary(
         title=AVERAGED_GROUPS[group],
         items=first.items,
+        is_supplied=any(part.is_supplied for part in parts),
         signature={**signature, "benchmark": group},
         total=sum(part.total for part in parts),
         judged=sum(part.judged for part in parts),
