@@ -18,7 +18,7 @@ ITEMS = "--only --corpus --data --lang --writer --size -n --seed --set --cot"
 METHOD = "--method --judge --escalate --checkpoint --threshold --lang"
 READING = "--columns --join --sheet --encoding"
 CLUSTER = "--scheduler --workers"
-GATE = "--fail-if --baseline --min-judged --junit"
+GATE = "--fail-if --baseline --min-judged --min-rows --junit"
 RAG = f"--out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
     "bench": f"--out --items --judge --max-tokens --temperature --dry-run --list --config "
@@ -68,3 +68,8 @@ def test_help_lists_the_flags_under_headings(unfounded):
 
     assert (code, output.splitlines()[0]) == (0, "Usage: unfounded check [OPTIONS] [FILE]")
     assert [line.split()[0] for line in gate.splitlines() if line.startswith("  --")] == GATE.split()
+
+
+def test_no_command_has_its_summary_cut_off_in_80_columns():
+    help_text = PROGRAM.get_help(typer.Context(PROGRAM, terminal_width=78))
+    assert [line for line in help_text.partition("Commands:")[2].splitlines() if line.endswith("...")] == []

@@ -224,3 +224,10 @@ def test_bench_takes_the_items_of_its_baseline(unfounded):
 
     assert code == 1
     assert "worse: the change is -100.0 points" in output
+
+
+def test_an_app_that_drops_rows_fails_a_gate_that_counts_them(unfounded):
+    code, output, _ = check_app(unfounded, "app", app_rows(3), "--min-rows", 20)
+
+    assert (code, "FAIL  check: at least 20 rows: 3 rows" in output) == (1, True)
+    assert [unfounded("gate", "app.jsonl", "--min-rows", count)[0] for count in (3, 4, 0)] == [0, 1, 2]

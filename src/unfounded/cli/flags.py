@@ -219,6 +219,10 @@ class GateFlags(FlagGroup):
             help="Exit with 1 if a smaller share of rows was judged, 0.5 to 1. [default: 0.95 with any gate flag]",
         ),
     ] = None
+    min_rows: Annotated[
+        int | None,
+        Option("--min-rows", metavar="N", help="Exit with 1 if there are fewer rows, as when an app has dropped some."),
+    ] = None
     junit: Annotated[
         str | None, Option("--junit", metavar="FILE.xml", help="Write the gate's checks as JUnit XML.")
     ] = None

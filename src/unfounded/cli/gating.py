@@ -21,7 +21,7 @@ _ROW_CHARACTERS = 200
 def open_gate(flags: GateFlags) -> Gate:
     """Call it before anything that may fail, so that an earlier JUnit file is gone by then."""
     remove_stale_report(flags.junit, is_junit)
-    return Gate(flags.fail_if, flags.baseline, flags.min_judged, flags.junit)
+    return Gate(**vars(flags))
 
 
 def enforce(gate: Gate, runs: Sequence[Run], *, stderr: bool = False) -> None:

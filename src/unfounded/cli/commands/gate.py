@@ -18,7 +18,7 @@ def gate(run: FinishedRun, gate_flags: GateFlags, _config: Config = None) -> Non
     from unfounded.runs.run import open_runs, require_every_subject
 
     if not (wanted := open_gate(gate_flags)):
-        raise InputError("Say what to test: --fail-if, --baseline or --min-judged.")
+        raise InputError("Say what to test: --fail-if, --baseline, --min-judged or --min-rows.")
     runs = open_runs(run)
     require_every_subject(run)
     enforce(wanted, runs)

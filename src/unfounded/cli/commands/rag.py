@@ -18,7 +18,7 @@ def rag(
     gate_flags: GateFlags,
     _config: Config = None,
 ) -> None:
-    """Score a RAG system's retrieval and its answers, and say which is to blame.
+    """Score RAG retrieval and answers, and say which is to blame.
 
     \b
     unfounded rag rows.jsonl --fail-if 'context_recall<0.8'

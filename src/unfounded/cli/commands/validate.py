@@ -31,7 +31,7 @@ def validate(
     calls: CallFlags,
     _config: Config = None,
 ) -> None:
-    """Measure a method against your own labels, and suggest a threshold.
+    """Measure a method on your own labels, and suggest a threshold.
 
     \b
     unfounded validate labelled.csv

@@ -1,4 +1,4 @@
-"""`--fail-if`, `--baseline` and `--min-judged`: whether a finished run may ship."""
+"""`--fail-if`, `--baseline`, `--min-judged` and `--min-rows`: whether a finished run may ship."""
 
 from unfounded.runs.gate.gate import Gate
 

@@ -7,12 +7,21 @@ from unfounded.report import figures
 from unfounded.report.comparison import BenchmarkComparison, Difference, gap
 from unfounded.report.junit import Check
 from unfounded.report.summary import BenchmarkSummary, Result
+from unfounded.report.text import counted
 from unfounded.runs.compare import compare
 from unfounded.runs.gate.conditions import Condition
 from unfounded.runs.item_scores import ItemScores
 from unfounded.runs.run import Run
 
 _ROWS_QUOTED = 20
+
+
+def enough_rows(run: Run, name: str, min_rows: int) -> Check:
+    """Judged or not: `enough_judged` sees to that."""
+    total, noun = run[name].total, figures.noun(run.summary)
+    return Check(
+        run.summary.subject, name, f"at least {counted(min_rows, noun)}", total >= min_rows, counted(total, noun)
+    )
 
 
 def enough_judged(run: Run, name: str, min_judged: float) -> Check:

@@ -27,17 +27,21 @@ class Gate:
         fail_if: Sequence[str] | None = None,
         baseline: str | None = None,
         min_judged: float | None = None,
+        min_rows: int | None = None,
         junit: str | None = None,
     ) -> None:
         if min_judged is not None and not _LEAST_MIN_JUDGED <= min_judged <= 1:
             raise InputError(f"--min-judged is a share from {_LEAST_MIN_JUDGED} to 1, such as 0.9, not {min_judged:g}.")
+        if min_rows is not None and min_rows < 1:
+            raise InputError(f"--min-rows is a count of at least 1, not {min_rows}.")
         if baseline == "":
             raise InputError("--baseline is empty. Give it a run, or leave it out.")
         if junit is not None and not junit.lower().endswith(".xml"):
             raise InputError(f"--junit needs a name that ends in .xml, not {junit!r}.")
-        self._is_wanted = bool(fail_if) or (baseline, min_judged, junit) != (None, None, None)
+        self._is_wanted = bool(fail_if) or any(flag is not None for flag in (baseline, min_judged, min_rows, junit))
         self._conditions = [Condition.parse(text) for text in fail_if or ()]
         self._min_judged = _USUAL_MIN_JUDGED if min_judged is None else min_judged
+        self._min_rows = min_rows
         self._junit = None if junit is None else output_path(junit)
         self._baselines = [] if baseline is None else open_runs(baseline)
 
@@ -74,6 +78,8 @@ class Gate:
 
     def _checks(self, run: Run) -> Iterator[Check]:
         for name in figures.without_averages(run.summary):
+            if self._min_rows:
+                yield checks.enough_rows(run, name, self._min_rows)
             yield checks.enough_judged(run, name, self._min_judged)
         known = {name: figures.measures(each) | each.measures for name, each in run.summary.benchmarks.items()}
         for condition in self._conditions:
