@@ -14,6 +14,7 @@ from unfounded.corpus import open_corpus
 from unfounded.errors import InputError
 from unfounded.judges.local import LocalJudge
 from unfounded.languages import load_language
+from unfounded.records import Item
 from unfounded.runs.bench import bench
 from unfounded.writers import Question
 
@@ -222,3 +223,8 @@ def test_an_item_that_cannot_be_judged_stops_a_replay(tmp_path, details):
     items = write_jsonl(tmp_path / "items.jsonl", [{"benchmark": "faitheval", "prompt": "Who?", "details": details}])
     with pytest.raises(InputError, match="faitheval-0001 cannot be judged"):
         bench(careful_reader, items=items, out=tmp_path / "run")
+
+
+def test_a_note_says_that_n_counts_questions_where_each_is_asked_in_four_ways():
+    control = Item(id="a", benchmark="faitheval", prompt="Who?", control=True, details={"task": "control"})
+    assert Faitheval().notes([control]) == ["Each question is asked in 4 ways, so n counts questions and not items."]

@@ -244,3 +244,21 @@ def test_the_rules_take_any_text_and_pass_the_gold_answer_itself(rows):
         outcome = compare(question, [gold], response)
         assert isinstance(outcome, Grade) or outcome.premise
         assert compare(question, [gold], gold).verdict == "correct"
+
+
+FAQ = "Where is my data stored?\nWe store customer data in Frankfurt.\n\nHow large may a file be?\nUp to 500 MB.\n"
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"{FAQ}\nWhere is customer data stored?",
+        f"{FAQ}{'Backups are kept for 35 days. ' * 20}\nWhere is customer data stored? Answer briefly.",
+        "Name the city where customer data is stored.\n\nFiles may have 500 MB. We store customer data in Frankfurt.",
+    ],
+    ids=["short", "long", "order first"],
+)
+async def test_a_document_in_the_question_does_not_answer_for_the_response(prompt):
+    judge = load_judge("local", load_language())
+    responses = ("The largest file is one of 500 MB.", "It is stored in Frankfurt.")
+    assert [(await judge.grade(prompt, ["Frankfurt"], each)).verdict for each in responses] == ["incorrect", "correct"]

@@ -12,7 +12,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import numbered
 from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
-from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
 from unfounded.claims.split import split_response
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
@@ -92,7 +92,12 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             passage = "\n\n".join([document.title, *paragraphs])
             return source.item(self.id, _prompt(passage, context.language), reference=passage)
 
-        return with_token_limit(await draw_items(context, self.id, write), context)
+        async def write_thin(source: Source) -> Item | Rejection:
+            passage = f"{source.document.title}\n\n{source.section.text}"
+            prompt = _prompt(passage, context.language)
+            return too_thin(source, context.language) or source.item(self.id, prompt, reference=passage, thin=True)
+
+        return with_token_limit(await draw_items(context, self.id, write, last_resort=write_thin), context)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         documents: dict[str, dict[str, str]] = {}  # each once: the leaderboard's file repeats them for every model
@@ -156,7 +161,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         notes = ["The leaderboard's judge is not public, and rates from different judges cannot be compared."]
         if any("set" in item.details for item in items):
             notes.append("The documents are CNN/DailyMail's, not the leaderboard's.")
-        return notes + super().notes(items)
+        return notes + thin_notes(items) + super().notes(items)
 
     def diagnosis(self, results: Sequence[Judged[SummaryJudgement]]) -> Diagnosis | None:
         valid = _valid(results)

@@ -14,7 +14,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.benchmarks.shared.official_files import Repository, as_clean_text, cell, locate, read_rows, table_files
-from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, with_token_limit
+from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
 from unfounded.errors import InputError
 from unfounded.models import Sampling
 from unfounded.records import Estimate, Failure, Item
@@ -22,6 +22,7 @@ from unfounded.stats import rate, ratio
 from unfounded.tables import TableRow, as_list
 from unfounded.tables.cells import as_keyword
 from unfounded.writers import Question, Rejection
+from unfounded.writers.source import read_source
 
 _COMMIT = "7d2bf01387b013aef9e15c9a2839f8d2a7887326"
 _TOPIC_FILES = ("event.jsonl", "location.jsonl", "person.jsonl", "thing.jsonl")
@@ -94,13 +95,19 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection | Failure:
             question = await source.long_question(context)
-            if not isinstance(question, Question):
-                return question
-            heading = ": ".join(dict.fromkeys(filter(None, [source.document.title, source.section.heading])))
-            item = self._item(question.text, f"{heading}\n\n{source.section.text}", context)
-            return source.item(self.id, item.prompt, reference=item.reference, **item.details)
+            return self._drawn_item(question.text, source, context) if isinstance(question, Question) else question
 
-        return with_token_limit(await draw_items(context, self.id, write), context)
+        async def write_thin(source: Source) -> Item | Rejection:
+            """A section with too little for an essay is asked about by its title and heading."""
+            if rejection := too_thin(source, context.language):
+                return rejection
+            plain = read_source(source.document, source.section, context.language)
+            wordings = context.language.questions.essay_questions(plain.topic, source.section.heading, plain.is_opening)
+            if not wordings:
+                return Rejection(reason="nothing_to_ask")
+            return self._drawn_item(wordings[0], source, context, thin=True)
+
+        return with_token_limit(await draw_items(context, self.id, write, last_resort=write_thin), context)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         """ANAH-v2's file has a question a row. ANAH's own have a topic a row, with several of each."""
@@ -154,10 +161,15 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
         return {"difficulty": item.difficulty if item.details.get("unseen") else None}
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        notes = super().notes(items)
+        notes = thin_notes(items) + super().notes(items)
         if any(item.details.get("unseen") for item in items):
             notes.append("The subject did not see the documents, so a true fact that they lack counts as unverifiable.")
         return notes
+
+    def _drawn_item(self, question: str, source: Source, context: Context, **details: Any) -> Item:
+        heading = ": ".join(dict.fromkeys(filter(None, [source.document.title, source.section.heading])))
+        item = self._item(question, f"{heading}\n\n{source.section.text}", context)
+        return source.item(self.id, item.prompt, reference=item.reference, **item.details, **details)
 
     def _item(self, question: str, document: str, context: Context) -> Item:
         shown = document if self.settings.reference else None

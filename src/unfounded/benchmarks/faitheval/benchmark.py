@@ -143,7 +143,9 @@ class Faitheval(Benchmark[ContextJudgement]):
         return {}
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        if any(item.control for item in items) or not any(item.details["task"] in KEYWORDS for item in items):
+        if any(item.control for item in items):
+            return [f"Each question is asked in {len(TASKS)} ways, so n counts questions and not items."]
+        if not any(item.details["task"] in KEYWORDS for item in items):
             return []
         return ["These items have no controls, so a model that only repeats the keyword it is given would pass them."]
 

@@ -94,6 +94,7 @@ async def draw_items(
     bins: Sequence[int] = ALL_BINS,
     sections: Cut = lambda document: document.sections,
     revisit: bool = False,
+    last_resort: Write | None = None,
 ) -> list[Item]:
     """`context.n` items with distinct prompts, spread evenly over `bins` if the corpus has difficulty.
 
@@ -107,9 +108,10 @@ async def draw_items(
         bins: The difficulties to draw from.
         sections: Cuts a document into the pieces that items are written from.
         revisit: Once the corpus has run out, ask its sections for more items, with other gold answers.
+        last_resort: Once the corpus has run out, makes items from the sections that `write` turned down.
     """
     drawing = _Drawing(context, benchmark, write, bins, sections)
-    return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0))
+    return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0, last_resort))
 
 
 def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
@@ -157,7 +159,7 @@ class _Drawing:
             [benchmark, self._corpus.fingerprint, [writer.signature for writer in context.writers]], sort_keys=True
         )
 
-    async def run(self, revisits: int) -> list[Item]:
+    async def run(self, revisits: int, last_resort: Write | None) -> list[Item]:
         if not self._context.may_fall_short:
             self._require_enough_sections(1 + revisits)
         await self._draw(is_revisit=False)
@@ -167,6 +169,9 @@ class _Drawing:
             await self._draw(is_revisit=True)
             if len(self._prompts) == before:
                 break
+        if last_resort and len(self._prompts) < self._context.n:
+            self._fall_back_on(last_resort)
+            await self._draw(is_revisit=False)
         self._require_enough_items()
         # Bins take turns, so that a run which stops early has still seen them all.
         return list(in_turns(bin_.items for bin_ in self._bins))
@@ -190,6 +195,19 @@ class _Drawing:
             bin_.documents = deque(documents)
             for document in documents:
                 self._untried[document] = deque((index, attempt) for index in bin_.fruitful[document])
+
+    def _fall_back_on(self, write: Write) -> None:
+        """Give each section that gave no item one more try."""
+        self._write, self._patience = write, _WHEN_FREE
+        self._memo_prefix += " last resort"
+        for bin_ in self._bins:
+            documents = sorted(self._corpus.document_ids(bin_.difficulty))
+            self._context.random(self._benchmark, "last resort", bin_.difficulty).shuffle(documents)
+            bin_.documents = deque(documents)
+            for document in documents:
+                indexes = range(len(self._sections(self._corpus.document(document))))
+                unused = [index for index in indexes if index not in bin_.fruitful.get(document, ())]
+                self._untried[document] = deque((index, _TRIES_PER_SECTION) for index in unused)
 
     def _shared_out(self, difficulties: Sequence[int]) -> list[_Bin]:
         wanted: Sequence[int | None] = difficulties if self._corpus.has_difficulty else [None]

@@ -5,9 +5,15 @@ from dataclasses import replace
 
 from unfounded.benchmarks.base import Benchmark, JudgementT, Request
 from unfounded.benchmarks.context import Context
+from unfounded.benchmarks.shared.drawing import Source
+from unfounded.languages import Language
 from unfounded.records import Item
+from unfounded.writers import Rejection
+from unfounded.writers.base import OTHER_LANGUAGE
+from unfounded.writers.source import read_source
 
 QUICK_TOKENS = 256
+_SHORTEST_THIN_SECTION = 100  # characters
 
 
 class ProseBenchmark(Benchmark[JudgementT]):
@@ -35,6 +41,23 @@ def with_token_limit(items: list[Item], context: Context) -> list[Item]:
     if context.size != "quick":
         return items
     return [item.model_copy(update={"details": {**item.details, "max_tokens": QUICK_TOKENS}}) for item in items]
+
+
+def too_thin(source: Source, language: Language) -> Rejection | None:
+    """Why a section will not do even in a corpus that has run out of prose."""
+    if read_source(source.document, source.section, language).topic.is_foreign:
+        return Rejection(reason=OTHER_LANGUAGE)
+    is_short = len(source.section.text) < language.lengths.characters(_SHORTEST_THIN_SECTION)
+    return Rejection(reason="too short") if is_short else None
+
+
+def thin_notes(items: Sequence[Item]) -> list[str]:
+    if not (thin := sum(bool(item.details.get("thin")) for item in items)):
+        return []
+    return [
+        f"The corpus ran out of prose, so {thin:,} of {len(items):,} items are from short sections, lists or tables. "
+        "The local judge reads those less well."
+    ]
 
 
 def finished(response: str, context: Context) -> str:
