@@ -126,6 +126,12 @@ def test_every_page_is_linked_from_the_readme():
     assert set(PAGES) - linked <= {ROOT / "README.md"}
 
 
+def test_the_architecture_page_names_every_part_of_the_package():
+    parts = {path.name for path in (ROOT / "src" / "unfounded").iterdir()} - {"__main__.py", "__pycache__", "py.typed"}
+    named = {words[0].rstrip("/") for words in manual.mentions(ROOT / "docs" / "architecture.md")}
+    assert parts <= named
+
+
 def reply(call):
     if claims_in(call.prompt):
         return verbatim_judge(call)
