@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from rich.console import Console
 from support import toy_benchmarks
 from support.app_runs import adder, app_rows, check_app
 from support.toy_benchmarks import Sums
@@ -11,6 +12,7 @@ from support.word_detector import read_rows, write_rows
 
 from unfounded import bench, compare
 from unfounded.errors import InputError
+from unfounded.report.comparison import comparison_tables
 from unfounded.stats import mean_of, rate
 
 
@@ -44,6 +46,17 @@ def test_a_real_gap_is_shown_with_the_items_behind_it(sums):
     assert board.winner(board.differences[0]) == "better"
     assert [int(item.prompt.split()[0]) for item in board.disagreements] == list(range(2, 20))
     assert f"Expected: {worse.results()[2].gold[0]}" in str(compare(worse, better))
+
+
+def test_long_names_stay_whole_on_a_narrow_terminal(sums):
+    names = ["Instruct-135M-2026-preview", "Instruct-360M-2026-preview"]
+    sums([adder(names[0], range(3)), adder(names[1], range(2))], out="runs")
+    terminal = Console(width=80, record=True)
+
+    terminal.print(*comparison_tables(compare("runs")))
+
+    tables = terminal.export_text().partition("The runs differ")[0]
+    assert [tables.count(name) for name in names] == [2, 2]
 
 
 def test_a_figure_that_is_no_mean_of_items_is_compared_as_it_is_defined(sums, monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
@@ -18,6 +19,7 @@ from unfounded.terminal import printable
 LAST_HEADING = "How to read it"
 
 _ITEMS_SHOWN = 5
+_ALWAYS_FITS, _WIDEST_NAME = 16, 30  # terminal columns, of 80
 _QUOTED_CHARACTERS = 100
 
 
@@ -120,7 +122,7 @@ def comparison_tables(comparison: Comparison) -> Iterator[RenderableType]:
     for block in _blocks(comparison):
         match block:
             case _Grid():
-                yield from (plain_table(*block), "")
+                yield from (_terminal_table(block), "")
             case _Heading():
                 yield Text(printable(f"\n{block.text}"), "bold")
             case _Items():
@@ -172,6 +174,14 @@ def _finding(difference: Difference, compared: BenchmarkComparison) -> str:
     if difference.items_needed is None:
         return "cannot tell: no gap on these items"
     return f"cannot tell: needs about {difference.items_needed:,} items"
+
+
+def _terminal_table(grid: _Grid) -> RenderableType:
+    """The second column names the runs. Models' names differ in their middles, so the other columns wrap first."""
+    table = plain_table(*grid)
+    longest = max((cell_len(word) for row in grid.rows for word in row[1].split()), default=0)
+    table.columns[1].width = min(longest, _WIDEST_NAME) if longest > _ALWAYS_FITS else None
+    return table
 
 
 def _blocks(comparison: Comparison) -> Iterator[_Block]:
