@@ -5,6 +5,10 @@ import pytest
 from unfounded.languages import load_language
 
 
+def quantities_in(text):
+    return load_language("ko" if text.endswith(("엔", "위안")) else "en").quantities.find(text)
+
+
 @pytest.mark.parametrize(
     ("one", "other", "expected"),
     [
@@ -13,13 +17,13 @@ from unfounded.languages import load_language
         ("¥500", "500 yuan", True),
         ("¥500", "500 yen", True),
         ("¥500", "$500", False),
-        ("500엔", "500위안", False),
-        ("500위안", "500 yuan", True),
-        ("500위안", "500 yen", False),
-        ("500위안", "¥500", True),
+        pytest.param("500엔", "500위안", False, marks=pytest.mark.ko),
+        pytest.param("500위안", "500 yuan", True, marks=pytest.mark.ko),
+        pytest.param("500위안", "500 yen", False, marks=pytest.mark.ko),
+        pytest.param("500위안", "¥500", True, marks=pytest.mark.ko),
     ],
 )
 def test_the_yen_and_the_yuan_share_only_their_sign(one, other, expected):
-    english, korean = load_language("en").quantities, load_language("ko").quantities
-    (first,), (second,) = ((korean if text.endswith(("엔", "위안")) else english).find(text) for text in (one, other))
-    assert english.agree(first, second) == english.agree(second, first) == expected
+    (first,), (second,) = map(quantities_in, (one, other))
+    rules = load_language("en").quantities
+    assert rules.agree(first, second) == rules.agree(second, first) == expected
