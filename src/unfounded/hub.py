@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ from unfounded.errors import DownloadError, ModelError, StorageError, UnfoundedE
 from unfounded.paths import user_path
 
 # Data only: pickled weights and a repository's Python files could run code.
-_SMALL_FILES = ("*.json", "*.jinja", "*.model", "vocab.txt", "merges.txt")
+_SETTINGS = ("*.json", "*.jinja")
+_VOCABULARIES = ("*.model", "vocab.txt", "merges.txt")  # tokenizer.json holds the same
 _WEIGHTS = re.compile(r"model(-\d+-of-(?P<shards>\d+))?\.safetensors")
 _NO_PICKLES = (
     "Pickled weights (.bin) are never loaded, because they can run code: save the model with save_pretrained(), and "
@@ -204,7 +206,7 @@ def _explaining(name: str, *, has_begun: bool) -> Iterator[None]:
 
 def _list_files(name: str) -> tuple[str, dict[str, int]]:
     """The newest commit, and the size of each file to fetch. The weights are last, so they mark a whole download."""
-    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import HfApi
 
     info = HfApi().model_info(name, files_metadata=True, timeout=30)
     listed = {file.rfilename: file.size for file in info.siblings or () if "/" not in file.rfilename}
@@ -212,12 +214,35 @@ def _list_files(name: str) -> tuple[str, dict[str, int]]:
         raise ModelError(f"{name} has no .safetensors weights on the hub. {_NO_PICKLES}")
     if "config.json" not in listed:
         raise ModelError(f"{name} has no config.json on the hub. Choose a model that transformers saved.")
-    small = [file_name for file_name in listed if any(fnmatch(file_name, pattern) for pattern in _SMALL_FILES)]
-    sizes = {  # a mirror may list no sizes
-        file_name: listed[file_name] or get_hf_file_metadata(hf_hub_url(name, file_name), timeout=30).size or 0
-        for file_name in small + weights
-    }
+    vocabularies = _matching(listed, _VOCABULARIES)
+    sizes: dict[str, int] = {}
+    for file_name in _matching(listed, _SETTINGS) + vocabularies + weights:
+        is_spare = file_name in vocabularies and "tokenizer.json" in listed
+        if (size := listed[file_name] or _ask_size(name, file_name, is_spare=is_spare)) is not None:
+            sizes[file_name] = size
     return info.sha or "", sizes
+
+
+def _matching(names: Iterable[str], patterns: Iterable[str]) -> list[str]:
+    return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
+
+
+def _ask_size(name: str, file_name: str, *, is_spare: bool) -> int | None:
+    """A mirror may list no sizes, and list files that it does not hold. None for a spare one of those."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        return get_hf_file_metadata(hf_hub_url(name, file_name), timeout=30).size or 0
+    except HfHubHTTPError as error:
+        if error.response.status_code != HTTPStatus.NOT_FOUND:
+            raise
+        if is_spare:
+            return None
+        raise DownloadError(
+            f"The hub lists {file_name} for {name}, but does not give it. Try again in a few minutes, or check "
+            "HF_ENDPOINT if it names a mirror."
+        ) from error
 
 
 def _make_room(name: str, repository: Path, size: int) -> None:

@@ -46,6 +46,8 @@ class Handler(BaseHTTPRequestHandler):
             ]
             return self.reply(200, json.dumps({"id": "owner/tiny", "sha": COMMIT, "siblings": files}).encode())
         name = self.path.rpartition("/")[2]
+        if name == hub.lacks:
+            return self.reply(404, b"{}")
         data = hub.files[name]
         headers = {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha256(data).hexdigest()}
         return self.reply(200, data, headers, is_cut=name == hub.cut)
@@ -86,7 +88,7 @@ def screen():
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    vars(server).update(files=dict(FILES), requests=[], lists_sizes=True, cut=None, status=None)
+    vars(server).update(files=dict(FILES), requests=[], lists_sizes=True, cut=None, lacks=None, status=None)
     server.error_code = "RepoNotFound"
     server.url, server.cache = f"http://127.0.0.1:{server.server_port}", tmp_path / "hub"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -121,6 +123,20 @@ def test_only_data_is_downloaded_and_the_notice_gives_its_size(hub, screen, list
     assert len(screen.notes) == 1
     assert "owner/tiny (4 MB)" in screen.notes[0]
     assert screen.steps == screen.total == 4
+
+
+def test_a_spare_vocabulary_that_a_mirror_lists_and_lacks_is_left_out(hub):
+    hub.files["spm.model"], hub.lacks, hub.lists_sizes = b"pieces", "spm.model", False
+    names = {path.name for path in fetch("owner/tiny").folder.iterdir()}
+    assert names == {"config.json", "tokenizer.json", "model.safetensors"}
+
+
+@pytest.mark.parametrize(("lacks", "left_out"), [("tokenizer.json", None), ("spm.model", "tokenizer.json")])
+def test_a_needed_file_that_a_mirror_lists_and_lacks_is_named(hub, lacks, left_out):
+    hub.files = {name: data for name, data in FILES.items() if name != left_out} | {"spm.model": b"pieces"}
+    hub.lacks, hub.lists_sizes = lacks, False
+    with pytest.raises(DownloadError, match=f"lists {lacks} for owner/tiny, but does not give it"):
+        fetch("owner/tiny")
 
 
 @pytest.mark.parametrize("left_out", [None, "tokenizer.json"])
