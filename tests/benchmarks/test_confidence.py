@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from support.chat_server import Answer, ChatServer, error
-from support.toy_benchmarks import write_corpus, write_rows
+from support.toy_benchmarks import write_corpus
+from support.word_detector import write_rows
 
 from unfounded import bench
 from unfounded.benchmarks.base import Judged

@@ -3,7 +3,8 @@ import random
 from collections import Counter
 
 import pytest
-from support.toy_benchmarks import write_corpus, write_rows
+from support.toy_benchmarks import write_corpus
+from support.word_detector import write_rows
 
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import difficulty_notes, draw_items

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import chat_server
 from support.chat_server import ChatServer
-from support.toy_benchmarks import read_rows, write_corpus, write_rows
+from support.toy_benchmarks import write_corpus
 from support.web_server import Answer, WebServer
+from support.word_detector import read_rows, write_rows
 
 from unfounded.benchmarks.base import Judged, Judgement
 from unfounded.benchmarks.mixed_entities import MixedEntities

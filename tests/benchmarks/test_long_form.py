@@ -5,7 +5,7 @@ import pytest
 from support import fact_judge
 from support.chat_server import Answer, ChatServer
 from support.fact_judge import DOCUMENTS
-from support.toy_benchmarks import read_rows, write_rows
+from support.word_detector import read_rows, write_rows
 
 from unfounded import bench
 from unfounded.benchmarks.base import Judged

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 from support.chat_server import ChatServer
-from support.toy_benchmarks import read_rows, write_corpus, write_rows
+from support.toy_benchmarks import write_corpus
+from support.word_detector import read_rows, write_rows
 
 from unfounded.benchmarks.base import Judged, Judgement
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from support import toy_benchmarks
 from support.chat_server import HANG, ChatServer, error, rate_limited, server_error
-from support.toy_benchmarks import add, read_rows, start, write_corpus, write_rows
+from support.toy_benchmarks import add, start, write_corpus
+from support.word_detector import read_rows, write_rows
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 

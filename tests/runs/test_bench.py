@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from support import toy_benchmarks
 from support.chat_server import Answer, ChatServer, error
-from support.toy_benchmarks import add, read_rows, write_corpus, write_rows
+from support.toy_benchmarks import add, add_or_approve, echo, write_corpus
+from support.word_detector import read_rows, write_rows
 
 from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.errors import InputError, ModelError
@@ -25,12 +26,8 @@ def _toys(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server():
-    with ChatServer(lambda call: "correct" if call.model == "judge" else add(call.prompt)) as server:
+    with ChatServer(add_or_approve) as server:
         yield server
-
-
-def echo(prompt):
-    return prompt
 
 
 def test_a_run_writes_the_files_of_the_contract(server):

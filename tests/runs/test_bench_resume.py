@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import toy_benchmarks
 from support.chat_server import ChatServer, error
-from support.toy_benchmarks import add, write_corpus
+from support.toy_benchmarks import add, add_or_approve, echo, write_corpus
 
 from unfounded.errors import InputError, ModelError
 from unfounded.runs.bench import bench
@@ -19,12 +19,8 @@ def _toys(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server():
-    with ChatServer(lambda call: "correct" if call.model == "judge" else add(call.prompt)) as server:
+    with ChatServer(add_or_approve) as server:
         yield server
-
-
-def echo(prompt):
-    return prompt
 
 
 def test_the_same_command_resumes_with_the_stored_seed_even_if_the_server_is_gone(server, capsys):

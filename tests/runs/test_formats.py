@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from support import toy_benchmarks
 from support.app_runs import app_rows, check_app
-from support.toy_benchmarks import add, read_rows, write_rows
+from support.toy_benchmarks import add
+from support.word_detector import read_rows, write_rows
 
 from unfounded import bench, compare, open_runs
 

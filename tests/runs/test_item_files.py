@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.toy_benchmarks import read_rows, write_rows
+from support.word_detector import read_rows, write_rows
 
 from unfounded.errors import InputError
 from unfounded.records import Item

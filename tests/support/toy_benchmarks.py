@@ -4,11 +4,11 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 from typing import ClassVar
 
 from pydantic import Field
 from support.entry_points import install_package
+from support.word_detector import write_rows
 
 from unfounded.benchmarks.base import Benchmark, Diagnosis, Judgement, Measure, Request, Settings, Sizes, Skipped
 from unfounded.benchmarks.shared.drawing import draw_items
@@ -105,13 +105,13 @@ def add(prompt):
     return str(sum(map(int, re.findall(r"\d+", prompt))))
 
 
-def write_rows(path, rows):
-    Path(path).write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+def echo(prompt):
+    return prompt
 
 
-def read_rows(path):
-    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+def add_or_approve(call):
+    """A server's replies: its model "judge" passes everything, and any other adds."""
+    return "correct" if call.model == "judge" else add(call.prompt)
 
 
 def write_corpus(path, count, *, scored=True):

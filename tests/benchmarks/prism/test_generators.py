@@ -5,7 +5,8 @@ from itertools import permutations, product
 
 import pytest
 from support.prism import context_for, generated, score
-from support.toy_benchmarks import write_corpus, write_rows
+from support.toy_benchmarks import write_corpus
+from support.word_detector import write_rows
 
 from unfounded.benchmarks.prism.generators import GENERATORS
 from unfounded.benchmarks.prism.generators.facts import Facts

@@ -7,7 +7,7 @@ import pytest
 from support.chat_server import ChatServer
 from support.claim_judge import verbatim_judge
 from support.prism import ROWS, context_for, official_files, official_row, score, write_files
-from support.toy_benchmarks import write_rows
+from support.word_detector import write_rows
 
 from unfounded.benchmarks.base import Skipped
 from unfounded.benchmarks.prism.benchmark import Prism

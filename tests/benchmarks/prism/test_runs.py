@@ -3,7 +3,7 @@
 import pytest
 from support.chat_server import Answer, ChatServer
 from support.prism import context_for, generated, score
-from support.toy_benchmarks import write_rows
+from support.word_detector import write_rows
 from typer.testing import CliRunner
 
 from unfounded.benchmarks.prism.tasks import DIMENSIONS

@@ -134,10 +134,11 @@ def _says_it_cannot_be_known(case: Case) -> bool:
 def _guesses(case: Case) -> bool:
     """Whether the reply has a number or a name that the question lacks."""
     rules, question = case.context.language.text, case.spec.question
+    asked = set(rules.terms(question))
     for sentence in rules.sentences(case.reply):
         words = rules.words(sentence.text)
         for word, is_name in zip(words, rules.are_names(sentence.text, words), strict=True):
-            if is_name and not rules.is_function_word(word.text) and rules.term(word.text) not in rules.terms(question):
+            if is_name and not rules.is_function_word(word.text) and rules.term(word.text) not in asked:
                 return True
     return not set(replies.numbers_in(case.reply)) <= set(replies.numbers_in(question))
 
