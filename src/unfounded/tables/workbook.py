@@ -49,7 +49,7 @@ def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | No
         ) from error
     header = _header(sheet, expected)
     header_line = header.line if header else None
-    if header and any(header.line <= top < bottom for (top, _), (bottom, _) in sheet.merged_cell_ranges or ()):
+    if header and any(header.line <= top < bottom for (top, _), (bottom, _) in _merged_ranges(sheet)):
         progress.note(f"{name} has cells merged over several rows. Each row is read apart, with the merged value.")
     rest_of_header = _rest_of_header(sheet, header, expected) if header else range(0)
     return lambda: grid_rows(
@@ -119,6 +119,13 @@ def _sheet_with_the_table(book: CalamineWorkbook, name: str, expected: frozenset
     return tables[0] if tables else max(headers, key=lambda sheet: len(headers[sheet].filled), default=names[0])
 
 
+def _merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges or []
+    except CalamineError:  # it cannot tell those of an OpenDocument sheet
+        return []
+
+
 def _header(sheet: CalamineSheet, expected: frozenset[str]) -> Cells | None:
     return find_header(list(islice(_grid(sheet), HEADER_SEARCH_ROWS)), expected)
 
@@ -127,7 +134,7 @@ def _rest_of_header(sheet: CalamineSheet, header: Cells, expected: frozenset[str
     """The lines that a known column's name is merged down over, to make room for a second tier of names."""
     last_lines = [
         bottom + 1
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        for (top, left), (bottom, _) in _merged_ranges(sheet)
         if top + 1 == header.line and count_expected(header.cells[left : left + 1], expected)
     ]
     return range(header.line + 1, max(last_lines, default=0) + 1)
@@ -142,7 +149,7 @@ def _grid(sheet: CalamineSheet, header_line: int | None = None) -> Iterator[Cell
     if sheet.end is None:
         return
     merges = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in _merged_ranges(sheet):
         merges[top].append((bottom, left, right))
     from_above: dict[int, tuple[int, Any]] = {}  # by column: the last row that a merged cell covers, and its value
     for row, values in enumerate(sheet.iter_rows()):
