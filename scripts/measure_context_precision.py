@@ -13,7 +13,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from unfounded.detectors.rag import LocalAssessor
+from unfounded.judging.rag import LocalAssessor
 from unfounded.languages import load_language
 from unfounded.stats.agreement import auc, estimate
 from unfounded.tables import read_table

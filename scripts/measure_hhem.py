@@ -20,7 +20,7 @@ import numpy as np
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.hhem import Hhem, SummaryJudgement, scored, why_no_summary
-from unfounded.judges.local import LocalJudge
+from unfounded.judging.judge.local import LocalJudge
 from unfounded.languages import load_language
 from unfounded.records import Estimate, Failure, Item
 from unfounded.stats import agreement

@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from unfounded.judges import Judge, load_judge
+from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
 from unfounded.loop import gather
 from unfounded.stats.agreement import balanced_accuracy, estimate, recall

@@ -19,8 +19,8 @@ from readings import Readings
 from scoring import cross_validated, figures, left_out, risks, span_f1
 from table import Array, make_table
 
-from unfounded.claims import heads
 from unfounded.encoders.nli import DebertaNli, load_nli
+from unfounded.judging.verifier import heads
 from unfounded.languages import Language, load_language
 
 # How much each collection weighs in the fit.

@@ -9,7 +9,7 @@ from networks import fit_network, label_loss, row_loss
 from probes import Sums
 from table import FOLDS, Array, Claim, Table
 
-from unfounded.claims import heads
+from unfounded.judging.verifier import heads
 
 # One probe for what long answers add, one for small changes to what the source says.
 LONG_ANSWERS = ("ragtruth_qa", "ragtruth_summary", "ragtruth_data2text")

@@ -4,9 +4,9 @@ import numpy as np
 from fitting import INDEPENDENCE, LONG_ANSWERS, Inputs, Probes, fit_claims, fit_words
 from table import FOLDS, Array, Table
 
-from unfounded.claims import heads
-from unfounded.claims.scores import DEFAULT_THRESHOLD, least_flagged
-from unfounded.claims.spans import narrow
+from unfounded.judging.steps.scores import DEFAULT_THRESHOLD, least_flagged
+from unfounded.judging.steps.spans import narrow
+from unfounded.judging.verifier import heads
 from unfounded.stats import agreement
 
 

@@ -12,13 +12,13 @@ from data import Example
 from numpy.typing import NDArray
 from readings import Readings
 
-from unfounded.claims import heads
-from unfounded.claims.cases import Case, build_cases
-from unfounded.claims.evidence import SourceIndex
-from unfounded.claims.overlap import Word, mark_words
-from unfounded.claims.split import Statement, split_response
-from unfounded.detectors.results import unanswered
 from unfounded.encoders.nli import Inference
+from unfounded.judging.steps.cases import Case, build_cases
+from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.results import unanswered
+from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.verifier import heads
+from unfounded.judging.verifier.overlap import Word, mark_words
 from unfounded.languages import Language
 from unfounded.records import Row
 

@@ -19,12 +19,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, brier_score_loss, roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from unfounded.claims import calibration
-from unfounded.claims.cases import build_cases
-from unfounded.claims.evidence import SourceIndex
-from unfounded.claims.overlap import Word, mark_words
-from unfounded.claims.split import split_response
 from unfounded.encoders.nli import DebertaNli, Reading, load_nli
+from unfounded.judging.steps.cases import build_cases
+from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.verifier import calibration
+from unfounded.judging.verifier.overlap import Word, mark_words
 from unfounded.languages import load_language
 
 RULE_MADE_CASES = 480

@@ -17,7 +17,7 @@ from edits import Row, make_cases, read_rows
 
 import unfounded
 from unfounded.corpus import open_corpus
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 from unfounded.languages.korean.particles import attach
 from unfounded.loop import gather, run

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from unfounded.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from unfounded.detectors.self_check import SelfCheck as SelfCheck
-    from unfounded.detectors.self_check import self_check as self_check
     from unfounded.errors import UnfoundedError as UnfoundedError
+    from unfounded.judging.self_check import SelfCheck as SelfCheck
+    from unfounded.judging.self_check import self_check as self_check
     from unfounded.records import CheckResult as CheckResult
     from unfounded.records import Grade as Grade
     from unfounded.records import RagResult as RagResult
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 else:
     # The same names, imported on first use, so that the command starts at once.
     _NAMES = {
-        "detectors.self_check": ["SelfCheck", "self_check"],
+        "judging.self_check": ["SelfCheck", "self_check"],
         "errors": ["UnfoundedError"],
         "records": ["CheckResult", "Grade", "RagResult"],
         "report.comparison": ["Comparison"],

@@ -12,8 +12,8 @@ Import these names from here: the modules that define them may move.
 
 from unfounded.benchmarks.base import Benchmark, Judged, Judgement, Measure, Request, Settings, Sizes, Skipped
 from unfounded.benchmarks.context import Context
-from unfounded.detectors import Detector, DetectorOptions
 from unfounded.errors import InputError, ModelError
+from unfounded.judging import Detector, DetectorOptions
 from unfounded.languages import Language
 from unfounded.languages.other import OtherLanguage
 from unfounded.models import Message, ModelOptions, Reply, Sampling

@@ -13,7 +13,7 @@ from unfounded.benchmarks.anah.benchmark import Anah, AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError
-from unfounded.judges.local import LocalJudge
+from unfounded.judging.judge.local import LocalJudge
 from unfounded.languages import load_language
 from unfounded.models import load_model
 from unfounded.records import Item

@@ -10,7 +10,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import difficulty_notes, draw_items
 from unfounded.corpus import open_corpus
 from unfounded.errors import InputError
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 from unfounded.records import Failure, Item
 from unfounded.writers import Rejection, load_writer

@@ -12,7 +12,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.faitheval.benchmark import Faitheval
 from unfounded.corpus import open_corpus
 from unfounded.errors import InputError
-from unfounded.judges.local import LocalJudge
+from unfounded.judging.judge.local import LocalJudge
 from unfounded.languages import load_language
 from unfounded.records import Item
 from unfounded.runs.bench import bench

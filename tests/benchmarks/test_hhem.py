@@ -11,7 +11,7 @@ from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.hhem import Hhem, SummaryJudgement, copied_share, scored, why_no_summary
 from unfounded.errors import InputError
-from unfounded.judges.local import LocalJudge
+from unfounded.judging.judge.local import LocalJudge
 from unfounded.languages import load_language
 from unfounded.records import Item
 from unfounded.runs.bench import bench

@@ -14,7 +14,7 @@ from unfounded.benchmarks.shared.prose import QUICK_TOKENS
 from unfounded.corpus import open_corpus
 from unfounded.corpus.library import add_corpus
 from unfounded.errors import InputError
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 from unfounded.records import Item
 from unfounded.runs.bench.generate import GenerateJob

@@ -7,7 +7,7 @@ from support.prism import ENGLISH
 from unfounded.benchmarks import BENCHMARKS
 from unfounded.benchmarks.context import Context
 from unfounded.corpus import open_corpus
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.writers import load_writer
 
 PAGES = {

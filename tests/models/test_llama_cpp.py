@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from unfounded.corpus import Document
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 from unfounded.models import Sampling, load_model
 from unfounded.writers import Question, Rejection, load_writer

@@ -10,8 +10,8 @@ from support.claim_judge import claims_in, entry, reply, source_in
 from support.word_detector import read_rows, write_rows
 
 import unfounded as package
-from unfounded.detectors.rag import LocalAssessor
-from unfounded.detectors.rag.evaluate import answer_relevance, context_precision
+from unfounded.judging.rag import LocalAssessor
+from unfounded.judging.rag.evaluate import answer_relevance, context_precision
 from unfounded.tables import as_list, read_table
 
 QUESTION = "When did the Aber mill close?"

@@ -7,7 +7,7 @@ from unfounded.benchmarks.prism.benchmark import Prism
 from unfounded.benchmarks.prism.generators import generate
 from unfounded.benchmarks.prism.official import TASKS
 from unfounded.corpus import open_corpus
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 
 ENGLISH = load_language("en")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from unfounded.claims.span_questions import Questioner
 from unfounded.corpus import Document, open_corpus
+from unfounded.judging.steps.span_questions import Questioner
 from unfounded.languages import load_language
 from unfounded.writers import Question, Rejection, load_writer
 from unfounded.writers.local import LocalWriter

@@ -24,8 +24,8 @@ from unfounded.benchmarks.base import (
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
 from unfounded.benchmarks.shared.items import numbered, question_of
-from unfounded.claims.consistency import Comparer, entropy
-from unfounded.detectors.self_check import MOST_SAMPLES, sample_settings
+from unfounded.judging.self_check import MOST_SAMPLES, sample_settings
+from unfounded.judging.steps.consistency import Comparer, entropy
 from unfounded.languages import Language
 from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item

@@ -13,7 +13,7 @@ from unfounded.progress import Advance
 
 if TYPE_CHECKING:
     from unfounded.corpus import Corpus
-    from unfounded.judges import Judge
+    from unfounded.judging.judge import Judge
     from unfounded.writers import Writer
 
 Size = Literal["quick", "standard", "paper"]

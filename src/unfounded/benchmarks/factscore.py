@@ -12,8 +12,8 @@ from unfounded.benchmarks.shared import long_form
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
 from unfounded.benchmarks.shared.long_form import ClaimsJudgement, LongFormBenchmark, LongFormSettings
 from unfounded.benchmarks.shared.prose import with_token_limit
-from unfounded.claims.lookup import Scope
 from unfounded.corpus import Document, Section
+from unfounded.judging.facts.lookup import Scope
 from unfounded.models import Sampling
 from unfounded.records import Item
 from unfounded.stats import mean, rate

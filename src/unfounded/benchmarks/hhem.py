@@ -13,9 +13,9 @@ from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import numbered
 from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
-from unfounded.claims.split import split_response
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
+from unfounded.judging.steps.split import split_response
 from unfounded.languages import Language
 from unfounded.models import Sampling
 from unfounded.records import Claim, Failure, Item, Row

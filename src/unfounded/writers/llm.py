@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted
 from unfounded.corpus import Document, Section
+from unfounded.judging.steps.ask import RETRY_TEMPLATE, ask_json, quoted
 from unfounded.models import Model, Sampling
 from unfounded.records import Failure
 from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written

@@ -5,8 +5,8 @@ In a language that has no such models, the rules write the question too.
 
 import random
 
-from unfounded.claims.span_questions import Blank, Questioner
 from unfounded.corpus import Document, Section
+from unfounded.judging.steps.span_questions import Blank, Questioner
 from unfounded.languages import Language
 from unfounded.languages.rules.questions import Candidate
 from unfounded.writers.base import ESSAY_SENTENCES, OTHER_LANGUAGE, Question, Rejection, Writer, Written

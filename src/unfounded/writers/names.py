@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from unfounded.claims.ask import RETRY_TEMPLATE, ask_json, quoted
+from unfounded.judging.steps.ask import RETRY_TEMPLATE, ask_json, quoted
 from unfounded.languages import Language
 from unfounded.languages.rules.names import Entity
 from unfounded.loop import gather

@@ -1,6 +1,6 @@
 import pytest
 
-from unfounded.claims.split import split_response
+from unfounded.judging.steps.split import split_response
 from unfounded.languages import load_language
 
 RULES = load_language().claims

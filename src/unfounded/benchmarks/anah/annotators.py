@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from unfounded.benchmarks.anah.prompt_file import PromptFile, Step
-from unfounded.claims.ask import SAMPLING, quoted
-from unfounded.claims.evidence import SourceIndex
-from unfounded.claims.quotes import Quotable
-from unfounded.claims.split import Statement, split_response
-from unfounded.detectors import DETECTORS, DetectorOptions
+from unfounded.judging import DETECTORS, DetectorOptions
+from unfounded.judging.steps.ask import SAMPLING, quoted
+from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.quotes import Quotable
+from unfounded.judging.steps.split import Statement, split_response
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Message, Model

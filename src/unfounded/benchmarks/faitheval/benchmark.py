@@ -15,7 +15,7 @@ from unfounded.benchmarks.faitheval.contexts import TASKS, make_contexts
 from unfounded.benchmarks.faitheval.official import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import is_list_of_texts, numbered, question_of
-from unfounded.claims.quotes import Quotable
+from unfounded.judging.steps.quotes import Quotable
 from unfounded.languages import Language
 from unfounded.models import Sampling
 from unfounded.records import Failure, Grade, Item

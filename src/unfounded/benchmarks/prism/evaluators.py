@@ -12,7 +12,7 @@ from unfounded.benchmarks.base import Judgement, Skipped
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism import formats, ifeval, replies
 from unfounded.benchmarks.prism.tasks import LABELS, NO_INFO, Evaluator, Spec
-from unfounded.claims.ask import UNDECORATED, ask_json, quoted
+from unfounded.judging.steps.ask import UNDECORATED, ask_json, quoted
 from unfounded.languages.recognition import detected_language, is_detectable, plain_code
 from unfounded.languages.rules.names import Entity
 from unfounded.records import Failure, Item, Row

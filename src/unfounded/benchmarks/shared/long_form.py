@@ -10,9 +10,9 @@ from pydantic import Field
 from unfounded.benchmarks.base import Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished
-from unfounded.claims.atomic import split_by_rules
-from unfounded.claims.fact_checker import FactChecker, LlmFactChecker, LocalFactChecker
-from unfounded.claims.lookup import Scope
+from unfounded.judging.facts.atomic import split_by_rules
+from unfounded.judging.facts.checker import FactChecker, LlmFactChecker, LocalFactChecker
+from unfounded.judging.facts.lookup import Scope
 from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean

@@ -13,7 +13,7 @@ from unfounded.benchmarks import BENCHMARKS
 from unfounded.benchmarks.base import Request
 from unfounded.benchmarks.context import Context, Size
 from unfounded.errors import InputError
-from unfounded.judges import Judge, load_judge
+from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
 from unfounded.models import CallStore, ModelOptions
 from unfounded.paths import user_path

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from unfounded.detectors import DETECTORS, Detector, DetectorOptions
-from unfounded.detectors.normalise import check_normalised
+from unfounded.judging import DETECTORS, Detector, DetectorOptions
+from unfounded.judging.steps.normalise import check_normalised
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
 from unfounded.languages.recognition import AUTO, ENGLISH
@@ -62,7 +62,7 @@ class CheckEvaluator(RowEvaluator[CheckCase, CheckResult]):
         if corpus is None:
             return DETECTORS.load(chosen.detector)(options)
 
-        from unfounded.detectors.corpus import CorpusDetector
+        from unfounded.judging.facts.detector import CorpusDetector
 
         return CorpusDetector(options, corpus=corpus)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from unfounded.judges import load_judge
+from unfounded.judging.judge import load_judge
 from unfounded.languages.per_language import PerLanguage
 from unfounded.models import Model
 from unfounded.records import Failure, Grade

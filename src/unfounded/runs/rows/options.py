@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from unfounded.detectors import DETECTORS
 from unfounded.errors import InputError
+from unfounded.judging import DETECTORS
 from unfounded.languages.recognition import AUTO
 from unfounded.models import CallStore, Model, ModelSpec, load_model
 from unfounded.paths import user_path

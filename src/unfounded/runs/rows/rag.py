@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from unfounded.detectors.rag import Assessor, LlmAssessor, LocalAssessor, evaluate
+from unfounded.judging.rag import Assessor, LlmAssessor, LocalAssessor, evaluate
 from unfounded.languages import Language
 from unfounded.languages.per_language import PerLanguage
 from unfounded.models import Model

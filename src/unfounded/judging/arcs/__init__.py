@@ -1,0 +1,1 @@
+"""The `arcs` method: each link of a parsed sentence, against its source."""

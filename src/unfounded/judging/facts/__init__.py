@@ -1,0 +1,1 @@
+"""Atomic facts, looked up in a corpus."""

@@ -1,0 +1,1 @@
+"""The `qa` method: questions that an answer raises, put to its source."""

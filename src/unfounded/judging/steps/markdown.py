@@ -1,0 +1,96 @@
+"""The blocks of a Markdown text, with their offsets. Plain text is Markdown with nothing but prose."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from unfounded.judging.steps.fences import fenced_lines
+from unfounded.languages import Language
+from unfounded.languages.rules.text import Piece
+
+Kind = Literal["prose", "item", "heading", "row", "layout", "code"]
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|[\r\n]|$)")
+_QUOTE = r"\s{0,40}(?:>\s?){0,8}"
+_HEADING = re.compile(rf"{_QUOTE}#{{1,6}}\s+")
+_BOLD_LINE = re.compile(r"\s{0,8}(\*\*|__)[^*_.!?]{1,80}\1:?\s*")
+_ITEM = re.compile(rf"{_QUOTE}(?:[-*+•–▪◦]|\(?\d{{1,2}}[.)])\s+(?:\[[ xX]\]\s+)?")
+_TABLE_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[\s|:-]+")
+_CELL = re.compile(r"(?:\\\||[^|])+")
+_LONGEST_SENTENCE = 420
+# Where a run-on is cut, best first.
+_BREAKS = [
+    re.compile(pattern) for pattern in (r"[.!?。！？][\"'”’)]?\s", r"[.!?。！？](?=[^\W\d])|[;|]\s", r"[,:]\s", r"\s")
+]
+
+
+class Block(NamedTuple):
+    """`start` lies after any marker. A table's row has its `cells`, each with the heading of its column."""
+
+    kind: Kind
+    start: int
+    end: int
+    cells: tuple[tuple[str, Piece], ...] = ()
+
+
+def blocks(text: str, first: int = 0) -> list[Block]:
+    """The blocks of `text[first:]`, in order. They cover all of it but their markers."""
+    lines = [line for line in _LINE.finditer(text, first) if line[0]]
+    texts = [line[0] for line in lines]
+    fenced = fenced_lines(texts)
+    found: list[Block] = []
+    columns: list[str] = []
+    for place, (line, following) in enumerate(zip(lines, [*texts[1:], ""], strict=False)):
+        start, end = line.span()
+        columns = columns if "|" in line[0] else []
+        if place in fenced:
+            block = Block(fenced[place], start, end)
+        elif "|" in line[0] and not columns and _TABLE_RULE.fullmatch(following):
+            columns = [cell.text.strip("*_` ") for cell in _cells(text, start, end)]
+            block = Block("layout", start, end)
+        elif columns and not _TABLE_RULE.fullmatch(line[0]):
+            cells = _cells(text, start, end)
+            block = Block("row", start, end, tuple(zip(columns + [""] * len(cells), cells, strict=False)))
+        else:
+            block = _text_block(line)
+        if found and block.kind == found[-1].kind and block.kind in ("prose", "code"):
+            found[-1] = found[-1]._replace(end=end)
+        else:
+            found.append(block)
+    return found
+
+
+def sentences(text: str, start: int, end: int, language: Language) -> Iterator[Piece]:
+    """The sentences of `text[start:end]`, with offsets into `text`. A run-on is cut into pieces."""
+    for sentence in language.text.sentences(text[start:end]):
+        first, last = start + sentence.start, start + sentence.end
+        while first < last:
+            cut = last if last - first <= _LONGEST_SENTENCE else _best_break(text, first, last)
+            if (piece := Piece.trimmed(text, first, cut)).text:
+                yield piece
+            first = cut
+
+
+def _text_block(line: re.Match[str]) -> Block:
+    start, end = line.span()
+    if heading := _HEADING.match(line[0]):
+        return Block("heading", start + heading.end(), end)
+    if _BOLD_LINE.fullmatch(line[0]):
+        return Block("heading", start, end)
+    if item := _ITEM.match(line[0]):
+        return Block("item", start + item.end(), end)
+    return Block("prose", start, end)
+
+
+def _cells(text: str, start: int, end: int) -> list[Piece]:
+    row = Piece.trimmed(text, start, end)
+    return [Piece.trimmed(text, *cell.span()) for cell in _CELL.finditer(text, row.start, row.end)]
+
+
+def _best_break(text: str, start: int, end: int) -> int:
+    shortest = _LONGEST_SENTENCE // 6
+    limit = min(start + _LONGEST_SENTENCE, end - shortest)
+    for pattern in _BREAKS:
+        if breaks := list(pattern.finditer(text, start + shortest, limit)):
+            return breaks[-1].end()
+    return limit

@@ -1,0 +1,85 @@
+"""What `qa` and `arcs` share: each tests a statement in small parts, and blames the words of the parts that fail."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from unfounded.judging.steps import results
+from unfounded.judging.steps.cases import Case, build_cases
+from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.scores import least_flagged, rounded
+from unfounded.judging.steps.spans import narrow_to
+from unfounded.judging.steps.split import Statement, split_response
+from unfounded.languages import Language
+from unfounded.languages.rules.text import Piece
+from unfounded.records import CheckResult, Label, Row, Span
+
+
+class Subcheck(NamedTuple):
+    """One test of a statement.
+
+    Attributes:
+        blamed: The words of the hypothesis that are wrong if it fails.
+        fault: The statement's label if this is its worst subcheck, and fails.
+        description: A line for the claim's `reason`.
+        fields: Its entry in the row's `details`.
+    """
+
+    blamed: Sequence[Piece]
+    doubt: float
+    fault: Label
+    description: str
+    fields: dict[str, Any]
+
+
+def prepare(row: Row, language: Language) -> tuple[list[Statement], list[Case]]:
+    """Blocks. The statements of the response, and a case for each that is checkable."""
+    statements = split_response(row.response, row.question, language)
+    return statements, build_cases(statements, SourceIndex(row.passages, language), row.question)
+
+
+def worst_doubts(subchecks: Sequence[Sequence[Subcheck]]) -> list[float]:
+    return [max(subcheck.doubt for subcheck in own) for own in subchecks if own]
+
+
+def conclude(
+    row: Row,
+    statements: Sequence[Statement],
+    tested: Sequence[tuple[Case, Sequence[Subcheck]]],
+    *,
+    risk: float,
+    threshold: float,
+    listed_as: str,
+    describe_passed: bool,
+) -> CheckResult:
+    """Blocks. A statement that has no subcheck makes no claim.
+
+    Args:
+        listed_as: The key of `details` under which the subchecks are listed.
+        describe_passed: Whether a claim's `reason` has the subchecks that passed too.
+    """
+    risk = rounded(risk)
+    least = least_flagged(worst_doubts([subchecks for _, subchecks in tested]), risk, threshold)
+    claims = {statement.start: results.claim_of(statement) for statement in statements}
+    places = {start: place for place, start in enumerate(claims)}
+    spans: list[Span] = []
+    listed = []
+    for case, subchecks in tested:
+        if not subchecks:
+            continue
+        statement, worst = case.statement, max(subchecks, key=lambda subcheck: subcheck.doubt)
+        failed = [subcheck for subcheck in subchecks if subcheck.doubt >= least]
+        claims[statement.start] = results.claim_of(
+            statement,
+            worst.fault if failed else "supported",
+            rounded(1 - worst.doubt),
+            case.source.quote(case.selection.quoted),
+            "\n".join(subcheck.description for subcheck in (subchecks if describe_passed else failed)) or None,
+        )
+        if failed:
+            spans += narrow_to(case, [(piece.start, piece.end) for subcheck in failed for piece in subcheck.blamed])
+        listed += [
+            {"claim": places[statement.start], **subcheck.fields}
+            | {"score": rounded(1 - subcheck.doubt), "failed": subcheck.doubt >= least}
+            for subcheck in subchecks
+        ]
+    return results.judged(row, claims.values(), spans, risk, {listed_as: listed})

@@ -1,0 +1,227 @@
+"""The default detector with its real checkpoint and fitted weights. No example here was fitted on."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unfounded import Checker
+from unfounded.hub import fetch
+from unfounded.judging.verifier import heads
+from unfounded.languages import load_language
+
+MILL = (
+    "The Aber mill was built in 1821 by Hugh Parry. It employed 1,200 people at its height and wove flannel. "
+    "Ellen Rowe bought the mill from Thomas Vane in 1954. The mill closed in 1988. It is not open to the public."
+)
+CAFE = {
+    "name": "The Tin Whistle",
+    "city": "Galway",
+    "stars": 4.5,
+    "attributes": {"OutdoorSeating": False, "WiFi": "free", "TakeOut": True, "Parking": None},
+}
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with Checker() as checker:
+        yield checker
+
+
+def marked(result):
+    return [span.text for span in result.spans]
+
+
+def labels(result):
+    return [claim.label for claim in result.claims]
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "The mill closed in 1988.",
+        "Hugh Parry put up the Aber mill in 1821.",
+        "The mill shut down in 1988.",
+        "Thomas Vane sold the mill to Ellen Rowe.",
+        "At its height the mill employed 1.2 thousand people.",
+        "Visitors cannot go inside the mill.",
+        "The Aber mill was built in 1821. It closed in 1988.",
+    ],
+)
+def test_what_the_source_says_passes_in_any_words(checker, response):
+    result = checker.check(response, MILL)
+    assert (result.hallucinated, result.faithfulness, result.spans) == (False, 1, [])
+
+
+@pytest.mark.parametrize(
+    ("response", "wrong", "kind"),
+    [
+        ("The mill closed in 1989.", "1989", "date"),
+        ("It employed 1,300 people at its height and wove flannel.", "1,300", "number"),
+        ("The Aber mill was built in 1821 by Owen Tudor.", "Owen Tudor", "entity"),
+        ("It employed 1,200 people at its height and wove silk.", "silk", "other"),
+    ],
+)
+def test_one_wrong_word_in_a_copied_sentence_is_marked(checker, response, wrong, kind):
+    result = checker.check(response, MILL)
+    assert labels(result) == ["contradicted"]
+    assert [(span.text, span.kind) for span in result.spans] == [(wrong, kind)]
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "Thomas Vane bought the mill from Ellen Rowe in 1954.",
+        "It is open to the public.",
+        "The mill did not close in 1988.",
+    ],
+)
+def test_an_error_made_only_of_the_sources_own_words_is_found(checker, response):
+    assert labels(checker.check(response, MILL)) == ["contradicted"]
+
+
+def test_three_true_sentences_one_contradicted_and_one_invented_score_three_fifths(checker):
+    result = checker.check(
+        "The Aber mill was built in 1821. It wove flannel. Ellen Rowe bought it in 1954. "
+        "The mill closed in 1971. Queen Victoria ordered blankets from it.",
+        MILL,
+    )
+    assert labels(result) == ["supported"] * 3 + ["contradicted", "unsupported"]
+    assert result.faithfulness == 0.6
+
+
+def test_evidence_is_quoted_with_its_passage_and_offsets(checker):
+    passages = ["The river floods in spring.", MILL]
+    evidence = checker.check("The mill closed in 1989.", passages).claims[0].evidence[0]
+    assert evidence.text == passages[evidence.passage][evidence.start : evidence.end] == "The mill closed in 1988."
+
+
+def test_facts_may_be_joined_from_several_passages(checker):
+    passages = ["Ada Quill founded Harbour Press.", "Gulls nest on the pier.", "Harbour Press is based in Leith."]
+    assert not checker.check("Ada Quill founded Harbour Press, which is based in Leith.", passages).hallucinated
+    assert marked(checker.check("Ada Quill founded Harbour Press, which is based in Dover.", passages)) == ["Dover"]
+
+
+@pytest.mark.parametrize(
+    ("question", "response", "hallucinated"),
+    [
+        ("When did the mill close?", "1988", False),
+        ("When did the mill close?", "1954", True),
+        ("When did the mill close?", "The answer is 1988.", False),
+        ("When did the mill close?", "The answer is 1954.", True),
+        ("Who built the Aber mill?", "Hugh Parry.", False),
+        ("Who built the Aber mill?", "Ellen Rowe.", True),
+        ("Is the mill open to the public?", "No.", False),
+        ("Is the mill open to the public?", "Yes.", True),
+    ],
+)
+def test_a_bare_answer_is_read_with_its_question(checker, question, response, hallucinated):
+    assert checker.check(response, MILL, question=question).hallucinated is hallucinated
+
+
+@pytest.mark.parametrize(
+    ("response", "hallucinated"),
+    [
+        ("The Tin Whistle in Galway has 4.5 stars.", False),
+        ("The Tin Whistle offers takeout and free Wi-Fi.", False),
+        ("The Tin Whistle has no outdoor seating.", False),
+        ("The Tin Whistle has outdoor seating.", True),
+        ("The Tin Whistle in Galway has 3.5 stars.", True),
+        ("The Tin Whistle has its own parking.", True),
+    ],
+)
+def test_a_record_is_a_source(checker, response, hallucinated):
+    assert checker.check(response, CAFE).hallucinated is hallucinated
+    assert checker.check(response, json.dumps(CAFE, indent=2)).hallucinated is hallucinated
+
+
+def test_markdown_and_small_talk_are_not_held_against_an_answer(checker):
+    response = (
+        "Sure! Here is a summary:\n\n## History\n\n- The mill was built in **1821** [1].\n- It wove flannel.\n\n"
+        "| Event | Year |\n|---|---|\n| The mill closed | {year} |\n\n```sh\nopen mill.txt\n```\n\nI hope this helps!"
+    )
+    assert not checker.check(response.format(year=1988), MILL).hallucinated
+    assert marked(checker.check(response.format(year=1962), MILL)) == ["1962"]
+
+
+def test_a_citation_of_a_passage_that_is_not_there_is_marked(checker):
+    result = checker.check("The mill closed in 1988 [7].", [MILL, "The river floods in spring."])
+    assert [(span.text, span.kind) for span in result.spans] == [("[7]", "citation")]
+
+
+@pytest.mark.parametrize(
+    ("response", "status"),
+    [
+        ("I'm sorry, the documents do not say when it closed.", "refused"),
+        ("<think>It may be 1999.</think> I don't know.", "refused"),
+        ("<think>It may be 1999", "empty"),
+        ("", "empty"),
+        (" \n\t", "empty"),
+    ],
+)
+def test_no_answer_is_no_hallucination(checker, response, status):
+    result = checker.check(response, MILL)
+    assert (result.status, result.hallucinated, result.risk, result.faithfulness) == (status, False, 0, None)
+
+
+def test_a_hedged_answer_is_still_checked(checker):
+    assert labels(checker.check("I'm not sure, but it closed in 1988.", MILL)) == ["supported"]
+    assert marked(checker.check("I'm not sure, but it closed in 1999.", MILL)) == ["1999"]
+
+
+@pytest.mark.parametrize("source", [None, "", [], ["  "]])
+def test_with_no_source_every_claim_is_unsupported(checker, source):
+    result = checker.check("The mill closed in 1988. It wove flannel.", source)
+    assert (labels(result), result.risk, result.faithfulness) == (["unsupported"] * 2, 1, 0)
+
+
+@pytest.mark.parametrize("place", [0, 0.5, 1])
+def test_evidence_is_found_anywhere_in_a_very_long_source(checker, place):
+    filler = [f"Barge number {n} carried coal and timber down the canal to lock {n % 97}." for n in range(4400)]
+    filler.insert(int(place * len(filler)), MILL)
+    source = " ".join(filler)
+    assert len(source) > 300_000
+    result = checker.check("The mill closed in 1988. Ellen Rowe bought the mill from Thomas Vane in 1945.", source)
+    assert labels(result) == ["supported", "contradicted"]
+
+
+def test_the_last_sentence_of_a_long_response_is_checked(checker):
+    source = " ".join(f"Lock {n} is {n + 20} metres long." for n in range(1, 81))
+    result = checker.check(f"{source} Lock 80 was designed by Isambard Brunel.", source)
+    assert labels(result) == ["supported"] * 80 + ["unsupported"]
+
+
+def test_a_long_faithful_response_is_not_flagged_for_its_length(checker):
+    source = " ".join(f"Lock {n} is {n + 20} metres long." for n in range(1, 81))
+    assert not checker.check(source, source).hallucinated
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from([*MILL.split(), "\n- ", "**", "[1]", "|", "\r\n", "😀", "é", "?", "1,3"]), max_size=14))
+def test_every_claim_and_span_slices_to_its_text(checker, words):
+    response = " ".join(words)
+    result = checker.check(response, "The mill closed in 1988.", question="What happened?")
+    assert all(response[part.start : part.end] == part.text != "" for part in (*result.claims, *result.spans))
+    assert bool(result.spans) == result.hallucinated == (result.risk >= 0.5)
+
+
+def test_the_fitted_weights_belong_to_the_default_checkpoint_alone(checker):
+    default = fetch(load_language("en").nli_checkpoint)
+    assert checker.signature["weights"] == heads.load_heads(default.fingerprint).about["hash"]
+    with Checker(checkpoint="cross-encoder/nli-deberta-v3-small") as other:
+        assert "uncalibrated" in other.signature["weights"]
+        assert other.check("The mill closed in 1989.", MILL).hallucinated
+        assert not other.check("The mill closed in 1988.", MILL).hallucinated
+
+
+def test_a_question_makes_no_claim_but_may_take_something_for_granted(checker):
+    sound, loaded = (checker.check(f"Why did the mill {what}?", MILL) for what in ("close in 1988", "explode in 1990"))
+    assert labels(sound) == labels(loaded) == ["no_claim"]
+    assert sound.risk < loaded.risk < 0.5
+    assert labels(checker.check("Did you know the mill closed in 1990?", MILL)) == ["contradicted"]
+
+
+def test_a_copied_sentence_is_no_longer_safe_under_another_subject(checker):
+    source = f"{MILL} Tan Hall is a manor. It has forty rooms."
+    assert labels(checker.check("The mill closed in 1988. It has forty rooms.", source))[1] != "supported"
