@@ -15,18 +15,18 @@ COMMANDS = {name: command for name, command in PROGRAM.commands.items() if name 
 CONNECTION = "--concurrency --rpm --timeout --send-key"
 CALLS = f"{CONNECTION} --max-calls --replay"
 ITEMS = "--only --corpus --data --lang --writer --size -n --seed --set --cot"
-METHOD = "--method --judge --escalate --checkpoint --threshold --lang"
+METHOD = "--method --judge --fast --escalate --checkpoint --threshold --lang"
 READING = "--columns --join --sheet --encoding"
 CLUSTER = "--scheduler --workers"
 GATE = "--fail-if --baseline --min-judged --min-rows --junit"
 RAG = f"--out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
-    "bench": f"--out --items --judge --max-tokens --temperature --dry-run --list --config "
+    "bench": f"--out --items --judge --fast --max-tokens --temperature --dry-run --list --config "
     f"{ITEMS} {CALLS} {CLUSTER} {GATE}",
     "generate": f"--out --dry-run --config {ITEMS} {CALLS}",
     "check": f"--response --source --question --corpus {RAG}",
     "rag": RAG,
-    "grade": f"--out --judge --lang --config {READING} {CALLS} {CLUSTER}",
+    "grade": f"--out --judge --fast --lang --config {READING} {CALLS} {CLUSTER}",
     "validate": f"--out --results --corpus --config {METHOD} {READING} {CALLS}",
     "report": "--markdown",
     "compare": "--metric --out --differing --config",

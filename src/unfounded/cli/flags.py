@@ -21,6 +21,7 @@ Judge = Annotated[
         help="local (small models on this machine), or a chat model such as openai:NAME or ollama:NAME.",
     ),
 ]
+Fast = Annotated[bool, Option("--fast", help="Use the base-size encoder in place of the large one.")]
 RowLanguage = Annotated[
     str, Option("--lang", metavar="CODE", help="The rows' language: en, ko or other. auto chooses for each row.")
 ]
@@ -119,6 +120,7 @@ class MethodFlags(FlagGroup):
         ),
     ] = None
     judge: Judge = "local"
+    fast: Fast = False
     escalate: Annotated[
         bool, Option("--escalate", help="Send the judge only the claims that the local detector is unsure of.")
     ] = False

@@ -20,6 +20,7 @@ class DetectorOptions:
         checkpoint: A hub id or folder, in place of the method's own model.
         threshold: The risk from which a response is flagged. None leaves it to the method.
         escalate: Whether the judge is to get only what a local model is unsure of.
+        fast: Whether to use the base-size encoder in place of the large one.
     """
 
     language: Language
@@ -27,6 +28,7 @@ class DetectorOptions:
     checkpoint: str | None = None
     threshold: float | None = None
     escalate: bool = False
+    fast: bool = False
 
 
 def refuse_judge(options: DetectorOptions, method: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from unfounded.benchmarks.anah.prompt_file import PromptFile, Step
-from unfounded.judging import DETECTORS, DetectorOptions
+from unfounded.judging import Detector
 from unfounded.judging.steps.ask import SAMPLING, quoted
 from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.quotes import Quotable
@@ -68,9 +68,9 @@ class Annotator(ABC):
 class LocalAnnotator(Annotator):
     """The detector takes the same three steps: it sets talk aside, chooses evidence and weighs it."""
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, detector: Detector) -> None:
         self._language = language
-        self._detector = DETECTORS.load("nli")(DetectorOptions(language))
+        self._detector = detector
 
     @property
     def signature(self) -> dict[str, Any]:

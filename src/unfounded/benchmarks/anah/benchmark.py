@@ -188,7 +188,11 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
                 raise InputError(
                     "--set judge-prompts is for the ANAH-v2 model. Add --judge openai:NAME@URL, or leave it out."
                 )
-            self._annotator = ChatAnnotator(model, language, self._prompt_file) if model else LocalAnnotator(language)
+            self._annotator = (
+                ChatAnnotator(model, language, self._prompt_file)
+                if model
+                else LocalAnnotator(language, context.judge.detector)
+            )
         return self._annotator
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from unfounded.cli.config import Config
 from unfounded.cli.flag_groups import FlagGroup
-from unfounded.cli.flags import CallFlags, ClusterFlags, DryRun, GateFlags, ItemFlags, Judge
+from unfounded.cli.flags import CallFlags, ClusterFlags, DryRun, Fast, GateFlags, ItemFlags, Judge
 from unfounded.errors import INCOMPLETE
 
 _MODELS_HELP = (
@@ -22,6 +22,7 @@ class BenchFlags(FlagGroup):
         str | None, Option("--items", metavar="FILE", help="Ask the items that generate wrote, in place of fresh ones.")
     ] = None
     judge: Judge = "local"
+    fast: Fast = False
     max_tokens: Annotated[
         int | None,
         Option(

@@ -5,13 +5,14 @@ from typing import Annotated
 from typer import Argument
 
 from unfounded.cli.config import Config
-from unfounded.cli.flags import FORMATS, CallFlags, FileFlags, Judge, RowLanguage
+from unfounded.cli.flags import FORMATS, CallFlags, Fast, FileFlags, Judge, RowLanguage
 
 
 def grade(
     *,
     file: Annotated[str, Argument(metavar="FILE", help=f"Rows of question, gold and response. {FORMATS}")],
     judge: Judge = "local",
+    fast: Fast = False,
     lang: RowLanguage = "auto",
     files: FileFlags,
     calls: CallFlags,
@@ -27,5 +28,5 @@ def grade(
     from unfounded.runs.rows.grade import grade_command
     from unfounded.runs.rows.options import RowOptions
 
-    command = grade_command(RowOptions(judge=judge, lang=lang, **vars(calls)))
+    command = grade_command(RowOptions(judge=judge, fast=fast, lang=lang, **vars(calls)))
     run_on_file(command, file, files, lambda case, result: [grade_line(case.id, result)])

@@ -22,11 +22,15 @@ class AcceptanceVerdict(NamedTuple):
 
 
 class Judge(ABC):
-    """Keep `concurrency` verdicts in flight to use it fully. `model` is None for the local judge."""
+    """Keep `concurrency` verdicts in flight to use it fully. `model` is None for the local judge.
 
-    def __init__(self, language: Language, model: Model | None = None) -> None:
+    With `fast`, its local models are the base-size ones.
+    """
+
+    def __init__(self, language: Language, model: Model | None = None, *, fast: bool = False) -> None:
         self._language = language
         self.model = model
+        self.fast = fast
         self.name = model.name if model else "local"
         self.concurrency = model.concurrency if model else 2 * thread_count()
 
@@ -43,7 +47,8 @@ class Judge(ABC):
     @cached_property
     def detector(self) -> Detector:
         """The method of `check` by which this judge verifies a response against its source."""
-        return DETECTORS.load("llm" if self.model else "nli")(DetectorOptions(self._language, self.model))
+        options = DetectorOptions(self._language, self.model, fast=self.fast)
+        return DETECTORS.load("llm" if self.model else "nli")(options)
 
     async def grade(self, question: str, gold: Sequence[str], response: str) -> Grade:
         """Judge a short answer. Matching any one of `gold` is enough. An empty response counts as refused."""

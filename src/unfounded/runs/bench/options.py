@@ -26,6 +26,7 @@ class BenchArguments(CallArguments, total=False):
     lang: str | None
     writer: ModelSpec | Sequence[ModelSpec]
     judge: ModelSpec
+    fast: bool
     size: str | None
     n: int | None
     seed: int | None
@@ -47,6 +48,7 @@ class BenchOptions(CallOptions):
     lang: str | None = None
     writer: ModelSpec | Sequence[ModelSpec] = "local"
     judge: ModelSpec = "local"
+    fast: bool = False
     size: str | None = None
     n: int | None = None
     seed: int | None = None

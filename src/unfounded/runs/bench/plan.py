@@ -65,7 +65,7 @@ class Plan:
         return [load_writer(spec, self.language, self.model_options(store)) for spec in self.options.writers]
 
     def judge(self, store: CallStore | None = None) -> Judge:
-        return load_judge(self.options.judge, self.language, self.model_options(store))
+        return load_judge(self.options.judge, self.language, self.model_options(store), fast=self.options.fast)
 
     def judging_options(self) -> BenchOptions:
         """What a cluster's worker needs of the options. It sees no file of items."""

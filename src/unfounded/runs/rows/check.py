@@ -58,7 +58,9 @@ class CheckEvaluator(RowEvaluator[CheckCase, CheckResult]):
 
     def _load_detector(self, language: Language, corpus: "Corpus | None") -> Detector:
         chosen = self.options
-        options = DetectorOptions(language, self.model, chosen.checkpoint, chosen.threshold, chosen.escalate)
+        options = DetectorOptions(
+            language, self.model, chosen.checkpoint, chosen.threshold, chosen.escalate, chosen.fast
+        )
         if corpus is None:
             return DETECTORS.load(chosen.detector)(options)
 

@@ -23,7 +23,9 @@ class GradeEvaluator(RowEvaluator[GradeCase, Grade]):
 
     def __init__(self, options: RowOptions, model: Model | None = None) -> None:
         super().__init__(options, model)
-        self._judges = PerLanguage(options.lang, lambda language: load_judge(self.model or "local", language))
+        self._judges = PerLanguage(
+            options.lang, lambda language: load_judge(self.model or "local", language, fast=options.fast)
+        )
         self.concurrency = self._judges.first.concurrency
 
     @staticmethod

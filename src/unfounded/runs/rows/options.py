@@ -17,6 +17,7 @@ class RowOptions(CallOptions):
 
     method: str | None = None
     judge: ModelSpec = "local"
+    fast: bool = False
     escalate: bool = False
     checkpoint: str | None = None
     threshold: float | None = None

@@ -31,6 +31,7 @@ Source = str | Sequence[Any] | Mapping[str, Any] | None
 
 class GradeArguments(CallArguments, total=False):
     judge: ModelSpec
+    fast: bool
     lang: str
 
 
@@ -52,6 +53,7 @@ class Checker:
         method: `nli` (the default), `llm` (the default with a chat model as the judge), `qa`, `arcs`, a yardstick such
             as `rouge`, or a plug-in's name.
         judge: `local`, a chat model's name, or a function from a prompt to a reply.
+        fast: Use the base-size encoder in place of the large one.
         escalate: Send the judge only the claims that the local detector is unsure of.
         checkpoint: Another model for the local detector, by hub id or folder.
         threshold: The risk from which a response counts as hallucinated. By default, the method's own.
@@ -68,6 +70,7 @@ class Checker:
         method: str | None = None,
         *,
         judge: ModelSpec = "local",
+        fast: bool = False,
         escalate: bool = False,
         checkpoint: str | None = None,
         threshold: float | None = None,
@@ -79,6 +82,7 @@ class Checker:
         options = RowOptions(
             method=method,
             judge=judge,
+            fast=fast,
             escalate=escalate,
             checkpoint=checkpoint,
             threshold=threshold,

@@ -34,7 +34,9 @@ def validate_file(
     file: str, options: RowOptions, reading: Reading, *, out: str | None = None, results: str | None = None
 ) -> Agreement:
     """Measure the method of `options`, or the `results` that `check` wrote for these rows. `out` gets JSON."""
-    chooses_method = options.method or options.has_chat_judge or options.checkpoint or options.threshold is not None
+    chooses_method = (
+        options.method or options.has_chat_judge or options.fast or options.checkpoint or options.threshold is not None
+    )
     if results and chooses_method:
         raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
     with open_input(file, checking(with_source=options.corpus is None, with_labels=True), reading) as cases:
