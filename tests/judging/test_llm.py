@@ -117,6 +117,11 @@ BAD_REPLIES = {
         reply(*ENTRIES[:3], entry(4, "supported", "420 people"), ENTRIES[4]),
         "unreadable",
     ),
+    "support from one word": (reply(*ENTRIES[:4], entry(5, "supported", "Mill")), "unreadable"),
+    "an invented quote beside a real one": (
+        reply(entry(1, "supported", "It began in 1891", "Harrow Mill opened in 1891"), *ENTRIES[1:]),
+        "unreadable",
+    ),
     "support with no quote": (reply(*ENTRIES[:4], entry(5, "supported")), "unreadable"),
     "nothing": ("", "unreadable"),
 }
@@ -131,8 +136,8 @@ async def test_a_bad_reply_twice_is_an_error_and_once_is_mended(server, bad, kin
     assert (await check(server)).faithfulness == 0.6
 
 
-async def test_an_invented_quote_beside_a_real_one_is_dropped(server):
-    server.script = reply(entry(1, "supported", "It began in 1891", "harrow mill\nopened in 1891"), *ENTRIES[1:])
+async def test_evidence_is_the_sources_own_words(server):
+    server.script = reply(entry(1, "supported", "harrow mill\nopened in 1891"), *ENTRIES[1:])
     assert [e.text for e in (await check(server)).claims[0].evidence] == ["Harrow Mill opened in 1891"]
 
 

@@ -240,7 +240,7 @@ def _chosen_option(response: str, options: Sequence[str], language: Language) ->
     if label := language.contexts.chosen_label(response, labels):
         return options[labels.index(label)]
     reply = Quotable(response)
-    found = {option: spans[0] for option in options if (spans := reply.find(option))}
+    found = {option: spans[0] for option in options if (spans := reply.find(option, whole_words=True))}
     # "heat" may be one option and "heat and light" another.
     spelled = [
         option

@@ -12,7 +12,7 @@ from unfounded.judging.steps import excerpts
 from unfounded.judging.steps.ask import UNDECORATED, ask_json, quoted, sampling_for
 from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.excerpts import SOURCE_CHARACTERS, Excerpt
-from unfounded.judging.steps.quotes import Quotable
+from unfounded.judging.steps.quotes import Quotable, locate, why_unfit
 from unfounded.judging.steps.split import Statement
 from unfounded.languages import Language
 from unfounded.loop import gather
@@ -145,7 +145,7 @@ class LlmVerifier:
             self._model,
             prompt,
             _Entries,
-            validate=lambda entries: self._fault(entries.verdicts, len(batch), shown),
+            validate=lambda entries: self._fault(entries.verdicts, batch, shown),
             sampling=sampling_for(_TOKENS_FOR_A_CLAIM * len(batch)),
             language=self._language,
         )
@@ -165,28 +165,35 @@ class LlmVerifier:
                 yield None, quoted(" ".join(_tail(self._statements[place - 1].text, _CONTEXT_CHARACTERS).split()))
             yield number, quoted(self._statements[place].hypothesis)
 
-    def _fault(self, entries: list[_Entry], count: int, shown: list[Excerpt]) -> str | None:
+    def _fault(self, entries: list[_Entry], batch: list[int], shown: list[Excerpt]) -> str | None:
+        count = len(batch)
         given = Counter(entry.claim for entry in entries)
         if given != Counter(range(1, count + 1)):
             numbers = ", ".join(map(str, sorted(given.elements())[: 2 * _CLAIMS_IN_A_CALL])) or "none"
             return f"claims 1 to {count} need exactly one verdict each, and it has verdicts for: {numbers}"
-        unquoted = [e.claim for e in entries if e.verdict in _NEED_A_QUOTE and not self._evidence(e, shown)]
-        if unquoted:
-            return f"no quote for claim {', '.join(map(str, unquoted))} is in the source word for word"
-        return None
+        faults = [
+            f"for claim {entry.claim}, {fault}"
+            for entry in entries
+            if entry.verdict in _NEED_A_QUOTE
+            for claim in [self._statements[batch[entry.claim - 1]].hypothesis]
+            if (fault := why_unfit(entry.quotes, claim, self._sources(shown), self._language))
+        ]
+        return "; ".join(faults) or None
 
     def _evidence(self, entry: _Entry, shown: list[Excerpt]) -> list[Evidence]:
-        return list(dict.fromkeys(found for quotation in entry.quotes for found in self._find(quotation, shown)))
+        evidence = []
+        for quote in locate(entry.quotes, self._sources(shown)):
+            excerpt = shown[quote.source]
+            start, end = excerpt.start + quote.start, excerpt.start + quote.end
+            text = self._row.passages[excerpt.passage][start:end]
+            evidence.append(Evidence(text=text, passage=excerpt.passage, start=start, end=end))
+        return evidence
 
-    def _find(self, quotation: str, shown: list[Excerpt]) -> list[Evidence]:
+    def _sources(self, shown: list[Excerpt]) -> list[Quotable]:
         for excerpt in shown:
-            text = self._row.passages[excerpt.passage]
             if excerpt not in self._quotable:
-                self._quotable[excerpt] = Quotable(text[excerpt.start : excerpt.end])
-            spans = [(excerpt.start + a, excerpt.start + b) for a, b in self._quotable[excerpt].find(quotation)]
-            if spans:
-                return [Evidence(text=text[a:b], passage=excerpt.passage, start=a, end=b) for a, b in spans]
-        return []
+                self._quotable[excerpt] = Quotable(self._row.passages[excerpt.passage][excerpt.start : excerpt.end])
+        return [self._quotable[excerpt] for excerpt in shown]
 
 
 def _tail(text: str, length: int) -> str:
