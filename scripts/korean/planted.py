@@ -18,9 +18,9 @@ from unfounded import bench, loop
 from unfounded.corpus import open_corpus
 from unfounded.languages import load_language
 from unfounded.languages.korean.particles import attach
+from unfounded.options import BenchOptions
 from unfounded.records import Item
 from unfounded.runs.bench.generate import GenerateJob
-from unfounded.runs.bench.options import BenchOptions
 
 KOREAN = load_language("ko")
 TOLERANCE = 0.03

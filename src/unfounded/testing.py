@@ -1,11 +1,11 @@
 """Assertions for pytest and unittest."""
 
-from typing import Unpack
+from typing import Any
 
 from unfounded.records import CheckResult
 from unfounded.report.rows.terminal import result_lines
 from unfounded.report.terminal_tables import as_plain_text
-from unfounded.runs.rows.python_api import CheckArguments, Source, check
+from unfounded.runs.rows.python_api import Source, check
 
 __all__ = ["assert_grounded"]
 __unittest = True  # keeps this module out of unittest's tracebacks
@@ -17,7 +17,7 @@ def assert_grounded(
     *,
     question: str | None = None,
     allow_refusal: bool = True,
-    **options: Unpack[CheckArguments],
+    **options: Any,
 ) -> CheckResult:
     """Fail, showing the unfounded words and the evidence, unless `source` backs `response`.
 

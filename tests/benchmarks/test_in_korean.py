@@ -16,9 +16,9 @@ from unfounded.corpus.library import add_corpus
 from unfounded.errors import InputError
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
+from unfounded.options import BenchOptions
 from unfounded.records import Item
 from unfounded.runs.bench.generate import GenerateJob
-from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
 
 pytestmark = pytest.mark.ko

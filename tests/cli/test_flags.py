@@ -1,11 +1,8 @@
 """The flags of all commands, taken together."""
 
-import pytest
 import typer.main
 
 from unfounded.cli import build_app
-from unfounded.runs.bench.options import BenchArguments
-from unfounded.runs.rows.python_api import CheckArguments, GradeArguments, RagArguments
 
 PROGRAM = typer.main.get_command(build_app())
 COMMANDS = {name: command for name, command in PROGRAM.commands.items() if name != "corpus"} | {
@@ -52,14 +49,6 @@ def test_the_promised_flags():
 
 def test_every_flag_and_argument_has_help():
     assert not [(name, each.name) for name, command in COMMANDS.items() for each in command.params if not each.help]
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments"),
-    [("bench", BenchArguments), ("check", CheckArguments), ("grade", GradeArguments), ("rag", RagArguments)],
-)
-def test_a_keyword_in_python_is_the_flag_of_the_same_name(name, arguments):
-    assert arguments.__optional_keys__ <= {parameter.name for parameter in COMMANDS[name].params}
 
 
 def test_help_lists_the_flags_under_headings(unfounded):

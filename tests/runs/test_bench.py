@@ -1,7 +1,6 @@
 """`bench` from Python: what a run asks, judges and stores."""
 
 import asyncio
-import dataclasses
 import json
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from support.word_detector import read_rows, write_rows
 
 from unfounded.benchmarks import AVERAGED_GROUPS, GROUPS
 from unfounded.errors import InputError, ModelError
+from unfounded.options import BenchOptions
 from unfounded.records import Item
 from unfounded.runs.bench import bench
-from unfounded.runs.bench.options import BenchArguments, BenchOptions
 from unfounded.runs.bench.plan import Plan
 
 
@@ -310,7 +309,3 @@ def test_a_mistake_is_named_and_leaves_nothing_behind(options, message):
         bench(**{"model": add, "only": "sums", "out": "run"} | options)
 
     assert {path.name for path in Path().iterdir()} <= {"site", "cache", "empty.jsonl"}
-
-
-def test_the_typed_keywords_are_the_options():
-    assert BenchArguments.__annotations__ == {field.name: field.type for field in dataclasses.fields(BenchOptions)}

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from support.word_detector import read_rows, write_rows
 
 from unfounded.errors import InputError
+from unfounded.options import BenchOptions
 from unfounded.records import Item
 from unfounded.runs.bench.items import write_items
-from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.item_files import ItemSet, Origin, read_item_sets
 

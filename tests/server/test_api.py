@@ -185,10 +185,10 @@ def test_a_token_guards_the_models_and_the_metrics(words):
     ],
 )
 def test_an_open_address_or_a_weak_token_is_refused(host, token, advice):
-    from unfounded.server import Settings
+    from unfounded.server.settings import Settings
 
     with pytest.raises(unfounded.UnfoundedError, match=advice):
-        Settings(host, 0, QUEUE, 1, token)
+        Settings(host=host, token=token)
 
 
 def test_a_port_that_is_taken_is_named(server, monkeypatch, capsys):

@@ -23,7 +23,7 @@ from unfounded.cli.commands import (
     serve,
     validate,
 )
-from unfounded.cli.flag_groups import add_commands
+from unfounded.cli.flags import add_commands
 from unfounded.errors import BAD_INPUT, UnfoundedError, is_disk_full
 from unfounded.terminal import printable
 from unfounded.version import __version__

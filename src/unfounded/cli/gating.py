@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import typer
 from rich.text import Text
 
-from unfounded.cli.flags import GateFlags
 from unfounded.cli.stale_reports import is_junit, remove_stale_report
 from unfounded.errors import GATE_FAILED
+from unfounded.options import GateOptions
 from unfounded.report.display import console
 from unfounded.report.text import one_line
 from unfounded.runs.gate import Gate
@@ -18,7 +18,7 @@ _ROWS_SHOWN = 3  # of those behind a failed check. The JUnit file has more.
 _ROW_CHARACTERS = 200
 
 
-def open_gate(flags: GateFlags) -> Gate:
+def open_gate(flags: GateOptions) -> Gate:
     """Call it before anything that may fail, so that an earlier JUnit file is gone by then."""
     remove_stale_report(flags.junit, is_junit)
     return Gate(**vars(flags))

@@ -8,11 +8,11 @@ from pathlib import Path
 import typer
 from rich.console import Console, Group, RenderableType
 
-from unfounded.cli.flags import FileFlags, RunFlags
 from unfounded.cli.gating import enforce
 from unfounded.cli.interrupt import stopping_at_once
 from unfounded.cli.output import say
 from unfounded.errors import INCOMPLETE, CallLimitError
+from unfounded.options import FileOptions, RunOptions
 from unfounded.report.display import console, showing_progress
 from unfounded.runs.cluster import Cluster
 from unfounded.runs.folder import REPORT
@@ -21,7 +21,7 @@ from unfounded.runs.rows.evaluator import Case, Result
 from unfounded.runs.rows.file_command import FileCommand, FileJob, FileSummary
 from unfounded.runs.rows.run_folder import choose_run_folder
 from unfounded.tables.files import STANDARD_STREAM
-from unfounded.tables.layouts import BadCase, Reading, Rows
+from unfounded.tables.layouts import BadCase, Rows
 
 Render = Callable[[Case | BadCase, Result], Iterable[RenderableType]]
 
@@ -29,7 +29,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a coordinator keeps wa
 _UNWRAPPED_COLUMNS = 10_000
 
 
-def run_on_file(command: FileCommand[Case, Result], file: str, flags: FileFlags, render: Render[Case, Result]) -> None:
+def run_on_file(
+    command: FileCommand[Case, Result], file: str, flags: FileOptions, render: Render[Case, Result]
+) -> None:
     """`render` gives the lines that show a result where there is no `--out`."""
     summary = _judge(command, file, flags, render)
     _print_summary(summary.lines, flags.out)
@@ -38,7 +40,7 @@ def run_on_file(command: FileCommand[Case, Result], file: str, flags: FileFlags,
 
 
 def run_with_gate(
-    command: FileCommand[Case, Result], rows: Rows, flags: RunFlags, render: Render[Case, Result], gate: Gate
+    command: FileCommand[Case, Result], rows: Rows, flags: RunOptions, render: Render[Case, Result], gate: Gate
 ) -> None:
     """`run_on_file`, with a run folder for the gate to test. `rows` that are no file are the one `--response`."""
     run_format = command.run_format
@@ -74,11 +76,11 @@ def working(out: str | None) -> Iterator[Console]:
 def _judge(
     command: FileCommand[Case, Result],
     rows: Rows,
-    flags: FileFlags,
+    flags: FileOptions,
     render: Render[Case, Result],
     folder: Path | None = None,
 ) -> FileSummary:
-    job = FileJob(rows, Reading(**flags.reading.as_options()), Cluster(**vars(flags.cluster)), flags.out, folder)
+    job = FileJob(rows, flags, Cluster(flags.scheduler, flags.workers), flags.out, folder)
     with working(flags.out) as output:
 
         def show(case: Case | BadCase, result: Result) -> None:

@@ -2,21 +2,28 @@
 
 import ipaddress
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from unfounded.errors import InputError
+from unfounded.options import Flag, Options
 
 _SHORTEST_TOKEN = 16
 
 
 @dataclass(frozen=True)
-class Settings:
-    """The flags of the same names."""
-
-    host: str
-    port: int
-    queue: int
-    max_mb: int
-    token: str | None = field(default=None, repr=False)
+class Settings(Options):
+    host: Annotated[str, Flag("ADDRESS", "Where to listen. Any address but loopback needs a token.")] = "127.0.0.1"
+    port: Annotated[int, Flag("P", "The port. 0 takes any that is free.", least=0, most=65535)] = 8000
+    token: Annotated[
+        str | None,
+        Flag(
+            "SECRET",
+            "The bearer token that clients must send. Prefer the variable: other users can see a flag.",
+            envvar="UNFOUNDED_TOKEN",
+        ),
+    ] = field(default=None, repr=False)
+    queue: Annotated[int, Flag("ROWS", "The most rows waiting or being judged. More get a 429.", least=1)] = 128
+    max_mb: Annotated[int, Flag("MB", "The largest body of a request. A larger one gets a 413.", least=1)] = 16
 
     def __post_init__(self) -> None:
         if self.token is None and not is_loopback(self.host):

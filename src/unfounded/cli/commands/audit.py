@@ -4,39 +4,31 @@ import shlex
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
-from unfounded.cli.flag_groups import FlagGroup
 from unfounded.cli.flags import FinishedRun
 from unfounded.errors import InputError
+from unfounded.options import Flag, Options
 
 if TYPE_CHECKING:
     from unfounded.runs.run import Run
 
 
 @dataclass(frozen=True)
-class SampleFlags(FlagGroup):
+class SampleFlags(Options):
     heading = "Drawing the sample"
 
-    n: Annotated[int, Option("-n", metavar="N", help="How many to label.")] = 100
+    n: Annotated[int, Flag("N", "How many to label.")] = 100
     out: Annotated[
         str | None,
-        Option(
-            "--out",
-            metavar="FILE",
-            help="The sheet: .csv, .xlsx, .jsonl, or .html for a page. [default: audit.csv in the run's folder]",
-        ),
+        Flag("FILE", "The sheet: .csv, .xlsx, .jsonl, or .html for a page. [default: audit.csv in the run's folder]"),
     ] = None
-    only: Annotated[str | None, Option("--only", metavar="ID", help="Which benchmark, if the run has several.")] = None
-    seed: Annotated[int, Option("--seed", metavar="N", help="Another seed draws another sample.")] = 0
+    only: Annotated[str | None, Flag("ID", "Which benchmark, if the run has several.")] = None
+    seed: Annotated[int, Flag("N", "Another seed draws another sample.")] = 0
 
 
 def audit(
     run: FinishedRun,
     sample: SampleFlags,
-    labels: Annotated[
-        str | None, Option("--labels", metavar="FILE", help="The sheet, filled in. Corrects the run's rate.")
-    ] = None,
+    labels: Annotated[str | None, Flag("FILE", "The sheet, filled in. Corrects the run's rate.")] = None,
 ) -> None:
     """Label a random sample to check the judge, and correct its rate.
 

@@ -1,39 +1,19 @@
 """`unfounded bench`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from unfounded.cli.config import Config
-from unfounded.cli.flag_groups import FlagGroup
-from unfounded.cli.flags import CallFlags, ClusterFlags, DryRun, Fast, GateFlags, ItemFlags, Judge
+from unfounded.cli.flags import DryRun
 from unfounded.errors import INCOMPLETE
+from unfounded.options import BenchOptions, Flag, GateOptions
 
 _MODELS_HELP = (
     "The subject: local:HUB_ID_OR_FOLDER, openai:NAME, anthropic:NAME, gemini:NAME, ollama:NAME, or openai:NAME@URL "
     "for any compatible server. Several get the same items."
 )
-
-
-@dataclass(frozen=True)
-class BenchFlags(FlagGroup):
-    items: Annotated[
-        str | None, Option("--items", metavar="FILE", help="Ask the items that generate wrote, in place of fresh ones.")
-    ] = None
-    judge: Judge = "local"
-    fast: Fast = False
-    max_tokens: Annotated[
-        int | None,
-        Option(
-            "--max-tokens",
-            metavar="N",
-            help="The subject's token limit. Reasoning models need a high one. [default: the benchmark's]",
-        ),
-    ] = None
-    temperature: Annotated[
-        float | None, Option("--temperature", metavar="T", help="The subject's temperature. [default: the benchmark's]")
-    ] = None
 
 
 def _list_benchmarks(wanted: bool) -> None:
@@ -49,17 +29,10 @@ def bench(
     models: Annotated[list[str], Argument(metavar="MODEL...", help=_MODELS_HELP)],
     out: Annotated[
         str | None,
-        Option(
-            "--out",
-            metavar="DIR",
-            help="The run's folder. The same command on it resumes. [default: a new one in unfounded-runs]",
-        ),
+        Flag("DIR", "The run's folder. The same command on it resumes. [default: a new one in unfounded-runs]"),
     ] = None,
-    own: BenchFlags,
-    item_flags: ItemFlags,
-    calls: CallFlags,
-    cluster: ClusterFlags,
-    gate_flags: GateFlags,
+    options: BenchOptions,
+    gate_flags: GateOptions,
     dry_run: DryRun = False,
     _list: Annotated[
         bool, Option("--list", callback=_list_benchmarks, is_eager=True, help="List the benchmarks and their settings.")
@@ -77,11 +50,11 @@ def bench(
     from unfounded.cli.gating import enforce, open_gate
     from unfounded.cli.interrupt import stopping_at_once
     from unfounded.report.display import showing_progress
-    from unfounded.runs.bench import BenchJob, BenchOptions, estimate
+    from unfounded.runs.bench import BenchJob, estimate
+    from unfounded.runs.bench.plan import on_items_of
 
     gate = open_gate(replace(gate_flags, junit=None) if dry_run else gate_flags)  # a dry run touches no file
-    options = BenchOptions(**vars(own), **item_flags.as_options(), **vars(calls), **vars(cluster))
-    job = BenchJob(models, options if calls.replay else options.on_items_of(gate.baseline_folder), out)
+    job = BenchJob(models, options if options.replay else on_items_of(options, gate.baseline_folder), out)
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, len(job.subjects)))
         return

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
 from unfounded.cli.config import Config
-from unfounded.cli.flag_groups import FlagGroup
-from unfounded.cli.flags import FORMATS, CallFlags, CheckFlags, GateFlags, RunFlags
+from unfounded.cli.flags import FORMATS
 from unfounded.errors import InputError
+from unfounded.options import CheckOptions, Flag, GateOptions, Options, RunOptions
 
 
 @dataclass(frozen=True)
-class ResponseFlags(FlagGroup):
+class ResponseFlags(Options):
     heading = "One response, in place of a file"
 
-    response: Annotated[str | None, Option("--response", metavar="TEXT", help="The response to check.")] = None
+    response: Annotated[str | None, Flag("TEXT", "The response to check.")] = None
     source: Annotated[
         list[str] | None,
-        Option("--source", metavar="TEXT", help="What should back it. Repeat it for several passages."),
+        Flag("TEXT", "What should back it. Repeat it for several passages.", many=list),
     ] = None
-    question: Annotated[str | None, Option("--question", metavar="TEXT", help="What it answers.")] = None
+    question: Annotated[str | None, Flag("TEXT", "What it answers.")] = None
 
     def as_row(self) -> dict[str, Any]:
         source = self.source[0] if self.source and len(self.source) == 1 else self.source  # one may be JSON
@@ -35,10 +35,9 @@ def check(
         Argument(metavar="[FILE]", help=f"Rows of response and source, and optionally id and question. {FORMATS}"),
     ] = None,
     one: ResponseFlags,
-    method: CheckFlags,
-    files: RunFlags,
-    calls: CallFlags,
-    gate_flags: GateFlags,
+    files: RunOptions,
+    options: CheckOptions,
+    gate_flags: GateOptions,
     _config: Config = None,
 ) -> None:
     """Find the words of each response that its source does not back.
@@ -60,15 +59,15 @@ def check(
     def render(case: CheckCase | BadCase, result: CheckResult) -> Iterable[RenderableType]:
         response = case.row.response if isinstance(case, CheckCase) else ""
         result = result if file else result.model_copy(update={"id": None})
-        return result_lines(response, result, every_claim=file is None, against_corpus=method.corpus is not None)
+        return result_lines(response, result, every_claim=file is None, against_corpus=options.corpus is not None)
 
     gate = open_gate(gate_flags)
-    _require_one_input(file, one, method.corpus)
-    command = check_command(RowOptions(**vars(method), **vars(calls)))
+    _require_one_input(file, one, options.corpus)
+    command = check_command(RowOptions(**vars(options)))
     run_with_gate(command, [one.as_row()] if file is None else file, files, render, gate)
 
 
-def _require_one_input(file: str | None, one: ResponseFlags, corpus: str | None) -> None:
+def _require_one_input(file: str | None, one: ResponseFlags, corpus: object) -> None:
     if file is None and one.response is None:
         raise InputError("Give a file, or one response: unfounded check --source TEXT --response TEXT.")
     if file is not None and (one.response, one.source or None, one.question) != (None, None, None):

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from unfounded.cli.config import Config
+from unfounded.options import Flag
 
 
 def compare(
@@ -16,19 +17,19 @@ def compare(
     ],
     metric: Annotated[
         list[str] | None,
-        Option(
-            "--metric",
-            metavar="NAME,NAME|all",
-            help="What to test; the first ranks. [default: each benchmark's headline figure, and its refusals]",
+        Flag(
+            "NAME,NAME|all",
+            "What to test; the first ranks. [default: each benchmark's headline figure, and its refusals]",
+            many=list,
         ),
     ] = None,
     out: Annotated[
         str | None,
-        Option("--out", metavar="FILE", help="Write the comparison as .json or .md; - is JSON on standard output."),
+        Flag("FILE", "Write the comparison as .json or .md; - is JSON on standard output."),
     ] = None,
     differing: Annotated[
         str | None,
-        Option("--differing", metavar="FILE", help="Write the items on which the runs differ: .csv, .xlsx or .jsonl."),
+        Flag("FILE", "Write the items on which the runs differ: .csv, .xlsx or .jsonl."),
     ] = None,
     _config: Config = None,
 ) -> None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
-from unfounded.cli.flag_groups import FlagGroup
 from unfounded.errors import INCOMPLETE, InputError
+from unfounded.options import Flag, Options
 
 if TYPE_CHECKING:
     from unfounded.corpus import WikiPages
@@ -16,41 +16,31 @@ _SOURCES_HELP = (
     "Files, folders, archives or URLs; or one preset: goodwiki, wikipedia-simple, or wikipedia-CODE as in wikipedia-ko."
 )
 
-_Language = Annotated[str | None, Option("--lang", metavar="CODE", help="The documents' language. [default: detected]")]
-_AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+_Language = Annotated[str | None, Flag("CODE", "The documents' language. [default: detected]")]
+_AsJson = Annotated[bool, Flag("", "Print JSON.", ("--json",))]
 
 
 @dataclass(frozen=True)
-class ColumnFlags(FlagGroup):
+class ColumnFlags(Options):
     heading = "From a table"
 
-    text_column: Annotated[
-        str | None, Option("--text-column", metavar="NAME", help="The column that holds the text.")
-    ] = None
-    title_column: Annotated[
-        str | None, Option("--title-column", metavar="NAME", help="The column that holds the title.")
-    ] = None
+    text_column: Annotated[str | None, Flag("NAME", "The column that holds the text.")] = None
+    title_column: Annotated[str | None, Flag("NAME", "The column that holds the title.")] = None
     score_column: Annotated[
         str | None,
-        Option(
-            "--score-column",
-            metavar="NAME",
-            help="A column that is higher for better-known topics. It sets their difficulty.",
-        ),
+        Flag("NAME", "A column that is higher for better-known topics. It sets their difficulty."),
     ] = None
 
 
 @dataclass(frozen=True)
-class WikiFlags(FlagGroup):
+class WikiFlags(Options):
     heading = "From a wiki"
 
-    title: Annotated[list[str] | None, Option("--title", metavar="TITLE", help="Fetch this page. Repeatable.")] = None
-    titles: Annotated[str | None, Option("--titles", metavar="FILE", help="Fetch the pages listed, one a line.")] = None
-    category: Annotated[
-        list[str] | None, Option("--category", metavar="NAME", help="Fetch this category's pages. Repeatable.")
-    ] = None
-    depth: Annotated[int, Option("--depth", metavar="N", min=0, help="Levels of subcategories to enter.")] = 0
-    api: Annotated[str | None, Option("--api", metavar="URL", help="The wiki's api.php. [default: Wikipedia's]")] = None
+    title: Annotated[list[str] | None, Flag("TITLE", "Fetch this page. Repeatable.", many=list)] = None
+    titles: Annotated[str | None, Flag("FILE", "Fetch the pages listed, one a line.")] = None
+    category: Annotated[list[str] | None, Flag("NAME", "Fetch this category's pages. Repeatable.", many=list)] = None
+    depth: Annotated[int, Flag("N", "Levels of subcategories to enter.", least=0)] = 0
+    api: Annotated[str | None, Flag("URL", "The wiki's api.php. [default: Wikipedia's]")] = None
 
     def pages(self) -> "WikiPages | None":
         from unfounded.corpus import WikiPages
@@ -68,17 +58,15 @@ class WikiFlags(FlagGroup):
 def add(
     *,
     sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help=_SOURCES_HELP)] = None,
-    name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="What to call the corpus. [default: the source's name]")
-    ] = None,
+    name: Annotated[str | None, Flag("NAME", "What to call the corpus. [default: the source's name]")] = None,
     lang: _Language = None,
-    replace: Annotated[bool, Option("--replace", help="Replace a corpus that has this name.")] = False,
+    replace: Annotated[bool, Flag("", "Replace a corpus that has this name.")] = False,
     licence: Annotated[
-        str | None, Option("--licence", "--license", metavar="TEXT", help="The licence of documents that state none.")
+        str | None, Flag("TEXT", "The licence of documents that state none.", ("--licence", "--license"))
     ] = None,
     wikirank: Annotated[
         tuple[str, str] | None,
-        Option("--wikirank", metavar="TITLES SCORES", help="Take the documents' difficulty from WikiRank's two files."),
+        Flag("TITLES SCORES", "Take the documents' difficulty from WikiRank's two files."),
     ] = None,
     columns: ColumnFlags,
     wiki: WikiFlags,
@@ -119,11 +107,9 @@ def list_corpora(as_json: _AsJson = False) -> None:
 def search(
     corpus: Annotated[str, Argument(metavar="CORPUS", help="A corpus's name, a path, or 'starter'.")],
     query: Annotated[list[str], Argument(metavar="QUERY...", help="Plain words.")],
-    k: Annotated[int, Option("-k", metavar="N", min=1, help="How many passages to show.")] = 5,
-    title: Annotated[
-        list[str] | None, Option("--title", metavar="TITLE", help="Search only this document. Repeatable.")
-    ] = None,
-    rerank: Annotated[bool, Option("--rerank", help="Reorder the best matches by meaning.")] = False,
+    k: Annotated[int, Flag("N", "How many passages to show.", least=1)] = 5,
+    title: Annotated[list[str] | None, Flag("TITLE", "Search only this document. Repeatable.", many=list)] = None,
+    rerank: Annotated[bool, Flag("", "Reorder the best matches by meaning.")] = False,
     lang: _Language = None,
     as_json: _AsJson = False,
 ) -> None:

@@ -3,11 +3,12 @@
 from typer import Exit
 
 from unfounded.cli.config import Config
-from unfounded.cli.flags import FinishedRun, GateFlags
+from unfounded.cli.flags import FinishedRun
 from unfounded.errors import INCOMPLETE, InputError
+from unfounded.options import GateOptions
 
 
-def gate(run: FinishedRun, gate_flags: GateFlags, _config: Config = None) -> None:
+def gate(run: FinishedRun, gate_flags: GateOptions, _config: Config = None) -> None:
     """Pass or fail a finished run. It calls no model.
 
     \b

@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from unfounded.cli.config import Config
-from unfounded.cli.flags import CallFlags, DryRun, ItemFlags
+from unfounded.cli.flags import DryRun
+from unfounded.options import BenchOptions, Flag, ItemOptions
 
 
 def generate(
-    out: Annotated[Path, Option("--out", metavar="ITEMS.jsonl", help="Where to write the items.")],
-    item_flags: ItemFlags,
-    calls: CallFlags,
+    out: Annotated[str, Flag("ITEMS.jsonl", "Where to write the items.")],
+    options: ItemOptions,
     dry_run: DryRun = False,
     _config: Config = None,
 ) -> None:
@@ -25,10 +23,10 @@ def generate(
     from unfounded.cli import bench_output
     from unfounded.cli.interrupt import stopping_at_once
     from unfounded.report.display import showing_progress
-    from unfounded.runs.bench import BenchOptions, estimate
+    from unfounded.runs.bench import estimate
     from unfounded.runs.bench.generate import RESUME_ADVICE, GenerateJob
 
-    job = GenerateJob(BenchOptions(**item_flags.as_options(), **vars(calls)), out)
+    job = GenerateJob(BenchOptions(**vars(options)), Path(out))
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, subjects=0))
         return

@@ -5,17 +5,15 @@ from typing import Annotated
 from typer import Argument
 
 from unfounded.cli.config import Config
-from unfounded.cli.flags import FORMATS, CallFlags, Fast, FileFlags, Judge, RowLanguage
+from unfounded.cli.flags import FORMATS
+from unfounded.options import FileOptions, GradeOptions
 
 
 def grade(
     *,
     file: Annotated[str, Argument(metavar="FILE", help=f"Rows of question, gold and response. {FORMATS}")],
-    judge: Judge = "local",
-    fast: Fast = False,
-    lang: RowLanguage = "auto",
-    files: FileFlags,
-    calls: CallFlags,
+    files: FileOptions,
+    options: GradeOptions,
     _config: Config = None,
 ) -> None:
     """Grade short answers against their gold answers.
@@ -28,5 +26,5 @@ def grade(
     from unfounded.runs.rows.grade import grade_command
     from unfounded.runs.rows.options import RowOptions
 
-    command = grade_command(RowOptions(judge=judge, fast=fast, lang=lang, **vars(calls)))
+    command = grade_command(RowOptions(**vars(options)))
     run_on_file(command, file, files, lambda case, result: [grade_line(case.id, result)])

@@ -5,17 +5,17 @@ from typing import Annotated
 from typer import Argument
 
 from unfounded.cli.config import Config
-from unfounded.cli.flags import FORMATS, CallFlags, GateFlags, MethodFlags, RunFlags
+from unfounded.cli.flags import FORMATS
+from unfounded.options import GateOptions, RagOptions, RunOptions
 
 _FILE_HELP = f"Rows of question, response, contexts and reference, as RAGAS or DeepEval save them. {FORMATS}"
 
 
 def rag(
     file: Annotated[str, Argument(metavar="FILE", help=_FILE_HELP)],
-    method: MethodFlags,
-    files: RunFlags,
-    calls: CallFlags,
-    gate_flags: GateFlags,
+    files: RunOptions,
+    options: RagOptions,
+    gate_flags: GateOptions,
     _config: Config = None,
 ) -> None:
     """Score RAG retrieval and answers, and say which is to blame.
@@ -30,5 +30,5 @@ def rag(
     from unfounded.runs.rows.rag import rag_command
 
     gate = open_gate(gate_flags)
-    command = rag_command(RowOptions(**vars(method), **vars(calls)))
+    command = rag_command(RowOptions(**vars(options)))
     run_with_gate(command, file, files, lambda _, result: [rag_line(result)], gate)

@@ -2,16 +2,15 @@
 
 from typing import Annotated
 
-from typer import Option, echo
+from typer import echo
 
 from unfounded.cli.flags import FinishedRun
+from unfounded.options import Flag
 
 
 def report(
     run: FinishedRun,
-    markdown: Annotated[
-        bool, Option("--markdown", help="Print Markdown, for a pull request, and leave the folder as it is.")
-    ] = False,
+    markdown: Annotated[bool, Flag("", "Print Markdown, for a pull request, and leave the folder as it is.")] = False,
 ) -> None:
     """Print a run's figures, and write its report.html again."""
     from unfounded.cli.bench_output import print_runs

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from unfounded.cli.config import Config
-from unfounded.cli.flags import FORMATS, CallFlags, CheckFlags, ReadingFlags
+from unfounded.cli.flags import FORMATS
 from unfounded.errors import INCOMPLETE
+from unfounded.options import CheckOptions, Flag, Reading
 
 _FILE_HELP = f"Rows as for check, with your labels in hallucinated, faithful, spans or human_score. {FORMATS}"
 
@@ -16,19 +17,16 @@ def validate(
     file: Annotated[str, Argument(metavar="FILE", help=_FILE_HELP)],
     out: Annotated[
         str | None,
-        Option(
-            "--out",
-            metavar="FILE",
-            help="Write the figures as JSON; - is standard output. After an interruption, the same command resumes.",
+        Flag(
+            "FILE", "Write the figures as JSON; - is standard output. After an interruption, the same command resumes."
         ),
     ] = None,
     results: Annotated[
         str | None,
-        Option("--results", metavar="FILE", help="Measure what check wrote for these rows, and run no model."),
+        Flag("FILE", "Measure what check wrote for these rows, and run no model."),
     ] = None,
-    method: CheckFlags,
-    reading: ReadingFlags,
-    calls: CallFlags,
+    reading: Reading,
+    options: CheckOptions,
     _config: Config = None,
 ) -> None:
     """Measure a method on your own labels, and suggest a threshold.
@@ -41,11 +39,9 @@ def validate(
     from unfounded.runs.rows.options import RowOptions
     from unfounded.runs.rows.validate import validate_file
     from unfounded.tables.files import STANDARD_STREAM
-    from unfounded.tables.layouts import Reading
 
-    options = RowOptions(**vars(method), **vars(calls))
     with working(out) as output:
-        agreement = validate_file(file, options, Reading(**reading.as_options()), out=out, results=results)
+        agreement = validate_file(file, RowOptions(**vars(options)), reading, out=out, results=results)
     if out == STANDARD_STREAM:
         print(agreement.model_dump_json(indent=2))
     else:

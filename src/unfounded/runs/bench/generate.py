@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from unfounded.errors import InputError, writing
+from unfounded.options import BenchOptions
 from unfounded.paths import user_path
 from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
-from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.folder import Manifest, RunFolder
 from unfounded.tables.files import STANDARD_STREAM

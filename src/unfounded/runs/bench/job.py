@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from unfounded import loop, progress
 from unfounded.benchmarks.base import Measure
 from unfounded.errors import InputError
 from unfounded.models import Model, ModelSpec, load_model
+from unfounded.options import BenchOptions, as_specs
 from unfounded.paths import user_path
 from unfounded.report.display import showing_progress
 from unfounded.report.rows.tallies import usage_lines
@@ -20,8 +21,7 @@ from unfounded.report.summary import Result
 from unfounded.runs.bench.benchmark_run import BenchmarkRun
 from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
 from unfounded.runs.bench.judging import BenchJudging
-from unfounded.runs.bench.options import BenchArguments, BenchOptions, as_specs
-from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.plan import Plan, on_items_of
 from unfounded.runs.bench.selection import averaged_groups
 from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
 from unfounded.runs.cluster import Cluster, RemoteEvaluator
@@ -37,7 +37,7 @@ class BenchJob:
 
     def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
         replays_itself = options.replay and out and Path(options.replay).resolve() == Path(out).resolve()
-        self.plan = Plan(options if replays_itself else options.on_items_of(options.replay))
+        self.plan = Plan(options if replays_itself else on_items_of(options, options.replay))
         self._cluster = Cluster(options.scheduler, options.workers)
         if options.judge != "local":
             self._cluster.require_no_limits(self.plan.model_options())
@@ -163,19 +163,17 @@ def _known_models(root: RunFolder) -> set[str]:
 
 
 @overload
-def bench(
-    model: ModelSpec, *, out: str | Path | None = None, quiet: bool = False, **options: Unpack[BenchArguments]
-) -> Run: ...
+def bench(model: ModelSpec, *, out: str | Path | None = None, quiet: bool = False, **options: Any) -> Run: ...
 @overload
 def bench(
-    model: list[ModelSpec], *, out: str | Path | None = None, quiet: bool = False, **options: Unpack[BenchArguments]
+    model: list[ModelSpec], *, out: str | Path | None = None, quiet: bool = False, **options: Any
 ) -> list[Run]: ...
 def bench(
     model: ModelSpec | list[ModelSpec],
     *,
     out: str | Path | None = None,
     quiet: bool = False,
-    **options: Unpack[BenchArguments],
+    **options: Any,
 ) -> Run | list[Run]:
     """Measure how much a model makes up. It also works where an event loop is running, as in a notebook.
 
@@ -183,9 +181,8 @@ def bench(
         model: A model's name, or a function from a prompt to a reply, sync or async. A list of them get the same items.
         out: The run's folder. The same call on the same folder resumes. By default, a new one in `unfounded-runs`.
         quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
-        **options: The flags of `unfounded bench`, with underscores: `only`, `corpus`, `items`, `data`, `lang`,
-            `writer` (one or a list), `judge`, `size`, `n`, `seed`, `max_tokens`, `temperature`, `concurrency`, `rpm`,
-            `timeout`, `max_calls`, `send_key`, `replay`, `scheduler` and `workers`. `settings` stands for `--set`.
+        **options: The flags of `unfounded bench` for items, models and limits, with underscores, such as `only`,
+            `corpus`, `judge`, `n` and `max_calls`. `writer` may be a list, and `settings` stands for `--set`.
 
     Returns:
         The run, or one for each of a list of models. `run.summary.complete` is false if an item has an error, or if
@@ -195,5 +192,5 @@ def bench(
         UnfoundedError: The run cannot go on. Whatever was done is kept in `out`.
     """
     with nullcontext() if quiet else showing_progress():
-        runs = loop.run(BenchJob(as_specs(model), BenchOptions(**options), out).run())
+        runs = loop.run(BenchJob(as_specs(model), BenchOptions.from_keywords(options), out).run())
     return runs if isinstance(model, list | tuple) else runs[0]

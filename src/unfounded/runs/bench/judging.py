@@ -10,8 +10,8 @@ from unfounded.benchmarks.base import Judgement, Skipped
 from unfounded.benchmarks.context import Context
 from unfounded.corpus import open_corpus
 from unfounded.models import Reply
+from unfounded.options import BenchOptions
 from unfounded.records import Failure, Item, Record
-from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
 from unfounded.runs.item_files import item_fields

@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING, Any, cast
 
 from unfounded import progress
 from unfounded.benchmarks import BENCHMARKS
-from unfounded.benchmarks.base import Request
+from unfounded.benchmarks.base import Request, Sizes
 from unfounded.benchmarks.context import Context, Size
 from unfounded.errors import InputError
 from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
-from unfounded.models import CallStore, ModelOptions
+from unfounded.models import CallStore, ModelOptions, Sampling
+from unfounded.options import BenchOptions
 from unfounded.paths import user_path
 from unfounded.records import Item
-from unfounded.runs.bench.options import BenchOptions
 from unfounded.runs.bench.selection import AnyBenchmark, benchmark_ids, load_benchmarks
+from unfounded.runs.calls import model_options
+from unfounded.runs.folder import ITEMS
 from unfounded.runs.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
 from unfounded.version import __version__
 from unfounded.writers import Writer, load_writer
@@ -27,17 +29,21 @@ from unfounded.writers import Writer, load_writer
 if TYPE_CHECKING:
     from unfounded.corpus import Corpus
 
+_MOST_ITEMS = 1_000_000
+
 
 class Plan:
     """The benchmarks, the language, the roles and the corpus, and any items that a file already gives."""
 
     def __init__(self, options: BenchOptions) -> None:
+        _require_sound(options)
         self.options = options
         self.size = cast(Size, options.size or "quick")
-        self._model_options = options.model_options()
+        self._model_options = model_options(options)
         only = None if options.only is None else benchmark_ids(options.only)
         self._from_file = self._read_items_file(only)
-        self.benchmarks = load_benchmarks(only or list(self._from_file) or self._all_benchmarks(), options.settings)
+        settings = {**options.settings, **({"cot": True} if options.cot else {})}
+        self.benchmarks = load_benchmarks(only or list(self._from_file) or self._all_benchmarks(), settings)
         self.language = load_language(self._language_code())
         if self._from_file:
             self._require_sound_items()
@@ -212,3 +218,26 @@ class Plan:
                         f"{self.options.items}: the item {item.id} cannot be judged, because {fault}. "
                         "Mend it or remove it."
                     )
+
+
+def on_items_of(options: BenchOptions, earlier: str | Path | None) -> BenchOptions:
+    """With the items of the run in that folder, unless a seed or a file already says which to use."""
+    if earlier is None or (options.items, options.data, options.seed) != (None, None, None):
+        return options
+    items = user_path(earlier) / ITEMS
+    return replace(options, items=items) if items.is_file() else options
+
+
+def _require_sound(options: BenchOptions) -> None:
+    if options.size is not None and options.size not in Sizes._fields:
+        raise InputError(f"There is no size called {options.size!r}. Choose from: {', '.join(Sizes._fields)}.")
+    if options.n is not None and not (isinstance(options.n, int) and 1 <= options.n <= _MOST_ITEMS):
+        raise InputError(f"-n must be a whole number from 1 to {_MOST_ITEMS:,}, not {options.n!r}.")
+    if options.seed is not None and not (isinstance(options.seed, int) and 0 <= options.seed < 2**63):
+        raise InputError(f"--seed must be a whole number from 0 to 2^63 - 1, not {options.seed!r}.")
+    if options.items is not None and options.data is not None:
+        raise InputError("--items and --data are two sources of items. Give one of them.")
+    for flag, path in (("--corpus", options.corpus), ("--items", options.items), ("--data", options.data)):
+        if path == "":
+            raise InputError(f"{flag} is empty. Give it a path, or leave it out.")
+    Sampling(temperature=options.temperature, max_tokens=options.max_tokens)  # refuses what is out of range

@@ -5,25 +5,14 @@ from pathlib import Path
 
 from unfounded.errors import InputError
 from unfounded.judging import DETECTORS
-from unfounded.languages.recognition import AUTO
-from unfounded.models import CallStore, Model, ModelSpec, load_model
+from unfounded.models import CallStore, Model, ModelOptions, load_model
+from unfounded.options import CheckOptions
 from unfounded.paths import user_path
-from unfounded.runs.call_options import CallOptions
+from unfounded.runs.calls import model_options
 
 
 @dataclass(frozen=True, kw_only=True)
-class RowOptions(CallOptions):
-    """The flags of the same names. Making one checks them, and loads no model."""
-
-    method: str | None = None
-    judge: ModelSpec = "local"
-    fast: bool = False
-    escalate: bool = False
-    checkpoint: str | None = None
-    threshold: float | None = None
-    corpus: str | Path | None = None
-    lang: str = AUTO
-
+class RowOptions(CheckOptions):
     def __post_init__(self) -> None:
         self.model_options()  # refuses what is out of range
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -38,9 +27,8 @@ class RowOptions(CallOptions):
         if self.corpus is not None and self.detector != self._default_detector:
             raise InputError(f"--corpus works with the local models or with --judge, not with --method {self.method}.")
 
-    @property
-    def has_chat_judge(self) -> bool:
-        return self.judge not in ("local", None)
+    def model_options(self, store: CallStore | None = None) -> ModelOptions:
+        return model_options(self, store)
 
     @property
     def detector(self) -> str:

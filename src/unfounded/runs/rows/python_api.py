@@ -5,18 +5,15 @@ import os
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self, Unpack
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from unfounded.errors import InputError
-from unfounded.languages.recognition import AUTO
-from unfounded.models import ModelSpec
+from unfounded.options import GradeOptions, RagOptions
 from unfounded.records import CheckResult, Estimate, Grade, RagResult, Row
 from unfounded.report.display import showing_progress
 from unfounded.report.notebook import show_results_richly
 from unfounded.report.rows.rag import RagTally
-from unfounded.runs.call_options import CallArguments
 from unfounded.runs.rows.background_loop import BackgroundLoop
 from unfounded.runs.rows.check import CheckEvaluator
 from unfounded.runs.rows.evaluator import Case, Evaluator, Result, judge_all
@@ -29,68 +26,21 @@ from unfounded.tables.layouts.sources import make_row
 Source = str | Sequence[Any] | Mapping[str, Any] | None
 
 
-class GradeArguments(CallArguments, total=False):
-    judge: ModelSpec
-    fast: bool
-    lang: str
-
-
-class RagArguments(GradeArguments, total=False):
-    method: str | None
-    escalate: bool
-    checkpoint: str | None
-    threshold: float | None
-
-
-class CheckArguments(RagArguments, total=False):
-    corpus: str | Path | None
-
-
 class Checker:
     """Checks responses, keeping its model loaded. Any number of threads may share one.
 
     Args:
         method: `nli` (the default), `llm` (the default with a chat model as the judge), `qa`, `arcs`, a yardstick such
             as `rouge`, or a plug-in's name.
-        judge: `local`, a chat model's name, or a function from a prompt to a reply.
-        fast: Use the base-size encoder in place of the large one.
-        escalate: Send the judge only the claims that the local detector is unsure of.
-        checkpoint: Another model for the local detector, by hub id or folder.
-        threshold: The risk from which a response counts as hallucinated. By default, the method's own.
-        corpus: Documents to search, by path or name, in place of a source for each response.
-        lang: The language of the responses: `en`, `ko` or `other`. `auto` chooses for each.
-        **calls: Limits on the judge's calls: `concurrency`, `rpm`, `timeout`, `max_calls`, `send_key` and `replay`.
+        **options: The flags of `unfounded check` for judging and for calls to chat models, with underscores, such as
+            `judge`, `fast`, `threshold`, `corpus` and `lang`. A `judge` may be a function from a prompt to a reply.
 
     Raises:
         UnfoundedError: The arguments do not go together, or a model cannot be loaded.
     """
 
-    def __init__(
-        self,
-        method: str | None = None,
-        *,
-        judge: ModelSpec = "local",
-        fast: bool = False,
-        escalate: bool = False,
-        checkpoint: str | None = None,
-        threshold: float | None = None,
-        corpus: str | Path | None = None,
-        lang: str = AUTO,
-        **calls: Unpack[CallArguments],
-    ) -> None:
-        _require_known(calls, CheckArguments)
-        options = RowOptions(
-            method=method,
-            judge=judge,
-            fast=fast,
-            escalate=escalate,
-            checkpoint=checkpoint,
-            threshold=threshold,
-            corpus=corpus,
-            lang=lang,
-            **calls,
-        )
-        self._evaluator = CheckEvaluator(options)
+    def __init__(self, method: str | None = None, **options: Any) -> None:
+        self._evaluator = CheckEvaluator(RowOptions.from_keywords({"method": method, **options}))
         self._loop = BackgroundLoop(self._evaluator.close)
         weakref.finalize(self, self._loop.stop)
         show_results_richly()
@@ -124,33 +74,21 @@ class Checker:
         work = self._evaluator.check(self._row(response, source, question))
         return await asyncio.wrap_future(self._loop.start(work))
 
-    def check_many(
-        self,
-        rows: Rows,
-        *,
-        columns: Mapping[str, str] | None = None,
-        join: str | Path | None = None,
-        sheet: str | None = None,
-        encoding: str | None = None,
-        quiet: bool = False,
-    ) -> list[CheckResult]:
+    def check_many(self, rows: Rows, *, quiet: bool = False, **reading: Any) -> list[CheckResult]:
         """Check many responses at once, which is faster than one by one.
 
         Args:
             rows: A file, a list of dictionaries or a DataFrame, with `response`, `source`, and perhaps `id` and
                 `question`.
-            columns: Your column for each of those whose name is not recognised, as in `{"source": "docs"}`.
-            join: A second file with more columns, matched by `custom_id`, `source_id` or `id`.
-            sheet: Which sheet of a workbook.
-            encoding: The file's encoding, if it is detected wrongly.
             quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
+            **reading: `columns`, as in `{"source": "docs"}`, `join`, `sheet` and `encoding`.
 
         Returns:
             A result for each row, in order. That of a row that cannot be read or judged has the `status` "error".
         """
         task = checking(with_source=self._evaluator.options.corpus is None)
         with nullcontext() if quiet else showing_progress():
-            cases = _read(rows, task, Reading(columns, join, sheet, encoding))
+            cases = _read(rows, task, Reading.from_keywords(reading))
             return self._loop.run(_results(self._evaluator, cases))
 
     def close(self) -> None:
@@ -170,9 +108,7 @@ class Checker:
             raise InputError(str(error)) from None
 
 
-def check(
-    response: str, source: Source = None, *, question: str | None = None, **options: Unpack[CheckArguments]
-) -> CheckResult:
+def check(response: str, source: Source = None, *, question: str | None = None, **options: Any) -> CheckResult:
     """Find the words of `response` that `source` does not back. For many responses, keep a `Checker`.
 
     Args:
@@ -188,7 +124,7 @@ def check(
         return checker.check(response, source, question=question)
 
 
-def grade(question: str, gold: str | Sequence[str], response: str, **options: Unpack[GradeArguments]) -> Grade:
+def grade(question: str, gold: str | Sequence[str], response: str, **options: Any) -> Grade:
     """Grade a short answer as correct, incorrect, unverifiable or refused.
 
     Args:
@@ -200,12 +136,11 @@ def grade(question: str, gold: str | Sequence[str], response: str, **options: Un
     Returns:
         The grade. If the judge gave none, its `verdict` is None and its `error` says why.
     """
-    _require_known(options, GradeArguments)
     try:
         case = GRADING.build(None, {"question": question, "gold": gold, "response": response})
     except ValueError as error:
         raise InputError(str(error)) from None
-    evaluator = GradeEvaluator(RowOptions(**options))
+    evaluator = GradeEvaluator(RowOptions(**vars(GradeOptions.from_keywords(options))))
     return evaluator.run(evaluator.judge(case))
 
 
@@ -222,43 +157,24 @@ class RagReport:
     metrics: dict[str, Estimate]
 
 
-def rag(
-    rows: Rows,
-    *,
-    columns: Mapping[str, str] | None = None,
-    join: str | Path | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    quiet: bool = False,
-    **options: Unpack[RagArguments],
-) -> RagReport:
+def rag(rows: Rows, *, quiet: bool = False, **options: Any) -> RagReport:
     """Measure faithfulness, answer relevance, context precision and context recall, and say which stage is to blame.
 
     Args:
         rows: A file, a list of dictionaries or a DataFrame, with our column names, RAGAS's or DeepEval's.
-        columns: Your column for each of `question`, `response`, `source` and `gold` whose name is not recognised.
-        join: A second file with more columns, matched by `custom_id`, `source_id` or `id`.
-        sheet: Which sheet of a workbook.
-        encoding: The file's encoding, if it is detected wrongly.
         quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
-        **options: The arguments of `Checker` but `corpus`. With no `judge`, local models judge.
+        **options: The arguments of `Checker` but `corpus`, and those of `Checker.check_many` for reading a file.
     """
-    _require_known(options, RagArguments)
+    reading = Reading(**{each.name: options.pop(each.name) for each in fields(Reading) if each.name in options})
+    chosen = RagOptions.from_keywords(options)
     with nullcontext() if quiet else showing_progress():
-        cases = _read(rows, RAG, Reading(columns, join, sheet, encoding))
-        evaluator = RagEvaluator(RowOptions(**options))
+        cases = _read(rows, RAG, reading)
+        evaluator = RagEvaluator(RowOptions(**vars(chosen)))
         results = evaluator.run(_results(evaluator, cases))
     tally = RagTally()
     for result in results:
         tally.add(result)
     return RagReport(results, tally.metrics())
-
-
-def _require_known(given: Mapping[str, object], arguments: Any) -> None:
-    """`arguments` is a TypedDict, which only a type checker would hold a caller to."""
-    known = sorted(arguments.__optional_keys__)
-    if unknown := [name for name in given if name not in known]:
-        raise TypeError(f"There is no argument called {unknown[0]!r}. The options are: {', '.join(known)}.")
 
 
 def _read(rows: Rows, task: Task[Case], reading: Reading) -> list[Case | BadCase]:

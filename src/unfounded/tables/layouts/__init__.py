@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from unfounded.options import Reading
 from unfounded.tables.layouts import labels, roles
 from unfounded.tables.layouts.cases import (
     BadCase,
@@ -13,7 +14,7 @@ from unfounded.tables.layouts.cases import (
     rag_case,
 )
 from unfounded.tables.layouts.inputs import Input, Task
-from unfounded.tables.layouts.opening import Reading, Rows, open_input
+from unfounded.tables.layouts.opening import Rows, open_input
 
 GRADING = Task(roles.GRADE, ("response", "gold", "question"), grade_case)
 RAG = Task(roles.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from unfounded.errors import InputError
+from unfounded.options import Reading
 from unfounded.tables import limits
 from unfounded.tables.files import user_file
 from unfounded.tables.layouts import chat, datasets, traces
@@ -22,16 +22,6 @@ Rows = str | Path | Iterable[Mapping[str, Any]]
 
 _JOIN_KEYS = ("custom_id", "source_id", "id")
 _ROWS_THAT_SHOW_A_LAYOUT = 50
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file, where the file itself does not tell."""
-
-    columns: Mapping[str, str] | str | None = None
-    join: str | Path | None = None
-    sheet: str | None = None
-    encoding: str | None = None
 
 
 @contextmanager
