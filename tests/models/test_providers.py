@@ -2,7 +2,9 @@
 
 import pytest
 from support.chat_server import Answer, Raw, error
+from support.thinking import ONLY_RESPONSES
 
+from unfounded.errors import ModelError
 from unfounded.models import Message, ModelOptions, Sampling, load_model
 from unfounded.models.provider import Request
 
@@ -11,11 +13,19 @@ CLOSED = {**SCHEMA, "additionalProperties": False}
 CHAT = [Message("system", "Be brief."), Message("user", "Why?")]
 
 
+def served_by(server, provider, answer):
+    if provider == "responses":
+        server.script = lambda call: answer if call.path.endswith("/responses") else ONLY_RESPONSES
+        return load_model(server.model())
+    server.script = answer
+    return load_model(server.model(provider=provider))
+
+
 def chat_reply(message, finish="stop"):
     return Raw(200, {"choices": [{"message": message, "finish_reason": finish}]})
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "ollama"])
+@pytest.mark.parametrize("provider", ["openai", "responses", "anthropic", "gemini", "ollama"])
 @pytest.mark.parametrize(
     ("answer", "text", "kind"),
     [
@@ -23,15 +33,27 @@ def chat_reply(message, finish="stop"):
         (Answer("I don't know."), "I don't know.", None),
         (Answer("Par", "length"), "Par", "truncated"),
         (Answer(None, "length", reasoning="Lyon?"), "", "truncated"),
-        (Answer(None, "content_filter"), "", "filtered"),
         (Answer("Paris", "a_new_reason"), "Paris", None),
         (Answer("서울 \ud83d"), "서울 \ufffd", None),
     ],
 )
 async def test_replies(server, provider, answer, text, kind):
-    server.script = answer
-    reply = await load_model(server.model(provider=provider)).ask("a \udc00 c")
-    assert (reply.text, reply.failure and reply.failure.kind, reply.input_tokens) == (text, kind, 3)
+    reply = await served_by(server, provider, answer).ask("a \udc00 c")
+    assert (reply.text, reply.failure and reply.failure.kind) == (text, kind)
+    assert reply.input_tokens == 3 * len(server.answered)
+
+
+@pytest.mark.parametrize("provider", ["openai", "responses", "anthropic", "gemini"])
+async def test_a_filtered_reply(server, provider):
+    reply = await served_by(server, provider, Answer(None, "content_filter")).ask("a")
+    assert (reply.text, reply.failure.kind) == ("", "filtered")
+
+
+@pytest.mark.parametrize("provider", ["responses", "ollama"])
+async def test_log_probabilities_come_from_the_other_apis_too(server, provider):
+    model = served_by(server, provider, Answer("True", tokens=({"True": 1.0, "False": 0.5},)))
+    (token,) = (await model.ask("a", Sampling(logprobs=2))).tokens
+    assert (token.text, token.logprob, len(token.likeliest), server.calls[-1].body["top_logprobs"]) == ("True", 0, 2, 2)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +96,6 @@ async def test_an_openai_request(server):
         ("openai:m", "max_completion_tokens"),
         ("openai:m@https://mine.openai.azure.com/openai/v1/", "max_completion_tokens"),
         ("openai:m@http://127.0.0.1:8000/v1", "max_tokens"),
-        ("ollama:m", "max_tokens"),
         ("gemini:m", "max_tokens"),
     ],
 )
@@ -135,10 +156,111 @@ async def test_anthropic_gets_the_users_temperature_under_the_old_version(server
 
 
 async def test_a_server_that_cuts_prompts_is_pointed_out_once(server, notes):
-    model = load_model(server.model(provider="ollama"), ModelOptions(concurrency=1))
+    model = load_model(server.model(), ModelOptions(concurrency=1))
     await model.ask("two " * 4000)
     assert not notes
     for letter in "ab":
         await model.ask(letter * 16_000)  # the server counts one token
     assert len(notes) == 1
-    assert "OLLAMA_CONTEXT_LENGTH" in notes[0]
+    assert "a longer context" in notes[0]
+
+
+async def test_a_model_that_only_the_responses_api_serves(server):
+    model, sampling = served_by(server, "responses", Answer("{}")), Sampling(0, max_tokens=8, seed=1)
+    await model.ask("a")
+    await model.ask(CHAT, sampling, schema=SCHEMA)
+    assert [call.path for call in server.calls] == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    assert server.calls[-1].body == {
+        "model": "scripted",
+        "input": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}],
+        "store": False,
+        "temperature": 0,
+        "max_output_tokens": 16,
+        "text": {"format": {"type": "json_schema", "name": "reply", "schema": CLOSED, "strict": True}},
+    }
+    assert "seed" not in model.sent(sampling)
+
+
+async def test_ollama_is_given_a_context_that_fits_and_told_not_to_cut(server):
+    model = load_model(server.model(provider="ollama"))
+    await model.check()
+    await model.ask(CHAT, Sampling(0, max_tokens=50, seed=1), schema=SCHEMA)
+    assert (server.calls[0].path, server.calls[0].body) == (
+        "/api/chat",
+        {
+            "model": "scripted",
+            "messages": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}],
+            "stream": False,
+            "truncate": False,
+            "shift": False,
+            "format": CLOSED,
+            "options": {"temperature": 0, "seed": 1, "num_predict": 50, "num_ctx": 8192},
+        },
+    )
+    server.script = "OK"
+    for prompt in ("two " * 10_000, "a"):
+        await model.ask(prompt, Sampling(max_tokens=50))
+    assert [call.body["options"]["num_ctx"] for call in server.calls[1:]] == [16_384, 16_384]
+
+
+@pytest.mark.parametrize("refuses", [True, False], ids=["it refuses", "an old one cuts"])
+@pytest.mark.parametrize(("trained_on", "kind"), [(100_000, None), (8192, "too_long")])
+async def test_ollama_never_answers_from_a_part_of_the_prompt(server, refuses, trained_on, kind):
+    def script(call):
+        if min(call.body["options"]["num_ctx"], trained_on) > len(call.prompt.split()):
+            return "OK"
+        if refuses or trained_on == 8192:
+            return Raw(400, {"error": "the input length exceeds the context length"})
+        return Raw(200, {"message": {"content": "Half"}, "done": True, "prompt_eval_count": 8192, "eval_count": 1})
+
+    server.script = script
+    reply = await load_model(server.model(provider="ollama")).ask("1 " * 9000, Sampling(max_tokens=50))
+    assert (reply.text, reply.failure and reply.failure.kind) == ("" if kind else "OK", kind)
+
+
+async def test_a_model_that_forbids_log_probabilities_is_asked_without(server):
+    refusal = error(403, "You are not allowed to request logprobs from this model")
+    server.script = lambda call: refusal if {"logprobs", "top_logprobs"} & set(call.body) else "OK"
+    model = load_model(server.model())
+    assert ((await model.ask("a", Sampling(logprobs=5))).text, model.dropped) == ("OK", {"logprobs"})
+
+
+async def test_openrouters_provider_is_heard(server):
+    def passed_on(raw):
+        return error(400, "Provider returned error", code=400, metadata={"raw": raw})
+
+    refusal = passed_on('{"error": {"message": "json_schema is not supported"}}')
+    server.script = lambda call: refusal if "response_format" in call.body else "{}"
+    model = load_model(server.model())
+    assert (await model.ask("a", schema=SCHEMA)).text == "{}"
+    server.script = passed_on("No images, please.")
+    assert "No images" in (await model.ask("b")).failure.message
+
+
+def gemini_limit(quota, delay):
+    details = [
+        {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": quota}]},
+        {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay},
+    ]
+    return Raw(429, [{"error": {"code": 429, "message": "You exceeded your current quota.", "details": details}}])
+
+
+@pytest.mark.parametrize(
+    ("limit", "advice", "attempts"),
+    [
+        (gemini_limit("GenerateRequestsPerDayPerProjectPerModel-FreeTier", "0s"), "daily quota", 2),
+        (gemini_limit("GenerateRequestsPerMinutePerProjectPerModel", "600s"), "pause of 10 minutes", 1),
+    ],
+)
+async def test_geminis_limits_are_read_from_the_body(server, limit, advice, attempts):
+    server.script = limit
+    with pytest.raises(ModelError, match=advice):
+        await load_model(server.model(provider="gemini"), ModelOptions(retry_delay=0.001)).ask("a")
+    assert len(server.calls) == attempts
+
+
+async def test_anthropic_gets_a_schemas_bounds_as_a_description(server):
+    schema = {"type": "object", "properties": {"minimum": {"type": "integer", "minimum": 0, "maximum": 5}}}
+    await load_model(server.model(provider="anthropic")).ask("a", schema=schema)
+    sent = server.calls[0].body["output_config"]["format"]["schema"]
+    assert sent["properties"] == {"minimum": {"type": "integer", "description": "(minimum: 0, maximum: 5)"}}

@@ -1,4 +1,4 @@
-"""A scripted chat server on loopback that speaks OpenAI's and Anthropic's APIs.
+"""A scripted chat server on loopback that speaks OpenAI's, Anthropic's and Ollama's APIs.
 
     with ChatServer(lambda call: "Paris" if "France" in call.prompt else "I don't know.") as server:
         server.plant(rate_limited(), server_error(), HANG)  # the next three requests
@@ -23,9 +23,10 @@ from aiohttp import web
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """A reply with more to it than text. `finish` is "stop", "length" or "content_filter", for either API.
+    """A reply with more to it than text. `finish` is "stop", "length" or "content_filter", for any API.
 
     `tokens` has, for each token, the probabilities of the texts that might stand there, the written one first.
+    `thought` is the tokens spent on thinking, which each API reports in its own way. Any other token is a word.
     """
 
     text: str | None
@@ -33,6 +34,7 @@ class Answer:
     reasoning: str | None = None
     delay: float = 0.0
     tokens: tuple[dict[str, float], ...] = ()
+    thought: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,14 @@ class Call:
 
     @property
     def messages(self):
-        return self.body["messages"]
+        return self.body.get("messages") or self.body["input"]
+
+    @property
+    def limit(self):
+        """On the tokens written, under whichever name."""
+        fields = self.body | self.body.get("options", {})
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
+        return next((fields[name] for name in names if name in fields), None)
 
     @property
     def prompt(self):
@@ -153,7 +162,10 @@ class ChatServer:
         app = web.Application(client_max_size=2**26)
         app.router.add_post("/v1/chat/completions", self._handle)
         app.router.add_post("/v1/messages", self._handle)
+        app.router.add_post("/v1/responses", self._handle)
+        app.router.add_post("/api/chat", self._handle)
         app.router.add_get("/v1/models", self._list_models)
+        app.router.add_get("/api/tags", self._list_models)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
         await self._runner.setup()
         await web.SockSite(self._runner, self._socket, backlog=1024).start()
@@ -161,7 +173,10 @@ class ChatServer:
     async def _list_models(self, request):
         if self.key and self._key_in(request.headers) != self.key:
             return web.json_response({"error": {"code": "invalid_api_key"}}, status=401)
-        return web.json_response({"data": [{"id": name} for name in self.models or self._names_given]})
+        names = self.models or self._names_given
+        if request.path == "/api/tags":
+            return web.json_response({"models": [{"name": f"{name}:latest"} for name in names]})
+        return web.json_response({"data": [{"id": name} for name in names]})
 
     @staticmethod
     def _key_in(headers):
@@ -209,23 +224,34 @@ class ChatServer:
         await asyncio.sleep(self.delay + answer.delay)
         call.answered = True
         tokens_in = sum(len(message["content"].split()) for message in call.messages)
-        shape = _anthropic_reply if request.path.endswith("/messages") else _openai_reply
-        return web.json_response(shape(call.model, answer, tokens_in, len((answer.text or "").split())))
+        shape = _SHAPES[request.path]
+        return web.json_response(
+            shape(call.model, answer, tokens_in, len((answer.text or "").split()) + answer.thought)
+        )
+
+
+def _logprobs(answer):
+    places = [[{"token": text, "logprob": math.log(p)} for text, p in place.items()] for place in answer.tokens]
+    return [{**place[0], "top_logprobs": place} for place in places]
 
 
 def _openai_reply(model, answer, tokens_in, tokens_out):
     message = {"role": "assistant", "content": answer.text, "refusal": None}
     if answer.reasoning:
         message["reasoning"] = answer.reasoning
-    places = [[{"token": text, "logprob": math.log(p)} for text, p in place.items()] for place in answer.tokens]
-    logprobs = {"content": [{**place[0], "top_logprobs": place} for place in places]} if places else None
+    usage = {"prompt_tokens": tokens_in, "completion_tokens": tokens_out, "total_tokens": tokens_in + tokens_out}
+    if "gemini" in model:
+        usage["completion_tokens"] -= answer.thought
+    elif not answer.reasoning:
+        usage["completion_tokens_details"] = {"reasoning_tokens": answer.thought}
+    logprobs = {"content": _logprobs(answer)} if answer.tokens else None
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 0,
         "model": model,
         "choices": [{"index": 0, "message": message, "finish_reason": answer.finish, "logprobs": logprobs}],
-        "usage": {"prompt_tokens": tokens_in, "completion_tokens": tokens_out, "total_tokens": tokens_in + tokens_out},
+        "usage": usage,
     }
 
 
@@ -242,3 +268,47 @@ def _anthropic_reply(model, answer, tokens_in, tokens_out):
         "stop_sequence": None,
         "usage": {"input_tokens": tokens_in, "output_tokens": tokens_out},
     }
+
+
+def _responses_reply(model, answer, tokens_in, tokens_out):
+    summary = [{"type": "summary_text", "text": answer.reasoning}] if answer.reasoning else []
+    output = [{"type": "reasoning", "id": "rs_1", "summary": summary}] if summary or answer.thought else []
+    if answer.text:
+        part = {"type": "output_text", "text": answer.text, "annotations": [], "logprobs": _logprobs(answer)}
+        output.append({"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [part]})
+    reason = {"length": "max_output_tokens", "content_filter": "content_filter"}.get(answer.finish)
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "model": model,
+        "status": "incomplete" if reason else "completed",
+        "error": None,
+        "incomplete_details": reason and {"reason": reason},
+        "output": output,
+        "usage": {
+            "input_tokens": tokens_in,
+            "output_tokens": tokens_out,
+            "output_tokens_details": {"reasoning_tokens": answer.thought},
+        },
+    }
+
+
+def _ollama_reply(model, answer, tokens_in, tokens_out):
+    thinking = {"thinking": answer.reasoning} if answer.reasoning else {}
+    return {
+        "model": model,
+        "message": {"role": "assistant", "content": answer.text or "", **thinking},
+        "done": True,
+        "done_reason": answer.finish,
+        "prompt_eval_count": tokens_in,
+        "eval_count": tokens_out,
+        **({"logprobs": _logprobs(answer)} if answer.tokens else {}),
+    }
+
+
+_SHAPES = {
+    "/v1/chat/completions": _openai_reply,
+    "/v1/responses": _responses_reply,
+    "/v1/messages": _anthropic_reply,
+    "/api/chat": _ollama_reply,
+}

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from unfounded.errors import InputError
@@ -21,7 +21,7 @@ Prompt = str | Sequence[Message]
 
 @dataclass(frozen=True)
 class Sampling:
-    """How to generate. A setting that is None is left to the model.
+    """How to generate. A setting that is None is left to the model. `max_tokens` bounds the answer, not the thinking.
 
     `explicit` says that the user chose the temperature or top-p, not a benchmark. Anthropic takes them only under an
     old version of its API, which is used only then.
@@ -68,6 +68,9 @@ class Reply:
     """A model's answer, without its reasoning. A truncated or filtered one keeps the text that there was.
 
     Token counts are None where the provider gave none, and `tokens` is empty without log-probabilities.
+
+    A provider sets `thinking_tokens`, which are among the `output_tokens`, where the server counts them apart, and
+    `has_thought` where it sends reasoning beside the text. Neither is stored.
     """
 
     text: str
@@ -75,6 +78,8 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     tokens: tuple[Token, ...] = ()
+    thinking_tokens: int = field(default=0, compare=False)
+    has_thought: bool = field(default=False, compare=False)
 
     @property
     def is_answer(self) -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 
 from unfounded.errors import InputError, ModelError, UnfoundedError
 from unfounded.models.chat import Reply, Sampling
+from unfounded.models.manner import Manner
 from unfounded.models.provider import Provider, Request
 from unfounded.models.threads import in_thread
 
@@ -24,7 +25,8 @@ _DEEPEST_TRAIT = 6  # a closure may hold its own function
 class FunctionProvider(Provider):
     """Calls `function(prompt)`, or `function(messages)` if that is what its first parameter is called.
 
-    It is also given `temperature`, `top_p`, `max_tokens`, `seed` and `schema`, where it has parameters of those names.
+    It is also given `temperature`, `top_p`, `max_tokens`, `seed`, `schema` and `effort`, where it has parameters of
+    those names, and the user's params as keywords.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -37,6 +39,14 @@ class FunctionProvider(Provider):
         self._parameters, self._required = self._read_parameters()
         self._identity = f"{self.name}#{hashlib.sha256(ascii(list(_traits(function))).encode()).hexdigest()[:16]}"
 
+    def require(self, manner: Manner) -> None:
+        chosen = [*manner.params, *(["effort"] if manner.effort else [])]
+        try:
+            if chosen:
+                inspect.signature(self._function).bind_partial("", **dict.fromkeys(chosen))
+        except (TypeError, ValueError):
+            raise InputError(f"{self.name} cannot be given {', '.join(chosen)}. Add the parameter.") from None
+
     async def identity(self) -> str:
         return self._identity
 
@@ -47,6 +57,7 @@ class FunctionProvider(Provider):
         settings = dict.fromkeys(self._required) | self.sent(request.sampling, request.dropped)
         if request.schema and "schema" in self._parameters[1:]:
             settings["schema"] = request.schema
+        settings |= {**({"effort": request.effort} if request.effort else {}), **request.params}
         prompt: object = "\n\n".join(message.content for message in request.messages)
         if self._parameters[:1] == ["messages"]:
             prompt = [asdict(message) for message in request.messages]
@@ -71,7 +82,7 @@ class FunctionProvider(Provider):
             signature = inspect.signature(self._function)
         except ValueError:  # some built-in functions have none
             return [], []
-        known = {"temperature", "top_p", "max_tokens", "seed", "schema"} & set(list(signature.parameters)[1:])
+        known = {"temperature", "top_p", "max_tokens", "seed", "schema", "effort"} & set(list(signature.parameters)[1:])
         try:
             signature.bind("", **dict.fromkeys(known))
         except TypeError as error:

@@ -15,10 +15,12 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
+from unfounded import progress
 from unfounded.errors import ModelError
-from unfounded.models.chat import Message, Reply, Sampling
+from unfounded.models.chat import Message, Reply, Sampling, estimate_tokens
 from unfounded.models.endpoint import Service, find_endpoint
 from unfounded.models.http_errors import ServerError, UnknownModelError, failed_reply
+from unfounded.models.manner import Manner, merged
 from unfounded.models.options import ModelOptions
 from unfounded.models.per_loop import PerLoop
 from unfounded.models.provider import Provider, RefusedParameterError, Request, TransientError
@@ -28,6 +30,8 @@ _LARGEST_REPLY = 64 * 2**20
 _CONNECT_SECONDS = 15
 _SECONDS_WITHOUT_TOKEN_LIMIT = 600
 _LONGEST_TIMEOUT_SECONDS = 1800
+_SHORTEST_CONTEXT = 2000  # tokens
+_LEAST_SHARE_READ = 0.55  # of our estimate, which may be far too high
 
 
 class HttpProvider(Provider):
@@ -35,13 +39,15 @@ class HttpProvider(Provider):
 
     service: ClassVar[Service]
     path: ClassVar[str]
-    optional_parameters: ClassVar[tuple[str, ...]]
+    listing: ClassVar = ("/models", "data", "id")  # the path of the list of models, its key, and that of a name
     unreachable_advice = "Check the address, the network, and that the server is running."
     unknown_model_advice = "Check the model's name, and the URL if you gave one: most end in /v1."
 
     def __init__(self, target: str, options: ModelOptions) -> None:
         self.endpoint = find_endpoint(self.service, target, send_key=options.send_key)
         self.name = self.endpoint.name
+        self.root = self.endpoint.url
+        self._has_warned_of_cut = False
         self._proxy = _proxy_for(self.endpoint.url)
         self._check_seconds = min(options.timeout or _CONNECT_SECONDS + 1, _CONNECT_SECONDS + 1)
         self._connections = PerLoop(_Connections)
@@ -53,8 +59,15 @@ class HttpProvider(Provider):
     def body(self, request: Request) -> dict[str, Any]: ...
 
     @abstractmethod
+    def optional(self, request: Request) -> list[str]:
+        """The parameters of this request that can be dropped."""
+
+    @abstractmethod
     def read(self, content: dict[str, Any], request: Request) -> Reply:
         """Read a successful reply. One of another shape may raise whatever indexing into it raises."""
+
+    def require(self, manner: Manner) -> None:
+        """The server knows what it takes."""
 
     def default_timeout(self, sampling: Sampling) -> float:
         """A minute to begin, and then four tokens a second: a busy server on a CPU is that slow."""
@@ -63,14 +76,16 @@ class HttpProvider(Provider):
         return min(60 + sampling.max_tokens / 4, _LONGEST_TIMEOUT_SECONDS)
 
     async def complete(self, request: Request) -> Reply:
-        body = self.body(request)
+        body = merged(self.body(request), request.params)
         status, headers, raw = await self._send("POST", self.path, request, json.dumps(body).encode())
         if status == 200 and (reply := self._read_success(raw, request)):
+            self._warn_if_cut(request, reply.input_tokens)
             text = self.endpoint.redact(reply.text, is_answer=True)
             return replace(reply, text=text, tokens=reply.tokens if text == reply.text else ())  # they spell it too
         error = ServerError.read(self.endpoint, status, headers, raw)
+        optional = [name for name in self.optional(request) if name not in {*request.dropped, *request.params}]
         try:
-            return failed_reply(error, self.endpoint, [name for name in self.optional_parameters if name in body])
+            return failed_reply(error, self.endpoint, request, optional)
         except UnknownModelError as unknown:
             raise ModelError(f"{unknown} {self.unknown_model_advice}{await self._models_on_offer(request)}") from None
 
@@ -78,7 +93,8 @@ class HttpProvider(Provider):
         """Look for the model in the server's list. If it is not there, which some servers allow, ask for a token."""
         request = Request((Message("user", "1"),), Sampling(max_tokens=1))
         try:
-            if self.endpoint.model not in await self._listed_models(request) and may_ask:
+            listed = {*await self._listed_models(request)} & {self.endpoint.model, f"{self.endpoint.model}:latest"}
+            if not listed and may_ask:
                 async with asyncio.timeout(self._check_seconds):
                     await self.complete(request)
         except TransientError as error:
@@ -99,6 +115,16 @@ class HttpProvider(Provider):
             start = " ".join(self.endpoint.redact(raw.decode(errors="replace"))[:100].split())
             raise TransientError("server", f"its reply is not a chat reply ({start!r}). Check the URL.") from None
 
+    def _warn_if_cut(self, request: Request, tokens_read: int | None) -> None:
+        expected = estimate_tokens(request.messages)
+        is_cut = tokens_read and expected > _SHORTEST_CONTEXT and tokens_read < _LEAST_SHARE_READ * expected
+        if is_cut and not self._has_warned_of_cut:
+            self._has_warned_of_cut = True
+            progress.note(
+                f"{self.name} read {tokens_read:,} tokens of a prompt of about {expected:,}, so it may be cutting "
+                "prompts short. Give the server a longer context. For Ollama, write ollama:NAME, which sets one."
+            )
+
     async def _send(
         self, method: str, path: str, request: Request, data: bytes | None = None
     ) -> tuple[int, Mapping[str, str], bytes]:
@@ -106,7 +132,7 @@ class HttpProvider(Provider):
         headers = self.headers(request)
         if endpoint.basic_login:
             headers["Authorization"] = f"Basic {endpoint.basic_login}"
-        url = endpoint.url + path + (f"?{endpoint.query}" if endpoint.query else "")
+        url = self.root + path + (f"?{endpoint.query}" if endpoint.query else "")
         session = await self._connections.get().session()
         # No error is chained to aiohttp's, which can hold the URL and the headers.
         try:
@@ -140,10 +166,11 @@ class HttpProvider(Provider):
         return f"{reason}. {self.unreachable_advice}"
 
     async def _listed_models(self, request: Request) -> list[str]:
+        path, key, name = self.listing
         try:
             async with asyncio.timeout(3):
-                _, _, raw = await self._send("GET", "/models", request)
-            return [str(model["id"]) for model in json.loads(raw)["data"]][:2000]
+                _, _, raw = await self._send("GET", path, request)
+            return [str(model[name]) for model in json.loads(raw)[key]][:2000]
         except TransientError as error:
             if error.kind == "unreachable":
                 raise

@@ -62,6 +62,7 @@ class Backoff:
         self._allowed: dict[TransientKind, int] = {
             "server": retries,
             "rate_limit": 3 * retries,  # it passes if one waits
+            "daily_quota": min(retries, 1),  # Gemini names it for some limits that pass, too
             "timeout": min(retries, 2),  # each one is slow, and may be paid for
             "unreachable": retries if server_has_answered else min(retries, 1),  # a restart, or a wrong address
         }

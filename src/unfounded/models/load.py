@@ -18,8 +18,8 @@ PROVIDERS: Registry[Callable[[str, ModelOptions], Provider]] = Registry(
         "local": "unfounded.models.local:LocalProvider",
         "openai": "unfounded.models.openai:OpenAIProvider",
         "anthropic": "unfounded.models.anthropic:AnthropicProvider",
-        "gemini": "unfounded.models.openai:GeminiProvider",
-        "ollama": "unfounded.models.openai:OllamaProvider",
+        "gemini": "unfounded.models.chat_completions:GeminiProvider",
+        "ollama": "unfounded.models.ollama:OllamaProvider",
     },
 )
 

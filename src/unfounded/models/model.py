@@ -1,4 +1,4 @@
-"""The one wrapper around every provider: the store, the limits, retries and usage."""
+"""The one wrapper around every provider: the store, the limits, retries, room for thinking and usage."""
 
 import asyncio
 import hashlib
@@ -9,12 +9,12 @@ from typing import Any
 
 from unfounded import progress
 from unfounded.errors import ModelError, UnfoundedError
-from unfounded.models.chat import Prompt, Reply, Sampling, Usage, as_messages, well_formed
+from unfounded.models.chat import Prompt, Reply, Sampling, Usage, as_messages
 from unfounded.models.limits import Backoff, Pace
 from unfounded.models.options import ModelOptions
 from unfounded.models.per_loop import PerLoop
-from unfounded.models.provider import TRUNCATED, Provider, RefusedParameterError, Request, TransientError
-from unfounded.models.reasoning import tokens_of_answer, without_reasoning
+from unfounded.models.provider import Provider, RefusedParameterError, Request, TransientError
+from unfounded.models.thinking import Thinking
 
 _DEFAULT_SAMPLING = Sampling()
 _LONGEST_WAIT_SECONDS = 300
@@ -35,7 +35,7 @@ class Model:
     """A chat model. Make one with `load_model`. It can be used from one event loop after another.
 
     Attributes:
-        name: What to call it in reports. It holds no credentials.
+        name: What to call it in reports. It holds no credentials, and marks the manner if there is one.
         usage: The calls that were answered, stored ones included.
         dropped: The parameters that the server refused, which are no longer sent.
     """
@@ -43,11 +43,14 @@ class Model:
     def __init__(self, provider: Provider, options: ModelOptions) -> None:
         self.provider = provider
         self.options = options
-        self.name = provider.name
+        provider.require(options.manner)
+        self.name = options.manner.added_to(provider.name)
         self.concurrency = options.concurrency or provider.concurrency
         self.usage = Usage()
-        stores = filter(None, (options.store, *options.replay))
+        stores = [store for store in (options.store, *options.replay) if store]
         self.dropped = frozenset(name for store in stores for name in store.dropped(self.name))
+        room = max((store.thinking_room(self.name) for store in stores), default=0)
+        self._thinking = Thinking(self.name, provider, options.store, room)
         self._pace = Pace(options.rpm) if options.rpm else None
         self._loop_state = PerLoop(lambda: _LoopState(self.concurrency))
         self._counted: set[str] = set()
@@ -84,7 +87,9 @@ class Model:
             ModelError: No call can succeed: a wrong name, a bad key, an empty account or a dead server.
             CallLimitError: The call limit is spent.
         """
-        request = Request(as_messages(prompt), sampling, schema)
+        manner = self.options.manner
+        messages = manner.with_system(as_messages(prompt))
+        request = Request(messages, sampling, schema, effort=manner.effort, params=manner.params)
         state = self._loop_state.get()
         state.asking += 1
         try:
@@ -100,8 +105,18 @@ class Model:
             await self.provider.check(may_ask=self.options.call_limit is None)
 
     def sent(self, sampling: Sampling) -> dict[str, Any]:
-        """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some."""
-        return self.provider.sent(sampling, self.dropped)
+        """The settings of `sampling` that really reach the model. Read it after the calls, which may drop some.
+
+        For a model that has thought, `thinking_tokens` is the most that a call may take beside `max_tokens`.
+        """
+        manner = self.options.manner
+        sent = self.provider.sent(sampling, self.dropped)
+        room = self._thinking.most_room(Request((), sampling, dropped=self.dropped))
+        return {
+            **{name: value for name, value in sent.items() if name not in manner.params},
+            **({"thinking_tokens": room} if room else {}),
+            **manner.settings(),
+        }
 
     async def close(self) -> None:
         """Let go of connections and threads. They come back if the model is asked again."""
@@ -132,7 +147,7 @@ class Model:
             state.in_flight.pop(key).set()
 
     async def _describe(self, request: Request, repeat: int | str) -> tuple[str, str]:
-        """A call's key and its description. Dropping a parameter changes neither.
+        """A call's key and its description. Dropping a parameter changes neither, nor does room for thinking.
 
         Stored calls are found by this key, so a change to it is a new format of the call store.
         """
@@ -144,6 +159,7 @@ class Model:
                 "seed": request.sampling.seed,  # two seeds are two samples, even for a model that takes none
                 "schema": request.schema,
                 "repeat": repeat,
+                **self.options.manner.settings(),
             }
         )
         return hashlib.sha256(description.encode()).hexdigest()[:32], description
@@ -168,7 +184,8 @@ class Model:
         limit = self.options.call_limit
         async with state.slots, limit.spend() if limit else nullcontext():
             try:
-                reply = self._clean(await self._try_until_answered(request, state))
+                request = replace(request, dropped=self.dropped)
+                reply = await self._thinking.answer(request, lambda each: self._try_until_answered(each, state))
                 self._stop_if_hopeless(reply)
             except UnfoundedError as error:
                 state.fatal = error
@@ -218,6 +235,11 @@ class Model:
         delay = backoff.after(error)
         if delay is None and error.kind == "unreachable":
             raise ModelError(f"Cannot reach {self.name}: {error}")
+        if delay is None and error.kind == "daily_quota":
+            raise ModelError(
+                f"The daily quota for {self.name} is spent. Run the same command again tomorrow, or raise the quota. "
+                f"{error}"
+            )
         if delay and delay > 10 and error.kind == "rate_limit":
             self._note_once(f"{self.name} is limiting the rate. Waiting; a lower --concurrency or --rpm avoids this.")
         return delay
@@ -228,13 +250,6 @@ class Model:
                 self.options.store.drop(self.name, parameter)
             self.dropped |= {parameter}
             progress.note(f"{self.name} refuses the parameter {parameter}, so it is no longer sent.")
-
-    def _clean(self, reply: Reply) -> Reply:
-        text, unfinished = without_reasoning(well_formed(reply.text))
-        failure = reply.failure or (TRUNCATED if unfinished else None)
-        if failure == TRUNCATED and not text:
-            self._note_once(f"{self.name} used up its tokens on reasoning before it answered. Allow it more tokens.")
-        return replace(reply, text=text, failure=failure, tokens=tokens_of_answer(reply.tokens))
 
     def _stop_if_hopeless(self, reply: Reply) -> None:
         if not reply.failure or reply.failure.kind != "transport":

@@ -1,10 +1,11 @@
-"""How hard a model may be driven. Nothing here changes an answer."""
+"""How a model is driven. Only the manner changes an answer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from unfounded.errors import InputError
 from unfounded.models.limits import CallLimit
+from unfounded.models.manner import Manner
 from unfounded.models.store import CallStore
 
 _MOST_CONCURRENT = 4096
@@ -24,6 +25,7 @@ class ModelOptions:
         send_key: Whether the provider's key may go to a server named with @URL.
         retries: Further attempts after a server error.
         retry_delay: Seconds before the first retry. It doubles each time.
+        manner: The effort, system prompt and further fields of every request.
     """
 
     concurrency: int | None = None
@@ -35,6 +37,7 @@ class ModelOptions:
     send_key: bool = False
     retries: int = 5
     retry_delay: float = 0.5
+    manner: Manner = field(default_factory=Manner)
 
     def __post_init__(self) -> None:
         if self.concurrency is not None and not 1 <= self.concurrency <= _MOST_CONCURRENT:

@@ -18,7 +18,7 @@ from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 from unfounded.models.chat import Message
 from unfounded.models.convert import T5_FAMILY
-from unfounded.models.reasoning import is_reasoning_tag
+from unfounded.models.reasoning import is_reasoning_tag, opening_tag
 
 # T5's positions are relative, so it has no limit of its own. It was tuned on prompts up to this length.
 _CONTEXT_IF_UNSTATED = 2048
@@ -55,7 +55,7 @@ class Prompter:
         self._unshown = self.end_tokens | {token for token, text in self._special.items() if not is_reasoning_tag(text)}
         probes = [[Message("user", text)] for text in ("a", "B", "\n1")]
         self.opening = _common_start([self.encode(probe) for probe in probes]) if self._template else []
-        self._reply_opening = "<think>" if self.render(probes[0]).rstrip().endswith("<think>") else ""
+        self._reply_opening = opening_tag(self.render(probes[0]))
 
     def encode(self, messages: Sequence[Message]) -> list[int]:
         return list(self._tokenizer.encode(self.render(messages), add_special_tokens=not self._template).ids)

@@ -81,6 +81,16 @@ class CallStore:
     def drop(self, model: str, parameter: str) -> None:
         self._execute("INSERT OR IGNORE INTO dropped VALUES (?, ?)", model, parameter)
 
+    def thinking_room(self, model: str) -> int:
+        """The tokens that `model` was given for thinking. Only a store that has met a thinking model has the table."""
+        if not self._read("SELECT 1 FROM sqlite_master WHERE name = 'thinking'"):
+            return 0
+        return sum(room for (room,) in self._read("SELECT room FROM thinking WHERE model = ?", model))
+
+    def keep_thinking_room(self, model: str, room: int) -> None:
+        self._execute("CREATE TABLE IF NOT EXISTS thinking (model TEXT PRIMARY KEY, room INTEGER NOT NULL)")
+        self._execute("INSERT OR REPLACE INTO thinking VALUES (?, ?)", model, room)
+
     def close(self) -> None:
         """Fold the log into the file. The store opens again when it is next used."""
         with self._lock:
