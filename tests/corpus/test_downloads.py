@@ -3,10 +3,11 @@ import random
 
 import pytest
 from support.documents import BRIDGE, CANAL, ROWS, texts, write_jsonl, write_parquet
+from support.notes import notes  # noqa: F401
 from support.web_server import Answer
 
 from unfounded.corpus import add_corpus, open_corpus
-from unfounded.corpus.download import download
+from unfounded.corpus.download import _suggest_contact, download
 from unfounded.corpus.library import corpus_names
 from unfounded.errors import DownloadError, InputError
 
@@ -52,6 +53,15 @@ def test_redirects_and_retry_after_are_obeyed(server, pauses):
     server.cuts["/cdn"] = [500]
     assert download(f"{server.url}/f").read_bytes() == CONTENT
     assert (pauses[0], ranges(server)[-1]) == (17, "bytes=500-")
+
+
+def test_a_rate_limit_is_met_with_one_hint_to_give_a_contact(server, pauses, notes, monkeypatch):  # noqa: F811
+    monkeypatch.delenv("UNFOUNDED_CONTACT", raising=False)
+    _suggest_contact.cache_clear()
+    answers = [Answer(status=429), Answer(status=429), Answer(status=302, headers={"Location": "/cdn"})]
+    server.pages |= {"/f": lambda request: answers.pop(0), "/cdn": CONTENT}
+    download(f"{server.url}/f")
+    assert sum("UNFOUNDED_CONTACT" in note for note in notes) == 1
 
 
 def test_a_missing_file_is_not_retried_and_its_query_is_not_shown(server):

@@ -46,6 +46,13 @@ def test_a_judge_is_replayed_with_its_server_gone(unfounded):
     assert read_rows(Path("again.jsonl")) == read_rows(OUT)
 
 
+@pytest.mark.parametrize("reasoning", ["<think>Perth?</think>", "Perth?\n</think>\n", "analysisPerth?assistantfinal"])
+def test_reasoning_is_not_graded(reasoning):
+    with ChatServer(json.dumps({"verdict": "incorrect"})) as server:
+        grade(QUESTION, "Canberra", f"{reasoning}Sydney", judge=server.model())
+    assert "<reply>\nSydney\n</reply>" in server.calls[0].prompt
+
+
 def test_from_python():
     assert grade(QUESTION, "Canberra", "Canberra").verdict == "correct"
     with pytest.raises(InputError, match="gold answer is empty"):

@@ -9,6 +9,7 @@ import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from email.message import Message
+from functools import cache
 from pathlib import Path, PurePosixPath
 from time import sleep
 from urllib.parse import quote, unquote, urlsplit
@@ -173,6 +174,8 @@ def _opened(url: str, headers: Mapping[str, str]) -> Iterator[http.client.HTTPRe
         error.close()
         if error.code == 416:
             raise _RangeError("HTTP 416") from error
+        if error.code == 429 and not contact:
+            _suggest_contact()
         if error.code in (408, 429) or error.code >= 500:
             raise _TransientError(f"HTTP {error.code}", pause_asked(error.headers)) from error
         raise DownloadError(
@@ -185,6 +188,14 @@ def _opened(url: str, headers: Mapping[str, str]) -> Iterator[http.client.HTTPRe
         raise _TransientError(getattr(error, "reason", error)) from error
     with response:
         yield response
+
+
+@cache
+def _suggest_contact() -> None:
+    progress.note(
+        "The server is limiting the rate. Wikimedia allows 20 times as many requests to a client that says who runs "
+        "it: set UNFOUNDED_CONTACT to your e-mail address or web page."
+    )
 
 
 def _blocks(response: http.client.HTTPResponse) -> Iterator[bytes]:

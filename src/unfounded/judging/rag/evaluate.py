@@ -8,6 +8,7 @@ from unfounded.judging.steps import results
 from unfounded.judging.steps.normalise import normalise
 from unfounded.judging.steps.scores import rounded
 from unfounded.loop import gather
+from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Failure, PassageUse, RagResult, RagRow, Row, Stage
 
 Check = Callable[[Row], Awaitable[CheckResult]]
@@ -46,6 +47,7 @@ async def evaluate(row: RagRow, check: Check, assessor: Assessor) -> RagResult:
 class _Evaluation:
     def __init__(self, row: RagRow, check: Check, assessor: Assessor) -> None:
         self._row, self._check, self._assessor = row, check, assessor
+        self._answer = (row.response or "")[answer_start(row.response or "") :]
         self._unanswered: CheckResult | None = None
         if row.refused:
             self._unanswered = CheckResult.unanswered(row.id, "refused")
@@ -69,14 +71,14 @@ class _Evaluation:
         row = self._row
         if not self._can("answer_relevance", question=row.question, response=row.response):
             return
-        guesses = [] if self._unanswered else _unless_failed(await self._assessor.guess_questions(row.response or ""))
+        guesses = [] if self._unanswered else _unless_failed(await self._assessor.guess_questions(self._answer))
         self._questions = [guess.question for guess in guesses]
         cosines = await self._assessor.cosines(row.question or "", self._questions) if guesses else []
         self._scores["answer_relevance"] = answer_relevance(cosines, [guess.is_evasive for guess in guesses])
 
     async def judge_retrieval(self) -> None:
         row = self._row
-        answer = None if self._unanswered else row.response
+        answer = None if self._unanswered else self._answer
         if self._can("context_recall", reference=row.references or None, contexts=row.passages):
             # Several references are each a right answer, so the one that was best retrieved counts.
             checked = await gather(map(self._verified, row.references[:_MOST_REFERENCES]))
@@ -132,7 +134,7 @@ class _Evaluation:
 
     def _is_off_topic(self) -> bool:
         """Nobody can guess the question from an answer such as "1988"."""
-        is_fragment = self._assessor.language.claims.is_fragment(self._row.response or "")
+        is_fragment = self._assessor.language.claims.is_fragment(self._answer)
         return self._scores.get("answer_relevance", 1) < _OFF_TOPIC_BELOW and not is_fragment
 
     def _can(self, metric: str, **inputs: object) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from unfounded.judging.judge import load_judge
 from unfounded.languages.per_language import PerLanguage
 from unfounded.models import Model
+from unfounded.models.reasoning import answer_start
 from unfounded.records import Failure, Grade
 from unfounded.report.rows.output import grade_cells, grade_record
 from unfounded.report.rows.tallies import GradeTally
@@ -43,8 +44,9 @@ class GradeEvaluator(RowEvaluator[GradeCase, Grade]):
     async def judge(self, case: GradeCase) -> Grade:
         if case.refused:
             return Grade(verdict="refused", reason="The log marks it as a refusal.")
-        judge = await self._judges.for_row(case.response, [case.question], case.gold[0])
-        return await judge.grade(case.question, case.gold, case.response)
+        answer = case.response[answer_start(case.response) :]
+        judge = await self._judges.for_row(answer, [case.question], case.gold[0])
+        return await judge.grade(case.question, case.gold, answer)
 
 
 def grade_command(options: RowOptions) -> FileCommand[GradeCase, Grade]:
