@@ -38,7 +38,7 @@ async def test_one_call_gives_the_verdict_and_its_reason(server, judge, verdict)
 async def test_an_unusable_reply_is_an_error_and_never_a_grade(server, judge, reply, kind):
     server.script = reply
     grade = await judge.grade(QUESTION, GOLD, "Canberra")
-    assert (grade.verdict, grade.error.kind, len(server.calls)) == (None, kind, 2)
+    assert (grade.verdict, grade.error.kind, len({call.prompt for call in server.calls})) == (None, kind, 2)
     assert (await judge.refuses(QUESTION, "Canberra")).kind == kind
 
 

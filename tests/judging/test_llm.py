@@ -129,9 +129,10 @@ BAD_REPLIES = {
 
 @pytest.mark.parametrize(("bad", "kind"), BAD_REPLIES.values(), ids=BAD_REPLIES)
 async def test_a_bad_reply_twice_is_an_error_and_once_is_mended(server, bad, kind):
-    server.plant(bad, bad)
+    calls = 4 if "<think>" in str(bad) else 2  # cut thinking is first given more room, twice
+    server.plant(*[bad] * calls)
     assert_no_verdict(await check(server), kind)
-    assert len(server.calls) == 2
+    assert len(server.calls) == calls
     server.plant(bad)
     assert (await check(server)).faithfulness == 0.6
 
