@@ -123,7 +123,7 @@ def test_a_disclaimer_does_not_hide_the_claims_that_follow_it(examine):
 
 def test_a_chat_model_judges_and_its_failures_stay_out_of_the_figures(examine):
     def judge(prompt):
-        return "No idea." if "bees" in fact_judge.tagged("claim", prompt) else fact_judge.judge(prompt)
+        return "No idea." if "<passage>" in prompt and "bees" in prompt else fact_judge.judge(prompt)
 
     replies = [
         f"{CURIE[0]} {CURIE[0]} Again, she came from Warsaw. Marie Curie died in 1951. {DOCUMENTS['Jane Austen'][0]}",

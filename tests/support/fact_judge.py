@@ -38,17 +38,28 @@ def make_corpus(folder):
 
 def judge(prompt):
     """A sentence is one claim. One that a passage holds with other digits is refuted."""
-    if sentence := tagged("sentence", prompt):
-        return json.dumps({"claims": [] if sentence.startswith("I ") else [{"claim": sentence, "words": sentence}]})
-    if claims := tagged("claims", prompt):
-        return json.dumps({"repeats": [int(number) for number in re.findall(r"(?m)^(\d+)\. Again,", claims)]})
-    if claim := tagged("claim", prompt):
-        found = re.search(re.sub(r"\d+", r"\\d+", re.escape(claim)), prompt[: prompt.index("<claim>")])
-        verdict = "unverifiable" if not found else "supported" if found[0] == claim else "refuted"
-        return json.dumps({"quote": found[0] if found else "Nothing says so.", "verdict": verdict})
+    if sentences := numbered("sentences", prompt):
+        claims = [[] if text.startswith("I ") else [{"claim": text, "words": text}] for text in sentences]
+        return json.dumps({"sentences": [{"sentence": n, "claims": each} for n, each in enumerate(claims, 1)]})
+    claims = numbered("claims", prompt)
+    if "<passage>" in prompt:
+        passages = prompt[: prompt.index("<claims>")]
+        return json.dumps({"verdicts": [verdict(n, claim, passages) for n, claim in enumerate(claims, 1)]})
+    if claims:
+        return json.dumps({"repeats": [n for n, claim in enumerate(claims, 1) if claim.startswith("Again,")]})
     return json.dumps({"verdict": "refused" if tagged("reply", prompt).startswith("I don't") else "answered"})
 
 
+def verdict(number, claim, passages):
+    found = re.search(re.sub(r"\d+", r"\\d+", re.escape(claim)), passages)
+    label = "unverifiable" if not found else "supported" if found[0] == claim else "refuted"
+    return {"claim": number, "quotes": [found[0] if found else "Nothing says so."], "verdict": label}
+
+
+def numbered(tag, prompt):
+    return re.findall(r"(?m)^\d+\. (.*)", tagged(tag, prompt))
+
+
 def tagged(tag, prompt):
-    found = re.search(rf"(?s)<{tag}>\n(.*?)\n</{tag}>", prompt)
+    found = re.search(rf"(?s)<{tag}>\n?(.*?)\n?</{tag}>", prompt)
     return found[1] if found else ""

@@ -41,7 +41,6 @@ _VERDICTS: dict[str, Kind] = {
 }
 _NO_REFERENCE = re.compile(r"no\s*reference\s*information|无参考信息", re.IGNORECASE)
 _SEPARATOR = "<SEP>"
-_TEMPLATES: dict[Step, str] = {"fact": "anah_fact", "reference": "anah_reference", "verdict": "anah_verdict"}
 _RETRY_TEMPLATE = "anah_again"
 
 
@@ -65,8 +64,8 @@ class Annotator(ABC):
         """Every sentence or none: a rate over some of them would be a guess."""
 
 
-class LocalAnnotator(Annotator):
-    """The detector takes the same three steps: it sets talk aside, chooses evidence and weighs it."""
+class DetectorAnnotator(Annotator):
+    """The judge's detector takes the same three steps, for all sentences at once."""
 
     def __init__(self, language: Language, detector: Detector) -> None:
         self._language = language
@@ -94,18 +93,17 @@ class LocalAnnotator(Annotator):
         ]
 
 
-class ChatAnnotator(Annotator):
-    """One conversation of up to three turns for each sentence, in our words or those of ANAH-v2's own prompt file."""
+class AnahV2Annotator(Annotator):
+    """One conversation of up to three turns for each sentence, in the words of ANAH-v2's own prompt file."""
 
-    def __init__(self, model: Model, language: Language, prompt_file: PromptFile | None = None) -> None:
+    def __init__(self, model: Model, language: Language, prompt_file: PromptFile) -> None:
         self._model = model
         self._language = language
         self._prompt_file = prompt_file
 
     @property
     def signature(self) -> dict[str, Any]:
-        own = self._language.prompt_hash(*_TEMPLATES.values(), _RETRY_TEMPLATE)
-        return {"prompts": self._prompt_file.fingerprint if self._prompt_file else own}
+        return {"prompts": self._prompt_file.fingerprint}
 
     async def annotate(self, question: str, document: str, answer: str) -> list[Annotation] | Failure:
         sentences = split_response(answer, question, self._language)
@@ -115,15 +113,11 @@ class ChatAnnotator(Annotator):
         return failures[0] if failures else [outcome for outcome in outcomes if isinstance(outcome, Annotation)]
 
     async def _annotate(self, question: str, sentence: Statement, document: "_Document") -> Annotation | Failure:
-        # ANAH-v2 was tuned on sentences as they stand. Any other model is told whom a pronoun means.
-        said = sentence.hypothesis if sentence.checkable and not self._prompt_file else sentence.text
         turns: list[Message] = []
 
         def prompt(step: Step, reference: str = "") -> str:
-            texts = {"question": quoted(question), "sentence": quoted(said), "reference": reference}
-            if self._prompt_file:
-                return self._prompt_file.prompt(step, language=self._language.code, **texts)
-            return self._language.prompt(_TEMPLATES[step], **texts)
+            texts = {"question": quoted(question), "sentence": quoted(sentence.text), "reference": reference}
+            return self._prompt_file.prompt(step, language=self._language.code, **texts)
 
         has_fact = await self._choose(turns, prompt("fact"), _HAS_FACT)
         if isinstance(has_fact, Failure):

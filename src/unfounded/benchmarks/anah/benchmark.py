@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.anah.annotators import Annotation, Annotator, ChatAnnotator, Kind, LocalAnnotator
+from unfounded.benchmarks.anah.annotators import AnahV2Annotator, Annotation, Annotator, DetectorAnnotator, Kind
 from unfounded.benchmarks.anah.prompt_file import PromptFile
 from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
@@ -189,9 +189,9 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
                     "--set judge-prompts is for the ANAH-v2 model. Add --judge openai:NAME@URL, or leave it out."
                 )
             self._annotator = (
-                ChatAnnotator(model, language, self._prompt_file)
-                if model
-                else LocalAnnotator(language, context.judge.detector)
+                AnahV2Annotator(model, language, self._prompt_file)
+                if model and self._prompt_file
+                else DetectorAnnotator(language, context.judge.detector)
             )
         return self._annotator
 

@@ -11,7 +11,8 @@ from unfounded.benchmarks.base import Judged, Judgement, Measure, Metrics, Setti
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished
 from unfounded.judging.facts.atomic import split_by_rules
-from unfounded.judging.facts.checker import FactChecker, LlmFactChecker, LocalFactChecker
+from unfounded.judging.facts.checker import FactChecker, LocalFactChecker
+from unfounded.judging.facts.llm import LlmFactChecker
 from unfounded.judging.facts.lookup import Scope
 from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label

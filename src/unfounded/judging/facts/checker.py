@@ -3,35 +3,36 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple
-
-from pydantic import BaseModel
+from typing import Any, NamedTuple
 
 from unfounded.corpus import Corpus, Passage
-from unfounded.judging.facts.atomic import EXTRACT_TEMPLATE, AtomicClaim, split_by_model, split_by_rules
+from unfounded.judging.facts.atomic import AtomicClaim, split_by_rules
 from unfounded.judging.facts.lookup import PASSAGES, Scope, in_documents, look_up
-from unfounded.judging.facts.repeats import REPEATS_TEMPLATE, first_sayings, repeats_by_inference, repeats_by_model
-from unfounded.judging.steps.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
+from unfounded.judging.facts.repeats import first_sayings, repeats_by_inference
 from unfounded.judging.steps.cases import build_cases
 from unfounded.judging.steps.evidence import SourceIndex
-from unfounded.judging.steps.quotes import Quotable
 from unfounded.judging.steps.scores import rounded
 from unfounded.judging.steps.split import Statement
 from unfounded.judging.verifier.verify import LocalVerifier
 from unfounded.languages import Language
 from unfounded.loop import gather
-from unfounded.models import Model
 from unfounded.records import Claim, Evidence, Failure, Label
 
-_VERIFY_TEMPLATE = "facts_verify"
 _RULES_VERSION = 2  # raise it when a response would give other claims, or a claim other passages
 REPEAT = "It repeats an earlier claim, and counts once."
 
 _NOTHING_FOUND = "The search found no passage about it."
 
 
-class _FactVerdict(NamedTuple):
-    """`evidence` quotes the passages that were judged."""
+class Sought(NamedTuple):
+    """A claim, and the passages that were found for it, the best first."""
+
+    statement: str
+    passages: Sequence[Passage]
+
+
+class FactVerdict(NamedTuple):
+    """`evidence` quotes the documents of the corpus."""
 
     label: Label
     score: float | None
@@ -63,24 +64,17 @@ class FactChecker(ABC):
         new = [index for place, index in enumerate(distinct) if place not in reworded]
 
         context = question or "".join(claim.statement for claim in claims[:1])
-        outcomes = await gather(self._judge(claims[index].statement, context, scope, corpus) for index in new)
-        if failures := [outcome for outcome in outcomes if isinstance(outcome, Failure)]:
-            message = f"{len(failures)} of {len(outcomes)} claims could not be judged. {failures[0].message}"
-            return Failure(kind=failures[0].kind, message=message)
-        verdicts = {
-            index: verdict for index, verdict in zip(new, outcomes, strict=True) if isinstance(verdict, _FactVerdict)
-        }
-        repeat = _FactVerdict("no_claim", None, reason=REPEAT)
+        found = await gather(
+            asyncio.to_thread(look_up, claims[index].statement, context, scope, corpus, self._language) for index in new
+        )
+        sought = {index: Sought(claims[index].statement, each) for index, each in zip(new, found, strict=True) if each}
+        judged = await self._verify(list(sought.values()), corpus)
+        if isinstance(judged, Failure):
+            return Failure(kind=judged.kind, message=f"A claim could not be judged. {judged.message}")
+        verdicts = dict.fromkeys(new, FactVerdict("unsupported", 0.0, reason=_NOTHING_FOUND))
+        verdicts |= zip(sought, judged, strict=True)
+        repeat = FactVerdict("no_claim", None, reason=REPEAT)
         return [_record(claim, verdicts.get(index, repeat), response) for index, claim in enumerate(claims)]
-
-    async def _judge(self, claim: str, context: str, scope: Scope, corpus: Corpus) -> _FactVerdict | Failure:
-        passages = await asyncio.to_thread(look_up, claim, context, scope, corpus, self._language)
-        if not passages:
-            return _FactVerdict("unsupported", 0.0, reason=_NOTHING_FOUND)
-        verdict = await self._verify(claim, passages)
-        if isinstance(verdict, Failure):
-            return verdict
-        return verdict._replace(evidence=await asyncio.to_thread(in_documents, verdict.evidence, passages, corpus))
 
     @abstractmethod
     async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure: ...
@@ -89,10 +83,10 @@ class FactChecker(ABC):
     async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure: ...
 
     @abstractmethod
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict | Failure: ...
+    async def _verify(self, claims: Sequence[Sought], corpus: Corpus) -> list[FactVerdict] | Failure: ...
 
 
-def _record(claim: AtomicClaim, verdict: _FactVerdict, response: str) -> Claim:
+def _record(claim: AtomicClaim, verdict: FactVerdict, response: str) -> Claim:
     return Claim(
         text=response[claim.start : claim.end],
         start=claim.start,
@@ -123,7 +117,10 @@ class LocalFactChecker(FactChecker):
     async def _repeats(self, statements: Sequence[str]) -> set[int]:
         return await repeats_by_inference(statements, self._language)
 
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict:
+    async def _verify(self, claims: Sequence[Sought], corpus: Corpus) -> list[FactVerdict]:
+        return await gather(self._verify_one(*claim, corpus) for claim in claims)
+
+    async def _verify_one(self, claim: str, passages: Sequence[Passage], corpus: Corpus) -> FactVerdict:
         texts, titles = [passage.text for passage in passages], [passage.title for passage in passages]
         source = await asyncio.to_thread(SourceIndex, texts, self._language, titles)
         (case,) = build_cases([Statement.standalone(claim)], source, None)
@@ -132,52 +129,5 @@ class LocalFactChecker(FactChecker):
         # Found passages are often beside the point, so the corpus disagrees only if that is likelier than all else.
         fault: Label = "contradicted" if doubt * finding.scores.conflict >= 0.5 else "unsupported"
         label = fault if doubt >= self._verifier.threshold else "supported"
-        return _FactVerdict(label, rounded(1 - doubt), finding.evidence)
-
-
-class _Verification(BaseModel):
-    quote: str = ""  # the verdict comes last, so that it follows from these
-    reason: str = ""
-    verdict: Annotated[Literal["supported", "refuted", "unverifiable"], UNDECORATED]
-
-
-_LABELS: dict[str, Label] = {"supported": "supported", "refuted": "contradicted", "unverifiable": "unsupported"}
-
-
-class LlmFactChecker(FactChecker):
-    """A chat model does all three: a call for each sentence, one for the repeats, and one for each claim."""
-
-    def __init__(self, model: Model, language: Language) -> None:
-        super().__init__(language)
-        self._model = model
-
-    @property
-    def signature(self) -> dict[str, Any]:
-        prompts = self._language.prompt_hash(EXTRACT_TEMPLATE, REPEATS_TEMPLATE, _VERIFY_TEMPLATE, RETRY_TEMPLATE)
-        return {**super().signature, "name": self._model.name, "fact_prompts": prompts}
-
-    async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure:
-        return await split_by_model(response, question, self._model, self._language)
-
-    async def _repeats(self, statements: Sequence[str]) -> set[int] | Failure:
-        return await repeats_by_model(statements, self._model, self._language)
-
-    async def _verify(self, claim: str, passages: Sequence[Passage]) -> _FactVerdict | Failure:
-        # The best passage stands last, next to the claim.
-        shown = [(number, quoted(p.title), quoted(p.text)) for number, p in enumerate(reversed(passages), 1)]
-        prompt = self._language.prompt(_VERIFY_TEMPLATE, claim=quoted(claim), passages=shown)
-        reply = await ask_json(self._model, prompt, _Verification, language=self._language)
-        if isinstance(reply, Failure):
-            return reply
-        evidence = _quotations(reply.quote, passages)
-        return _FactVerdict(_LABELS[reply.verdict], float(reply.verdict == "supported"), evidence, reply.reason or None)
-
-
-def _quotations(quote: str, passages: Sequence[Passage]) -> list[Evidence]:
-    """From the first passage that holds the quote. Evidence is never the judge's own words."""
-    for number, passage in enumerate(passages):
-        if found := Quotable(passage.text).find(quote):
-            return [
-                Evidence(text=passage.text[start:end], passage=number, start=start, end=end) for start, end in found
-            ]
-    return []
+        evidence = await asyncio.to_thread(in_documents, finding.evidence, passages, corpus)
+        return FactVerdict(label, rounded(1 - doubt), evidence)

@@ -7,7 +7,8 @@ from unfounded.corpus import Corpus
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import InputError
 from unfounded.judging.detector import Detector, DetectorOptions
-from unfounded.judging.facts.checker import FactChecker, LlmFactChecker, LocalFactChecker
+from unfounded.judging.facts.checker import FactChecker, LocalFactChecker
+from unfounded.judging.facts.llm import LlmFactChecker
 from unfounded.judging.facts.lookup import Scope
 from unfounded.judging.steps import results
 from unfounded.judging.steps.scores import DEFAULT_THRESHOLD, rounded

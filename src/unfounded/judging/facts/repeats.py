@@ -2,22 +2,14 @@
 
 from collections.abc import Sequence
 
-from pydantic import BaseModel
-
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker
-from unfounded.judging.steps.ask import ask_json, quoted
 from unfounded.languages import Language
-from unfounded.models import Model, Sampling
-from unfounded.records import Failure
-
-REPEATS_TEMPLATE = "facts_repeats"
 
 _SIMILAR = 0.6  # cosine similarity below which an earlier claim is not worth an inference
 _NEAREST = 3  # read together, as one sentence may repeat what was said in three
 _ENTAILED = 0.8
-_SAMPLING = Sampling(temperature=0, max_tokens=2048)
 
 
 def first_sayings(statements: Sequence[str], language: Language) -> list[int]:
@@ -53,23 +45,3 @@ def _adds_specifics(statement: str, earlier: str, language: Language) -> bool:
     terms = set(language.text.terms(earlier))
     names = [name for name in language.facts.names(statement) if not statement.startswith(name)]
     return any(terms.isdisjoint(language.text.terms(name)) for name in names)
-
-
-class _Repeats(BaseModel):
-    repeats: list[int]
-
-
-async def repeats_by_model(statements: Sequence[str], model: Model, language: Language) -> set[int] | Failure:
-    """The same, as a chat model sees it, in one call."""
-    if len(statements) < 2:
-        return set()
-
-    def fault(reply: _Repeats) -> str | None:
-        is_sound = all(2 <= number <= len(statements) for number in reply.repeats)
-        return None if is_sound else f"the number of a repeat must be from 2 to {len(statements)}"
-
-    prompt = language.prompt(REPEATS_TEMPLATE, claims=[quoted(statement) for statement in statements])
-    reply = await ask_json(model, prompt, _Repeats, validate=fault, sampling=_SAMPLING, language=language)
-    if isinstance(reply, Failure):
-        return Failure(kind=reply.kind, message=f"The claims could not be compared for repeats. {reply.message}")
-    return {number - 1 for number in reply.repeats}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -31,6 +31,9 @@ def quoted(text: str) -> str:
 
 UNDECORATED = BeforeValidator(plain_label)
 """Put on a `Literal` field, so that "**No claim.**" is read as "no_claim"."""
+
+Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])]
+"""A field of several texts, which a model may give as one or as null."""
 
 
 def sampling_for(list_tokens: int) -> Sampling:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel
 
 from unfounded.judging.steps import excerpts
-from unfounded.judging.steps.ask import UNDECORATED, ask_json, quoted, sampling_for
+from unfounded.judging.steps.ask import UNDECORATED, Texts, ask_json, quoted, sampling_for
 from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.excerpts import SOURCE_CHARACTERS, Excerpt
 from unfounded.judging.steps.quotes import Quotable, locate, why_unfit
@@ -29,15 +29,14 @@ _CONTEXT_CHARACTERS = 300
 
 Outcome = Literal["supported", "contradicted", "unsupported", "no_claim", "declined"]
 _NEED_A_QUOTE = ("supported", "contradicted")
-_Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])]
 
 
 class _Entry(BaseModel):
     claim: int
-    quotes: _Texts = []  # the verdict comes after these, so that it follows from them
+    quotes: Texts = []  # the verdict comes after these, so that it follows from them
     reason: str = ""
     verdict: Annotated[Outcome, UNDECORATED]
-    wrong_words: _Texts = []
+    wrong_words: Texts = []
 
 
 class _Entries(BaseModel):
