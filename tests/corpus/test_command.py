@@ -2,7 +2,7 @@ import json
 import sys
 
 import pytest
-from support.documents import BRIDGE, CANAL, pdf, write_folder
+from support.documents import BRIDGE, CAFE, CANAL, pdf, write_folder
 
 from unfounded.cli import main
 from unfounded.corpus.library import corpus_folder
@@ -35,6 +35,14 @@ def test_add_list_search_remove(run, docs):
     assert run("remove", "My-docs")[0] == 0
     assert "No corpus has been added" in run("list")[1]
     assert len(list(docs.iterdir())) == 2
+
+
+@pytest.mark.parametrize(("name", "top"), [("a.txt", ""), ("a.html", "<p>"), ("a.csv", "text\n")])
+def test_a_stated_encoding_is_obeyed(run, tmp_path, name, top):
+    folder = write_folder(tmp_path / "old", {name: f"{top}{CAFE}".encode("mac-roman")})
+    assert "no encoding called 'mac-os'" in run("add", folder, "--encoding", "mac-os")[2]
+    assert run("add", folder, "--encoding", "mac-roman")[0] == 0
+    assert run("search", "old", "dance")[1].splitlines()[1] == CAFE
 
 
 def test_what_was_left_out_is_said_on_adding_and_on_every_use_of_the_path(run, docs):

@@ -86,6 +86,11 @@ def test_html_keeps_the_content_only(read):
     assert document.text == "It used 5.4×10^4 tonnes of steel.\n\nCafé.\n\n## Spans\n\n- North\n- South\n\n # 1 in Fife"
 
 
+def test_html_is_read_as_a_browser_closes_its_tags(read):
+    page = "<p hidden>Old price<p>Prices<table><tr><td>Menu<td>Home<td><table><tr><td>Tea<td><p>3</table></table>"
+    assert texts(read({"a.html": page})) == {"a": "Prices\n\nMenu\nHome\n\nTea | 3"}
+
+
 @pytest.mark.parametrize("encoding", ["koi8-r", "utf-8"])
 def test_html_is_read_in_the_encoding_that_it_declares_unless_it_is_utf8(read, encoding):
     assert texts(read({"a.htm": '<meta charset="koi8-r"><title>Мост</title>Река'.encode(encoding)})) == {"Мост": "Река"}

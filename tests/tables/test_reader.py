@@ -7,6 +7,7 @@ import lzma
 import os
 import threading
 import tracemalloc
+from datetime import UTC, datetime
 
 import duckdb
 import pytest
@@ -37,6 +38,7 @@ SAME_ROWS = {
     "array": json.dumps(ROWS),
     "indented array": "// export\n" + json.dumps(ROWS, indent=2),
     "trailing commas": json.dumps(ROWS).replace('"}', '",}').replace("}]", "},]"),
+    "as Python prints it": "\n".join(map(repr, ROWS)),
     "indented objects": "\n".join(json.dumps(row, indent=1) for row in ROWS),
     "wrapped": json.dumps({"version": 2, "testCases": ROWS}, indent=1),
     "wrapped, a row a line": '{"data": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}",
@@ -116,7 +118,11 @@ def kinds(rows):
     ("content", "expected"),
     [
         ('{"id": "a", "x\n\n{"id": "b"}\n[1]\n{"id": "c"}', [(1, "bad"), (3, "b"), (4, "bad"), (5, "c")]),
-        ('[\n{"id": "a"},\n{"id": oops},\n7,\n{"id": "c"}\n]', [(2, "a"), (3, "bad"), (4, "bad"), (5, "c")]),
+        ('[\n{"id": "a"},\n"text",\n7,\n{"id": "c"}\n]', [(2, "a"), (3, "bad"), (4, "bad"), (5, "c")]),
+        ('{"id": "C:\\data"}\n{"id": "b"} x\n{"id": "c"}', [(1, "bad"), (2, "bad"), (3, "c")]),
+        pytest.param(
+            f'{{"id": "a", "x": "{"x" * 200_000}"}}\n{{"id\n{{"id": "c"}}', [(1, "a"), (2, "bad"), (3, "c")], id="long"
+        ),
         ('[{"id": "a"},\n{"id": "b"},\n', [(1, "a"), (2, "b"), (3, "bad")]),
         ('[{"id": "a"},\n{"id": "b', [(1, "a"), (2, "bad")]),
         ('id,source\na,"two\nlines"\nb,one,more\nc,x', [(2, "a"), (4, "bad"), (5, "c")]),
@@ -127,6 +133,11 @@ def kinds(rows):
 )
 def test_a_bad_row_has_its_line_and_the_rest_go_on(read, content, expected):
     assert kinds(read(content)) == expected
+
+
+def test_an_array_that_is_not_json_is_refused_at_its_fault(read):
+    with pytest.raises(InputError, match="line 4: The row is not valid JSON: Expecting value, at 'oops"):
+        read('[\n{"id": "a"},\n{\n"id": oops},\n{"id": "c"}\n]')
 
 
 @pytest.mark.parametrize("depth", [limits.NESTING + 1, 200_000])
@@ -170,7 +181,11 @@ def test_parquet_keeps_lists_and_records(read, tmp_path, pack):
     query = "SELECT ['a', 'b'] AS contexts, {'n': 1} AS meta, TIMESTAMPTZ '2024-01-02 00:00:00+00' AS at"
     duckdb.sql(query).write_parquet(str(tmp_path / "made.parquet"))
     (row,) = read(pack((tmp_path / "made.parquet").read_bytes()), name="run[1]*.parquet")
-    assert (row.values["contexts"], row.values["meta"], row.values["at"][:7]) == (["a", "b"], {"n": 1}, "2024-01")
+    assert (row.values["contexts"], row.values["meta"], row.values["at"]) == (
+        ["a", "b"],
+        {"n": 1},
+        datetime(2024, 1, 2, tzinfo=UTC),
+    )
 
 
 def test_a_pipe_is_read(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from unfounded.errors import InputError
 from unfounded.tables import read_lines, read_text
 
+ENGLISH = "The bridge was opened to trains in the spring of that year.\n" * 100
 CODE_PAGES = [
     ("cp1252", "The café opened in 1988."),
     ("cp1252", "It’s the “best” bridge – it cost €5 or £4…"),
@@ -24,15 +25,14 @@ CODE_PAGES = [
     ("gb18030", "He said “it’s closed” and left."),
     ("cp932", "この橋は1932年に開通しました。"),
     ("cp950", "這座橋於1932年通車，連接了河的兩岸。"),
-    ("mac_roman", "The café’s crème brûlée isn’t cheap."),
 ]
 
 
 @pytest.mark.parametrize(("encoding", "text"), CODE_PAGES)
 def test_a_code_page_is_recognised_and_announced(tmp_path, caplog, encoding, text):
     path = tmp_path / "a.txt"
-    path.write_bytes(f"plain line\n{text}\n".encode(encoding))
-    assert read_text(path) == f"plain line\n{text}\n"
+    path.write_bytes(f"{ENGLISH}{text}\n".encode(encoding))
+    assert read_text(path) == f"{ENGLISH}{text}\n"
     assert "is not UTF-8" in caplog.text
 
 

@@ -29,6 +29,7 @@ from unfounded.errors import InputError, writing
 from unfounded.languages import LANGUAGES, Language, load_language
 from unfounded.languages.recognition import ENGLISH, corpus_language
 from unfounded.paths import user_path
+from unfounded.tables.encoding import known_encoding
 from unfounded.version import __version__
 
 STARTER = "starter"
@@ -81,6 +82,7 @@ def add_corpus(
     text_column: str | None = None,
     title_column: str | None = None,
     score_column: str | None = None,
+    encoding: str | None = None,
     wiki: WikiPages | None = None,
     wikirank: tuple[Place, Place] | None = None,
     licence: str | None = None,
@@ -94,13 +96,14 @@ def add_corpus(
         raise InputError(
             "Name a file, a folder, an address or a preset such as goodwiki, or give --title or --category."
         )
+    encoding = encoding and known_encoding(encoding)
     language = load_language(language) if isinstance(language, str) else language
     preset = preset_of(places)
     code = preset and preset_language(preset)
     if preset and code:
         _require_language(preset, code, language)
     options = ReadOptions(
-        load_language(code) if code else language or load_language(), text_column, title_column, score_column
+        load_language(code) if code else language or load_language(), text_column, title_column, score_column, encoding
     )
     if not (language or preset) and places and (path := existing_path(places[0])):
         options = dataclasses.replace(options, language=_guess_language(path, options))

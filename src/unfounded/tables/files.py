@@ -24,10 +24,11 @@ _COMPRESSED_SUFFIXES = {".gz", ".gzip", ".bz2", ".xz"}
 
 @dataclass(frozen=True)
 class UserFile:
-    """A file that can be read more than once. `name` is what the user calls it."""
+    """A file that can be read more than once. `name` is what the user calls it, and `encoding` what they state."""
 
     path: Path
     name: str
+    encoding: str | None = None
 
     @property
     def suffix(self) -> str:

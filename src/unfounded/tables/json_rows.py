@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
+from unfounded.tables.loose_json import value_at
 from unfounded.tables.rows import BadRow, TableRow, column_key, count_expected
 from unfounded.tables.text import NOT_DECODED, UNDECODABLE, bounded_lines
 
@@ -15,13 +16,8 @@ _COMMENT = ("//", "#", "```")
 _OPENING = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # but not a title such as "[Draft] Answers"
 # Space, commas, an array's brackets, what editors leave, and comments.
 _BETWEEN_ROWS = re.compile(r"(?:[\s,\[\]\ufeff\x00\x1a]++|(?://|#|```)[^\r\n]*+)*+")
-# A string that is not closed ends with its line, so that one broken row does not swallow those after it.
-_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[{}\[\]]')
-_SCALAR = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[^,{\]\r\n]++')
-# A string is matched too, so that a comma inside it is left alone.
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 _WRAPPER_KEYS = frozenset({"data", "rows", "items", "records", "results", "samples", "examples", "documents"})
-_DECODER = json.JSONDecoder(strict=False)
+_CUT_OFF = "The JSON is cut off: a quotation mark or a bracket is never closed."
 
 
 def looks_like_json(head: str, suffix: str) -> bool:
@@ -32,8 +28,7 @@ def looks_like_json(head: str, suffix: str) -> bool:
 
 
 def json_rows(stream: TextIO, head: str, name: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
-    texts = _lines(stream, name) if _is_json_lines(head) else _Scanner(stream, name).values()
-    rows = (_parsed(line, text) for line, text in texts)
+    rows = _lines(stream, name) if _is_json_lines(head) else _values(stream, name)
     first = list(islice(rows, 2))
     if len(first) == 1 and isinstance(first[0], TableRow):
         yield from _unwrapped(first[0], expected)
@@ -49,109 +44,88 @@ def _content_lines(head: str) -> list[str]:
 def _is_json_lines(head: str) -> bool:
     lines = _content_lines(head)[:20]
     first = lines[0]
-    if first.lstrip().startswith("[") or first.rstrip().endswith(("{", "[")):
+    if first.lstrip().startswith("["):
         return False
-    if first.rstrip().endswith("}"):
+    if first.rstrip().endswith("}") or head.endswith(first):  # or it runs on past the head
         return True
+    if first.rstrip().endswith(("{", "[")):
+        return False
     # A first row that is broken, or one that runs over several lines: the lines after it tell which.
     return 2 * sum(line.startswith("{") for line in lines) > len(lines)
 
 
-def _lines(stream: TextIO, name: str) -> Iterator[tuple[int, str]]:
+def _lines(stream: TextIO, name: str) -> Iterator[TableRow | BadRow]:
     for number, line in enumerate(bounded_lines(stream, name), 1):
-        text = line.strip().strip("\x00\x1a\x1e")
+        text = line.strip().strip("\x00\x1a\x1e").removesuffix(",")
         if text and not text.startswith(_COMMENT):
-            yield number, text.removesuffix(",")
+            try:
+                value, end = value_at(text, 0)
+                if end < len(text):
+                    raise json.JSONDecodeError("Extra data", text, end)
+            except (ValueError, RecursionError) as error:
+                yield BadRow(number, NOT_DECODED if UNDECODABLE in text else _fault(error))
+            else:
+                yield _row(number, value, text)
 
 
-class _Scanner:
-    """Cuts a stream into its outermost objects, holding one at a time."""
-
-    def __init__(self, stream: TextIO, name: str) -> None:
-        self._stream = stream
-        self._name = name
-        self._text = ""
-        self._at = 0
-        self._line = 1
-        self._open_arrays = 0
-
-    def values(self) -> Iterator[tuple[int, str]]:
-        while True:
-            start, end = self._next_value()
-            if end >= len(self._text) - 1 and self._read_more():
-                continue
-            gap = self._take(start)
-            self._open_arrays += gap.count("[") - gap.count("]")
-            if self._open_arrays > limits.NESTING:
-                raise InputError(f"{self._name}, line {self._line}: {limits.TOO_DEEP}")
-            if start == end:
-                break
-            line, text = self._line, self._take(end)
-            yield line, text
-            if end == len(self._text) and not text.endswith("}"):
-                return
-        if self._open_arrays > 0:
-            yield self._line, "["  # the file was cut off between two rows: that must not pass for its end
-
-    def _next_value(self) -> tuple[int, int]:
-        gap = _BETWEEN_ROWS.match(self._text, self._at)
-        start = gap.end() if gap else self._at
-        if not self._text.startswith("{", start):
-            scalar = _SCALAR.match(self._text, start)
-            return start, scalar.end() if scalar else start
-        depth = 0
-        for token in _TOKEN.finditer(self._text, start):
-            mark = self._text[token.start()]
-            depth += (mark == "{") - (mark == "}")
-            if depth == 0:
-                return start, token.end()
-        return start, len(self._text)
-
-    def _take(self, end: int) -> str:
-        text = self._text[self._at : end]
-        self._at = end
-        self._line += text.count("\n") or text.count("\r")
-        return text
-
-    def _read_more(self) -> bool:
-        held = len(self._text) - self._at
-        if held > limits.ROW_CHARACTERS:
-            raise InputError(
-                f"{self._name}, line {self._line}: one JSON object is longer than the limit of "
-                f"{limits.ROW_CHARACTERS:,} characters. Save the rows as JSON Lines or as a plain array."
-            )
-        # Doubling keeps the time linear, although each attempt scans the object from its start.
-        more = self._stream.read(min(max(held, 1 << 16), limits.ROW_CHARACTERS + 1 - held))
-        if more:
-            self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)
+def _values(stream: TextIO, name: str) -> Iterator[TableRow | BadRow]:
+    """The items of an array, or objects one after another, holding one at a time."""
+    text, at, line, open_arrays, is_all_read = "", 0, 1, 0, False
+    while True:
+        start = gap.end() if (gap := _BETWEEN_ROWS.match(text, at)) else at
+        try:
+            (value, end), error = value_at(text, start), None
+        except (ValueError, RecursionError) as raised:
+            value, end, error = None, len(text), raised
+        room = limits.ROW_CHARACTERS + 1 - (len(text) - at)
+        if end >= len(text) - 1 and room > 0 and not is_all_read:
+            # Doubling keeps the time linear, although each attempt reads the value from its start.
+            more = stream.read(min(max(len(text) - at, 1 << 16), room))
+            text, at, is_all_read = text[at:] + more, 0, not more
+            continue
+        line += _line_ends(text[at:start])
+        open_arrays += text.count("[", at, start) - text.count("]", at, start)
+        if open_arrays > limits.NESTING:
+            raise InputError(f"{name}, line {line}: {limits.TOO_DEEP}")
+        if error:
+            break
+        written, at = text[start:end], end
+        yield _row(line, value, written)
+        line += _line_ends(written)
+    if (fault := _fault(error)) != _CUT_OFF:  # there is no telling where the next row begins
+        line += _line_ends(text[start : getattr(error, "pos", start)])
+        raise InputError(f"{name}, line {line}: {fault} In JSON Lines, a bad row would spoil only itself.")
+    if not is_all_read:
+        raise InputError(
+            f"{name}, line {line}: one JSON object is longer than the limit of {limits.ROW_CHARACTERS:,} characters. "
+            "Save the rows as JSON Lines or as a plain array."
+        )
+    if start < len(text) or open_arrays > 0:  # a cut between two rows must not pass for the file's end
+        yield BadRow(line, _CUT_OFF)
 
 
-def _parsed(line: int, text: str) -> TableRow | BadRow:
-    if UNDECODABLE in text:
+def _line_ends(text: str) -> int:
+    return text.count("\n") or text.count("\r")
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return limits.TOO_DEEP
+    if not isinstance(error, json.JSONDecodeError):
+        return "The row has a number with too many digits. Put it in quotation marks."
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+        return _CUT_OFF
+    return f"The row is not valid JSON: {error.msg}, at {error.doc[error.pos : error.pos + 20]!r}. Mend it."
+
+
+def _row(line: int, value: Any, written: str) -> TableRow | BadRow:
+    if UNDECODABLE in written:
         return BadRow(line, NOT_DECODED)
-    try:
-        value = _loaded(text)
-    except RecursionError:
-        return BadRow(line, limits.TOO_DEEP)
-    except json.JSONDecodeError as error:
-        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
-            return BadRow(line, "The JSON is cut off: a quotation mark or a bracket is never closed.")
-        return BadRow(line + error.lineno - 1, f"The row is not valid JSON: {error.msg} at character {error.colno}.")
-    except ValueError:
-        return BadRow(line, "The row has a number with too many digits. Put it in quotation marks.")
     if not isinstance(value, dict):
         return BadRow(line, 'The row is not a JSON object. Write it as {"column": "value", ...}.')
-    if text.count("{") + text.count("[") > limits.NESTING and limits.is_too_deep(value):
+    if written.count("{") + written.count("[") > limits.NESTING and limits.is_too_deep(value):
         return BadRow(line, limits.TOO_DEEP)
     return TableRow(line, value)
-
-
-def _loaded(text: str) -> Any:
-    try:
-        return _DECODER.decode(text)
-    except json.JSONDecodeError:
-        return _DECODER.decode(_TRAILING_COMMA.sub(lambda match: match[1] or " ", text))
 
 
 def _unwrapped(only: TableRow, expected: frozenset[str]) -> Iterable[TableRow | BadRow]:

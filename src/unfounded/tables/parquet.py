@@ -2,7 +2,6 @@
 
 import glob
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -15,27 +14,19 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
-_TABLE = "read_parquet(?, hive_partitioning = false)"
 
 
 def parquet_rows(path: Path, name: str) -> Iterator[TableRow | BadRow]:
-    pattern = [glob.escape(str(path.absolute()))]
     try:
         with duckdb.connect(config=_SETTINGS) as database:
+            # The cache would keep all that was read, and times would be given in this machine's zone.
+            database.execute("SET enable_external_file_cache = false; SET TimeZone = UTC")
             database.execute("SET enable_progress_bar = false")
-            with suppress(duckdb.CatalogException):  # before 1.3 there is no such cache
-                database.execute("SET enable_external_file_cache = false")  # it would keep all that was read
-            columns = database.execute(f"DESCRIBE SELECT * FROM {_TABLE}", pattern).fetchall()
-            names = [column[0] for column in columns]
-            selection = ", ".join(_selected(place, column[1]) for place, column in enumerate(columns, 1))
-            records = database.execute(f"SELECT {selection} FROM {_TABLE}", pattern)
+            pattern = glob.escape(str(path.absolute()))
+            records = database.execute("FROM read_parquet(?, hive_partitioning = false)", [pattern])
+            names = [column[0] for column in records.description]
             for number, cells in enumerate(iter(records.fetchone, None), 1):
                 yield TableRow(number, dict(zip(names, cells, strict=True)))
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"{name} cannot be read as Parquet ({cause}). Copy or export it again.") from error
-
-
-def _selected(place: int, kind: str) -> str:
-    # Times with a zone would need pytz to become Python values.
-    return f"#{place}::VARCHAR" if "WITH TIME ZONE" in kind else f"#{place}"

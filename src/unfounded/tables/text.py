@@ -9,12 +9,13 @@ from typing import TextIO
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
-from unfounded.tables.encoding import detect_encoding, known_encoding
+from unfounded.tables.encoding import ENCODING_FIX, USUAL_ENCODINGS, guess_encoding, known_encoding
 from unfounded.tables.files import UserFile, user_file
 
 # Stands for bytes that the encoding does not allow. Half a surrogate pair never comes out of valid text.
 UNDECODABLE = "\udcff"
-NOT_DECODED = "The row has bytes that do not fit the file's encoding. Save the whole file as UTF-8."
+NOT_DECODED = f"The row has bytes that do not fit the file's encoding. Mend them, or {ENCODING_FIX}."
+_WEB_PAGES = (".html", ".htm", ".xhtml")
 
 
 def _marked(error: UnicodeError) -> tuple[str, int]:
@@ -46,10 +47,11 @@ def read_lines(source: str | Path | UserFile, *, encoding: str | None = None) ->
 
 
 def encoding_of(file: UserFile, stated: str | None = None) -> str:
-    if stated:
+    if stated := stated or file.encoding:
         return known_encoding(stated)
     with file.open() as content:
-        return detect_encoding(content, file.name)
+        # A web page may declare any encoding, and chardet reads that.
+        return guess_encoding(content, file.name, None if file.suffix in _WEB_PAGES else USUAL_ENCODINGS)
 
 
 @contextmanager

@@ -60,6 +60,7 @@ def add(
     sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help=_SOURCES_HELP)] = None,
     name: Annotated[str | None, Flag("NAME", "What to call the corpus. [default: the source's name]")] = None,
     lang: _Language = None,
+    encoding: Annotated[str | None, Flag("NAME", "The files' encoding, such as cp1252. [default: detected]")] = None,
     replace: Annotated[bool, Flag("", "Replace a corpus that has this name.")] = False,
     licence: Annotated[
         str | None, Flag("TEXT", "The licence of documents that state none.", ("--licence", "--license"))
@@ -85,6 +86,7 @@ def add(
             *(sources or []),
             name=name,
             language=lang,
+            encoding=encoding,
             wiki=wiki.pages(),
             wikirank=wikirank,
             licence=licence,

@@ -6,6 +6,7 @@ import pkgutil
 import re
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from unfounded import progress
@@ -132,7 +133,7 @@ class _Reader:
             where = " inside an archive" if file.suffix in _ARCHIVES else ""
             raise InputError(f"{file.name}: {file.suffix} files{where} are not read. {_TO_CONVERT[file.suffix]}")
         elif reader := _choose_reader(file, is_named=is_named):
-            yield from self._read_with(reader, file)
+            yield from self._read_with(reader, replace(file, encoding=self._options.encoding))
         elif is_named:
             raise InputError(f"{file.name} is of a type that cannot be read. Give {_FORMATS}.")
         else:

@@ -17,12 +17,13 @@ _NEVER_DOCUMENTS = ("node_modules", "__MACOSX", "__pycache__", "Thumbs.db", "des
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """A column that is None is found by its usual names."""
+    """A column that is None is found by its usual names, and an encoding that is None is guessed."""
 
     language: Language
     text_column: str | None = None
     title_column: str | None = None
     score_column: str | None = None
+    encoding: str | None = None
 
 
 class File(UserFile):

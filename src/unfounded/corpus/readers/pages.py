@@ -18,7 +18,6 @@ _FENCES = {"---": ("---", "..."), "+++": ("+++",)}
 _FRONT_MATTER_LINES = 200
 _FIELD = re.compile(r"([\w-]+) *[:=](.*)")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
-_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset=["']?([\w-]{1,30})""", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{0,20}:|//")
 _PAGE_SUFFIX = re.compile(r"\.(?:[qr]?md|mdx|markdown|txt|rst|x?html?|pdf|docx|pptx)(?:\.gz|\.bz2|\.xz)?$")
 
@@ -50,7 +49,7 @@ def read_markdown(file: File, options: ReadOptions) -> Iterator[Read]:
 
 
 def read_html(file: File, options: ReadOptions) -> Iterator[Read]:
-    page = parse_html(read_text(file, encoding=_declared_encoding(file)))
+    page = parse_html(read_text(file))
     yield Entry(
         page.heading or page.title or file.title,
         page.text,
@@ -117,22 +116,6 @@ def _unquoted(value: str) -> str:
     if value[:1] in ("'", '"') and (end := value.rfind(value[0])) > 0:
         return value[1:end].replace('\\"', '"') if value[0] == '"' else value[1:end].replace("''", "'")
     return value.partition(" #")[0].strip()
-
-
-def _declared_encoding(file: File) -> str | None:
-    """What the page declares, unless it has since been saved in another encoding."""
-    head = file.head(1 << 20)
-    if (declared := _CHARSET.search(head, 0, 4096)) is None:
-        return None
-    encoding = declared[1].decode().lower()
-    encoding = {"iso-8859-1": "cp1252", "euc-kr": "cp949", "gb2312": "gb18030"}.get(encoding, encoding)
-    for candidate in ("utf-8", encoding):
-        try:
-            head.decode(candidate)
-        except (LookupError, ValueError):
-            continue
-        return None if candidate.startswith("utf") else candidate
-    return None
 
 
 @cache

@@ -1,22 +1,18 @@
 """Reading a chat model's JSON reply through what models put around it: prose, fences, drafts and decoration."""
 
-import ast
 import json
 import re
 import string
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from unfounded.tables.loose_json import value_at
+
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 _VALUE_START = re.compile(r"""\{\s*["']|\[\s*\{""")  # an object, or a list of objects
-# A bracket, or a string in either kind of quotes, so that the brackets inside it are passed over.
-_STRUCTURE = re.compile(r""""(?:[^"\\]|\\.)*+"?|(?<!\w)'(?:[^'\\]|\\.)*+'?|[][{}]""", re.DOTALL)
-# A string, to be kept, or else a comma before a closing bracket.
-_TRAILING_COMMA = re.compile(r"""("(?:[^"\\]|\\.)*+"?)|,(?=\s*[]}])""", re.DOTALL)
 _DECORATION = string.punctuation + string.whitespace + "“”‘’"
 _NO_JSON = "it holds no JSON object"
 
@@ -25,13 +21,13 @@ def parse_reply(text: str, prompt: str, reply_type: type[Parsed]) -> Parsed:
     """Raises `ValueError`, in words that tell the model what to mend."""
     fields = reply_type.model_fields
     needed = [name for name, field in fields.items() if field.is_required()] or list(fields)
-    written = [value for value in _bracketed(text) if _may_be_reply(value, fields)]
+    found = list(_candidates(text, prompt, fields))
     # The last one counts, as earlier ones are drafts. But an echo of the text under judgement is not the model's word.
-    own = [value for value in written if _breaks_off(value) or value not in prompt] or written
+    own = [value for value, written in found if written not in prompt] or [value for value, _ in found]
     kind = fields[needed[0]].annotation
     if not own and kind is not bool and get_origin(kind) is not Literal:  # any prose would pass for free text
         raise ValueError(_NO_JSON)
-    value = _decode(own[-1]) if own else _last_word(text, needed[0])
+    value = own[-1] if own else _last_word(text, needed[0])
     try:
         return reply_type.model_validate(_with_plain_keys(_as_object(value, needed)))
     except ValidationError as error:
@@ -43,13 +39,22 @@ def plain_label(value: object) -> object:
     return re.sub("[ -]", "_", value.strip(_DECORATION).lower()) if isinstance(value, str) else value
 
 
-def _may_be_reply(written: str, fields: Iterable[str]) -> bool:
-    """An object with other keys is an aside, unless it breaks off before it can show its keys."""
-    return written[0] == "[" or _breaks_off(written) or any(name in written.lower() for name in fields)
-
-
-def _breaks_off(written: str) -> bool:
-    return not written.endswith(("}", "]"))
+def _candidates(text: str, prompt: str, fields: Collection[str]) -> Iterator[tuple[object, str]]:
+    """Each outermost object or list of objects, with its text. An object with other keys is an aside."""
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_unambiguous)
+    end = 0
+    while opening := _VALUE_START.search(text, end):
+        start = opening.start()
+        try:
+            value, end = value_at(text, start, decoder)
+        except (json.JSONDecodeError, RecursionError):
+            # Past a fault, a quotation inside the reply could pass for the reply. Only the prompt's pattern is let by.
+            end = text.find("}", start) + 1
+            if not end or text[start:end] not in prompt:
+                raise ValueError("its JSON is malformed") from None
+        else:
+            if isinstance(value, list) or any(name in text[start:end].lower() for name in fields):
+                yield value, text[start:end]
 
 
 def _as_object(value: object, needed: list[str]) -> object:
@@ -65,31 +70,6 @@ def _as_object(value: object, needed: list[str]) -> object:
 
 def _has_key(value: object, key: str) -> bool:
     return isinstance(value, dict) and key in map(plain_label, value)
-
-
-def _bracketed(text: str) -> Iterator[str]:
-    """Each outermost object or list of objects. One that never closes runs to the end."""
-    end = 0
-    while start := _VALUE_START.search(text, end):
-        depth, end = 0, len(text)
-        for token in _STRUCTURE.finditer(text, start.start()):
-            depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
-            if depth == 0:
-                end = token.end()
-                break
-        yield text[start.start() : end]
-
-
-def _decode(written: str) -> object:
-    try:
-        return json.loads(_TRAILING_COMMA.sub(r"\1", written), strict=False, object_pairs_hook=_unambiguous)
-    except (json.JSONDecodeError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(written)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        raise ValueError("its JSON is malformed") from None
 
 
 def _unambiguous(pairs: list[tuple[str, object]]) -> dict[str, object]:
