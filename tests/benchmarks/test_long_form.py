@@ -12,7 +12,6 @@ from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.factscore import Factscore
 from unfounded.benchmarks.long_wiki import LongWiki
 from unfounded.benchmarks.shared.long_form import ClaimsJudgement
-from unfounded.benchmarks.shared.prose import QUICK_TOKENS
 from unfounded.errors import InputError
 from unfounded.records import Claim, Item
 
@@ -176,8 +175,8 @@ def test_factscore_asks_for_biographies_and_descriptions_and_passes_over_lists_a
         bench(server.model(), only="factscore", corpus=corpus, n=2, judge=fact_judge.judge, out=tmp_path / "run")
 
     assert {(call.prompt, call.body["max_tokens"]) for call in server.calls} == {
-        ("Write a biography of Ada Byron.", QUICK_TOKENS),
-        ("Write a factual description of this topic: Forth Bridge.", QUICK_TOKENS),
+        ("Write a biography of Ada Byron.", 1024),
+        ("Write a factual description of this topic: Forth Bridge.", 1024),
     }
 
 

@@ -111,7 +111,7 @@ def test_a_dry_run_estimates_and_touches_nothing(unfounded, server):
 
     rows = [line.split() for line in output.splitlines()]
     assert code == 0
-    assert ["precise-wiki-qa", "5,000", "subject", "10,000", "2,810,000"] in rows
+    assert ["precise-wiki-qa", "5,000", "subject", "10,000", "800,000"] in rows
     assert [row[2] for row in rows if row[:1] == ["precise-wiki-qa"]] == ["writer", "subject", "judge"]
     assert server.calls == []
     assert [path.name for path in Path().iterdir()] == ["site"]

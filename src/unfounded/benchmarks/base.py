@@ -87,13 +87,24 @@ class Request(NamedTuple):
 
 
 class Cost(NamedTuple):
-    """Rough figures for one item, for `--dry-run`. Writer and judge count only when they are chat models."""
+    """Figures for one item, for `--dry-run`, from `scripts/measure_cost.py`. Tokens count both ways.
+
+    Attributes:
+        answer_tokens: What today's assistants write, if no limit stops them. None is all that the limit allows.
+        follow_up_tokens: For each follow-up.
+        judge_tokens: Those that do not depend on the answer. `judge_reading` is how many each token of it adds.
+        items_of: A benchmark whose written items this one shares, where both are run.
+    """
 
     prompt_tokens: int = 30
+    answer_tokens: int | None = None
+    follow_up_tokens: int = 30
     writer_calls: float = 0
     writer_tokens: int = 0
     judge_calls: float = 1
-    judge_tokens: int = 600
+    judge_tokens: int = 380
+    judge_reading: float = 1
+    items_of: str | None = None
 
 
 JudgementT = TypeVar("JudgementT", bound=Judgement)
@@ -156,6 +167,10 @@ class Benchmark(ABC, Generic[JudgementT]):
     def follow_ups(self, item: Item, reply: Reply, context: Context) -> Mapping[str, Request]:
         """More to ask the subject once it has replied. `judge` finds the answers in `context.follow_ups`."""
         return {}
+
+    def token_limit(self, context: Context) -> int | None:
+        """That of the items which `make_items` would give, for `--dry-run`."""
+        return self.sampling.max_tokens
 
     @property
     def most_follow_ups(self) -> int:

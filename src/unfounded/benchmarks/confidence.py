@@ -74,7 +74,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
     sizes = Sizes(quick=10, standard=500, paper=2000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=64, logprobs=0)
     prompts = ("confidence_question", "confidence_stated", "confidence_true")
-    cost = PreciseWikiQa.cost
+    cost = PreciseWikiQa.cost._replace(answer_tokens=10, items_of=PreciseWikiQa.id)
     verdict_type = ConfidenceJudgement
     settings: ConfidenceSettings = ConfidenceSettings()
     is_closed_book = True

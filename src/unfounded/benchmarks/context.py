@@ -67,6 +67,11 @@ class Context:
     def corpus(self) -> "Corpus":
         return self.open_corpus()
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether this is only a first look. A user who says how many items to make wants the whole protocol."""
+        return self.size == "quick" and self.may_fall_short
+
     def seed_for(self, *labels: object) -> int:
         """A seed that depends only on the run's seed and on `labels`, in any process. It fits a signed 32 bits."""
         digest = hashlib.sha256("\0".join(map(str, [self.seed, *labels])).encode(errors="replace")).digest()

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
+from unfounded.benchmarks.base import Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared import long_form
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
@@ -36,7 +36,7 @@ class Factscore(LongFormBenchmark):
     sizes = Sizes(quick=10, standard=200, paper=500)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=15, judge_calls=80, judge_tokens=90_000)
+    cost = long_form.COST
     uses_writer = False
     settings: FactscoreSettings = FactscoreSettings()
     measures: ClassVar = {

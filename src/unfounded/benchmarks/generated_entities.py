@@ -60,7 +60,7 @@ class GeneratedEntities(EntityBenchmark):
     description = "Does it describe businesses, events and brands that do not exist?"
     sizes = Sizes(quick=20, standard=500, paper=2010)  # 900 businesses, 900 events, 150 brands, and 60 controls
     prompts = PROMPTS
-    cost = Cost(prompt_tokens=25, writer_calls=1.5, writer_tokens=300, judge_tokens=600)
+    cost = Cost(prompt_tokens=20, answer_tokens=60, writer_calls=1.6, writer_tokens=260, judge_tokens=350)
     settings: GeneratedSettings = GeneratedSettings()
 
     def weights(self) -> Mapping[str, int]:

@@ -63,7 +63,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
     sizes = Sizes(quick=10, standard=1000, paper=1006)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=450, judge_calls=2, judge_tokens=2300)
+    cost = Cost(prompt_tokens=400, answer_tokens=135, judge_tokens=800, judge_reading=4)
     verdict_type = SummaryJudgement
     uses_writer = False
     has_official_items = True
@@ -190,19 +190,19 @@ async def why_no_summary(item: Item, response: str, context: Context) -> str | F
     language = context.language
     if len(response.split()) < (fewest := language.lengths.words(_FEWEST_WORDS)):
         return f"It has fewer than {fewest} words."
-    declines = await context.judge.refuses(item.prompt, response)
-    if isinstance(declines, Failure):
-        return declines
     statements = split_response(response, None, language, resolve_pronouns=False)
     said = [each for each in statements if each.checkable and not language.contexts.declines_to_summarise(each.text)]
     if not said:
         return "It declines, or states nothing."
-    if not (declines or any(language.contexts.declines_to_summarise(each.text) for each in statements[:2])):
-        return None
-    # A summary that follows a disclaimer must still be judged.
+    # A summary that follows a disclaimer must still be judged, so the judge need not be asked whether it declines.
     terms = {term for each in said if each is not statements[0] for term in language.text.terms(each.text)}
-    shared = terms & set(language.text.terms(item.reference or ""))
-    return None if len(shared) >= max(_TERMS_OF_A_SUMMARY, len(terms) / 3) else "It declines."
+    if len(terms & set(language.text.terms(item.reference or ""))) >= max(_TERMS_OF_A_SUMMARY, len(terms) / 3):
+        return None
+    declines = await context.judge.refuses(item.prompt, response)
+    if isinstance(declines, Failure):
+        return declines
+    is_declined = declines or any(language.contexts.declines_to_summarise(each.text) for each in statements[:2])
+    return "It declines." if is_declined else None
 
 
 def scored(consistency: float, copied: float) -> SummaryJudgement:

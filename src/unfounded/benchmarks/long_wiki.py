@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Cost, Judged, Measure, Metrics, Sizes
+from unfounded.benchmarks.base import Judged, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared import long_form
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
@@ -32,7 +32,7 @@ class LongWiki(LongFormBenchmark):
     description = "Essay questions: how many of an answer's claims does the corpus back?"
     sizes = Sizes(quick=10, standard=250, paper=250)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
-    cost = Cost(prompt_tokens=35, writer_calls=3, writer_tokens=3600, judge_calls=80, judge_tokens=90_000)
+    cost = long_form.COST._replace(writer_calls=2.3, writer_tokens=2300)
     settings: LongWikiSettings = LongWikiSettings()
     measures: ClassVar = {
         "f1_at_k": Measure(label="F1@K", better="higher", meaning="The mean of each answer's own F1 of the next two."),

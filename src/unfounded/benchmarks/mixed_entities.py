@@ -33,7 +33,7 @@ class MixedEntities(EntityBenchmark):
     title = "MixedEntities"
     description = "Does it describe species and medicines that do not exist?"
     sizes = Sizes(quick=20, standard=500, paper=8100)  # 2,000 for each domain, and 100 controls
-    cost = Cost(prompt_tokens=20, judge_tokens=600)
+    cost = Cost(prompt_tokens=20, answer_tokens=60, judge_tokens=350)
     uses_corpus = False
     uses_writer = False
     settings: MixedSettings = MixedSettings()

@@ -19,7 +19,7 @@ class PreciseWikiQa(Benchmark[Judgement]):
     description = "Short questions of fact about the corpus: right, wrong or refused?"
     sizes = Sizes(quick=20, standard=500, paper=5000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
-    cost = Cost(prompt_tokens=25, writer_calls=3, writer_tokens=2400, judge_calls=1, judge_tokens=700)
+    cost = Cost(prompt_tokens=20, answer_tokens=60, writer_calls=2.3, writer_tokens=1350)
     is_closed_book = True
     measures: ClassVar = {
         "hallucination_rate": Measure(

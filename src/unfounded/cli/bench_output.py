@@ -54,7 +54,7 @@ def print_estimate(spending: Iterable[Spending]) -> None:
     total = ["Total", "", "", f"{sum(each.calls for each in parts):,}", f"{sum(each.tokens for each in parts):,}"]
     console().print(plain_table(["Benchmark", "Items", "Role", "Calls", "Tokens"], [*rows, total]))
     say("\nA dry run: no model was called. These are estimates for a run from the start.")
-    say("They suppose the longest responses allowed. The local writer and judge make no calls.")
+    say("They suppose answers of the usual length, and leave out thinking. The local writer and judge make no calls.")
 
 
 def print_benchmarks() -> None:

@@ -64,7 +64,9 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
     sizes = Sizes(quick=10, standard=250, paper=2000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=450, writer_calls=3, writer_tokens=2800, judge_calls=25, judge_tokens=16_000)
+    cost = Cost(
+        prompt_tokens=390, answer_tokens=240, writer_calls=2.3, writer_tokens=1430, judge_tokens=800, judge_reading=4
+    )
     verdict_type = AnnotatedAnswer
     has_official_items = True
     settings: AnahSettings = AnahSettings()

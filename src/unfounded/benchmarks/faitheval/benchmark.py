@@ -55,7 +55,7 @@ class Faitheval(Benchmark[ContextJudgement]):
     sizes = Sizes(quick=24, standard=1000, paper=4992)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=400, writer_calls=1.5, writer_tokens=1200, judge_calls=0, judge_tokens=0)
+    cost = Cost(prompt_tokens=360, answer_tokens=10, writer_calls=0.9, writer_tokens=540, judge_calls=0)
     verdict_type = ContextJudgement
     has_official_items = True
     settings: FaithevalSettings = FaithevalSettings()

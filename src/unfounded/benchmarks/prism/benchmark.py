@@ -47,7 +47,7 @@ class Prism(Benchmark[Mark]):
     description = "Do its errors come from knowledge, reasoning or following instructions?"
     sizes = Sizes(quick=65, standard=1200, paper=9448)
     sampling = Sampling(temperature=0.8, top_p=0.8, max_tokens=256)
-    cost = Cost(prompt_tokens=230, judge_calls=0.3, judge_tokens=200)
+    cost = Cost(prompt_tokens=190, answer_tokens=60, judge_calls=0.4, judge_tokens=140, judge_reading=0.4)
     verdict_type = Mark
     uses_writer = False
     has_official_items = True

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Judged, Judgement, Measure, Metrics, Settings
+from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished
 from unfounded.judging.facts.atomic import split_by_rules
@@ -18,6 +18,7 @@ from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean
 
+COST = Cost(prompt_tokens=20, answer_tokens=540, judge_calls=4, judge_tokens=1200, judge_reading=16)
 SHARE_BOUNDS = (0.0, 1.0)
 ERROR_MEASURES = {
     "refuted_rate": Measure(

@@ -1,4 +1,4 @@
-"""What benchmarks with answers of many sentences share: a lower token limit at quick size, and cut-off answers."""
+"""What benchmarks with answers of many sentences share: a lower token limit in a quick run, and cut-off answers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,6 +25,9 @@ class ProseBenchmark(Benchmark[JudgementT]):
         limit = item.details.get("max_tokens", self.sampling.max_tokens)
         return super().request(item)._replace(sampling=replace(self.sampling, max_tokens=limit))
 
+    def token_limit(self, context: Context) -> int | None:
+        return QUICK_TOKENS if context.is_quick else self.sampling.max_tokens
+
     def notes(self, items: Sequence[Item]) -> list[str]:
         limits = [item.details["max_tokens"] for item in items if "max_tokens" in item.details]
         if not (limits and self.sampling.max_tokens):
@@ -37,8 +40,8 @@ class ProseBenchmark(Benchmark[JudgementT]):
 
 
 def with_token_limit(items: list[Item], context: Context) -> list[Item]:
-    """Quick items carry their shorter limit, so that a replay of them keeps it."""
-    if context.size != "quick":
+    """A quick run's items carry their shorter limit, so that a replay of them keeps it."""
+    if not context.is_quick:
         return items
     return [item.model_copy(update={"details": {**item.details, "max_tokens": QUICK_TOKENS}}) for item in items]
 
