@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support.documents import BRIDGE, CANAL, texts, write_folder, zipped
+from support.documents import BRIDGE, CANAL, open_document, texts, write_folder, zipped
 
 from unfounded.corpus import add_corpus, library, open_corpus
 
@@ -79,24 +79,11 @@ def test_korean_documents_that_are_read_as_english_are_pointed_out(tmp_path, not
     assert notes == [f"The documents in {folder} look Korean, but are read as English. Give --lang ko."]
 
 
-def open_document_sheet(*rows):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
-    sheet = f'<office:spreadsheet><table:table table:name="Prices">{table}</table:table></office:spreadsheet>'
-    return zipped(
-        {
-            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-            "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f"<office:document-content><office:body>{sheet}</office:body></office:document-content>",
-        }
-    )
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("prices.xls", Path(__file__).with_name("prices.xls").read_bytes()),
-        ("prices.ods", open_document_sheet(("title", "text"), ("Tea", "A pot costs 3 euros."))),
+        ("prices.ods", open_document(Prices=[("title", "text"), ("Tea", "A pot costs 3 euros.")])),
         ("prices.qmd", "---\ntitle: Tea\nformat: html\n---\n\nA pot costs **3** euros."),
         ("prices.Rmd", "# Tea\n\nA pot costs 3 euros."),
     ],

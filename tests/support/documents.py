@@ -26,6 +26,34 @@ def zipped(contents):
     return buffer.getvalue()
 
 
+def open_document(**sheets):
+    """A cell is a text, or a text and its attributes. A text of None is covered by a merged cell."""
+
+    def cell(text, attributes='office:value-type="string"'):
+        if text is None:
+            return "<table:covered-table-cell/>"
+        return f"<table:table-cell {attributes}><text:p>{escape(text)}</text:p></table:table-cell>"
+
+    def row(cells):
+        if isinstance(cells, int):
+            return f'<table:table-row table:number-rows-repeated="{cells}"><table:table-cell/></table:table-row>'
+        written = (cell(*each) if isinstance(each, tuple) else cell(each) for each in cells)
+        return f"<table:table-row>{''.join(written)}</table:table-row>"
+
+    tables = (
+        f'<table:table table:name="{name}">{"".join(map(row, rows))}</table:table>' for name, rows in sheets.items()
+    )
+    names = (f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text"))
+    body = f"<office:body><office:spreadsheet>{''.join(tables)}</office:spreadsheet></office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content {' '.join(names)}>{body}</office:document-content>",
+        }
+    )
+
+
 def tarred(contents, mode="w"):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode=mode) as archive:

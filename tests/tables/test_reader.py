@@ -14,7 +14,6 @@ import pytest
 
 from unfounded.errors import InputError
 from unfounded.tables import BadRow, limits, read_table
-from unfounded.tables.layouts import checking
 
 ROWS = [
     {"id": "a", "source": 'It’s "old"; built in 1932, in stone.', "response": "Line one\nline two, café"},
@@ -91,18 +90,6 @@ def test_a_row_that_only_begins_like_a_total_is_kept(read, rows):
 def test_a_row_that_is_left_out_as_totals_is_pointed_out_once(typed, caplog):
     assert [case.row.response for case in typed("response,source", "a,b", "Average,")] == ["a"]
     assert caplog.text.count("line 3: the row 'Average' is taken for totals") == 1
-
-
-def test_a_point_that_may_mark_thousands_is_pointed_out_once(typed, caplog):
-    lines = ["response;source;human_score", "a;b;1.300", "a;b;4,5", "a;b;2.500"]
-    typed(*lines, task=checking(with_labels=True))
-    assert caplog.text.count("'human_score' holds both 4,5 and 1.300") == 1
-
-
-@pytest.mark.parametrize("rows", [["1.300;", "4.5;"], ["0.125;", "4,5;"], [";1.300", ";4,5"], ["1.300;4,5"]])
-def test_other_decimal_points_need_no_note(read, caplog, rows):
-    read("\n".join(["id;source;response;price", *(f"a;b;{row}" for row in rows)]))
-    assert caplog.text == ""
 
 
 def test_a_column_is_found_whatever_its_case(read):

@@ -4,6 +4,7 @@ import io
 import openpyxl
 import pytest
 import xlsxwriter
+from support.documents import open_document
 
 from unfounded.errors import InputError
 from unfounded.tables import TableRow, read_table
@@ -54,6 +55,20 @@ def test_a_cell_merged_over_rows_belongs_to_each(read, caplog):
     assert "merged over several rows" in caplog.text
 
 
+def test_merged_cells_of_an_open_document_read_as_in_excel(read):
+    def merged(text, rows=1, columns=1):
+        return (
+            text,
+            f'office:value-type="string" table:number-rows-spanned="{rows}" table:number-columns-spanned="{columns}"',
+        )
+
+    table = [["id", "response", "source", None], ["1", "a", "shared", "x"], ["2", "b", None, "y"], ["3", "c", "z", "z"]]
+    excel = read(workbook(["C3:D3", "C4:C5"], Data=[[], [], *table]))
+    table[0][2], table[1][2] = merged("source", columns=2), merged("shared", rows=2)
+    assert read(open_document(Notes=[[merged("Read me", rows=9)]], Data=[2, *table])) == excel
+    assert excel[1].values == {"id": "2", "response": "b", "source": "shared", "source ": "y"}
+
+
 def test_a_merged_title_is_no_header(read, caplog):
     rows = read(workbook(["A1:B1"], Data=[["Report"], ["name", "text"], ["a", "b"]]))
     assert (rows, caplog.text) == ([TableRow(3, {"name": "a", "text": "b"})], "")
@@ -79,10 +94,14 @@ def test_a_label_merged_down_the_side_of_a_table_hides_no_row(cases, tmp_path):
 
 
 @pytest.mark.parametrize("cell", ["=A2", "#N/A"])
-def test_a_cell_with_no_value_is_pointed_out_once(cases, tmp_path, caplog, cell):
-    (tmp_path / "a.xlsx").write_bytes(workbook(Data=[["response", "source"], ["a", "b"], ["c", cell]]))
-    assert [case.row.passages for case in cases(tmp_path / "a.xlsx")] == [("b",), ()]
-    assert caplog.text.count("read as empty: 1, such as B3") == 1
+def test_a_cell_with_no_value_gets_no_verdict_and_is_pointed_out_once(cases, tmp_path, caplog, cell):
+    table = [["response", "source", "note"], ["a", "b", cell], ["c", cell], [cell, "d"]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(Data=table))
+    fine, no_source, no_response = cases(tmp_path / "a.xlsx")
+    assert fine.row.passages == ("b",)
+    assert no_source.failure.message.startswith("Line 3: The source's cell has an error")
+    assert no_response.failure.message.startswith("Line 4: The response's cell has an error")
+    assert caplog.text.count("never calculated: 3, such as C2") == 1
 
 
 def test_a_calculated_formula_is_its_value_and_a_chart_is_no_sheet(tmp_path, caplog):

@@ -14,7 +14,7 @@ from unfounded.records import Item, Record
 from unfounded.report.summary import ItemSource
 from unfounded.runs.storage import fingerprint, refuse_later_format
 from unfounded.tables import BadRow, TableRow, as_bool, as_list, as_number, as_text, read_table
-from unfounded.tables.cells import as_keyword, as_structure, is_missing
+from unfounded.tables.cells import as_keyword, as_meant, as_structure, is_missing
 
 FORMAT = 1
 
@@ -99,7 +99,7 @@ def _item(row: TableRow, default_benchmark: str | None, registered: Mapping[str,
         "id": _trimmed,
         "benchmark": lambda cell: registered.get(as_keyword(cell), _trimmed(cell)),
         "prompt": as_text,
-        "gold": lambda cell: [text for text in map(_trimmed, as_list(cell)) if text],
+        "gold": lambda cell: [text for text in map(_trimmed, as_list(as_meant(cell))) if text],
         "reference": as_text,
         "title": _trimmed,
         "difficulty": as_number,

@@ -18,6 +18,7 @@ from typing import Any
 
 from unfounded.tables import limits
 
+_BARE_NUMBER = re.compile(r"-?(?:0|[1-9][\d,]*)(?:\.\d+)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PYTHON_LITERAL_START = re.compile(r"""[][{}(),\s]++(?:u?['"]|-?\d)""")  # brackets, then a text or a number
 _CURLY_LIST = re.compile(r"\[\s*[“‘](.*)[”’]\s*\]", re.DOTALL)  # as a spreadsheet corrects it while it is typed
@@ -25,6 +26,47 @@ _CURLY_COMMA = re.compile(r"[”’]\s*,\s*[“‘]")
 _PYTHON_LITERAL_CHARACTERS = 2_000_000  # Python's parser takes about a hundred times the text's size
 _TRUE = {"true", "yes", "y", "t", "1", "1.0", "1,0", "예", "네", "참", "있음"}
 _FALSE = {"false", "no", "n", "f", "0", "0.0", "0,0", "아니요", "아니오", "거짓", "없음"}
+
+
+class Shown(float):
+    """A sheet's number, with the `text` that its format makes of it, such as 19%."""
+
+    text: str
+
+    @classmethod
+    def of(cls, number: float, text: str) -> "Shown":
+        shown = cls(number)
+        shown.text = text
+        return shown
+
+    @property
+    def plain(self) -> str | float:
+        """The number, unless the format does more than to round it and group its digits."""
+        if not _BARE_NUMBER.fullmatch(self.text):
+            return self.text
+        return int(self) if self.is_integer() else float(self)
+
+    def __str__(self) -> str:
+        return str(self.plain)
+
+
+class Figure(str):
+    """A number as the user wrote it. `meant` has it with a decimal point, or is None if its column does not tell."""
+
+    meant: str | None
+
+    @classmethod
+    def of(cls, written: str, meant: str | None) -> "Figure":
+        figure = cls(written)
+        figure.meant = meant
+        return figure
+
+
+class NoValue(str):
+    """A sheet's cell that has an error, or a formula that was never calculated. It is empty, but not on purpose."""
+
+
+NO_VALUE = NoValue()
 
 
 @contextmanager
@@ -54,6 +96,8 @@ def as_text(value: Any) -> str:
         return ""
     if isinstance(value, dict | list | tuple):
         raise ValueError(f"holds {'a record' if isinstance(value, dict) else 'a list'}, not text")
+    if isinstance(value, Shown):
+        return value.text
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, datetime.date | datetime.time):
@@ -65,6 +109,8 @@ def as_plain(value: Any) -> str | float | None:
     """What a spreadsheet's cell can hold. A list or a record becomes JSON."""
     if is_null(value):
         return None
+    if isinstance(value, Shown):
+        return value.plain
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     if isinstance(value, dict | list | tuple):
@@ -100,12 +146,25 @@ def as_list(value: Any) -> list[Any]:
     return [] if is_missing(value) else [value]
 
 
+def as_meant(value: Any) -> Any:
+    """A figure with a decimal point, whichever mark its column has. Any other value is left as it is."""
+    if not isinstance(value, Figure):
+        return value
+    if value.meant is None:
+        raise ValueError(_ambiguous(value.strip()))
+    return value.meant
+
+
 def as_number(value: Any) -> float:
-    text = unicodedata.normalize("NFKC", as_text(value)).strip()
+    if isinstance(value, Shown):
+        return float(value)
+    text = unicodedata.normalize("NFKC", as_text(as_meant(value))).strip()
+    if isinstance(value, Figure) or re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+\.\d+", text):
+        text = text.replace(",", "")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(f"holds {text}, where the comma may mark thousands or decimals; write it with a point or none")
+        raise ValueError(_ambiguous(text))
     try:
-        number = float(text.replace(",", "."))
+        number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
@@ -115,7 +174,8 @@ def as_number(value: Any) -> float:
 
 def as_keyword(value: Any) -> str:
     """The form in which `Yes.` and ` yes` meet."""
-    return unicodedata.normalize("NFKC", as_text(value)).strip().rstrip(".").casefold()
+    text = as_text(value.plain if isinstance(value, Shown) else value)
+    return unicodedata.normalize("NFKC", text).strip().rstrip(".").casefold()
 
 
 def is_bool(value: Any) -> bool:
@@ -127,6 +187,13 @@ def as_bool(value: Any) -> bool:
     if not is_bool(word):
         raise ValueError(f"holds {word[:40]!r}, which is neither true nor false; write yes or no")
     return word in _TRUE
+
+
+def _ambiguous(text: str) -> str:
+    return (
+        f"holds {text}, where the mark may be for thousands or decimals, and the rest of its column does not tell. "
+        "Write thousands with no mark, or decimals with other than three places"
+    )
 
 
 def _python_literal(text: str) -> Any:

@@ -6,13 +6,14 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
+from unfounded.tables.decimal_marks import with_decimal_marks
 from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, Note, find_header, grid_rows
-from unfounded.tables.rows import BadRow, TableRow, count_expected
-from unfounded.tables.text import NOT_DECODED, UNDECODABLE, bounded_lines
+from unfounded.tables.rows import BadRow, RowSource, TableRow, count_expected
+from unfounded.tables.text import NOT_DECODED, UNDECODABLE, Opener, bounded_lines
 
 _USUAL_SEPARATORS = ",\t;|"
 _RARE_SEPARATORS = ":^~\x1f\x01 "
@@ -25,18 +26,21 @@ class _Dialect(NamedTuple):
     width: int = 0
 
 
-def delimited_rows(
-    stream: TextIO, head: str, name: str, expected: frozenset[str], note: Note
-) -> Iterator[TableRow | BadRow]:
+def delimited_rows(opened: Opener, head: str, name: str, expected: frozenset[str], note: Note) -> RowSource:
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     stated = _STATED_SEPARATOR.match(head)
     separators = stated[1] if stated else _USUAL_SEPARATORS + _RARE_SEPARATORS
     trials = (_tried(head, separator, padded, expected) for separator in separators for padded in (False, True))
     _, dialect = max(trials, key=lambda trial: trial[0])
-    lines = _Lines(bounded_lines(stream, name), name)
-    if stated:
-        next(lines)
-    return grid_rows(_records(lines, dialect), expected, note)
+
+    def rows() -> Iterator[TableRow | BadRow]:
+        with opened() as stream:
+            lines = _Lines(bounded_lines(stream, name), name)
+            if stated:
+                next(lines)
+            yield from grid_rows(_records(lines, dialect), expected, note)
+
+    return with_decimal_marks(rows, may_have_commas=dialect.separator == ";")
 
 
 def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) -> tuple[tuple[float, ...], _Dialect]:

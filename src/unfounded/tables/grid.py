@@ -14,7 +14,6 @@ _RULE = re.compile(r"\s*:?-{3,}[-:+]*\s*")  # under the header of a Markdown tab
 _TOTAL_LABELS = {"total", "totals", "grandtotal", "sum", "average", "mean", "합계", "총계", "총합", "총합계", "평균"}
 _LONGEST_TOTAL_LABEL = 20
 _MOST_REPEATS = 99
-_NUMBER_WITH_A_MARK = re.compile(r"\s*[+-]?(?:(?P<comma>\d+,\d+)|(?P<point>[1-9]\d{0,2}\.\d{3}))\s*")  # 4,5 or 1.300
 
 Note = Callable[[str], None]
 """Tells the user of a guess, in a sentence that starts with its line. Each pass over a file makes the same calls."""
@@ -60,8 +59,8 @@ def grid_rows(grid: Iterator[Cells | BadRow], expected: frozenset[str], note: No
     names = _column_names(header.cells)
     body = chain((row for row in top if row.line > header.line), grid)
     body_rows = (row for row in body if isinstance(row, BadRow) or _is_data(row, header))
-    rows = (row if isinstance(row, BadRow) else _named(row, names) for row in _without_totals(body_rows, header, note))
-    yield from _noting_mixed_marks(rows, [name for name in names if column_key(name) in expected], note)
+    for row in _without_totals(body_rows, header, note):
+        yield row if isinstance(row, BadRow) else _named(row, names)
 
 
 def _lacks_its_first_name(header: Cells, row: Cells) -> bool:
@@ -95,7 +94,8 @@ def _is_total(row: Cells, header: Cells) -> bool:
     label, *figures = row.filled
     if not isinstance(label, str) or len(label) > _LONGEST_TOTAL_LABEL or column_key(label) not in _TOTAL_LABELS:
         return False
-    return len(row.filled) < len(header.filled) and not any(map(str.isalpha, "".join(map(str, figures))))
+    text = "".join(str(figure) for figure in figures if not isinstance(figure, float))
+    return len(row.filled) < len(header.filled) and not any(map(str.isalpha, text))
 
 
 def _named(row: Cells, names: list[str]) -> TableRow | BadRow:
@@ -106,22 +106,6 @@ def _named(row: Cells, names: list[str]) -> TableRow | BadRow:
         f"The row has {len(row.cells)} cells and the header has {len(names)}. "
         "Put quotation marks around text that holds the separator.",
     )
-
-
-def _noting_mixed_marks(rows: Iterable[TableRow | BadRow], names: list[str], note: Note) -> Iterator[TableRow | BadRow]:
-    """Only the rest of its column can show that the point in 1.300 may mark thousands."""
-    examples: dict[str, dict[str | None, str]] = {name: {} for name in names}
-    for row in rows:
-        for name, seen in examples.items():
-            cell = row.values.get(name) if isinstance(row, TableRow) else None
-            if len(seen) < 2 and isinstance(cell, str) and (number := _NUMBER_WITH_A_MARK.fullmatch(cell)):
-                seen.setdefault(number.lastgroup, cell.strip())
-                if len(seen) == 2:
-                    note(
-                        f"line {row.line}: the column {name!r} holds both {seen['comma']} and {seen['point']}. "
-                        "Where a number is needed, the point is read as a decimal point. Write thousands with no mark."
-                    )
-        yield row
 
 
 def _column_names(header: Sequence[Any]) -> list[str]:

@@ -10,7 +10,7 @@ from unfounded.errors import InputError
 from unfounded.tables import limits
 from unfounded.tables.loose_json import value_at
 from unfounded.tables.rows import BadRow, TableRow, column_key, count_expected
-from unfounded.tables.text import NOT_DECODED, UNDECODABLE, bounded_lines
+from unfounded.tables.text import NOT_DECODED, UNDECODABLE, Opener, bounded_lines
 
 _COMMENT = ("//", "#", "```")
 _OPENING = re.compile(r'\{|\[\s*(?:[{\["\]]|$)')  # but not a title such as "[Draft] Answers"
@@ -27,13 +27,14 @@ def looks_like_json(head: str, suffix: str) -> bool:
     return bool(lines and _OPENING.match(lines[0].lstrip()))
 
 
-def json_rows(stream: TextIO, head: str, name: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
-    rows = _lines(stream, name) if _is_json_lines(head) else _values(stream, name)
-    first = list(islice(rows, 2))
-    if len(first) == 1 and isinstance(first[0], TableRow):
-        yield from _unwrapped(first[0], expected)
-    else:
-        yield from chain(first, rows)
+def json_rows(opened: Opener, head: str, name: str, expected: frozenset[str]) -> Iterator[TableRow | BadRow]:
+    with opened() as stream:
+        rows = _lines(stream, name) if _is_json_lines(head) else _values(stream, name)
+        first = list(islice(rows, 2))
+        if len(first) == 1 and isinstance(first[0], TableRow):
+            yield from _unwrapped(first[0], expected)
+        else:
+            yield from chain(first, rows)
 
 
 def _content_lines(head: str) -> list[str]:

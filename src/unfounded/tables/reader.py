@@ -13,7 +13,7 @@ from unfounded.tables.files import UserFile, user_file
 from unfounded.tables.grid import Note
 from unfounded.tables.json_rows import json_rows, looks_like_json
 from unfounded.tables.rows import BadRow, RowSource, TableRow, column_key
-from unfounded.tables.text import encoding_of, open_text
+from unfounded.tables.text import Opener, encoding_of, open_text
 
 _HEAD_CHARACTERS = 1 << 17
 _PARQUET_MARK = b"PAR1"
@@ -60,16 +60,14 @@ def open_table(
     elif magic.startswith(_PDF_MARK):
         raise InputError(f"{file.name} is a PDF, not a table. Give JSON Lines, JSON, CSV, Excel or Parquet.")
     else:
-        yield partial(_text_rows, file, encoding_of(file, encoding), expected, note)
+        yield _text_rows(file, partial(open_text, file, encoding_of(file, encoding)), expected, note)
 
 
-def _text_rows(file: UserFile, encoding: str, expected: frozenset[str], note: Note) -> Iterator[TableRow | BadRow]:
-    with open_text(file, encoding) as stream:
+def _text_rows(file: UserFile, opened: Opener, expected: frozenset[str], note: Note) -> RowSource:
+    with opened() as stream:
         head = stream.read(_HEAD_CHARACTERS)
     if _MARKUP.match(head):  # many web applications export these under the name .xls
         raise InputError(f"{file.name} is HTML or XML inside. Open it as a spreadsheet and save it as .xlsx or CSV.")
-    with open_text(file, encoding) as stream:
-        if looks_like_json(head, file.suffix):
-            yield from json_rows(stream, head, file.name, expected)
-        else:
-            yield from delimited_rows(stream, head, file.name, expected, note)
+    if looks_like_json(head, file.suffix):
+        return partial(json_rows, opened, head, file.name, expected)
+    return delimited_rows(opened, head, file.name, expected, note)

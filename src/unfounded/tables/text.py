@@ -2,8 +2,8 @@
 
 import codecs
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -16,6 +16,8 @@ from unfounded.tables.files import UserFile, user_file
 UNDECODABLE = "\udcff"
 NOT_DECODED = f"The row has bytes that do not fit the file's encoding. Mend them, or {ENCODING_FIX}."
 _WEB_PAGES = (".html", ".htm", ".xhtml")
+
+Opener = Callable[[], AbstractContextManager[TextIO]]
 
 
 def _marked(error: UnicodeError) -> tuple[str, int]:

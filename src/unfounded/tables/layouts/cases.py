@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from unfounded.records import Failure, RagRow, Row
-from unfounded.tables.cells import as_list, as_structure, is_null, naming
+from unfounded.tables.cells import Figure, as_list, as_meant, as_structure, is_null, naming
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.labels import Labels, labels_of
 from unfounded.tables.layouts.sources import make_row, question_of, response_of, text_of
@@ -50,7 +50,7 @@ def rag_case(row_id: RowId, fields: Fields) -> RagRow:
     """A null is an input that is missing. An empty list of passages is a search that found nothing."""
     given = {role: value for role, value in fields.items() if not is_null(value)}
     row = make_row(given.get("response", ""), given.get("source"), given.get("question"))
-    references = _gold(given["gold"]) if "gold" in given else []
+    references = _gold(given["gold"], row.response) if "gold" in given else []
     if not (row.question or row.response.strip() or row.passages or references or fields.get("refused")):
         # Such as a note beneath a spreadsheet's table, which must not be blamed on retrieval.
         raise ValueError("No metric applies: the row has no question, response, contexts or reference. Remove it.")
@@ -71,16 +71,20 @@ def rag_case(row_id: RowId, fields: Fields) -> RagRow:
 
 
 def grade_case(row_id: RowId, fields: Fields) -> GradeCase:
-    gold = _gold(fields["gold"])
+    question, response = question_of(fields["question"]), response_of(fields["response"])
+    gold = _gold(fields["gold"], response)
     if not gold:
         raise ValueError("The gold answer is empty. Give at least one.")
-    question, response = question_of(fields["question"]), response_of(fields["response"])
     return GradeCase(row_id, question, gold, response, bool(fields.get("refused")))
 
 
-def _gold(value: Any) -> list[str]:
+def _gold(value: Any, response: str) -> list[str]:
     with naming("The gold"):
-        answers = _gold_answers(value)
+        written = _gold_answers(value)
+        answers = list(map(as_meant, written))
+    # A response may spell a figure as the gold does: 4,5.
+    figures = [each for each in written if isinstance(each, Figure) and each != each.meant]
+    answers += [figure for figure in figures if figure.strip() in response]
     return [text for answer in answers if (text := text_of("gold", answer).strip())]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.records import Failure
-from unfounded.tables.cells import as_plain, as_text, is_missing
+from unfounded.tables.cells import Shown, as_plain, as_text, is_missing
 from unfounded.tables.layouts import chat, datasets
 from unfounded.tables.layouts.cases import BadCase, RowId
 from unfounded.tables.layouts.columns import Columns, Fields
@@ -218,6 +218,7 @@ def _is_plain(row: TableRow) -> bool:
 
 
 def _identifier(value: Any, fallback: RowId) -> RowId:
+    value = value.plain if isinstance(value, Shown) else value
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if type(value) is int:

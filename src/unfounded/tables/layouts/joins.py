@@ -1,11 +1,13 @@
 """Grouping rows on disk, so that a join of any size takes no more memory."""
 
 import json
+import pickle
 import re
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +15,20 @@ from unfounded.errors import writing
 
 
 class Groups:
-    """Values filed under keys. Both keep the order in which they first came."""
+    """Values filed under keys. Both keep the order in which they first came.
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    They come back as JSON gives them, unless `exact`: then a cell keeps its type, which says how it was shown.
+    """
+
+    def __init__(self, database: sqlite3.Connection, *, exact: bool) -> None:
         self._database = database
-        database.executescript("CREATE TABLE entry (key TEXT, value TEXT); CREATE INDEX by_key ON entry (key)")
+        self._dumps: Callable[[Any], str | bytes] = pickle.dumps if exact else partial(json.dumps, default=str)
+        self._loads: Callable[[Any], Any] = pickle.loads if exact else json.loads
+        database.executescript("CREATE TABLE entry (key TEXT, value); CREATE INDEX by_key ON entry (key)")
 
     def add(self, key: object, value: Any) -> None:
         with writing(Path(tempfile.gettempdir())):
-            self._database.execute("INSERT INTO entry VALUES (?, ?)", (_text(key), json.dumps(value, default=str)))
+            self._database.execute("INSERT INTO entry VALUES (?, ?)", (_text(key), self._dumps(value)))
 
     def get(self, key: object) -> list[Any]:
         return self._values(_text(key))
@@ -32,13 +39,13 @@ class Groups:
 
     def _values(self, key: str) -> list[Any]:
         found = self._database.execute("SELECT value FROM entry WHERE key = ? ORDER BY rowid", (key,))
-        return [json.loads(value) for (value,) in found]
+        return [self._loads(value) for (value,) in found]
 
 
 @contextmanager
-def temporary_groups() -> Iterator[Groups]:
+def temporary_groups(*, exact: bool = False) -> Iterator[Groups]:
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
-        yield Groups(database)
+        yield Groups(database, exact=exact)
 
 
 def _text(key: object) -> str:

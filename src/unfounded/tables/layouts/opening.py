@@ -40,7 +40,7 @@ def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Inp
         if first and (companion := reading.join or _companion(first, name, paths, columns)):
             other = stack.enter_context(user_file(companion))
             paths.append(other.path)
-            groups = stack.enter_context(temporary_groups())
+            groups = stack.enter_context(temporary_groups(exact=True))
             key = _group_by_key(first, with_progress(read_table(other, expect=expect), other.name), other.name, groups)
             rows = partial(_joined, rows, groups, key, other.name)
         elif "response" not in columns.chosen and any(map(traces.is_trace, _head(rows))):

@@ -9,7 +9,7 @@ from typing import Any
 
 from unfounded.records import Row
 from unfounded.tables import limits
-from unfounded.tables.cells import as_list, as_structure, as_text, is_null, naming
+from unfounded.tables.cells import NoValue, as_list, as_structure, as_text, is_null, naming
 from unfounded.tables.rows import column_key
 
 _TEXT_KEYS = {"text", "content", "pagecontent", "documentcontent"}
@@ -24,6 +24,7 @@ class TooLongError(ValueError):
 
 def make_row(response: Any, source: Any, question: Any = None, row_id: str | int | None = None) -> Row:
     """Raises `ValueError`, with a sentence for the user."""
+    _require_a_value("source", source)
     with naming("The source"):
         passages = _passages(source)
     _refuse_past("source", sum(map(len, passages)), limits.SOURCE_CHARACTERS)
@@ -41,6 +42,7 @@ def question_of(value: Any) -> str:
 
 
 def text_of(role: str, value: Any) -> str:
+    _require_a_value(role, value)
     try:
         text = as_text(value[0] if isinstance(value, list) and len(value) == 1 else value)
     except ValueError as error:
@@ -93,6 +95,11 @@ def _document_text(record: Mapping[Any, Any]) -> str | None:
     if len(rest) != 1 or not rest <= _TEXT_KEYS or not isinstance(text := by_key[rest.pop()], str):
         return None
     return f"{by_key['title']}\n{text}" if by_key.get("title") else text or " "
+
+
+def _require_a_value(role: str, value: Any) -> None:
+    if isinstance(value, NoValue):
+        raise ValueError(f"The {role}'s cell has an error, or a formula that was never calculated. Mend it.")
 
 
 def _refuse_past(role: str, characters: int, limit: int) -> None:
