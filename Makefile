@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Where mwparserfromhell has no wheel, it then builds with or without a compiler.
+export WITH_EXTENSION := optional
 
 .PHONY: demo test lint
 

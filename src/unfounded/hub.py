@@ -12,20 +12,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
-from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from unfounded import progress
-from unfounded.errors import DownloadError, ModelError, StorageError, UnfoundedError, writing
+from unfounded.cache import built_once
+from unfounded.errors import DownloadError, ModelError, StorageError, UnfoundedError, import_extra, writing
 from unfounded.paths import user_path
 
-# Data only: pickled weights and a repository's Python files could run code.
+# Data only: a repository's Python files could run code.
 _SETTINGS = ("*.json", "*.jinja")
 _VOCABULARIES = ("*.model", "vocab.txt", "merges.txt")  # tokenizer.json holds the same
 _WEIGHTS = re.compile(r"model(-\d+-of-(?P<shards>\d+))?\.safetensors")
+_PICKLE = "pytorch_model.bin"
 _NO_PICKLES = (
-    "Pickled weights (.bin) are never loaded, because they can run code: save the model with save_pretrained(), and "
+    "Pickled weights (.bin) are never loaded but for a detector's preset: save the model with save_pretrained(), and "
     "give that folder. For GGUF, serve it with llama.cpp or Ollama."
 )
 _ABANDONED_AFTER_SECONDS = 900
@@ -85,12 +86,12 @@ class Checkpoint:
         )
 
 
-def fetch(name: str) -> Checkpoint:
+def fetch(name: str, *, may_be_pickled: bool = False) -> Checkpoint:
     """Find a checkpoint by folder or hub id. One that is already here opens no connection."""
-    folder = _find(name) or _download(name)
-    if not _is_whole(folder):
+    folder = _find(name, may_be_pickled) or _download(name, may_be_pickled)
+    if not _is_whole(folder, may_be_pickled):
         raise ModelError(f"{name} lacks config.json, or some or all of its .safetensors weights. {_NO_PICKLES}")
-    return Checkpoint(name, folder)
+    return Checkpoint(name, folder if _is_whole(folder) else _unpickled(Checkpoint(name, folder)))
 
 
 def preview(name: str) -> dict[str, Any] | None:
@@ -100,15 +101,12 @@ def preview(name: str) -> dict[str, Any] | None:
     """
     if _find(name):
         return None
-    from huggingface_hub import hf_hub_download
-
     _plan_download(name)
     with _explaining(name, has_begun=True):
-        path = Path(hf_hub_download(name, "config.json", tqdm_class=_progress_bar(lambda steps: None)))
-    return Checkpoint(name, path.parent).config
+        return Checkpoint(name, Path(_snapshot(name, ["config.json"]))).config
 
 
-def _find(name: str) -> Path | None:
+def _find(name: str, may_be_pickled: bool = False) -> Path | None:
     """The folder that `name` is, or the hub's cached copy of it."""
     folder = user_path(name)
     if os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
@@ -118,11 +116,15 @@ def _find(name: str) -> Path | None:
     if name.startswith((".", "/", "~")) or name.count("/") > 1 or "\\" in name:
         raise ModelError(f"There is no folder {name}. Give a model's folder, or its id on the hub (OWNER/NAME).")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read at import
-    return _cached(name)
+    return _cached(name, may_be_pickled)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.is_file())
 
 
 def _file_names(folder: Path) -> list[str]:
-    return [path.name for path in folder.glob("*") if path.is_file()]
+    return [path.name for path in _files(folder)]
 
 
 def _weights_among(names: Iterable[str]) -> list[str]:
@@ -131,11 +133,41 @@ def _weights_among(names: Iterable[str]) -> list[str]:
     return ["model.safetensors"] if "model.safetensors" in found else found
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_whole(folder: Path, may_be_pickled: bool = False) -> bool:
     names = _file_names(folder)
     weights = _weights_among(names)
     last = _WEIGHTS.fullmatch(weights[-1]) if weights else None
-    return last is not None and "config.json" in names and len(weights) >= int(last["shards"] or 1)
+    has_weights = len(weights) >= int(last["shards"] or 1) if last else may_be_pickled and _PICKLE in names
+    return has_weights and "config.json" in names
+
+
+def _unpickled(source: Checkpoint) -> Path:
+    """A copy in the cache, with the tensors of the pickle as safetensors."""
+
+    def convert(folder: Path) -> None:
+        torch = _torch_for(source.name)
+        from safetensors.torch import save_file
+
+        with progress.task(f"Converting {source.name} (once)"):
+            try:
+                loaded = torch.load(source.folder / _PICKLE, map_location="cpu", weights_only=True)
+                # Tied weights share their memory, which safetensors refuses.
+                tensors = {key: loaded.pop(key).contiguous().clone() for key in list(loaded)}
+            except Exception as error:  # it raises many kinds
+                raise source.damaged(_PICKLE, "it is damaged, or holds more than tensors") from error
+            save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
+        for file_name in _matching(_file_names(source.folder), _SETTINGS + _VOCABULARIES):
+            shutil.copyfile(source.folder / file_name, folder / file_name)
+
+    stamps = [(path.resolve(), path.stat().st_size, path.stat().st_mtime_ns) for path in _files(source.folder)]
+    return built_once(f"checkpoints/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}", convert)
+
+
+def _torch_for(name: str) -> Any:
+    torch = import_extra("torch", extra="torch", purpose=f"Reading the pickled weights of {name}")
+    if torch.__version__ < "2.10":  # it compares as a version; before then, a crafted file could get past weights_only
+        raise ModelError(f"The pickled weights of {name} are read safely only by torch 2.10 or later. Upgrade torch.")
+    return torch
 
 
 def _repository_folder(name: str) -> Path:
@@ -144,14 +176,16 @@ def _repository_folder(name: str) -> Path:
     return Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
 
 
-def _cached(name: str) -> Path | None:
+def _cached(name: str, may_be_pickled: bool) -> Path | None:
+    """The hub's client would take longer to import than all of this takes."""
     repository = _repository_folder(name)
     try:
         folder = repository / "snapshots" / (repository / "refs" / "main").read_text(encoding="utf-8").strip()
     except (OSError, ValueError):
         return None
     has_tokenizer = any((folder / file_name).is_file() for file_name in ("tokenizer.json", "vocab.txt"))
-    return folder if (has_tokenizer or _no_tokenizer_mark(folder).exists()) and _is_whole(folder) else None
+    has_tokenizer = has_tokenizer or _no_tokenizer_mark(folder).exists()
+    return folder if has_tokenizer and _is_whole(folder, may_be_pickled) else None
 
 
 def _no_tokenizer_mark(snapshot: Path) -> Path:
@@ -159,33 +193,49 @@ def _no_tokenizer_mark(snapshot: Path) -> Path:
     return snapshot.parent.parent / ".no_exist" / snapshot.name / "tokenizer.json"
 
 
-def _download(name: str) -> Path:
+def _download(name: str, may_be_pickled: bool) -> Path:
     from huggingface_hub import hf_hub_download
 
-    file_names, missing = _plan_download(name)
+    settings, weights, missing = _plan_download(name, may_be_pickled)
     if missing:
         cache = _repository_folder(name).parent
         progress.note(f"Downloading {name} ({_megabytes(missing)}) to {cache}. This happens once.")
     with _explaining(name, has_begun=True):
         with progress.task(f"Downloading {name} (MB)", round(missing / 1e6) or None) as advance:
-            bar = _progress_bar(advance)
-            paths = [Path(hf_hub_download(name, file_name, tqdm_class=bar)) for file_name in file_names]
-        folder = paths[-1].parent
-        if "tokenizer.json" not in file_names:
+            _snapshot(name, settings, advance)
+            # Last, so that they mark a whole download; and on this thread, where Ctrl-C reaches them.
+            folder = [Path(hf_hub_download(name, each, tqdm_class=_bar(advance))) for each in weights][-1].parent
+        if "tokenizer.json" not in settings:
             _no_tokenizer_mark(folder).parent.mkdir(parents=True, exist_ok=True)
             _no_tokenizer_mark(folder).touch()
     return folder
 
 
-def _plan_download(name: str) -> tuple[list[str], int]:
-    """The files to fetch, and how many of their bytes are still to come, which must fit on the disk."""
-    repository = _repository_folder(name)
+def _plan_download(name: str, may_be_pickled: bool = False) -> tuple[list[str], list[str], int]:
+    """The small files and the weights to fetch, and how many bytes are still to come, which must fit on the disk."""
+    from huggingface_hub import HfApi
+
     with _explaining(name, has_begun=False):
-        commit, sizes = _list_files(name)
-        folder = repository / "snapshots" / commit
-        missing = sum(size for file_name, size in sizes.items() if not (folder / file_name).is_file())
-        _make_room(name, repository, missing)
-    return list(sizes), missing
+        siblings = HfApi().model_info(name, timeout=30).siblings or ()
+    listed = [file.rfilename for file in siblings if "/" not in file.rfilename]
+    if not (weights := _weights_among(listed) or _matching(listed, [_PICKLE] if may_be_pickled else [])):
+        raise ModelError(f"{name} has no .safetensors weights on the hub. {_NO_PICKLES}")
+    if "config.json" not in listed:
+        raise ModelError(f"{name} has no config.json on the hub. Choose a model that transformers saved.")
+    if weights == [_PICKLE]:
+        _torch_for(name)
+    settings = _matching(listed, _SETTINGS if "tokenizer.json" in listed else _SETTINGS + _VOCABULARIES)
+    with _explaining(name, has_begun=True):
+        planned = _snapshot(name, settings + weights, dry_run=True)
+        missing = sum(file.file_size for file in planned if file.will_download)
+        _make_room(name, _repository_folder(name), missing)
+    return settings, weights, missing
+
+
+def _snapshot(name: str, file_names: list[str], advance: progress.Advance = lambda steps: None, **options: Any) -> Any:
+    from huggingface_hub import snapshot_download
+
+    return snapshot_download(name, allow_patterns=file_names, tqdm_class=_bar(advance), **options)
 
 
 @contextmanager
@@ -204,45 +254,8 @@ def _explaining(name: str, *, has_begun: bool) -> Iterator[None]:
         raise _hub_error(name, error, has_begun=has_begun) from error
 
 
-def _list_files(name: str) -> tuple[str, dict[str, int]]:
-    """The newest commit, and the size of each file to fetch. The weights are last, so they mark a whole download."""
-    from huggingface_hub import HfApi
-
-    info = HfApi().model_info(name, files_metadata=True, timeout=30)
-    listed = {file.rfilename: file.size for file in info.siblings or () if "/" not in file.rfilename}
-    if not (weights := _weights_among(listed)):
-        raise ModelError(f"{name} has no .safetensors weights on the hub. {_NO_PICKLES}")
-    if "config.json" not in listed:
-        raise ModelError(f"{name} has no config.json on the hub. Choose a model that transformers saved.")
-    vocabularies = _matching(listed, _VOCABULARIES)
-    sizes: dict[str, int] = {}
-    for file_name in _matching(listed, _SETTINGS) + vocabularies + weights:
-        is_spare = file_name in vocabularies and "tokenizer.json" in listed
-        if (size := listed[file_name] or _ask_size(name, file_name, is_spare=is_spare)) is not None:
-            sizes[file_name] = size
-    return info.sha or "", sizes
-
-
 def _matching(names: Iterable[str], patterns: Iterable[str]) -> list[str]:
     return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
-
-
-def _ask_size(name: str, file_name: str, *, is_spare: bool) -> int | None:
-    """A mirror may list no sizes, and list files that it does not hold. None for a spare one of those."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import HfHubHTTPError
-
-    try:
-        return get_hf_file_metadata(hf_hub_url(name, file_name), timeout=30).size or 0
-    except HfHubHTTPError as error:
-        if error.response.status_code != HTTPStatus.NOT_FOUND:
-            raise
-        if is_spare:
-            return None
-        raise DownloadError(
-            f"The hub lists {file_name} for {name}, but does not give it. Try again in a few minutes, or check "
-            "HF_ENDPOINT if it names a mirror."
-        ) from error
 
 
 def _make_room(name: str, repository: Path, size: int) -> None:
@@ -266,20 +279,23 @@ def _megabytes(size: int) -> str:
     return f"{size / 1e6:,.0f} MB" if size >= 1e6 else "under 1 MB"
 
 
-def _progress_bar(advance: progress.Advance) -> Any:
+def _bar(advance: progress.Advance) -> Any:
     """A class for the hub client to use in place of its own bars, which would draw over ours."""
     from huggingface_hub.utils.tqdm import tqdm
 
-    done = 0.0
+    shown = 0
 
     class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **{**options, "disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
-            nonlocal done
-            before, done = done, done + (n or 0) / 1e6
-            advance(round(done) - round(before))
+            """Several bars count the same bytes, so the furthest one is shown."""
+            nonlocal shown
+            self.n += n or 0
+            steps = max(round(self.n / 1e6) - shown, 0)
+            shown += steps
+            advance(steps)
 
     return Bar
 
@@ -294,7 +310,13 @@ def _hub_error(name: str, error: Exception, *, has_begun: bool) -> ModelError | 
             f"{name} is not on this machine, and HF_HUB_OFFLINE forbids downloading it. Unset that for the first "
             "use, or give the model's folder."
         )
-    status = getattr(getattr(error, "response", None), "status_code", None)
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    status = response.status_code if response else None
+    if response and has_begun and status == 404:
+        return DownloadError(
+            f"The hub lists {response.url.path.rpartition('/')[2]} for {name}, but does not give it. Try again in a "
+            "few minutes, or check HF_ENDPOINT if it names a mirror."
+        )
     if has_begun:
         return DownloadError(
             f"The download of {name} broke off ({f'HTTP {status}' if status else type(error).__name__}). Check the "

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import sys
 
 import pytest
 from support.documents import BRIDGE, CANAL, dump, dump_page, texts, write_folder, write_jsonl, write_parquet
@@ -8,7 +9,7 @@ from unfounded.corpus import add_corpus, open_corpus
 from unfounded.corpus.library import corpus_names
 from unfounded.corpus.readers import files, mediawiki_dump
 from unfounded.corpus.readers.wikitext import parse_wikitext
-from unfounded.errors import InputError
+from unfounded.errors import InputError, MissingExtraError
 from unfounded.languages import load_language
 
 
@@ -170,3 +171,10 @@ def test_a_dump_of_endless_small_pages_is_refused_before_any_is_parsed(tmp_path,
     reads = mediawiki_dump.read_dump(files.File(tmp_path / "d.xml.gz", "d.xml.gz"), files.ReadOptions(load_language()))
     with pytest.raises(InputError, match="expands to more than 200 times"):
         next(reads)
+
+
+def test_a_dump_names_its_extra_where_the_core_lacks_the_parser(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mwparserfromhell", None)
+    (tmp_path / "d.xml").write_bytes(dump(*PAGES))
+    with pytest.raises(MissingExtraError, match="needs the 'wiki' extra"):
+        open_corpus(tmp_path / "d.xml")

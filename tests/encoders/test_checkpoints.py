@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from support.documents import write_folder
 
 import unfounded
 from unfounded.encoders.nli import load_nli
@@ -141,6 +142,23 @@ def test_minicheck_flan_t5_weighs_the_tokens_of_0_and_1(tiny):
     assert load_nli(f"minicheck-flan-t5:{t5.folder}").infer(SOURCE, CLAIM).entailment == close_to(expected)
 
 
+@pytest.mark.parametrize(("preset", "name"), [("roberta", "roberta"), ("deberta", "deberta"), ("flan-t5", "t5")])
+def test_minicheck_loads_by_name_from_pickled_weights(tiny, tmp_path, monkeypatch, preset, name):
+    import torch
+    from huggingface_hub import constants
+
+    repository = tmp_path / f"models--{PRESETS[f'minicheck-{preset}'].repository.replace('/', '--')}"
+    snapshot = shutil.copytree(
+        tiny[name].folder, repository / "snapshots" / "c", ignore=lambda *_: ["model.safetensors"]
+    )
+    torch.save(tiny[name].model.state_dict(), snapshot / "pytorch_model.bin")
+    write_folder(repository, {"refs/main": "c"})
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
+    expected = load_nli(f"minicheck-{preset}:{tiny[name].folder}").infer(SOURCE, CLAIM).entailment
+    assert load_nli(f"minicheck-{preset}").infer(SOURCE, CLAIM).entailment == close_to(expected)
+
+
 def test_factcg_runs_without_torch(tiny, monkeypatch):
     question = f'Choose your answer: based on the paragraph above can we conclude that "{CLAIM}"?'
     logits = tiny["deberta"].logits(f"{SOURCE}\n\n{question}\n\nOPTIONS:\n- Yes\n- No\nI think the answer is ")
@@ -212,7 +230,7 @@ def test_a_separator_in_a_text_is_text(tiny):
 def test_a_presets_hub_id_selects_it(tiny, monkeypatch):
     checkpoints = {PRESETS["factcg"].repository: fetch(str(tiny["deberta"].folder))}
     expected = load_nli(f"factcg:{tiny['deberta'].folder}").infer(SOURCE, CLAIM)
-    monkeypatch.setattr("unfounded.encoders.presets.fetch", checkpoints.__getitem__)
+    monkeypatch.setattr("unfounded.encoders.presets.fetch", lambda name, **options: checkpoints[name])
     for name in ("factcg", "FactCG", "yaxili96/FactCG-DeBERTa-v3-Large"):
         assert load_nli(name).infer(SOURCE, CLAIM) == expected
 

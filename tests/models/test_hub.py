@@ -1,6 +1,7 @@
 """Downloads, against a hub on loopback."""
 
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import constants, file_download
+from safetensors.numpy import load_file
 
 from unfounded import progress
 from unfounded.errors import DownloadError, MissingExtraError, ModelError, StorageError
@@ -40,10 +42,13 @@ class Handler(BaseHTTPRequestHandler):
         hub.requests.append((self.command, self.path))
         if hub.status or "/owner/tiny" not in self.path:
             return self.reply(hub.status or 401, b"{}", {"X-Error-Code": hub.error_code})
-        if self.path.startswith("/api/"):
+        if "/tree/" in self.path:
             files = [
-                {"rfilename": name, "size": len(data) if hub.lists_sizes else None} for name, data in hub.files.items()
+                {"type": "file", "path": name, "size": len(data), "oid": COMMIT} for name, data in hub.files.items()
             ]
+            return self.reply(200, json.dumps(files).encode())
+        if self.path.startswith("/api/"):
+            files = [{"rfilename": name} for name in hub.files]
             return self.reply(200, json.dumps({"id": "owner/tiny", "sha": COMMIT, "siblings": files}).encode())
         name = self.path.rpartition("/")[2]
         if name == hub.lacks:
@@ -88,11 +93,12 @@ def screen():
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    vars(server).update(files=dict(FILES), requests=[], lists_sizes=True, cut=None, lacks=None, status=None)
+    vars(server).update(files=dict(FILES), requests=[], cut=None, lacks=None, status=None)
     server.error_code = "RepoNotFound"
     server.url, server.cache = f"http://127.0.0.1:{server.server_port}", tmp_path / "hub"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     point_at(server.url, monkeypatch)
+    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(server.cache))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
@@ -114,9 +120,7 @@ def fetch_in_new_process(hub, before=""):
     return subprocess.Popen([sys.executable, "-c", code], env=environment, text=True, **pipes)
 
 
-@pytest.mark.parametrize("lists_sizes", [True, False])
-def test_only_data_is_downloaded_and_the_notice_gives_its_size(hub, screen, lists_sizes):
-    hub.lists_sizes = lists_sizes
+def test_only_data_is_downloaded_and_the_notice_gives_its_size(hub, screen):
     checkpoint = fetch("owner/tiny")
     assert {path.name for path in checkpoint.folder.iterdir()} == {"config.json", "tokenizer.json", "model.safetensors"}
     assert checkpoint.weight_files[0].read_bytes() == FILES["model.safetensors"]
@@ -126,7 +130,7 @@ def test_only_data_is_downloaded_and_the_notice_gives_its_size(hub, screen, list
 
 
 def test_a_spare_vocabulary_that_a_mirror_lists_and_lacks_is_left_out(hub):
-    hub.files["spm.model"], hub.lacks, hub.lists_sizes = b"pieces", "spm.model", False
+    hub.files["spm.model"], hub.lacks = b"pieces", "spm.model"
     names = {path.name for path in fetch("owner/tiny").folder.iterdir()}
     assert names == {"config.json", "tokenizer.json", "model.safetensors"}
 
@@ -134,7 +138,7 @@ def test_a_spare_vocabulary_that_a_mirror_lists_and_lacks_is_left_out(hub):
 @pytest.mark.parametrize(("lacks", "left_out"), [("tokenizer.json", None), ("spm.model", "tokenizer.json")])
 def test_a_needed_file_that_a_mirror_lists_and_lacks_is_named(hub, lacks, left_out):
     hub.files = {name: data for name, data in FILES.items() if name != left_out} | {"spm.model": b"pieces"}
-    hub.lacks, hub.lists_sizes = lacks, False
+    hub.lacks = lacks
     with pytest.raises(DownloadError, match=f"lists {lacks} for owner/tiny, but does not give it"):
         fetch("owner/tiny")
 
@@ -158,7 +162,7 @@ def test_a_cut_download_is_never_used_and_the_rerun_fetches_only_the_rest(hub, s
     hub.requests.clear()
     assert fetch("owner/tiny").weight_files[0].read_bytes() == FILES["model.safetensors"]
     assert "(3 MB)" in screen.notes[-1]
-    assert ("GET", "/owner/tiny/resolve/main/tokenizer.json") not in hub.requests
+    assert downloaded(hub) == ["model.safetensors"]
 
 
 def test_what_a_killed_download_left_is_cleared_but_a_running_one_is_not(hub):
@@ -232,6 +236,48 @@ def test_pickled_weights_are_not_downloaded(hub):
     assert not [path for _, path in hub.requests if "/resolve/" in path]
 
 
+def pickled(hub, content):
+    import torch
+
+    torch.save(content, saved := io.BytesIO())
+    hub.files["pytorch_model.bin"] = saved.getvalue()
+    del hub.files["model.safetensors"]
+
+
+@pytest.mark.torch
+def test_a_presets_pickled_weights_are_converted_once_and_then_need_no_torch(hub, monkeypatch):
+    import torch
+
+    tied = torch.arange(6.0).reshape(2, 3)
+    pickled(hub, {"shared": tied, "head": tied, "turned": tied.T})
+    weights = load_file(fetch("owner/tiny", may_be_pickled=True).weight_files[0])
+    assert (weights["head"].tolist(), weights["turned"].tolist()) == (tied.tolist(), tied.T.tolist())
+    hub.requests.clear()
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert fetch("owner/tiny", may_be_pickled=True).config == {"model_type": "llama"}
+    assert not hub.requests
+
+
+@pytest.mark.torch
+def test_a_pickle_that_holds_code_is_refused_unrun(hub, tmp_path):
+    class Code:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    pickled(hub, {"weight": Code()})
+    with pytest.raises(ModelError, match="holds more than tensors"):
+        fetch("owner/tiny", may_be_pickled=True)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_pickled_weights_ask_for_torch_before_they_are_downloaded(hub, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    del hub.files["model.safetensors"]
+    with pytest.raises(MissingExtraError, match="'torch' extra"):
+        fetch("owner/tiny", may_be_pickled=True)
+    assert not downloaded(hub)
+
+
 def test_no_network_on_first_use(hub, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -250,7 +296,7 @@ def test_a_disk_without_room_is_found_before_the_download(hub, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1_000_000))
     with pytest.raises(StorageError, match=r"disk is full: owner/tiny \(4 MB\).*HF_HOME"):
         fetch("owner/tiny")
-    assert not [path for _, path in hub.requests if "/resolve/" in path]
+    assert not downloaded(hub)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")

@@ -78,7 +78,7 @@ def resolve(name: str) -> tuple[Checkpoint, Preset | None]:
     prefix, _, weights = name.partition(":")
     for short_name, preset in PRESETS.items():
         if prefix.lower() in (short_name, preset.repository.lower()):
-            checkpoint = replace(fetch(weights or preset.repository), name=name)
+            checkpoint = replace(fetch(weights or preset.repository, may_be_pickled=True), name=name)
             if not has_head(checkpoint, preset.head):
                 raise ModelError(
                     f"{name} is not built as {preset.repository} is: it is a {_architecture(checkpoint)}. "
