@@ -3,19 +3,17 @@
     python scripts/local_generation.py QUESTIONS.jsonl [--model HUB_ID] [--only speed|precision]
 
 QUESTIONS is any table with a `question` column. Speed is compared with asking one question at a time. Precision is
-compared with float32: both read the float32 model's replies, and predict each next token.
+compared with float32: both reply greedily to 32 of them.
 """
 
 import argparse
 import asyncio
 import time
 
-import numpy as np
-
 from unfounded import hub, loop
 from unfounded.models import Message, Model, ModelOptions, Sampling, load_model
-from unfounded.models.convert import converted
-from unfounded.models.ct2 import import_ctranslate2
+from unfounded.models.batching import Decoding, Job
+from unfounded.models.decoder import DecoderEngine
 from unfounded.models.prompting import Prompter
 from unfounded.tables import TableRow, read_table
 
@@ -37,22 +35,14 @@ async def report_speed(name: str, questions: list[str]) -> None:
 def report_precision(name: str, questions: list[str]) -> None:
     checkpoint = hub.fetch(name)
     prompter = Prompter(checkpoint)
-    prompts = [[str(token) for token in prompter.encode([Message("user", question)])] for question in questions]
-    replies, log_probabilities = [], []
-    for int8 in (False, True):
-        generator = import_ctranslate2().Generator(str(converted(checkpoint, int8=int8)), intra_threads=1)
-        replies = replies or generator.generate_batch(
-            prompts, max_length=20, end_token=sorted(prompter.end_tokens), include_prompt_in_result=False
-        )
-        rows = []
-        for prompt, reply in zip(prompts, replies, strict=True):
-            predictions = np.array(generator.forward_batch([prompt + reply.sequences[0]], return_log_probs=True))
-            rows.append(predictions[0, len(prompt) - 1 : -1])
-        log_probabilities.append(np.concatenate(rows))
-    exact, rounded = log_probabilities
-    agreement = (exact.argmax(axis=1) == rounded.argmax(axis=1)).mean()
-    divergence = (np.exp(exact) * (exact - rounded)).sum(axis=1).mean()
-    print(f"int8 picks float32's token at {agreement:.1%} of {len(exact)} places; mean KL {divergence:.3f} nats.")
+    exact, rounded = (DecoderEngine(checkpoint, prompter, int8=int8) for int8 in (False, True))
+    replies = []
+    for engine in (exact, rounded):
+        jobs = [Job(prompter.encode([Message("user", question)]), Decoding(20)) for question in questions]
+        engine.run(jobs)
+        replies.append([job.outcome.result() for job in jobs])
+    changed = sum(one != other for one, other in zip(*replies, strict=True))
+    print(f"int8 changes {changed} of {len(questions)} replies within 20 tokens.")
 
 
 def main() -> None:
@@ -66,7 +56,7 @@ def main() -> None:
     if arguments.only != "precision":
         asyncio.run(report_speed(arguments.model, questions[:128]))
     if arguments.only != "speed":
-        report_precision(arguments.model, questions[:16])
+        report_precision(arguments.model, questions[:32])
 
 
 if __name__ == "__main__":

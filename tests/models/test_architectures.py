@@ -5,9 +5,13 @@ import json
 
 import pytest
 
+from unfounded.encoders.runtime import use_int8
 from unfounded.errors import ModelError
-from unfounded.models import Sampling, load_model
+from unfounded.hub import fetch
+from unfounded.models import ModelOptions, Sampling, load_model
 from unfounded.models.convert import can_convert
+from unfounded.models.decoder import can_decode
+from unfounded.models.likelihood import Likelihood
 
 pytestmark = pytest.mark.torch
 
@@ -88,7 +92,66 @@ async def test_a_batch_gives_what_transformers_gives_one_by_one(tmp_path, case):
     replies = await asyncio.gather(*(model.ask(words(prompt), Sampling(max_tokens=12)) for prompt in PROMPTS))
     assert [reply.text for reply in replies] == expected
     assert len(set(" ".join(expected).split())) > 3
-    assert can_convert(json.loads((tmp_path / "config.json").read_text())) == is_converted
+    config = json.loads((tmp_path / "config.json").read_text())
+    assert (can_decode(config) or can_convert(config)) == is_converted
+
+
+async def test_a_prompt_and_a_reply_longer_than_a_pass_give_what_transformers_gives(tmp_path):
+    import torch
+
+    reference = save_random_model(tmp_path, "llama", {**DECODER, "max_position_embeddings": 1024})
+    (tmp_path / "generation_config.json").unlink()
+    config = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(config | {"eos_token_id": None}))
+    prompt = [2 + number * 7 % 290 for number in range(300)]
+
+    reply = await load_model(f"local:{tmp_path}").ask(words(prompt), Sampling(max_tokens=300, logprobs=0))
+
+    written = [int(word[1:]) for word in reply.text.split()]
+    odds = reference(torch.tensor([prompt + written])).logits[0, 299:-1].log_softmax(-1)
+    expected = pytest.approx(odds.max(-1).values.tolist(), abs=0.01)
+    assert [token.logprob for token in reply.tokens] == expected
+    assert len(written) == 300
+    assert Likelihood(fetch(str(tmp_path))).logprobs(words(prompt), reply.text) == expected
+
+
+@pytest.mark.parametrize("case", ["llama", "t5", "gpt2"])
+async def test_a_seed_gives_the_same_samples_alone_and_in_a_batch(tmp_path, case):
+    save_random_model(tmp_path, *CASES[case][:2])
+
+    async def samples(concurrency, **settings):
+        model = load_model(f"local:{tmp_path}", ModelOptions(concurrency=concurrency))
+        asks = [(words(prompt), Sampling(seed=seed, max_tokens=8, **settings)) for prompt in PROMPTS for seed in (1, 2)]
+        return [reply.text for reply in await asyncio.gather(*(model.ask(*ask) for ask in asks))]
+
+    together = await samples(6, temperature=3, top_p=0.9)
+    assert together == await samples(1, temperature=3, top_p=0.9)
+    assert len(set(together)) == 6
+    assert await samples(6, temperature=3, top_p=1e-6) == await samples(6, temperature=0)
+
+
+@pytest.mark.parametrize("case", ["llama", "gpt2"])
+async def test_samples_follow_the_models_odds(tmp_path, case):
+    import torch
+
+    reference = save_random_model(tmp_path, *CASES[case][:2])
+    odds = (reference(torch.tensor([PROMPTS[0]])).logits[0, -1] / 0.7).softmax(-1)
+    model = load_model(f"local:{tmp_path}")
+    asks = [model.ask(words(PROMPTS[0]), Sampling(0.7, max_tokens=1, seed=seed)) for seed in range(500)]
+
+    drawn = [reply.text for reply in await asyncio.gather(*asks)]
+
+    for share, token in zip(*odds.topk(3), strict=True):
+        assert drawn.count(f"w{token}") / 500 == pytest.approx(share.item(), abs=0.06)
+
+
+@pytest.mark.parametrize("asked", ["", "auto", "int8"])
+async def test_8_bits_are_used_only_when_asked_for(tmp_path, monkeypatch, asked):
+    save_random_model(tmp_path, *CASES["llama"][:2])
+    monkeypatch.setenv("UNFOUNDED_PRECISION", asked)
+    model, sampling = load_model(f"local:{tmp_path}"), Sampling(max_tokens=2)
+    assert (await model.ask("w5 w9", sampling)).output_tokens == 2
+    assert model.sent(sampling)["precision"] == ("int8" if asked == "int8" and use_int8() else "float32")
 
 
 @pytest.mark.parametrize("case", ["llama", "gpt2"])

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from unfounded.errors import MissingExtraError, ModelError
+from unfounded.errors import InputError, MissingExtraError, ModelError
 from unfounded.hub import fetch
-from unfounded.models import CallStore, Message, ModelOptions, Sampling, load_model
-from unfounded.models.ct2 import Ct2Engine
+from unfounded.models import CallStore, Manner, Message, ModelOptions, Sampling, load_model
+from unfounded.models.decoder import DecoderEngine
 from unfounded.models.prompting import Prompter
 from unfounded.models.seq2seq import load_seq2seq
 
@@ -42,8 +42,8 @@ def edited(tmp_path):
 
 
 async def test_waiting_prompts_are_batched_and_each_gets_its_own_answer(chat, monkeypatch):
-    sizes, run = [], Ct2Engine.run
-    monkeypatch.setattr(Ct2Engine, "run", lambda self, batch: (sizes.append(len(batch)), run(self, batch)))
+    sizes, run = [], DecoderEngine.run
+    monkeypatch.setattr(DecoderEngine, "run", lambda self, batch: (sizes.append(len(batch)), run(self, batch)))
     capitals = {"France": "Paris", "Japan": "Tokyo", "the Republic of Italy": "Rome", "Spain": "Madrid", "Peru": "Lima"}
     asks = [chat.ask(f"What is the capital of {country}?", Sampling(max_tokens=14)) for country in capitals]
     for reply, capital in zip(await asyncio.gather(*asks), capitals.values(), strict=True):
@@ -62,10 +62,13 @@ async def test_a_reply_that_ends_and_one_that_is_cut(chat):
     assert await chat.ask(prompt, Sampling(max_tokens=whole.output_tokens)) == whole
 
 
-async def test_sampling_varies_and_claims_no_seed(chat):
-    sampling = Sampling(temperature=2, max_tokens=4, seed=1)
-    assert len({reply.text for reply in await asyncio.gather(*(chat.ask("Hello", sampling) for _ in range(8)))}) > 2
-    assert chat.sent(sampling).keys() == {"temperature", "top_p", "max_tokens", "precision"}
+async def test_sampling_varies_unless_it_has_a_seed(chat):
+    free, seeded = Sampling(temperature=2, max_tokens=4), Sampling(temperature=2, max_tokens=4, seed=1, logprobs=0)
+    assert len({reply.text for reply in await asyncio.gather(*(chat.ask("Hello", free) for _ in range(8)))}) > 2
+    alone = await chat.ask("Hello", seeded)
+    together = await asyncio.gather(*(chat.ask(prompt, seeded) for prompt in ["Hello", QUESTION, "Hi there"] * 3))
+    assert together[0] == alone  # to the last bit of its log-probabilities
+    assert (chat.sent(seeded)["seed"], chat.sent(seeded)["precision"]) == (1, "float32")
 
 
 async def test_a_prompt_that_is_too_long_fails_and_is_not_cut(chat):
@@ -127,7 +130,19 @@ def test_a_template_without_a_system_role_gets_it_in_the_first_turn(edited):
 
 def test_reasoning_that_the_template_opens_is_marked(edited):
     prompter = Prompter(fetch(edited("{{ messages[0].content }}<think>\n\n")))
-    assert prompter.decode(prompter.encode_reply("Maybe Lyon")) == "<think>Maybe Lyon"
+    assert prompter.reply_opening() == "<think>"
+
+
+async def test_an_effort_goes_to_the_template_or_is_refused(chat, edited):
+    template = "{{ messages[0].content }}{% if enable_thinking is not false %}<think>{% endif %}"
+    thinker, sampling = f"local:{edited(template, max_position_embeddings=12)}", Sampling(max_tokens=2)
+    plain = ModelOptions(manner=Manner(effort="none"))
+    assert (await load_model(thinker).ask("Paris is", sampling)).text == ""
+    assert (await load_model(thinker, plain).ask("Paris is", sampling)).text
+    with pytest.raises(ModelError, match="no setting for thinking"):
+        await load_model(chat, plain).ask("a")
+    with pytest.raises(InputError, match="only param"):
+        load_model(chat, ModelOptions(manner=Manner(params={"top_k": 5})))
 
 
 def test_tags_of_reasoning_are_shown_even_if_they_are_special_tokens(edited, tmp_path):

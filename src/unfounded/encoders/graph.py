@@ -68,17 +68,26 @@ class Graph:
         self._inputs: list[onnx.ValueInfoProto] = []
         self._quantised: dict[str, tuple[str, str]] = {}
 
-    def input(self, name: str) -> str:
-        """An integer per token."""
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, ["tokens"]))
+    def input(self, name: str, per: str = "tokens") -> str:
+        """An integer for each of the `per`."""
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, [per]))
+        return name
+
+    def floats(self, name: str, rank: int) -> str:
+        """An input of any size."""
+        self._inputs.append(helper.make_tensor_value_info(name, FLOAT, [None] * rank))
         return name
 
     def op(self, kind: str, *inputs: str | ArrayLike, domain: str = "", **attributes: Any) -> str:
         """Any operator with one output. An input that is not a name becomes a constant."""
-        result = f"{kind}_{len(self._nodes)}"
+        return self.ops(1, kind, *inputs, domain=domain, **attributes)[0]
+
+    def ops(self, count: int, kind: str, *inputs: str | ArrayLike, domain: str = "", **attributes: Any) -> list[str]:
+        """The same, with `count` outputs."""
+        results = [f"{kind}_{len(self._nodes)}" + "+" * number for number in range(count)]
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        self._nodes.append(helper.make_node(kind, names, [result], domain=domain, **attributes))
-        return result
+        self._nodes.append(helper.make_node(kind, names, results, domain=domain, **attributes))
+        return results
 
     def constant(self, value: ArrayLike) -> str:
         array = np.asarray(value)
@@ -121,10 +130,10 @@ class Graph:
 
     def linear(self, x: str, name: str, *, exact: bool = False) -> str:
         """The layer `name`. `exact` keeps it in full precision in an 8-bit graph."""
-        weight, bias = self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"]
-        if exact or not self._int8 or len(weight) % _MIXED_CHANNELS:
-            return self.op("Add", self.op("MatMul", x, weight), bias)
-        return self.op("Add", self._int8_product(x, weight), bias)
+        weight = self.weights[f"{name}.weight"].T
+        is_exact = exact or not self._int8 or len(weight) % _MIXED_CHANNELS
+        product = self.op("MatMul", x, weight) if is_exact else self._int8_product(x, weight)
+        return self.op("Add", product, self.weights[f"{name}.bias"]) if f"{name}.bias" in self.weights else product
 
     def save(self, outputs: Mapping[str, str]) -> None:
         """Write `model.onnx`, with `outputs` under the given names."""

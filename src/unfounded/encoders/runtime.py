@@ -38,7 +38,9 @@ _starting_workers = threading.Lock()
 class Encoder:
     """A checkpoint's graph, built by `build` on first use and cached under `kind`. Safe across threads."""
 
-    def __init__(self, checkpoint: Checkpoint, kind: str, build: Build, *, int8: bool = False) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, kind: str, build: Build, *, int8: bool = False, threads: int = 1
+    ) -> None:
         def write(folder: Path) -> None:
             from unfounded.encoders.graph import Graph, Weights
 
@@ -49,14 +51,14 @@ class Encoder:
         name = f"encoders/{kind}-{checkpoint.edition}-{'int8' if int8 else 'fp32'}-v{_GRAPH_FORMAT}"
         folder = built_once(name, write)
         try:
-            self._session = _open_session(str(folder / "model.onnx"))
+            self.session = _open_session(str(folder / "model.onnx"), threads)
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError(f"Cannot load {checkpoint.name}: {error}. Delete {folder} to have it rebuilt.") from error
 
     def run(self, outputs: Sequence[str], **inputs: Sequence[int]) -> list[Floats]:
         """Blocks; call it through `in_worker`."""
         feed = {name: np.asarray(values, np.int64) for name, values in inputs.items()}
-        return list(self._session.run(list(outputs), feed))
+        return list(self.session.run(list(outputs), feed))
 
 
 async def in_worker(work: Callable[..., Value], *arguments: Any) -> Value:
@@ -109,9 +111,9 @@ def encodable(text: str) -> str:
 def use_int8() -> bool:
     """Whether to compute in 8 bits: `UNFOUNDED_PRECISION`, or else wherever this CPU does it exactly."""
     wanted = os.environ.get("UNFOUNDED_PRECISION") or "auto"
-    if wanted not in ("auto", "fp32"):
-        raise InputError(f"UNFOUNDED_PRECISION is {wanted!r}. Set it to auto or fp32.")
-    return wanted == "auto" and _multiplies_int8_exactly()
+    if wanted not in ("auto", "fp32", "int8"):
+        raise InputError(f"UNFOUNDED_PRECISION is {wanted!r}. Set it to auto, fp32 or int8.")
+    return wanted != "fp32" and _multiplies_int8_exactly()
 
 
 @cache
@@ -140,12 +142,13 @@ def _workers(process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_count(), thread_name_prefix="unfounded-encoder")
 
 
-def _open_session(path: str) -> Any:
+def _open_session(path: str, threads: int = 1) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; the API's switch comes too late
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it would keep a plan for every length seen
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -152,7 +152,7 @@ class Perplexity(Yardstick):
     takes_checkpoint = True
 
     def _load(self, checkpoint: str | None) -> dict[str, str]:
-        from unfounded.models.likelihood import load_likelihood  # loads ctranslate2
+        from unfounded.models.likelihood import load_likelihood  # loads onnxruntime
 
         if not (name := checkpoint or self._language.perplexity_checkpoint):
             raise InputError(

@@ -4,6 +4,7 @@ import asyncio
 import atexit
 import math
 import os
+import random
 import threading
 import time
 from collections.abc import Sequence
@@ -16,6 +17,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unfounded.errors import ModelError
+
+MOST_WORKERS = 4
 
 # A batch is made once no prompt has come for this long, or at the latest after the longer time.
 _LULL_SECONDS = 0.02
@@ -44,7 +47,8 @@ class Odds(NamedTuple):
         scores = np.asarray(logits, np.float32).ravel()
         logprobs = scores - scores.max()
         logprobs -= np.log(np.exp(logprobs).sum())
-        likeliest = sorted(np.argpartition(-logprobs, count)[:count].tolist(), key=lambda other: -logprobs[other])
+        best = np.argpartition(-logprobs, count)[:count].tolist() if count else []
+        likeliest = sorted(best, key=lambda other: -logprobs[other])
         return cls(float(logprobs[token]), [(other, float(logprobs[other])) for other in likeliest])
 
 
@@ -53,11 +57,13 @@ class Job:
     """One prompt, and the tokens that its reply must begin with. The outcome holds the end token, if one came.
 
     Where its decoding asks for log-probabilities, the engine adds each token's to `odds` before it finishes the job.
+    It samples from `chance` alone.
     """
 
     tokens: list[int]
     decoding: Decoding
     prefix: list[int] = field(default_factory=list)
+    chance: random.Random = field(default_factory=random.Random)
     odds: list[Odds] = field(default_factory=list)
     outcome: Future[list[int]] = field(default_factory=Future)
 

@@ -1,4 +1,4 @@
-"""From a checkpoint's safetensors to ctranslate2's format, without torch.
+"""From a T5 checkpoint's safetensors to ctranslate2's format, without torch.
 
 Each token is named by its id, so that any tokenizer will do.
 """
@@ -16,24 +16,14 @@ from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 
 _FORMAT = 1  # raise it when a conversion changes, so that cached ones are made again
-_LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
 T5_FAMILY = ("t5", "mt5")
 _T5_ACTIVATIONS = {"relu": "RELU", "gated-gelu": "GELUTanh"}
 
 
 def can_convert(config: dict[str, Any]) -> bool:
     """Whether ctranslate2 would compute this very model. In doubt it is left to transformers."""
-    if config.get("quantization_config"):
-        return False
-    if config.get("model_type") in T5_FAMILY:
-        return _t5_feed_forward(config) in _T5_ACTIVATIONS
-    return (
-        config.get("model_type") in _LLAMA_FAMILY
-        and config.get("hidden_act", "silu") == "silu"
-        and _rope(config)["rope_type"] in ("default", "llama3")
-        and _rope(config).get("partial_rotary_factor", 1) == 1
-        and not (config.get("sliding_window") and config.get("use_sliding_window", True))
-    )
+    is_t5 = config.get("model_type") in T5_FAMILY and not config.get("quantization_config")
+    return is_t5 and _t5_feed_forward(config) in _T5_ACTIVATIONS
 
 
 def converted(checkpoint: Checkpoint, *, int8: bool) -> Path:
@@ -42,7 +32,7 @@ def converted(checkpoint: Checkpoint, *, int8: bool) -> Path:
     def write(folder: Path) -> None:
         converter = _Converter(checkpoint, int8=int8)
         try:
-            spec = converter.t5() if checkpoint.config["model_type"] in T5_FAMILY else converter.llama()
+            spec = converter.t5()
         except (KeyError, TypeError, ValueError) as error:
             raise checkpoint.damaged("config.json", f"a setting is missing or wrong ({error})") from error
         with progress.task(f"Saving the converted {checkpoint.name}"):
@@ -59,56 +49,6 @@ class _Converter:
         self._config = checkpoint.config
         self._weights = Weights(checkpoint)
         self._int8 = int8
-
-    def llama(self) -> Any:
-        from ctranslate2 import specs
-
-        config, rope = self._config, _rope(self._config)
-        heads = config["num_attention_heads"]
-        key_heads = config.get("num_key_value_heads") or heads
-        head_width = config.get("head_dim") or config["hidden_size"] // heads
-        is_llama3 = rope["rope_type"] == "llama3"
-        has_head_norms = config["model_type"] == "qwen3"
-        spec = specs.TransformerDecoderModelSpec.from_config(
-            config["num_hidden_layers"],
-            heads,
-            activation=specs.Activation.SWISH,
-            ffn_glu=True,
-            rms_norm=True,
-            rotary_dim=head_width,
-            rotary_interleave=False,
-            rotary_base=rope["rope_theta"],
-            rotary_scaling_type=specs.RotaryScalingType.Llama3 if is_llama3 else None,
-            rotary_scaling_factor=rope["factor"] if is_llama3 else 1,
-            original_max_position_embeddings=rope["original_max_position_embeddings"] if is_llama3 else 0,
-            num_heads_kv=None if key_heads == heads else key_heads,
-            head_dim=head_width,
-            qk_norm=has_head_norms,
-        )
-        decoder = spec.decoder
-        decoder.scale_embeddings = False
-        self._matrix(decoder.embeddings, "model.embed_tokens")
-        self._matrix(decoder.projection, self._head("model.embed_tokens", tied=config.get("tie_word_embeddings")))
-        self._norm(decoder.layer_norm, "model.norm")
-        for number, layer in self._counted(decoder.layer):
-            at, attention = f"model.layers.{number}", layer.self_attention
-            self._norm(attention.layer_norm, f"{at}.input_layernorm")
-            self._matrix(attention.linear[0], *(f"{at}.self_attn.{part}_proj" for part in "qkv"))
-            self._matrix(attention.linear[1], f"{at}.self_attn.o_proj")
-            if has_head_norms:
-                self._norm(attention.q_norm, f"{at}.self_attn.q_norm")
-                self._norm(attention.k_norm, f"{at}.self_attn.k_norm")
-            if is_llama3:
-                attention.rotary_low_freq_factor = float(rope["low_freq_factor"])
-                attention.rotary_high_freq_factor = float(rope["high_freq_factor"])
-            self._norm(layer.ffn.layer_norm, f"{at}.post_attention_layernorm")
-            self._matrix(layer.ffn.linear_0, f"{at}.mlp.gate_proj")
-            self._matrix(layer.ffn.linear_0_noact, f"{at}.mlp.up_proj")
-            self._matrix(layer.ffn.linear_1, f"{at}.mlp.down_proj")
-        spec.register_vocabulary(_token_names(decoder))
-        spec.config.bos_token = spec.config.eos_token = spec.config.unk_token = "0"  # each call names its end tokens
-        spec.config.layer_norm_epsilon = config.get("rms_norm_eps", 1e-6)
-        return spec
 
     def t5(self) -> Any:
         from ctranslate2 import specs
@@ -182,8 +122,6 @@ class _Converter:
     def _matrix(self, spec: Any, *names: str) -> None:
         """Stack the layers `names` into one. Each is quantised at once, so the model is never whole in 32 bits."""
         spec.weight = np.concatenate([self._weights[f"{name}.weight"] for name in names])
-        if f"{names[0]}.bias" in self._weights:
-            spec.bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
         if self._int8:
             spec.weight_scale = 127 / np.maximum(np.abs(spec.weight).max(axis=1), np.float32(1e-12))
             spec.weight = np.rint(spec.weight * spec.weight_scale[:, None]).astype(np.int8)
@@ -195,9 +133,3 @@ def _token_names(decoder: Any) -> list[str]:
 
 def _t5_feed_forward(config: dict[str, Any]) -> str:
     return str(config.get("feed_forward_proj", "relu" if config["model_type"] == "t5" else "gated-gelu"))
-
-
-def _rope(config: dict[str, Any]) -> dict[str, Any]:
-    """The rotary settings, from either the old layout of config.json or the new."""
-    given = config.get("rope_parameters") or config.get("rope_scaling") or {}
-    return {"rope_theta": config.get("rope_theta", 10_000), "rope_type": given.get("type", "default"), **given}

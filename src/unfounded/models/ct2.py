@@ -1,22 +1,24 @@
-"""Generation on a CPU with ctranslate2."""
+"""The T5 family on a CPU, with ctranslate2."""
 
 import os
+import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
-from unfounded.models.batching import Job, Odds
+from unfounded.models.batching import MOST_WORKERS, Job, Odds
 from unfounded.models.convert import converted
 from unfounded.models.prompting import Prompter
 
-_MOST_WORKERS = 4
 _PROMPT_TOKENS_A_BATCH = 4096  # reading them cannot be interrupted
-_WIDEST_SPREAD = 64  # what a prompt has beyond the shortest in its batch is fed in a token at a time
+_WIDEST_SPREAD = 64  # the shorter prompts of a batch are padded
 _CACHE_BYTES = 2.4e9  # for all workers, if every reply runs to its limit
+_sampling = threading.Lock()  # there is one seed for the whole process
 
 
 def import_ctranslate2() -> Any:
@@ -35,14 +37,14 @@ class Ct2Engine:
     def __init__(self, checkpoint: Checkpoint, prompter: Prompter, *, int8: bool) -> None:
         ctranslate2 = import_ctranslate2()
         self.name = checkpoint.name
-        self.workers = min(thread_count(), _MOST_WORKERS)
+        self.workers = min(thread_count(), MOST_WORKERS)
         self._prompter = prompter
         folder = converted(checkpoint, int8=int8)
         weight_bytes = sum(path.stat().st_size for path in checkpoint.weight_files)
         cache_bytes = max(_CACHE_BYTES, weight_bytes / 2) / self.workers
         self._cached_tokens_a_batch = cache_bytes / _cache_bytes_a_token(checkpoint.config)
         try:
-            self._model = (ctranslate2.Translator if prompter.is_seq2seq else ctranslate2.Generator)(
+            self._model = ctranslate2.Translator(
                 str(folder),
                 compute_type="int8" if int8 else "float32",
                 inter_threads=self.workers,
@@ -52,11 +54,12 @@ class Ct2Engine:
             raise ModelError(f"Cannot load {self.name}: {error}. Delete {folder} to have it rebuilt.") from error
 
     def fits(self, batch: Sequence[Job]) -> bool:
-        if batch[0].decoding.logprobs:  # in a batch, ctranslate2 hands a row the logits of another row, or none
+        # In a batch, ctranslate2 hands a row the logits of another row, or none, and all rows share one seed.
+        if batch[0].decoding.logprobs or batch[0].decoding.temperature:
             return False
         lengths = [len(job.tokens) for job in batch]
         return (
-            sum(lengths) - len(batch) * len(self._prompter.opening) <= _PROMPT_TOKENS_A_BATCH
+            sum(lengths) <= _PROMPT_TOKENS_A_BATCH
             and len(batch) * (max(lengths) + batch[0].decoding.max_tokens) <= self._cached_tokens_a_batch
             and max(lengths) - min(lengths) <= _WIDEST_SPREAD
         )
@@ -73,29 +76,14 @@ class Ct2Engine:
         if decoding.logprobs is not None:  # it keeps all the logits that it shows, so ask only when they are needed
             options["return_logits_vocab" if decoding.logprobs else "return_scores"] = True
         callback = weakref.ref(options["callback"])
-        outputs = self._translate(batch, options) if self._prompter.is_seq2seq else self._continue(batch, options)
+        with _sampling if decoding.temperature else nullcontext():
+            if decoding.temperature:
+                import_ctranslate2().set_random_seed(batch[0].chance.getrandbits(31))
+            outputs = self._translate(batch, options)
         for job, tokens in zip(batch, outputs, strict=True):
             job.finish(tokens)
         options.clear()
         _wait_until_freed(callback)
-
-    def score(self, tokens: Sequence[int]) -> list[float]:
-        """A causal model's log-probability of each token after the first."""
-        return list(self._model.score_batch([_names(tokens)], max_input_length=0)[0].log_probs)
-
-    def _continue(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
-        # The template's opening, often longer than a question, is computed once and kept.
-        opening = self._prompter.opening
-        if not all(job.tokens[: len(opening)] == opening and len(job.tokens) > len(opening) for job in batch):
-            opening = []
-        results = self._model.generate_batch(
-            [_names(job.tokens[len(opening) :]) for job in batch],
-            static_prompt=_names(opening) or None,
-            include_prompt_in_result=False,
-            max_length=batch[0].decoding.max_tokens,
-            **options,
-        )
-        return [result.sequences_ids[0] for result in results]
 
     def _translate(self, batch: Sequence[Job], options: dict[str, Any]) -> list[list[int]]:
         results = self._model.translate_batch(
@@ -137,8 +125,5 @@ def _names(tokens: Sequence[int]) -> list[str]:
 
 
 def _cache_bytes_a_token(config: dict[str, Any]) -> float:
-    """A key and a value in 32 bits for each head of each layer, even where heads share them."""
-    if "d_model" in config:
-        return float(8 * config["num_layers"] * config["d_model"])
-    heads = config["num_attention_heads"]
-    return float(8 * config["num_hidden_layers"] * heads * (config.get("head_dim") or config["hidden_size"] / heads))
+    """A key and a value in 32 bits for each layer."""
+    return float(8 * config["num_layers"] * config["d_model"])

@@ -6,11 +6,10 @@ from unfounded import hub
 from unfounded.encoders.runtime import use_int8
 from unfounded.errors import ModelError
 from unfounded.models.chat import well_formed
-from unfounded.models.convert import can_convert
-from unfounded.models.ct2 import Ct2Engine
+from unfounded.models.decoder import DecoderEngine, can_decode
 from unfounded.models.prompting import Prompter
 
-_MOST_TOKENS = 2048  # the logits of all of them are held at once
+_MOST_TOKENS = 2048
 
 
 class Likelihood:
@@ -19,12 +18,12 @@ class Likelihood:
     def __init__(self, checkpoint: hub.Checkpoint) -> None:
         self.checkpoint = checkpoint
         self._prompter = Prompter(checkpoint)
-        if self._prompter.is_seq2seq or not can_convert(checkpoint.config):
+        if not can_decode(checkpoint.config):
             raise ModelError(
                 f"{checkpoint.name} cannot score a text. Choose a causal language model that runs without the torch "
                 "extra, such as HuggingFaceTB/SmolLM2-135M-Instruct."
             )
-        self._engine = Ct2Engine(checkpoint, self._prompter, int8=use_int8())
+        self._engine = DecoderEngine(checkpoint, self._prompter, int8=use_int8())
 
     def logprobs(self, before: str, text: str) -> list[float]:
         """Blocks. One for each token of `text`. A long text is read in parts, each after what fits of `before`."""

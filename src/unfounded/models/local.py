@@ -1,6 +1,7 @@
 """`local:`, a checkpoint that runs in this process."""
 
 import os
+import random
 from collections.abc import Set
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -14,6 +15,8 @@ from unfounded.models.batching import Batcher, Decoding, Engine, Job
 from unfounded.models.chat import Reply, Sampling, Token
 from unfounded.models.convert import can_convert
 from unfounded.models.ct2 import Ct2Engine, import_ctranslate2
+from unfounded.models.decoder import DecoderEngine, can_decode
+from unfounded.models.manner import Manner
 from unfounded.models.options import ModelOptions
 from unfounded.models.prompting import Prompter
 from unfounded.models.provider import TRUNCATED, Provider, Request
@@ -21,6 +24,7 @@ from unfounded.models.threads import SharedWork, in_thread
 from unfounded.models.torch_engine import TorchEngine
 
 _DEFAULT_MAX_TOKENS = 1024
+_VARIABLES = "chat_template_kwargs"  # as vLLM and llama.cpp call them
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class _Plan:
 
     checkpoint: hub.Checkpoint
     prompter: Prompter
-    device: str | None  # None for ctranslate2
+    device: str | None  # None where it runs without torch
     precision: str
 
 
@@ -56,8 +60,15 @@ class LocalProvider(Provider):
         plan = await self._plan.result()
         return f"{self.name}#{plan.checkpoint.edition}-{plan.prompter.fingerprint}-{plan.precision}"
 
+    def require(self, manner: Manner) -> None:
+        if manner.params.keys() - {_VARIABLES} or not isinstance(manner.params.get(_VARIABLES, {}), dict):
+            raise InputError(f"The only param of {self.name} is {_VARIABLES}, an object. For others, use a server.")
+
     def sent(self, sampling: Sampling, dropped: Set[str]) -> dict[str, Any]:
-        """There is no seed, because the prompts of a batch draw from one stream of random numbers."""
+        is_seeded = sampling.temperature and sampling.seed is not None
+        return self.filed(sampling) | ({"seed": sampling.seed} if is_seeded else {})
+
+    def filed(self, sampling: Sampling) -> dict[str, Any]:
         settings: dict[str, Any] = {"temperature": float(sampling.temperature or 0)}
         if sampling.temperature:
             settings["top_p"] = float(sampling.top_p or 1)
@@ -70,7 +81,8 @@ class LocalProvider(Provider):
 
     async def complete(self, request: Request) -> Reply:
         prompter = (await self._plan.result()).prompter
-        tokens = prompter.encode(request.messages)
+        variables = self._effort(request.effort, prompter) | request.params.get(_VARIABLES, {})
+        tokens = prompter.encode(request.messages, variables)
         room = prompter.context - (0 if prompter.is_seq2seq else len(tokens))
         if len(tokens) > prompter.context or room < 1:
             most = f"{self.name} reads at most {prompter.context:,}"
@@ -80,6 +92,8 @@ class LocalProvider(Provider):
         sent = self.sent(request.sampling, request.dropped)
         limit = min(sent["max_tokens"], room)
         job = Job(tokens, Decoding(limit, sent["temperature"], sent.get("top_p", 1.0), sent.get("logprobs")))
+        if "seed" in sent:  # with the prompt, or every item would draw the same numbers
+            job.chance = random.Random(f"{sent['seed']} {tokens}")
         written = await (await self._batcher.result()).generate(job)
         has_ended = bool(written) and written[-1] in prompter.end_tokens
         scored = tuple(
@@ -87,10 +101,18 @@ class LocalProvider(Provider):
             for token, (logprob, likeliest) in zip(written, job.odds, strict=False)
             if token not in prompter.end_tokens
         )
-        return Reply(prompter.decode(written), None if has_ended else TRUNCATED, len(tokens), len(written), scored)
+        text = prompter.reply_opening(variables) + prompter.decode(written)
+        return Reply(text, None if has_ended else TRUNCATED, len(tokens), len(written), scored)
 
     async def close(self) -> None:
         self._batcher.forget()
+
+    def _effort(self, effort: str | None, prompter: Prompter) -> dict[str, Any]:
+        """An effort, as the chat template's variables."""
+        offered = {"enable_thinking": effort != "none", "reasoning_effort": effort} if effort else {}
+        if offered and prompter.words.isdisjoint(offered):
+            raise ModelError(f"The chat template of {self.name} has no setting for thinking. Leave out the effort.")
+        return offered
 
 
 def _check_runnable(target: str, config: dict[str, Any]) -> None:
@@ -105,7 +127,8 @@ def _check_runnable(target: str, config: dict[str, Any]) -> None:
 def _make_plan(target: str) -> _Plan:
     checkpoint = hub.fetch(target)
     _check_runnable(target, checkpoint.config)
-    int8 = use_int8()  # on either engine, it refuses a wrong UNFOUNDED_PRECISION
+    # 8 bits change answers, so they must be asked for. On any engine, `use_int8` refuses a wrong UNFOUNDED_PRECISION.
+    int8 = use_int8() and os.environ.get("UNFOUNDED_PRECISION") == "int8"
     if not _wants_transformers(checkpoint.config):
         return _Plan(checkpoint, Prompter(checkpoint), None, "int8" if int8 else "float32")
     device = best_device()
@@ -119,7 +142,7 @@ def _wants_transformers(config: dict[str, Any]) -> bool:
     wanted = os.environ.get("UNFOUNDED_ENGINE") or "auto"
     if wanted not in ("auto", "transformers"):
         raise InputError(f"UNFOUNDED_ENGINE is {wanted!r}. Set it to auto or transformers.")
-    if wanted == "transformers" or not can_convert(config):
+    if wanted == "transformers" or not (can_decode(config) or can_convert(config)):
         return True
     # Importing torch takes seconds, so ask it about a GPU only if there is one.
     has_extra = bool(find_spec("torch") and find_spec("transformers"))
@@ -129,4 +152,5 @@ def _wants_transformers(config: dict[str, Any]) -> bool:
 def _start_engine(plan: _Plan) -> Engine:
     if plan.device:
         return TorchEngine(plan.checkpoint, plan.prompter, device=plan.device, dtype=plan.precision)
-    return Ct2Engine(plan.checkpoint, plan.prompter, int8=plan.precision == "int8")
+    engine = Ct2Engine if plan.prompter.is_seq2seq else DecoderEngine
+    return engine(plan.checkpoint, plan.prompter, int8=plan.precision == "int8")

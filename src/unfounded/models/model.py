@@ -155,7 +155,7 @@ class Model:
             {
                 "model": await self.provider.identity(),
                 "messages": [[message.role, message.content] for message in request.messages],
-                "sampling": self.provider.sent(request.sampling, frozenset()),
+                "sampling": self.provider.filed(request.sampling),
                 "seed": request.sampling.seed,  # two seeds are two samples, even for a model that takes none
                 "schema": request.schema,
                 "repeat": repeat,

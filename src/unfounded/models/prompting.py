@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from itertools import takewhile
@@ -31,6 +31,7 @@ class Prompter:
 
     Attributes:
         context: The most tokens that the model can read. Unless it is seq2seq, they include its reply.
+        words: Those of the template, among which are the variables that it reads.
         fingerprint: A hash of the template.
         opening: The tokens that the template puts before any lone user message.
     """
@@ -42,6 +43,7 @@ class Prompter:
         self._tokenizer = load_tokenizer(checkpoint)
         source = _template_source(checkpoint, settings)
         self.fingerprint = hashlib.sha256(ascii(source).encode()).hexdigest()[:8]
+        self.words = frozenset(re.findall(r"\w+", source))
         self._template = _compile(checkpoint.name, source) if source else None
         self._tokenizer.encode_special_tokens = self._template is None  # a template writes them as text
         self._named_tokens = _named_tokens(_optional_json(checkpoint, "special_tokens_map.json") | settings)
@@ -55,31 +57,36 @@ class Prompter:
         self._unshown = self.end_tokens | {token for token, text in self._special.items() if not is_reasoning_tag(text)}
         probes = [[Message("user", text)] for text in ("a", "B", "\n1")]
         self.opening = _common_start([self.encode(probe) for probe in probes]) if self._template else []
-        self._reply_opening = opening_tag(self.render(probes[0]))
 
-    def encode(self, messages: Sequence[Message]) -> list[int]:
-        return list(self._tokenizer.encode(self.render(messages), add_special_tokens=not self._template).ids)
+    def encode(self, messages: Sequence[Message], variables: Mapping[str, Any] | None = None) -> list[int]:
+        prompt = self.render(messages, variables)
+        return list(self._tokenizer.encode(prompt, add_special_tokens=not self._template).ids)
+
+    def reply_opening(self, variables: Mapping[str, Any] | None = None) -> str:
+        """The tag with which the template begins the reply's reasoning, if it does."""
+        return opening_tag(self.render([Message("user", "a")], variables))
 
     def encode_reply(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decode(self, tokens: Sequence[int]) -> str:
         shown = [token for token in tokens if token not in self._unshown]
-        return self._reply_opening + str(self._tokenizer.decode(shown, skip_special_tokens=False))
+        return str(self._tokenizer.decode(shown, skip_special_tokens=False))
 
     def spell(self, token: int) -> str:
         return str(self._tokenizer.decode([token], skip_special_tokens=False))
 
-    def render(self, messages: Sequence[Message]) -> str:
+    def render(self, messages: Sequence[Message], variables: Mapping[str, Any] | None = None) -> str:
         if not self._template:
             return "\n\n".join(message.content for message in messages)
         turns = [asdict(Message(message.role, self._defused(message.content))) for message in messages]
         try:
-            return self._template.render(messages=turns, add_generation_prompt=True, **self._named_tokens)
+            ours = {"messages": turns, "add_generation_prompt": True}
+            return self._template.render({**self._named_tokens, **(variables or {}), **ours})
         except Exception as error:  # a template can raise anything
             if len(messages) > 1 and messages[0].role == "system" and not isinstance(error, SecurityError):
                 first = Message("user", f"{messages[0].content}\n\n{messages[1].content}")  # some know no system role
-                return self.render([first, *messages[2:]])
+                return self.render([first, *messages[2:]], variables)
             raise _bad_template(self._name, error) from error
 
     def _defused(self, text: str) -> str:

@@ -86,6 +86,10 @@ class Provider(ABC):
         """The sampling settings that really reach the model."""
         return {name: value for name, value in sampling.settings().items() if name not in dropped}
 
+    def filed(self, sampling: Sampling) -> dict[str, Any]:
+        """The sampling settings that a stored answer is filed under, beside its seed."""
+        return self.sent(sampling, frozenset())
+
     def default_timeout(self, sampling: Sampling) -> float | None:
         """Seconds for one attempt, unless the user says otherwise. None is no limit."""
         return None

@@ -40,7 +40,7 @@ class Seq2Seq:
     def _load(self) -> tuple[Prompter, Batcher]:
         checkpoint = hub.fetch(self.name)
         prompter = Prompter(checkpoint)
-        if not (prompter.is_seq2seq and can_convert(checkpoint.config)):
+        if not can_convert(checkpoint.config):
             raise ModelError(f"{self.name} is not a T5 checkpoint. Choose one such as google/flan-t5-base.")
         return prompter, Batcher(Ct2Engine(checkpoint, prompter, int8=use_int8()))
 

@@ -49,9 +49,10 @@ class TorchEngine:
 
         logits: list[Any] = []
 
-        def keep_logits(sequences: Any, scores: Any) -> Any:
-            logits[:] = scores.float().cpu().numpy().copy()
-            return scores
+        def choose(sequences: Any, scores: Any) -> Any:
+            if decoding.logprobs is not None:
+                logits[:] = scores.float().cpu().numpy().copy()
+            return _sampled(scores, batch) if decoding.temperature else scores
 
         def have_ended(sequences: Any, scores: Any, **_: Any) -> Any:
             is_full = sequences.shape[1] - start >= decoding.max_tokens
@@ -62,7 +63,6 @@ class TorchEngine:
                     job.finish(sequence[start:].tolist())
             return torch.tensor([job.outcome.done() for job in batch], device=sequences.device)
 
-        sampling = {"do_sample": True, "temperature": decoding.temperature, "top_p": decoding.top_p, "top_k": 0}
         with torch.inference_mode():
             sequences = self._model.generate(
                 input_ids=tokens.to(self._device),
@@ -71,8 +71,20 @@ class TorchEngine:
                 pad_token_id=self._padding,
                 eos_token_id=sorted(self._prompter.end_tokens) or None,
                 stopping_criteria=[have_ended],
-                logits_processor=[] if decoding.logprobs is None else [keep_logits],
-                **(sampling if decoding.temperature else {}),
+                logits_processor=[choose],
             )
         for job, sequence in zip(batch, sequences, strict=True):
             job.finish(sequence[start:].tolist())
+
+
+def _sampled(scores: Any, batch: Sequence[Job]) -> Any:
+    """Scores whose best in each row is a token drawn from that row's own `chance`."""
+    import torch
+
+    decoding = batch[0].decoding
+    falling, tokens = (scores.float() / decoding.temperature).softmax(-1).sort(descending=True, stable=True)
+    totals = falling.cumsum(-1)
+    kept = totals.masked_fill(totals - falling >= decoding.top_p, 0).amax(-1, keepdim=True)
+    draws = torch.tensor([[job.chance.random()] for job in batch], device=scores.device)
+    chosen = tokens.gather(-1, (totals < draws * kept).sum(-1, keepdim=True))
+    return torch.zeros_like(scores).scatter(-1, chosen, 1)
