@@ -100,6 +100,19 @@ LAYOUTS = {
         ],
         (ONE,),
     ),
+    "openinference with reasoning": (
+        [
+            {
+                "input.value": Q,
+                "retrieval.documents.0.document.content": ONE,
+                "llm.output_messages.0.message.contents.0.message_content.type": "reasoning",
+                "llm.output_messages.0.message.contents.0.message_content.text": "A draft.",
+                "llm.output_messages.1.message.contents.0.message_content.type": "text",
+                "llm.output_messages.1.message.contents.0.message_content.text": A,
+            }
+        ],
+        (ONE,),
+    ),
     "genai": (
         [
             {

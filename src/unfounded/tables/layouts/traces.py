@@ -106,7 +106,7 @@ def _span(line: int, span: dict[str, Any]) -> Span:
         trace=as_text(_first(span, "context.trace_id", "trace_id", "traceId")) or None,
         ended=as_text(_first(span, "end_time", "endTimeUnixNano")),
         is_model_call=kind == "LLM" or bool(said),
-        response=said[0].text if said else output if is_plain else None,
+        response=next((each.text for each in said if each.text), "") if said else output if is_plain else None,
         question=prompt["question"] or _question(given, kind),
         prompt=prompt["source"] or ([given] if given and kind == "LLM" else []),
         documents=_documents(span, "retrieval.documents") or [each.text for each in _contents(retrieved)],
@@ -133,7 +133,10 @@ def _documents(span: dict[str, Any], prefix: str) -> list[str]:
 def _numbered_messages(span: dict[str, Any], prefix: str) -> list[Message]:
     messages = []
     for each in _numbered(span, prefix):
-        parts = [part.get("message_content.text") for part in _numbered(each, "message.contents")]
+        contents = _numbered(each, "message.contents")
+        parts = [
+            part.get("message_content.text") for part in contents if part.get("message_content.type") != "reasoning"
+        ]
         text = "\n".join(as_text(part) for part in (each.get("message.content"), *parts) if part is not None)
         messages.append(Message(as_text(each.get("message.role", "user")).lower(), text))
     return messages
