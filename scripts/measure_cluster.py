@@ -19,6 +19,8 @@ from typing import NamedTuple
 
 import psutil
 
+from unfounded.storage import draft_of
+
 DETECTOR = """
 from unfounded.extend import CheckResult, Claim, Detector
 
@@ -49,8 +51,8 @@ def watch(rows: Path, out: Path, flags: list[str], environment: dict[str, str]) 
     start, samples = time.perf_counter(), []
     process = psutil.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
     while process.poll() is None:
-        with suppress(psutil.Error):
-            written = out.stat().st_size if out.exists() else 0
+        with suppress(psutil.Error, FileNotFoundError):
+            written = max((each.stat().st_size for each in (out, draft_of(out)) if each.exists()), default=0)
             megabytes = [each.memory_info().rss / 1e6 for each in (process, *process.children())]
             cpu = sum(process.cpu_times()[:2])
             samples.append(Sample(time.perf_counter() - start, written, cpu, megabytes[0], sum(megabytes[1:])))

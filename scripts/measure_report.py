@@ -15,10 +15,11 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 import unfounded.corpus
+from unfounded.options import CheckOptions
 from unfounded.records import CheckResult, Claim, Evidence, Row
 from unfounded.report.page import Selection, render_page
-from unfounded.report.rows.output import check_result
-from unfounded.report.summary import Result, RunSummary
+from unfounded.results.records import Result, RunSummary
+from unfounded.runs.rows.check import CheckTask
 from unfounded.tables.layouts import CheckCase
 
 REPEATS = 5
@@ -27,7 +28,7 @@ REPEATS = 5
 def results(count: int) -> Iterator[Result]:
     articles = sorted(Path(unfounded.corpus.__file__).with_name("starter").glob("en/*.md"))
     paragraphs = [text for path in articles for text in path.read_text("utf-8").split("\n\n") if len(text) > 300]
-    chance = random.Random(0)
+    chance, task = random.Random(0), CheckTask(CheckOptions())
     for number in range(count):
         passages, response, claims = chance.sample(paragraphs, 7), "", []
         for place, passage in enumerate(passages[:5]):
@@ -38,7 +39,8 @@ def results(count: int) -> Iterator[Result]:
             response += f"{text} "
         flagged = any(claim.label == "unsupported" for claim in claims)
         case = CheckCase(f"row-{number}", Row(response=response, passages=tuple(passages), question="What happened?"))
-        yield check_result(case, CheckResult(status="ok", hallucinated=flagged, risk=chance.random(), claims=claims))
+        verdict = CheckResult(status="ok", hallucinated=flagged, risk=chance.random(), claims=claims)
+        yield task.result(case, verdict.model_dump(mode="json"))
 
 
 def measure(browser: Browser, count: int, folder: Path) -> float:

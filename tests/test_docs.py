@@ -156,9 +156,8 @@ def prepared(tmp_path_factory, server):
     write_rows(folder / "answers.jsonl", [{**row, "gold": "1988"} for row in rows])
     write_rows(folder / "rows.jsonl", [{**rows[0], "reference": source}])
     write_rows(folder / "log.jsonl", [{"reply": {"text": source}, "hits": [{"body": source}]}])
-    write_rows(
-        folder / "results.jsonl", [{"id": n, "status": "ok", "hallucinated": False, "risk": 0} for n in range(4)]
-    )
+    verdicts = [unfounded.CheckResult(id=n, status="ok", hallucinated=False, risk=0) for n in range(4)]
+    write_rows(folder / "results.jsonl", [each.model_dump() for each in verdicts])
     labelled = [{**row, "hallucinated": row["id"] % 2} for row in rows]
     for name, table in {"answers": rows, "before": rows, "after": rows, "labelled": labelled}.items():
         with (folder / f"{name}.csv").open("w", newline="") as file:

@@ -15,27 +15,27 @@ if TYPE_CHECKING:
     from unfounded.records import CheckResult as CheckResult
     from unfounded.records import Grade as Grade
     from unfounded.records import RagResult as RagResult
-    from unfounded.report.comparison import Comparison as Comparison
+    from unfounded.results.compare import compare as compare
+    from unfounded.results.comparison import Comparison as Comparison
+    from unfounded.results.run import Run as Run
+    from unfounded.results.run import open_runs as open_runs
     from unfounded.runs.bench import bench as bench
-    from unfounded.runs.compare import compare as compare
     from unfounded.runs.rows.python_api import Checker as Checker
     from unfounded.runs.rows.python_api import RagReport as RagReport
     from unfounded.runs.rows.python_api import check as check
     from unfounded.runs.rows.python_api import grade as grade
     from unfounded.runs.rows.python_api import rag as rag
-    from unfounded.runs.run import Run as Run
-    from unfounded.runs.run import open_runs as open_runs
 else:
     # The same names, imported on first use, so that the command starts at once.
     _NAMES = {
         "judging.self_check": ["SelfCheck", "self_check"],
         "errors": ["UnfoundedError"],
         "records": ["CheckResult", "Grade", "RagResult"],
-        "report.comparison": ["Comparison"],
+        "results.comparison": ["Comparison"],
         "runs.bench": ["bench"],
-        "runs.compare": ["compare"],
+        "results.compare": ["compare"],
         "runs.rows.python_api": ["Checker", "RagReport", "check", "grade", "rag"],
-        "runs.run": ["Run", "open_runs"],
+        "results.run": ["Run", "open_runs"],
     }
     __all__ = ["__version__", *(name for names in _NAMES.values() for name in names)]
 

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from unfounded import progress
 from unfounded.errors import writing
 from unfounded.paths import user_path
+from unfounded.storage import make_private
 
 
 def cache_folder() -> Path:
@@ -36,8 +37,8 @@ def built_once(name: str, build: Callable[[Path], None]) -> Path:
 
 @contextmanager
 def locked(target: Path) -> Iterator[None]:
-    """Be the only one to make `target`. Its folder is created."""
-    target.parent.mkdir(parents=True, exist_ok=True)
+    """Be the only one to make `target`. Its folder is created, for the owner alone."""
+    make_private(target.parent)
     lock = FileLock(f"{target}.lock")
     try:
         lock.acquire(blocking=False)
@@ -55,7 +56,7 @@ def draft_folder(target: Path) -> Iterator[Path]:
     """An empty folder beside `target`, removed afterwards. The caller holds the lock on `target`."""
     draft = target.with_name(f"{target.name}.partial")
     shutil.rmtree(draft, ignore_errors=True)  # left by a killed process
-    draft.mkdir()
+    draft.mkdir(0o700)
     try:
         yield draft
     finally:

@@ -33,6 +33,9 @@ class Flag(NamedTuple):
     most: int | None = None
 
 
+Force = Annotated[bool, Flag("", "Replace a file that unfounded did not write.")]
+
+
 @dataclass(frozen=True)
 class Options:
     """Subclass it as a dataclass, whose fields are annotated with a `Flag`."""
@@ -193,6 +196,7 @@ class BenchOptions(ItemOptions, JudgeOptions, ClusterOptions):
     items: Annotated[str | Path | None, Flag("FILE", "Ask the items that generate wrote, in place of fresh ones.")] = (
         None
     )
+    fresh: Annotated[bool, Flag("", "In a finished --out, ask the subject again, on the same items.")] = False
     max_tokens: Annotated[
         int | None, Flag("N", "The subject's token limit. Reasoning models need a high one. [default: the benchmark's]")
     ] = None
@@ -235,6 +239,7 @@ class FileOptions(Reading, ClusterOptions):
             "After an interruption, the same command resumes. [default: show them]",
         ),
     ] = None
+    force: Force = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -261,6 +266,9 @@ class GateOptions(Options):
     ] = ()
     baseline: Annotated[
         str | None, Flag("RUN", "Exit with 1 if a figure is significantly worse than in this earlier --out.")
+    ] = None
+    max_new: Annotated[
+        int | None, Flag("N", "With --baseline: exit with 1 if more than N rows that passed there are flagged now.")
     ] = None
     min_judged: Annotated[
         float | None,

@@ -170,7 +170,7 @@ def test_ctrl_c_does_not_wait_for_a_hanging_call_and_says_how_to_resume(unfounde
     server.plant("1", "2", HANG)
     with start(*command, "--timeout", 3600) as process:
         server.wait_for(3)
-        (folder,) = Path("unfounded-runs").iterdir()
+        (folder,) = Path("unfounded-runs").glob("*/")
         rival = unfounded(*command, "--out", folder)
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)

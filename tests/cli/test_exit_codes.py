@@ -37,7 +37,7 @@ def test_a_bug_has_a_code_of_its_own_and_a_traceback_that_is_safe_to_print(unfou
     def open_runs(path):
         raise kind("in \x1b[2J a row")
 
-    monkeypatch.setattr("unfounded.runs.run.open_runs", open_runs)
+    monkeypatch.setattr("unfounded.results.run.open_runs", open_runs)
     code, _, errors = unfounded("report", "any")
 
     assert (code, "Traceback" in errors) == (70, True)

@@ -15,20 +15,20 @@ ITEMS = "--only --corpus --data --lang --writer --size -n --seed --set --cot"
 METHOD = "--method --judge --fast --escalate --checkpoint --threshold --lang"
 READING = "--columns --join --sheet --encoding"
 CLUSTER = "--scheduler --workers"
-GATE = "--fail-if --baseline --min-judged --min-rows --junit"
-RAG = f"--out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
+GATE = "--fail-if --baseline --max-new --min-judged --min-rows --junit"
+RAG = f"--force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
-    "bench": f"--out --items --judge --fast --max-tokens --temperature --dry-run --list --config "
+    "bench": f"--fresh --force --out --items --judge --fast --max-tokens --temperature --dry-run --list --config "
     f"{ITEMS} {CALLS} {CLUSTER} {GATE}",
-    "generate": f"--out --dry-run --config {ITEMS} {CALLS}",
+    "generate": f"--force --out --dry-run --config {ITEMS} {CALLS}",
     "check": f"--response --source --question --corpus {RAG}",
     "rag": RAG,
-    "grade": f"--out --judge --fast --lang --config {READING} {CALLS} {CLUSTER}",
-    "validate": f"--out --results --corpus --config {METHOD} {READING} {CALLS}",
+    "grade": f"--force --out --judge --fast --lang --config {READING} {CALLS} {CLUSTER}",
+    "validate": f"--force --out --results --corpus --config {METHOD} {READING} {CALLS}",
     "report": "--markdown",
-    "compare": "--metric --out --differing --config",
-    "gate": f"--config {GATE}",
-    "audit": "-n --out --only --seed --labels",
+    "compare": "--force --metric --out --differing --config",
+    "gate": f"--force --config {GATE}",
+    "audit": "--force -n --out --only --seed --labels",
     "serve": f"--host --port --token --queue --max-mb --corpus --config {METHOD} {CONNECTION}",
     "corpus add": "--name --lang --replace --licence --license --wikirank --text-column --title-column --score-column "
     "--title --titles --category --depth --api",

@@ -17,7 +17,7 @@ MISTAKES = [
 
 @pytest.mark.parametrize("command", MISTAKES)
 def test_a_command_that_fails_leaves_no_earlier_junit_file(unfounded, command):
-    Path("gate.xml").write_text("<testsuites failures='0'/>")
+    Path("gate.xml").write_text('<testsuites name="unfounded" failures="0"/>')
 
     assert unfounded(*command, "--junit", "gate.xml")[0] == 2
     assert not Path("gate.xml").exists()

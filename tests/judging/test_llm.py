@@ -8,9 +8,12 @@ from unfounded.errors import InputError
 from unfounded.judging import DETECTORS, DetectorOptions
 from unfounded.languages import load_language
 from unfounded.loop import gather
-from unfounded.models import ModelOptions, load_model
+from unfounded.models import ModelOptions, Usage, load_model
+from unfounded.options import CheckOptions
 from unfounded.records import Row
-from unfounded.report.rows.tallies import CheckTally
+from unfounded.report.rows.summary import summary_lines
+from unfounded.runs.rows.check import CheckTask
+from unfounded.tables.layouts import CheckCase
 
 SOURCE = (
     "Harrow Mill opened in 1891. Harrow Mill made wool blankets.",
@@ -60,10 +63,12 @@ def labels(result):
 
 
 def summary(results):
-    tally = CheckTally(threshold=0.5)
+    task = CheckTask(CheckOptions())
+    metrics = task.metrics()
     for result in results:
-        tally.add(result)
-    return tally
+        case = CheckCase(None, Row(response=RESPONSE, passages=SOURCE))
+        metrics.add(task.result(case, result.error or result.model_dump(mode="json")))
+    return metrics.estimates()["hallucination_rate"], summary_lines(metrics, {"threshold": 0.5}, Usage())
 
 
 def assert_no_verdict(result, kind):
@@ -165,7 +170,7 @@ async def test_no_answer_is_neither_a_pass_nor_a_hallucination(server, script, r
     server.script = script
     result = await check(server, Row(response=response, passages=SOURCE))
     assert (result.status, result.hallucinated, result.faithfulness) == (status, False, None)
-    assert summary([result]).hallucination_rate.n == 0
+    assert summary([result])[0].n == 0
     assert not server.calls
 
 
@@ -184,10 +189,12 @@ async def test_a_hedged_answer_is_judged(server):
 async def test_failed_rows_are_counted_beside_the_rate(server, failing):
     server.script = lambda call: "Oops." if "Spoil" in call.prompt else verbatim_judge(call)
     questions = [f"{'Spoil' if number < failing else 'Ask'} {number}?" for number in range(20)]
-    tally = summary(await check_all(server, [Row(response=SOURCE[0], passages=SOURCE, question=q) for q in questions]))
-    assert (tally.hallucination_rate.value, tally.hallucination_rate.n) == (0.0, 20 - failing)
-    assert f"{20 - failing} answered" in tally.lines()[0]
-    assert f"{failing} failed" in tally.lines()[0]
+    rate, lines = summary(
+        await check_all(server, [Row(response=SOURCE[0], passages=SOURCE, question=q) for q in questions])
+    )
+    assert (rate.value, rate.n) == (0.0, 20 - failing)
+    assert f"{20 - failing} answered" in lines[0]
+    assert f"{failing} failed" in lines[0]
 
 
 async def test_rate_limits_and_server_errors_lose_no_row(server):
@@ -295,7 +302,7 @@ async def test_escalation_sends_only_what_the_local_detector_is_unsure_of(server
     assert all((after.label, after.score) == ("supported", 1.0) for _, after in unsure)
     assert all(before == after for before, after in pairs if (before, after) not in unsure)
     assert sum(result.details["claims_escalated"] for result in results) == len(unsure)
-    assert f"Sent to the judge: {len(server.calls)} of 5 rows" in "\n".join(summary(results).lines())
+    assert f"Sent to the judge: {len(server.calls)} of 5 rows" in "\n".join(summary(results)[1])
     for result in results:
         flagged = [claim for claim in result.claims if claim.label != "supported"]
         assert result.hallucinated == bool(flagged) == bool(result.spans) == (result.risk >= 0.5)

@@ -7,7 +7,7 @@ from support.reports import HOSTILE, bench_run, checked, estimate, write_page
 from support.word_detector import write_rows
 
 from unfounded import open_runs
-from unfounded.report.summary import Result
+from unfounded.results.records import Result
 
 ROWS = [
     {"id": "clean", "question": "When?", "source": "The mill opened in 1890.", "response": "The mill opened in 1890."},

@@ -12,13 +12,13 @@ from support.reports import HOSTILE, bench_run, checked, estimate
 from unfounded.benchmarks import AVERAGED_GROUPS, BENCHMARKS, GROUPS
 from unfounded.benchmarks.base import Chart, Measure, Point
 from unfounded.records import Claim, Estimate, Evidence, Span
-from unfounded.report import figures
 from unfounded.report.findings import findings
 from unfounded.report.markdown import render_markdown
 from unfounded.report.page import Selection, render_page
 from unfounded.report.page.cards import card, pieces
 from unfounded.report.page.published import published
-from unfounded.report.summary import Audit, Result
+from unfounded.results import figures
+from unfounded.results.records import Audit, Result
 from unfounded.stats import UNDEFINED
 
 ESTIMATE = Estimate(value=0.25, low=0.112, high=0.469, n=20)

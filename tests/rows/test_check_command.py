@@ -11,11 +11,13 @@ import pytest
 from support.chat_server import ChatServer, error
 from support.word_detector import COMMAND, read_rows, run_process, write_rows
 
+from unfounded.storage import draft_of
 from unfounded.tables import read_table
 
 WORDS = ("--method", "words")
 SOURCE = "The bridge opened in 1932"
 IN, OUT = Path("in.jsonl"), Path("out.jsonl")
+DRAFT = draft_of(OUT)
 
 
 def rows(*responses):
@@ -154,10 +156,12 @@ def test_a_file_that_is_redirected_in_is_not_overwritten(unfounded):
 
 
 def test_a_run_that_cannot_start_keeps_the_last_output(unfounded):
-    OUT.write_text("yesterday")
+    unfounded("check", write_rows(IN, rows("b")), *WORDS, "--out", OUT, "--no-run")
+    yesterday = OUT.read_text()
     with ChatServer(lambda call: error(401, "Bad key")) as server:
-        code, _, _ = unfounded("check", write_rows(IN, rows("a")), *WORDS, "--judge", server.model(), "--out", OUT)
-    assert (code, OUT.read_text(), files()) == (2, "yesterday", ["in.jsonl", "out.jsonl"])
+        code, _, errors = unfounded("check", write_rows(IN, rows("a")), *WORDS, "--judge", server.model(), "--out", OUT)
+    assert (code, OUT.read_text(), files()) == (2, yesterday, ["in.jsonl", "out.jsonl"])
+    assert "HTTP 401" in errors
 
 
 @pytest.fixture
@@ -167,7 +171,7 @@ def held_run(unfounded):
     write_rows(IN, rows(*responses))
     Path("hold").touch()
     process = subprocess.Popen([*COMMAND, "check", IN, *WORDS, "--out", OUT], stderr=subprocess.PIPE, text=True)
-    while not OUT.exists() or OUT.read_text().count("\n") < 2:
+    while not DRAFT.exists() or DRAFT.read_text().count("\n") < 2:
         assert process.poll() is None
         time.sleep(0.02)
     while stored_verdicts() < 4:
@@ -194,7 +198,7 @@ def test_after_a_kill_only_the_row_in_flight_is_repeated(unfounded, held_run):
     assert code == 2
     assert "Another run is writing" in errors
     stop(held_run)
-    with OUT.open("a") as torn:
+    with DRAFT.open("a") as torn:
         torn.write('{"id": "r2", "sta')
     assert unfounded("check", IN, *WORDS, "--out", OUT)[0] == 0
     assert unfounded.judged() == ["WAIT"]

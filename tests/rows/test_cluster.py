@@ -13,6 +13,7 @@ from support.word_detector import COMMAND, plug_in, read_rows, run_command, writ
 import unfounded as package
 from unfounded.models import CallStore
 from unfounded.runs.cluster.worker import judge_batch
+from unfounded.storage import draft_of
 
 pytestmark = pytest.mark.cluster
 
@@ -20,6 +21,7 @@ ROWS = [
     {"id": n, "source": f"Gate {n} is open", "response": f"Gate {n} is {'shut' * (n % 3 == 0)}"} for n in range(300)
 ]
 HELD = [*ROWS[:150], {"id": "held", "source": "WAIT", "response": "WAIT"}, *ROWS[150:]]
+DRAFT = draft_of(Path("out.jsonl"))
 CHECK = ["check", "rows.jsonl", "--method", "words"]
 
 
@@ -69,7 +71,7 @@ def held_run(cluster):
     command = [*COMMAND, *CHECK, "--scheduler", cluster.address, "--out", "out.jsonl"]
     coordinator = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     (waiting,) = wait_until(lambda: cluster.seen("WAITS"))
-    wait_until(lambda: Path("out.jsonl").exists() and Path("out.jsonl").read_text().count("\n") > 20)
+    wait_until(lambda: DRAFT.exists() and DRAFT.read_text().count("\n") > 20)
     return coordinator, waiting
 
 
@@ -131,7 +133,7 @@ def test_a_killed_coordinator_resumes(cluster):
     expected = alone(cluster, HELD)
     coordinator, _ = held_run(cluster)
     kill(coordinator)
-    written = Path("out.jsonl").read_text().count("\n")
+    written = DRAFT.read_text().count("\n")
     (cluster.folder / "HOLD").unlink()
     wait_until(lambda: not any(cluster.client.run(lambda dask_worker: dask_worker.state.executing_count).values()))
     cluster.seen("LOG")

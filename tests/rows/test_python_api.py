@@ -8,7 +8,7 @@ from support.chat_server import ChatServer
 
 from unfounded import Checker, check, grade, rag
 from unfounded.errors import CallLimitError, InputError
-from unfounded.runs.rows.in_order import in_order
+from unfounded.runs.in_order import in_order
 
 pytestmark = pytest.mark.usefixtures("unfounded")
 

@@ -11,9 +11,9 @@ from unfounded import bench, open_runs
 from unfounded.benchmarks.anah.annotators import Annotation
 from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Judged
-from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
+from unfounded.results.records import BenchmarkSummary, Result, RunSummary
 from unfounded.runs.bench.selection import load_benchmarks
-from unfounded.runs.run import save_run
+from unfounded.runs.folder import recording
 
 
 def read_sheet(path):
@@ -131,7 +131,10 @@ def test_long_answers_are_audited_claim_by_claim(unfounded):
         title="ANAH", items="official", signature={}, total=5, judged=5, errors=0, metrics=metrics
     )
     Path("run").mkdir()
-    save_run(Path("run"), RunSummary(subject="s", complete=True, benchmarks={"anah": summary}), results)
+    with recording(Path("run")) as recorder:
+        for result in results:
+            recorder.add(result)
+        recorder.finish(RunSummary(subject="s", complete=True, benchmarks={"anah": summary}))
 
     unfounded("audit", "run")
     rows = labelled(read_sheet("run/audit.csv"), lambda row: row["claim"] != "True.")

@@ -9,7 +9,7 @@ from support.toy_benchmarks import add, add_or_approve, echo, write_corpus
 
 from unfounded.errors import InputError, ModelError
 from unfounded.runs.bench import bench
-from unfounded.runs.folder import RunFolder
+from unfounded.runs.bench.folder import BenchFolder
 
 
 @pytest.fixture(autouse=True)
@@ -103,7 +103,7 @@ def test_after_too_small_a_corpus_the_same_folder_takes_a_smaller_n():
 
 
 def test_a_folder_in_use_is_refused():
-    with RunFolder(Path("run")).held(), pytest.raises(InputError, match="Another process is working in run"):
+    with BenchFolder(Path("run")).held(), pytest.raises(InputError, match="Another process is working in run"):
         bench(add, only="sums", out="run")
 
 

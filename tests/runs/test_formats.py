@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import toy_benchmarks
+from support import counted_provider, toy_benchmarks
 from support.app_runs import app_rows, check_app
 from support.toy_benchmarks import add
 from support.word_detector import read_rows, write_rows
@@ -60,12 +60,33 @@ def test_a_check_run_is_a_baseline_for_a_new_one(unfounded):
 
 
 def test_the_verdicts_of_an_unfinished_check_are_opened(unfounded, monkeypatch):
-    monkeypatch.setattr("unfounded.runs.rows.resume_journal.__version__", "99")
+    monkeypatch.setattr("unfounded.runs.store.__version__", "99")
     code, _, errors = check_app(unfounded, "unfinished", app_rows(3))
 
     assert (code, len(read_rows("unfinished.jsonl"))) == (0, 3)
     assert "version was 0.1.0 and is 99" in errors
     assert not Path("unfinished.jsonl.resume").exists()
+
+
+def test_an_unfinished_bench_run_repeats_no_call_and_no_verdict(monkeypatch, tmp_path):
+    """It had asked all four items, and judged two."""
+    counted_provider.install(tmp_path / "site", monkeypatch)
+    monkeypatch.setattr("unfounded.runs.bench.task.__version__", "0.1.0")
+    judged, judge = [], toy_benchmarks.Sums.judge
+    monkeypatch.setattr(toy_benchmarks.Sums, "judge", lambda *given: judged.append(given[1].id) or judge(*given))
+    run = bench("counted:subject", only="sums", n=4, judge="counted:judge", out="unfinished-bench", quiet=True)
+
+    assert (run.summary.complete, run["sums"].metrics["correct_rate"].value) == (True, 1)
+    assert (counted_provider.CALLS, len(judged)) == (["counted:judge"] * 2, 2)
+
+
+def test_a_stopped_check_repeats_no_call_and_replaces_its_part_of_an_output(unfounded, monkeypatch, tmp_path):
+    """It had judged and written two rows of four."""
+    counted_provider.install(tmp_path / "site", monkeypatch)
+    code, _, _ = check_app(unfounded, "stopped", app_rows(4), "--judge", "counted:judge")
+
+    assert (code, len(counted_provider.CALLS)) == (0, 2)
+    assert [row["hallucinated"] for row in read_rows("stopped.jsonl")] == [False] * 4
 
 
 def test_a_labelled_sheet_still_fits_its_run(unfounded):

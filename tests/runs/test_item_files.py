@@ -10,9 +10,9 @@ from support.word_detector import read_rows, write_rows
 from unfounded.errors import InputError
 from unfounded.options import BenchOptions
 from unfounded.records import Item
+from unfounded.results.item_files import ItemSet, Origin, read_item_sets
 from unfounded.runs.bench.items import write_items
 from unfounded.runs.bench.plan import Plan
-from unfounded.runs.item_files import ItemSet, Origin, read_item_sets
 
 ROW = {"id": "a", "benchmark": "precise-wiki-qa", "prompt": "When was Tarn Mill built?", "gold": ["1790"]}
 SAMPLE = Path(__file__).parent / "format_1" / "items.jsonl"

@@ -1,4 +1,4 @@
-from unfounded.runs.signatures import first_mismatch, joined
+from unfounded.results.signatures import first_mismatch, joined
 
 
 def test_only_the_languages_that_both_met_must_match():

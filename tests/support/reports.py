@@ -3,7 +3,7 @@
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
 from unfounded.records import Estimate
 from unfounded.report.page import Selection, render_page
-from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
+from unfounded.results.records import BenchmarkSummary, Result, RunSummary
 
 HOSTILE = (
     "</script><script>alert(1)</script><!--<script> <img src=x onerror=alert(2)> \"'`|[a](b) @all {{7}} "

@@ -129,8 +129,9 @@ def test_the_users_own_cells_come_with_each_case():
     ]
     with open_input(rows, checking(), Reading("response=reply,id=ticket")) as opened:
         (good, cells), (bad, blank) = opened.with_cells()
-    assert (good.id, cells) == (7, {"contexts": f'["{ONE}"]', "Day": "2024-05-01", "ms": None, "ok": True})
-    assert (bad.line, blank) == (2, dict.fromkeys(cells))
+        assert opened.own_columns(with_source=True) == ["contexts", "Day", "ms", "ok"]
+        assert opened.own_columns(with_source=False) == ["Day", "ms", "ok"]
+    assert (good.id, cells["Day"], bad.line, blank) == (7, datetime.date(2024, 5, 1), 2, {})
 
 
 def test_a_source_that_is_only_a_link_is_pointed_out(typed, caplog):

@@ -73,8 +73,8 @@ def test_the_header_is_found_without_a_hint(read):
 @pytest.mark.parametrize("expect", [(), ["response"]])
 def test_row_numbers_with_no_name_do_not_hide_the_header(read, expect):
     assert [row.values for row in read(",response\n0,a\n1,b\n", expect=expect)] == [
-        {"response": "a"},
-        {"response": "b"},
+        {"unnamed column 1": "0", "response": "a"},
+        {"unnamed column 1": "1", "response": "b"},
     ]
 
 

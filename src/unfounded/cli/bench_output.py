@@ -7,11 +7,10 @@ from unfounded.benchmarks import BENCHMARKS
 from unfounded.cli.output import say
 from unfounded.report.display import console
 from unfounded.report.terminal_tables import plain_table, run_tables, side_by_side
+from unfounded.results.run import REPORT, Run
 from unfounded.runs.bench import GenerateJob, Spending
 from unfounded.runs.bench.items import ItemSets
 from unfounded.runs.bench.selection import benchmark_groups, describe_settings
-from unfounded.runs.folder import REPORT
-from unfounded.runs.run import Run
 
 
 def print_runs(runs: Sequence[Run]) -> None:

@@ -8,10 +8,10 @@ from rich.table import Column, Table
 
 from unfounded.cli.output import say
 from unfounded.corpus import Corpus, Passage
-from unfounded.corpus.library import corpus_folder
+from unfounded.corpus.library import Copy, corpus_folder
 from unfounded.errors import InputError
 from unfounded.report.display import console
-from unfounded.terminal import printable
+from unfounded.terminal import counted, printable
 
 _DIFFICULTY = {"links": "from links", "score": "from scores", "wikirank": "from WikiRank", None: "unknown"}
 _DOCUMENT_FIELDS = ("url", "revision", "licence", "difficulty")
@@ -24,7 +24,7 @@ def print_added(corpus: Corpus) -> None:
     say(f"Use it with: --corpus {corpus.name}")
 
 
-def print_corpora(stored: Iterable[Corpus | InputError], *, as_json: bool) -> None:
+def print_corpora(stored: Iterable[Corpus | InputError], copies: Sequence[Copy], *, as_json: bool) -> None:
     corpora = []
     for corpus in stored:
         if isinstance(corpus, InputError):
@@ -32,12 +32,17 @@ def print_corpora(stored: Iterable[Corpus | InputError], *, as_json: bool) -> No
         else:
             corpora.append(corpus)
     if as_json:
-        print(json.dumps([{"name": each.name, "path": str(each.path), **asdict(each.about)} for each in corpora]))
-    elif corpora:
+        listed = [(each, None) for each in corpora] + [(each.corpus, each.source) for each in copies]
+        print(json.dumps([{"name": c.name, "path": str(c.path), **asdict(c.about), "copy_of": of} for c, of in listed]))
+        return
+    if corpora:
         console().print(_table(corpora))
         say(f"They are kept in {corpus_folder()}")
     else:
         say("No corpus has been added. Add one with: unfounded corpus add FOLDER")
+    if copies:
+        say("", "Copies that --corpus PATH made, in the cache. Delete one with: unfounded corpus remove PATH")
+        say(*(f"  {source}  ({counted(len(each), 'document')}, {_size(each)})" for source, each in copies))
 
 
 def print_passages(corpus: Corpus, passages: Sequence[Passage], *, as_json: bool) -> None:
@@ -55,12 +60,16 @@ def print_passages(corpus: Corpus, passages: Sequence[Passage], *, as_json: bool
         say("No passage shares a word with the query. The commonest words are not searched.")
 
 
+def _size(corpus: Corpus) -> str:
+    return f"{corpus.path.stat().st_size / 1e6:,.1f} MB"
+
+
 def _table(corpora: Iterable[Corpus]) -> Table:
     numbers = Column("Documents", justify="right"), Column("Size", justify="right")
     name, source = Column("Name", overflow="fold"), Column("Source", overflow="fold")
     table = Table(name, "Language", *numbers, "Difficulty", source, box=None, pad_edge=False)
     for corpus in corpora:
-        about, size = corpus.about, f"{corpus.path.stat().st_size / 1e6:,.1f} MB"
+        about, size = corpus.about, _size(corpus)
         cells = [corpus.name, about.language, f"{len(corpus):,}", size, _DIFFICULTY[about.difficulty], about.source]
         table.add_row(*map(printable, cells))
     return table

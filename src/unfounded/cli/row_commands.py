@@ -1,9 +1,11 @@
 """What `check`, `rag`, `grade` and `validate` do alike: show progress, print results, and set the exit code."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import typer
 from rich.console import Console, Group, RenderableType
@@ -12,47 +14,45 @@ from unfounded.cli.gating import enforce
 from unfounded.cli.interrupt import stopping_at_once
 from unfounded.cli.output import say
 from unfounded.errors import INCOMPLETE, CallLimitError
-from unfounded.options import FileOptions, RunOptions
+from unfounded.options import FileOptions, GateOptions, RunOptions
 from unfounded.report.display import console, showing_progress
-from unfounded.runs.cluster import Cluster
-from unfounded.runs.folder import REPORT
-from unfounded.runs.gate import Gate
-from unfounded.runs.rows.evaluator import Case, Result
-from unfounded.runs.rows.file_command import FileCommand, FileJob, FileSummary
-from unfounded.runs.rows.run_folder import choose_run_folder
+from unfounded.report.rows.summary import summary_lines
+from unfounded.results.records import Result
+from unfounded.results.run import REPORT
+from unfounded.runs.exports import open_gate
+from unfounded.runs.rows.files import judge_file
+from unfounded.runs.rows.run_folder import choose_run_folder, outdate_earlier_runs
+from unfounded.runs.rows.task import RowTask
 from unfounded.tables.files import STANDARD_STREAM
-from unfounded.tables.layouts import BadCase, Rows
+from unfounded.tables.layouts import Rows
 
-Render = Callable[[Case | BadCase, Result], Iterable[RenderableType]]
+Render = Callable[[Mapping[str, Any], Result], Iterable[RenderableType]]
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a coordinator keeps walking the rows in flight
 _UNWRAPPED_COLUMNS = 10_000
 
 
-def run_on_file(
-    command: FileCommand[Case, Result], file: str, flags: FileOptions, render: Render[Case, Result]
+def run_rows(
+    prepare: Callable[[], tuple[RowTask, Rows]], files: FileOptions, gate_options: GateOptions, render: Render
 ) -> None:
-    """`render` gives the lines that show a result where there is no `--out`."""
-    summary = _judge(command, file, flags, render)
-    _print_summary(summary.lines, flags.out)
-    if not summary.is_complete:
-        raise typer.Exit(INCOMPLETE)
+    """`prepare` may refuse the command, so it is called once nothing of an earlier one could pass for its result.
 
-
-def run_with_gate(
-    command: FileCommand[Case, Result], rows: Rows, flags: RunOptions, render: Render[Case, Result], gate: Gate
-) -> None:
-    """`run_on_file`, with a run folder for the gate to test. `rows` that are no file are the one `--response`."""
-    run_format = command.run_format
-    assert run_format is not None
+    Rows that are no file are the one `--response`. `render` shows a result where there is no `--out`.
+    """
+    outdate_earlier_runs(files, gate_options.baseline)
+    gate = open_gate(gate_options, force=files.force)
+    task, rows = prepare()
     file = rows if isinstance(rows, str) else None
-    kept = choose_run_folder(run_format.kind, file, out=flags.out, run=flags.run, no_run=flags.no_run)
-    with gate.watching({run_format.kind: run_format.measures}, kept) as folder:
-        summary = _judge(command, rows, flags, render, folder)
-        if file or flags.out or kept:
-            _print_summary(summary.lines, flags.out, kept)
-        enforce(gate, [summary.run] if summary.run else [], stderr=flags.out == STANDARD_STREAM)
-    if not summary.is_complete:
+    kept = choose_run_folder(task.name, file, files) if isinstance(files, RunOptions) else None
+    gate.require_fit({task.name: task.metrics().measures}, kept)
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory())) if gate and kept is None else kept
+        with working(files.out) as output:
+            done = judge_file(task, rows, files, folder, lambda *row: output.print(Group(*render(*row))))
+        if file or files.out or kept:
+            _print_summary(summary_lines(done.metrics, done.signature, done.usage), files.out, kept)
+        enforce(gate, [done.run] if done.run else [], stderr=files.out == STANDARD_STREAM)
+    if done.metrics.failures:
         raise typer.Exit(INCOMPLETE)
 
 
@@ -73,23 +73,7 @@ def working(out: str | None) -> Iterator[Console]:
         raise CallLimitError(f"{error} {advice}") from None
 
 
-def _judge(
-    command: FileCommand[Case, Result],
-    rows: Rows,
-    flags: FileOptions,
-    render: Render[Case, Result],
-    folder: Path | None = None,
-) -> FileSummary:
-    job = FileJob(rows, flags, Cluster(flags.scheduler, flags.workers), flags.out, folder)
-    with working(flags.out) as output:
-
-        def show(case: Case | BadCase, result: Result) -> None:
-            output.print(Group(*render(case, result)))
-
-        return command.run(job, None if flags.out else show)
-
-
-def _print_summary(lines: list[str], out: str | None, folder: Path | None = None) -> None:
+def _print_summary(lines: list[str], out: str | None, folder: Path | None) -> None:
     if not out:
         lines = ["", *lines]  # apart from the results above it
     elif out != STANDARD_STREAM:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from platformdirs import user_data_path
 
@@ -29,11 +29,14 @@ from unfounded.errors import InputError, writing
 from unfounded.languages import LANGUAGES, Language, load_language
 from unfounded.languages.recognition import ENGLISH, corpus_language
 from unfounded.paths import user_path
+from unfounded.storage import make_private
 from unfounded.tables.encoding import known_encoding
 from unfounded.version import __version__
 
 STARTER = "starter"
 SUFFIX = ".corpus"
+_COPIES, _SOURCE = "corpora", "source"  # in the cache
+_DIGEST_LENGTH = 16
 _NAME = re.compile(r"\w[\w.-]{0,79}")
 _DOCUMENTS_TO_GUESS, _CHARACTERS_TO_GUESS = 5, 400
 _PROBLEMS_NOTED_ON_EACH_USE = 5
@@ -131,12 +134,54 @@ def stored_corpora() -> Iterator[Corpus | InputError]:
             yield error
 
 
+class Copy(NamedTuple):
+    """The index of a path, which holds all of its text."""
+
+    source: str
+    corpus: Corpus
+
+
+def cached_copies() -> Iterator[Copy]:
+    """Those of the user's own paths. `source` is absolute, where the release that made the copy recorded that."""
+    for index in sorted((cache_folder() / _COPIES).glob(f"*/{'?' * _DIGEST_LENGTH}/index-*")):
+        with suppress(InputError):
+            corpus, recorded = Corpus(index, index.parts[-3]), index.with_name(_SOURCE)
+            source = os.fsdecode(recorded.read_bytes()) if recorded.is_file() else corpus.about.source
+            if Path(source).parent.parts[-2:] != ("corpus", STARTER):
+                yield Copy(source, corpus)
+
+
 def remove_corpus(name: str) -> None:
-    """Delete a named corpus. The files that it was built from are not touched."""
-    if not _is_stored(name):
-        raise InputError(f"No corpus was added as {name!r}. Added so far: {', '.join(corpus_names()) or 'none'}.")
-    with writing(_file(name)):
-        _file(name).unlink()
+    """Delete a named corpus, or else the copies of a path. The files that they were built from are not touched."""
+    if _is_stored(name):
+        with writing(_file(name)):
+            _file(name).unlink()
+        return
+    path = user_path(name).resolve()
+    places = {cache_folder() / _place(path, each) for each in ["language", *(f"index-{c}" for c in LANGUAGES.names())]}
+    for copy in cached_copies():
+        copy.corpus.close()
+        if name in (copy.source, copy.corpus.name):
+            places.add(copy.corpus.path.parents[1])
+    if not (name and (found := [place for place in places if place.is_dir()])):
+        raise InputError(f"No corpus was added as {name!r}, and no such path has a copy. See: unfounded corpus list")
+    for place in found:
+        with writing(place):
+            shutil.rmtree(place)
+
+
+def corpus_inputs(name_or_path: Place) -> list[Path]:
+    """What an output that quotes the corpus must be as private as: its path, and one of each kind of thing in it."""
+    name, path = str(name_or_path), existing_path(name_or_path)
+    if name == STARTER or (preset_language(name) and not path):
+        return []
+    if _is_stored(name) or not path:
+        return [_file(name)] if _is_stored(name) else []
+    kinds = {}
+    for each in {part for file in files_under(path) for part in (file, file.parent) if part.is_relative_to(path)}:
+        with suppress(OSError):
+            kinds[each.stat().st_mode, each.stat().st_gid] = each
+    return [path, *kinds.values()]
 
 
 def _store(name: str, recipe: Recipe, *, if_exists: Literal["refuse", "keep", "replace"]) -> Corpus:
@@ -148,6 +193,7 @@ def _store(name: str, recipe: Recipe, *, if_exists: Literal["refuse", "keep", "r
     target = _file(name)
     workplace = target.parent / ".drafts" / name
     with writing(target), locked(workplace):
+        make_private(target.parent)
         if target.exists() and if_exists == "refuse":
             raise InputError(f"There is already a corpus called {name}. Add --replace, or choose another --name.")
         if not target.exists() or if_exists == "replace":
@@ -158,6 +204,7 @@ def _store(name: str, recipe: Recipe, *, if_exists: Literal["refuse", "keep", "r
 def _build(recipe: Recipe, target: Path, workplace: Path) -> None:
     with draft_folder(workplace) as scratch, recipe.opened(scratch) as source:
         build_corpus(source, recipe.options.language, scratch / "draft", scratch)
+        (scratch / "draft").chmod(0o600)
         (scratch / "draft").replace(target)
 
 
@@ -168,6 +215,7 @@ def _up_to_date(corpus: Corpus) -> Corpus:
     with writing(corpus.path), tempfile.TemporaryDirectory(prefix=".", dir=corpus.path.parent) as scratch:
         draft = shutil.copyfile(corpus.path, Path(scratch) / "draft")
         index_again(draft, load_language(corpus.about.language))
+        shutil.copymode(corpus.path, draft)
         draft.replace(corpus.path)
     return Corpus(corpus.path, corpus.name, is_starter=corpus.is_starter)
 
@@ -228,15 +276,22 @@ def _indexed(path: Path, language: Language) -> Path:
 
 def _derived(path: Path, name: str, write: Callable[[Path], None]) -> Path:
     """The cached file `name`, which `write` makes again whenever anything under `path` has changed."""
-    place = f"corpora/{_digest([os.fsencode(path.resolve()), name.encode()])}"
+    place = _place(path, name)
     state = _digest([f"{FORMAT} {__version__}".encode(), *(_stamp(file, path) for file in files_under(path))])
 
     def build(folder: Path) -> None:
         write(folder / name)
+        (folder / _SOURCE).write_bytes(os.fsencode(path.resolve()))
         for stale in (cache_folder() / place).glob("?" * len(state)):
             shutil.rmtree(stale, ignore_errors=True)
 
+    with writing(cache_folder()):
+        make_private(cache_folder() / _COPIES)
     return built_once(f"{place}/{state}", build) / name
+
+
+def _place(path: Path, name: str) -> str:
+    return f"{_COPIES}/{_digest([os.fsencode(path.resolve()), name.encode()])}"
 
 
 def _stamp(file: Path, root: Path) -> bytes:
@@ -249,7 +304,7 @@ def _stamp(file: Path, root: Path) -> bytes:
 
 
 def _digest(parts: Sequence[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _default_name(place: Place) -> str:

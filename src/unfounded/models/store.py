@@ -69,6 +69,11 @@ class CallStore:
     def has_answers(self, model: str) -> bool:
         return bool(self._read("SELECT 1 FROM calls WHERE model = ? LIMIT 1", model))
 
+    def forget(self, model: str) -> None:
+        """Drop a model's answers, so that its calls are made again."""
+        self._read("DELETE FROM logprobs WHERE key IN (SELECT key FROM calls WHERE model = ?)", model)
+        self._read("DELETE FROM calls WHERE model = ?", model)
+
     def usage(self) -> dict[str, Usage]:
         """The stored calls and their tokens, by model."""
         query = "SELECT model, count(*), total(input_tokens), total(output_tokens) FROM calls GROUP BY model"
@@ -116,6 +121,8 @@ class CallStore:
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.path.exists():
+            self.path.touch(0o600)  # it holds whole prompts and replies
         address = self.path.resolve().as_uri()
         if self.path.exists() and not os.access(self.path.parent, os.W_OK):
             address += "?immutable=1"  # otherwise even reading makes files beside it

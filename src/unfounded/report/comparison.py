@@ -1,4 +1,4 @@
-"""What `compare` finds, and the same in words."""
+"""What `compare` finds, in words."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,98 +8,18 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from unfounded.benchmarks.base import Measure, Metrics
-from unfounded.records import Record
-from unfounded.report import figures, markdown
-from unfounded.report.summary import FORMAT
-from unfounded.report.terminal_tables import as_plain_text, plain_table
-from unfounded.report.text import one_line
-from unfounded.terminal import printable
+from unfounded.benchmarks.base import Measure
+from unfounded.report import markdown
+from unfounded.report.terminal_tables import plain_table
+from unfounded.results import figures
+from unfounded.results.comparison import BenchmarkComparison, Comparison, Difference, Disagreement, Standing
+from unfounded.terminal import one_line, printable
 
 LAST_HEADING = "How to read it"
 
 _ITEMS_SHOWN = 5
 _ALWAYS_FITS, _WIDEST_NAME = 16, 30  # terminal columns, of 80
 _QUOTED_CHARACTERS = 100
-
-
-class Standing(Record):
-    """`rank` is 1 plus the number of runs that are significantly ahead. `metrics` rest on all its own items."""
-
-    run: str
-    subject: str
-    rank: int
-    unjudged: int
-    metrics: Metrics
-
-
-class Difference(Record):
-    """`first - second`, on `n` items. It is significant if its interval leaves out 0.
-
-    With `items_needed` items, a true gap of this size would be found four times in five.
-    """
-
-    metric: str
-    first: str
-    second: str
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-    n: int
-    is_significant: bool = False
-    items_needed: int | None = None
-
-    def reversed(self) -> "Difference":
-        """`second - first`."""
-        ends = {"value": self.value, "low": self.high, "high": self.low}
-        negated = {name: 0.0 - end for name, end in ends.items() if end is not None}  # -end would print as "-0.0"
-        return self.model_copy(update={"first": self.second, "second": self.first, **negated})
-
-
-class Answer(Record):
-    outcome: str
-    score: float | None
-    response: str
-
-
-class Disagreement(Record):
-    id: str
-    prompt: str
-    gold: list[str]
-    answers: dict[str, Answer]
-
-
-class BenchmarkComparison(Record):
-    """One benchmark's comparison. It rests on the `paired` items, which every run had judged."""
-
-    title: str
-    total: int
-    paired: int
-    measures: dict[str, Measure]
-    standings: list[Standing]
-    differences: list[Difference]
-    disagreements: list[Disagreement]
-    notes: list[str]
-
-    def winner(self, difference: Difference) -> str | None:
-        better = self.measures[difference.metric].better
-        if not difference.is_significant or difference.value is None or better is None:
-            return None
-        return difference.first if (difference.value > 0) == (better == "higher") else difference.second
-
-
-class Comparison(Record):
-    """The intervals of all the `tests` differences hold together 95% of the time."""
-
-    format: int = FORMAT
-    runs: list[str]
-    tests: int
-    warnings: list[str]
-    benchmarks: dict[str, BenchmarkComparison]
-
-    def __str__(self) -> str:
-        """The tables that the command prints."""
-        return as_plain_text(comparison_tables(self))
 
 
 class _Grid(NamedTuple):
@@ -155,7 +75,7 @@ def disagreement_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
             yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, "gold": "; ".join(item.gold), **cells}
 
 
-def gap(difference: Difference, measure: Measure) -> str:
+def _gap(difference: Difference, measure: Measure) -> str:
     """Rates and scores differ by points."""
     if difference.value is None or difference.low is None or difference.high is None:
         return "undefined"
@@ -192,7 +112,7 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
         ]
         yield _Grid(["Rank", "Run", *headings, "Unjudged"], [_standing(each, compared) for each in compared.standings])
         rows = [
-            [measure.label, f"{each.first} minus {each.second}", gap(each, measure), _finding(each, compared)]
+            [measure.label, f"{each.first} minus {each.second}", _gap(each, measure), _finding(each, compared)]
             for each in compared.differences
             for measure in [compared.measures[each.metric]]
         ]

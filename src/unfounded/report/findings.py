@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from unfounded.report import figures
-from unfounded.report.summary import BenchmarkSummary, RunSummary
+from unfounded.results import figures
+from unfounded.results.records import BenchmarkSummary, RunSummary
 
 _OF_ENTITIES = {
     "false_acceptance_rate": "of the made-up things that it was asked about were taken for real",

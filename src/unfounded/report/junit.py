@@ -2,23 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 from xml.etree import ElementTree
 
+from unfounded.results.records import Check
 from unfounded.terminal import printable
-
-_DETAIL_CHARACTERS = 500
-
-
-class Check(NamedTuple):
-    """One thing that a gate asked of one benchmark. `details` quotes rows that bear on a failure."""
-
-    subject: str
-    benchmark: str
-    name: str
-    passed: bool
-    message: str
-    details: Sequence[str] = ()
 
 
 def junit_xml(checks: Sequence[Check]) -> str:
@@ -30,11 +17,11 @@ def junit_xml(checks: Sequence[Check]) -> str:
         for check in own:
             names = {"classname": _legal(f"{subject}.{check.benchmark}"), "name": _legal(check.name), "time": "0"}
             case = ElementTree.SubElement(suite, "testcase", names)
+            text = _legal("\n".join([check.message, *check.details]))
             if check.passed:
-                ElementTree.SubElement(case, "system-out").text = _legal(check.message)
+                ElementTree.SubElement(case, "system-out").text = text
             else:
-                failure = ElementTree.SubElement(case, "failure", message=_legal(check.message), type="gate")
-                failure.text = _legal("\n".join([check.message, *(row[:_DETAIL_CHARACTERS] for row in check.details)]))
+                ElementTree.SubElement(case, "failure", message=_legal(check.message), type="gate").text = text
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 

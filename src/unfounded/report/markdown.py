@@ -5,21 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from unfounded.report import figures
 from unfounded.report.findings import findings, unjudged_warning
 from unfounded.report.page.cards import card, result_tone
-from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
-from unfounded.report.text import one_line
+from unfounded.results import figures
+from unfounded.results.records import BenchmarkSummary, Check, GateResult, Result, RunSummary
+from unfounded.terminal import one_line
 
 _EXAMPLES = 5
 _QUOTED_CHARACTERS = 300
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]")
 
 
-def render_markdown(run: RunSummary, results: Iterable[Result]) -> str:
+def render_markdown(run: RunSummary, results: Iterable[Result], gate: GateResult | None = None) -> str:
     blocks = [f"## Hallucination report: {code(run.subject)}"]
     if warning := unjudged_warning(run):
         blocks.append(f"**{warning}**")
+    if gate:
+        blocks += _gate(gate.checks)
     for benchmark, summary in run.benchmarks.items():
         blocks += _benchmark(benchmark, summary)
     if examples := list(islice((each for each in results if result_tone(each) == "bad"), _EXAMPLES)):
@@ -41,6 +43,17 @@ def code(text: str) -> str:
     line = one_line(text) or "(empty)"
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+
+def _gate(checks: Sequence[Check]) -> Iterator[str]:
+    failed = sum(not check.passed for check in checks)
+    yield f"### The gate failed: {failed} of {len(checks)} checks" if failed else "### The gate passed"
+    lines = []
+    for check in sorted(checks, key=lambda check: check.passed):
+        words = escaped(f"{check.benchmark}: {check.name}: {check.message}")
+        lines.append(f"- {'pass' if check.passed else '**FAIL**'} {words}")
+        lines += [f"  - {code(one_line(row, _QUOTED_CHARACTERS))}" for row in check.details[:_EXAMPLES]]
+    yield "\n".join(lines)
 
 
 def _benchmark(benchmark: str, summary: BenchmarkSummary) -> Iterator[str]:

@@ -8,7 +8,7 @@ from unfounded.records import CheckResult, Claim
 from unfounded.report.page import Selection, render_page
 from unfounded.report.page.cards import Piece, pieces
 from unfounded.report.page.render import template
-from unfounded.report.summary import Result, RunSummary
+from unfounded.results.records import Result, RunSummary
 from unfounded.terminal import printable
 
 # A notebook saves its outputs.

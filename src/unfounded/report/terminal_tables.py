@@ -8,8 +8,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from unfounded.report import figures
-from unfounded.report.summary import BenchmarkSummary, RunSummary
+from unfounded.results import figures
+from unfounded.results.records import BenchmarkSummary, RunSummary
 from unfounded.terminal import printable
 
 _MOST_BENCHMARKS_IN_DETAIL = 2

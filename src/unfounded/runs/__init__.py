@@ -1,5 +1,4 @@
-"""Drive the stages of a run, store them and resume them.
+"""The engine. Read `engine.py` first: one loop takes any task's cases through a store, here or on a `cluster/`.
 
-`bench/` makes runs of benchmarks and `rows/` runs over a user's file, either of them on a `cluster/`. `compare/`,
-`gate/` and `audit/` read finished runs. The files beside them are what they share: a run and how it is stored.
+`rows/` has the tasks for a user's file, and `bench/` the stages that come before a benchmark's judging.
 """

@@ -6,7 +6,7 @@ from unfounded.errors import InputError
 from unfounded.models import CallLimit, CallStore, ModelOptions
 from unfounded.options import CallOptions
 from unfounded.paths import user_path
-from unfounded.runs.folder import CALLS
+from unfounded.results.run import CALLS
 
 
 def model_options(options: CallOptions, store: CallStore | None = None) -> ModelOptions:

@@ -3,26 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
-from typing import Any
 
 from fastapi import Depends, FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from unfounded.options import CheckOptions
 from unfounded.records import CheckResult, Grade, RagResult
-from unfounded.report.rows.output import check_record, check_verdict, grade_record
-from unfounded.report.rows.rag import rag_record
-from unfounded.runs.rows.check import CheckEvaluator
-from unfounded.runs.rows.grade import GradeEvaluator
-from unfounded.runs.rows.options import RowOptions
-from unfounded.runs.rows.rag import RagEvaluator
+from unfounded.runs.rows.check import CheckTask
+from unfounded.runs.rows.grade import GradeTask
+from unfounded.runs.rows.rag import RagTask
 from unfounded.server.access import guard
 from unfounded.server.metrics import Counting, Metrics
 from unfounded.server.page import add_page
 from unfounded.server.queue import RowQueue
 from unfounded.server.row_routes import RowRoute, row_router
 from unfounded.server.settings import Settings
-from unfounded.tables.layouts import GRADING, RAG, checking
 from unfounded.version import __version__
 
 
@@ -30,9 +25,9 @@ class GradeResult(Grade):
     id: str | int | None = None
 
 
-def create_app(options: RowOptions, settings: Settings) -> FastAPI:
+def create_app(options: CheckOptions, settings: Settings) -> FastAPI:
     """Loads the detector, once for all routes."""
-    checker = CheckEvaluator(options)
+    checker = CheckTask(options).loaded()
     queue = RowQueue(settings.queue, checker.concurrency, checker.close)
     metrics = Metrics(queue)
 
@@ -60,37 +55,13 @@ def create_app(options: RowOptions, settings: Settings) -> FastAPI:
     return app
 
 
-def _row_routes(checker: CheckEvaluator) -> list[RowRoute[Any, Any]]:
+def _row_routes(checker: CheckTask) -> list[RowRoute]:
     """They share one chat model, so that its limits hold for all together."""
-    options, model = checker.options, checker.model
-    has_corpus = options.corpus is not None
+    options, judge = checker.options, checker.model
+    grader = GradeTask(options).loaded(judge=judge)
+    rag = RagTask(options, checker if options.corpus is None else None).loaded(judge=judge)
     return [
-        RowRoute(
-            name="check",
-            summary="Find the words of a response that its source does not back",
-            evaluator=checker,
-            task=checking(with_source=not has_corpus),
-            as_record=check_record,
-            record_type=CheckResult,
-            outcome=lambda result: check_verdict(result)["outcome"],
-        ),
-        RowRoute(
-            name="grade",
-            summary="Grade a short answer against its gold answers",
-            evaluator=GradeEvaluator(options, model),
-            task=GRADING,
-            as_record=grade_record,
-            record_type=GradeResult,
-            outcome=lambda result: result.verdict,
-        ),
-        RowRoute(
-            name="rag",
-            summary="Score a RAG system's retrieval and its answer",
-            # A RAG row is checked against its own passages, never against the corpus.
-            evaluator=RagEvaluator(replace(options, corpus=None), model, None if has_corpus else checker),
-            task=RAG,
-            as_record=rag_record,
-            record_type=RagResult,
-            outcome=lambda result: result.blame or result.status,
-        ),
+        RowRoute(checker, CheckResult, "Find the words of a response that its source does not back"),
+        RowRoute(grader, GradeResult, "Grade a short answer against its gold answers"),
+        RowRoute(rag, RagResult, "Score a RAG system's retrieval and its answer"),
     ]

@@ -7,13 +7,13 @@ from collections.abc import Callable
 import uvicorn
 
 from unfounded.errors import InputError
+from unfounded.options import CheckOptions
 from unfounded.report.display import showing_progress
-from unfounded.runs.rows.options import RowOptions
 from unfounded.server.app import create_app
 from unfounded.server.settings import Settings
 
 
-def serve(options: RowOptions, settings: Settings, announce: Callable[[str], None]) -> None:
+def serve(options: CheckOptions, settings: Settings, announce: Callable[[str], None]) -> None:
     """`announce` gets the address once the models are loaded. SIGTERM or Ctrl-C finishes the requests in hand."""
     with _listen(settings.host, settings.port) as listener:
         with showing_progress():  # the first start downloads the models

@@ -4,12 +4,14 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
 
 from fastapi import HTTPException
 
 from unfounded.loop import gather
-from unfounded.runs.rows.background_loop import BackgroundLoop
-from unfounded.runs.rows.evaluator import Case, Evaluator, Result
+from unfounded.results.records import Result
+from unfounded.runs.background_loop import BackgroundLoop
+from unfounded.runs.rows.task import RowTask
 
 _SMOOTHING = 0.1  # the newest row's weight in the time that a row takes
 
@@ -35,12 +37,12 @@ class RowQueue:
             wait = max(math.ceil(excess * self._seconds_a_row / self._concurrency), 1)
             raise HTTPException(429, f"The queue is full. Try again in {wait} s.", {"Retry-After": str(wait)})
 
-    async def judge(self, evaluator: Evaluator[Case, Result], cases: Sequence[Case]) -> list[Result]:
+    async def judge(self, task: RowTask, cases: Sequence[Any]) -> list[Result]:
         """All of the rows are taken, or none."""
         self.require_room(len(cases))
         self.held += len(cases)
         try:
-            work = gather(self._judge_one(evaluator, case) for case in cases)
+            work = gather(self._judge_one(task, case) for case in cases)
             return await asyncio.wrap_future(self._loop.start(work))
         finally:
             self.held -= len(cases)
@@ -48,9 +50,9 @@ class RowQueue:
     def close(self) -> None:
         self._loop.stop()
 
-    async def _judge_one(self, evaluator: Evaluator[Case, Result], case: Case) -> Result:
+    async def _judge_one(self, task: RowTask, case: Any) -> Result:
         async with self._slots:
             started = time.monotonic()
-            result = await evaluator.judge_or_fail(case)
+            result = await task.judge_one(case)
             self._seconds_a_row += _SMOOTHING * (time.monotonic() - started - self._seconds_a_row)
             return result

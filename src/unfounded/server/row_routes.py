@@ -3,20 +3,19 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Awaitable
+from typing import Any, NamedTuple, TypeVar
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.requests import ClientDisconnect
 
 from unfounded.errors import UnfoundedError
-from unfounded.runs.rows.evaluator import Case, Evaluator, Result
+from unfounded.results.records import Result
+from unfounded.runs.rows.task import RowTask
 from unfounded.server.bodies import RowReader, read_body
 from unfounded.server.metrics import Metrics
 from unfounded.server.queue import RowQueue
 from unfounded.tables.cells import as_text
-from unfounded.tables.layouts import Task
 
 Value = TypeVar("Value")
 
@@ -30,26 +29,23 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class RowRoute(Generic[Case, Result]):
-    """`record_type` describes what `as_record` gives, for OpenAPI. `outcome` is a result's label in the metrics."""
+class RowRoute(NamedTuple):
+    """`record_type` describes the task's records, for OpenAPI."""
 
-    name: str
-    summary: str
-    evaluator: Evaluator[Case, Result]
-    task: Task[Case]
-    as_record: Callable[[Case, Result], Mapping[str, Any]]
+    task: RowTask
     record_type: Any
-    outcome: Callable[[Result], str | None]
+    summary: str
 
 
-def row_router(route: RowRoute[Case, Result], queue: RowQueue, metrics: Metrics, max_bytes: int) -> APIRouter:
-    path, reader = f"/v1/{route.name}", RowReader(route.task, queue.size)
+def row_router(route: RowRoute, queue: RowQueue, metrics: Metrics, max_bytes: int) -> APIRouter:
+    task = route.task
+    path, reader = f"/v1/{task.name}", RowReader(task.layout, queue.size)
 
-    def reply_body(cases: list[Case], results: list[Result], is_list: bool) -> bytes:
-        for result in results:
-            metrics.rows.labels(path, "error" if result.error else route.outcome(result)).inc()
-        records = [route.as_record(case, result) for case, result in zip(cases, results, strict=True)]
+    def reply_body(cases: list[Any], results: list[Result], is_list: bool) -> bytes:
+        records = [task.record(case, result) for case, result in zip(cases, results, strict=True)]
+        for record, result in zip(records, results, strict=True):
+            label = (record["blame"] or record["status"]) if "blame" in record else result.outcome
+            metrics.rows.labels(path, label).inc()
         return as_text(json.dumps(records if is_list else records[0], ensure_ascii=False)).encode()
 
     async def endpoint(request: Request) -> Response:
@@ -57,7 +53,7 @@ def row_router(route: RowRoute[Case, Result], queue: RowQueue, metrics: Metrics,
         try:
             queue.require_room(1)  # a full server spends nothing on the body
             cases, is_list = await asyncio.to_thread(reader.read, await read_body(request, max_bytes))
-            results = await _unless_abandoned(queue.judge(route.evaluator, cases), request)
+            results = await _unless_abandoned(queue.judge(task, cases), request)
             return Response(await asyncio.to_thread(reply_body, cases, results, is_list), media_type="application/json")
         except ClientDisconnect:
             return Response(status_code=_CLIENT_LEFT)
@@ -75,7 +71,7 @@ def row_router(route: RowRoute[Case, Result], queue: RowQueue, metrics: Metrics,
         path,
         endpoint,
         methods=["POST"],
-        name=route.name,
+        name=task.name,
         summary=route.summary,
         response_model=route.record_type | list[route.record_type],  # type: ignore[name-defined]
         responses=_REFUSALS,

@@ -9,6 +9,7 @@ from unfounded.stats.agreement import Floats
 from unfounded.stats.student import student
 
 _MADE_UP_COUNT = 0.5
+_GRID_POINTS, _MOST_STEPS = 500_000, 50
 _Z_POWER = 0.8416  # for four chances in five of finding a true gap
 
 
@@ -75,3 +76,26 @@ def _padded(terms: Terms, *values: float) -> tuple[float, Floats]:
     total = (counts * wholes).sum()
     value = float((counts * parts).sum() / total)
     return value, np.sqrt(counts) * (parts - value * wholes) / total
+
+
+def chance_of_rise(first: Terms, second: Terms) -> float:
+    """The exact one-sided p-value of `first` lying this far above `second`, if each unit could have fallen either way.
+
+    It is the paired randomisation test, and for yes-or-no units McNemar's exact test. The units' differences are
+    rounded to a grid, which leaves it exact, so that the distribution of their sum is one convolution.
+    """
+    pooled = (first.parts.sum() + second.parts.sum()) / (first.wholes.sum() + second.wholes.sum())
+    differences = first.parts - second.parts - pooled * (first.wholes - second.wholes)
+    differences = differences[np.abs(differences) > 1e-9]
+    if not len(differences):
+        return 1.0
+    steps = min(max(_GRID_POINTS // len(differences), 1), _MOST_STEPS)
+    sizes = np.ceil(np.abs(differences) / np.abs(differences).max() * steps - 1e-9).astype(np.int64)
+    sizes //= np.gcd.reduce(sizes)
+    length = 1 << int(sizes.sum()).bit_length()
+    turns = np.arange(length // 2 + 1) * (-2j * np.pi / length)
+    spectrum = np.ones_like(turns)
+    for size, count in zip(*np.unique(sizes, return_counts=True), strict=True):
+        spectrum *= ((1 + np.exp(turns * size)) / 2) ** count
+    chances = np.fft.irfft(spectrum, length)  # of each sum of the sizes that fall to `first`
+    return float(np.clip(chances[sizes[differences > 0].sum() :].sum(), 0, 1).round(12))

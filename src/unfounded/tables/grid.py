@@ -100,7 +100,11 @@ def _is_total(row: Cells, header: Cells) -> bool:
 
 def _named(row: Cells, names: list[str]) -> TableRow | BadRow:
     if all(map(_is_blank, row.cells[len(names) :])):
-        return TableRow(row.line, {name: cell for name, cell in zip(names, row.cells, strict=False) if name})
+        cells = enumerate(zip(names, row.cells, strict=False), 1)
+        named = {
+            name or f"unnamed column {place}": cell for place, (name, cell) in cells if name or not _is_blank(cell)
+        }
+        return TableRow(row.line, named)
     return BadRow(
         row.line,
         f"The row has {len(row.cells)} cells and the header has {len(names)}. "

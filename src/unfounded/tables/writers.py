@@ -9,14 +9,16 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any, ClassVar
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar
 
 from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
+from unfounded.storage import Draft
 from unfounded.tables.files import STANDARD_STREAM, UserFile
 
 _NOT_WRITTEN = {".parquet", ".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".gzip", ".bz2", ".xz", ".html", ".pdf"}
@@ -32,13 +34,13 @@ _CUT = " [cut: too long for a cell]"
 
 
 class Writer(ABC):
-    """Leaves an existing file alone until there is a row to write. A `flat` one wants the same plain cells in each."""
+    """Writes to a `draft`, or to standard output. A `flat` one wants the same plain cells in each row."""
 
     flat: ClassVar[bool] = False
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, draft: Draft | None) -> None:
         self.written = 0
+        self._draft = draft
 
     def write(self, row: Mapping[str, Any]) -> None:
         with self._guarded():
@@ -46,13 +48,16 @@ class Writer(ABC):
         self.written += 1
 
     def close(self) -> None:
-        with self._guarded():
-            if self.written:
+        """With no row, an existing file is left alone."""
+        if self.written:
+            with self._guarded():
                 self._finish()
+            if self._draft:
+                self._draft.publish()
 
     @abstractmethod
-    def abandon(self) -> None:
-        """Let go of the file after an error."""
+    def release(self) -> None:
+        """Let go of what it holds, finished or not."""
 
     @abstractmethod
     def _write(self, row: Mapping[str, Any]) -> None: ...
@@ -60,38 +65,29 @@ class Writer(ABC):
     @abstractmethod
     def _finish(self) -> None: ...
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        if self.path is None:
-            yield  # a closed pipe is the reader's choice, and ends the command quietly
-        else:
-            with writing(self.path):
-                yield
+    def _guarded(self) -> AbstractContextManager[None]:
+        """A closed pipe is the reader's choice, and ends the command quietly."""
+        return writing(self._draft.path) if self._draft else nullcontext()
 
 
 class _TextWriter(Writer):
-    _stream: IO[bytes] | gzip.GzipFile | None = None
+    def __init__(self, draft: Draft | None) -> None:
+        super().__init__(draft)
+        is_packed = draft and draft.path.suffix.lower() == ".gz"
+        self._packer = gzip.GzipFile("", "wb", fileobj=draft.file, mtime=0) if draft and is_packed else None
+        self._stream = self._packer or (draft.file if draft else sys.stdout.buffer)
 
-    def abandon(self) -> None:
-        if self._stream and self.path:
-            with suppress(OSError):
-                self._stream.close()
+    def release(self) -> None:
+        with suppress(OSError):
+            _TextWriter._finish(self)
 
     def _put(self, text: str) -> None:
-        if self._stream is None:
-            self._stream = self._open()
         self._stream.write(text.encode(errors="backslashreplace"))
         self._stream.flush()
 
-    def _open(self) -> IO[bytes] | gzip.GzipFile:
-        if self.path is None:
-            return sys.stdout.buffer
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        return gzip.GzipFile(self.path, "wb", mtime=0) if self.path.suffix.lower() == ".gz" else self.path.open("wb")
-
     def _finish(self) -> None:
-        if self._stream and self.path:
-            self._stream.close()
+        if self._packer:
+            self._packer.close()
 
 
 class _JsonLines(_TextWriter):
@@ -130,13 +126,13 @@ class _Tsv(_Csv):
 class _Workbook(Writer):
     flat = True
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, draft: Draft) -> None:
         import xlsxwriter
 
-        super().__init__(path)
-        self._target = path
-        self._draft = path.with_name(f"{path.name}.partial")
-        self._book = xlsxwriter.Workbook(self._draft, {"constant_memory": True, "use_zip64": True})
+        super().__init__(draft)
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)  # the rows wait there until the book is closed
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": self._scratch.name}
+        self._book = xlsxwriter.Workbook(draft.file, options)
         self._sheet: Any = None
         self._bold = self._book.add_format({"bold": True})
         self._wrapped = self._book.add_format({"valign": "top", "text_wrap": True})
@@ -144,11 +140,10 @@ class _Workbook(Writer):
         self._widths: Counter[int] = Counter()
         self._cut_cells = 0
 
-    def abandon(self) -> None:
-        """The rows so far make a whole workbook, where there is room for it."""
-        with suppress(OSError):
-            if self.written:
-                self._finish()
+    def release(self) -> None:
+        if self._sheet:
+            self._sheet.row_data_fh.close()
+        self._scratch.cleanup()
 
     def _write(self, row: Mapping[str, Any]) -> None:
         if not self.written:
@@ -185,31 +180,30 @@ class _Workbook(Writer):
         for column, width in self._widths.items():
             self._sheet.set_column(column, column, min(max(width + 3, _NARROWEST_COLUMN), _WIDEST_COLUMN))
         self._sheet.autofilter(0, 0, self.written, len(self._widths) - 1)
-        self._target.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._book.close()
-            self._draft.replace(self._target)
         except FileCreateError as error:
             raise error.args[0] from None
-        finally:
-            self._draft.unlink(missing_ok=True)
         if self._cut_cells:
             progress.note(f"Cells cut to fit Excel: {self._cut_cells:,}. JSON Lines and CSV keep them whole.")
 
 
 @contextmanager
-def open_writer(out: str | Path, *, rows: int = 0, inputs: Iterable[Path] = ()) -> Iterator[Writer]:
+def open_writer(out: str | Path, *, rows: int = 0, inputs: Sequence[Path] = ()) -> Iterator[Writer]:
     """A writer for the format that the suffix names; `-` is JSON Lines on standard output.
 
-    It refuses at once a file that cannot take `rows` rows, or that is one of the `inputs`.
+    It refuses at once a file that cannot take `rows` rows, or that is one of the `inputs`. An existing
+    file is replaced only if the `with` block comes to its end.
     """
-    writer = _JsonLines(None) if out == STANDARD_STREAM else _writer_for(output_path(out, inputs), rows)
-    try:
+    with ExitStack() as stack:
+        writer: Writer = _JsonLines(None)
+        if out != STANDARD_STREAM:
+            path = output_path(out, inputs)
+            kind = _kind_for(path, rows)
+            writer = kind(stack.enter_context(Draft(path, inputs)))
+        stack.callback(writer.release)
         yield writer
-    except BaseException:
-        writer.abandon()
-        raise
-    writer.close()
+        writer.close()
 
 
 def output_path(out: str | Path, inputs: Iterable[Path] = ()) -> Path:
@@ -233,16 +227,16 @@ def _is_standard_input(path: Path) -> bool:
         return False
 
 
-def _writer_for(path: Path, rows: int) -> Writer:
+def _kind_for(path: Path, rows: int) -> Callable[[Draft], Writer]:
     suffix = UserFile(path, path.name).suffix
     if {suffix, path.suffix.lower()} & _NOT_WRITTEN or (suffix == ".xlsx" and path.suffix.lower() != suffix):
         raise InputError(f"Cannot write the format of {path.name}. End the name in .jsonl, .json, .csv, .tsv or .xlsx.")
     if suffix != ".xlsx":
-        writers: dict[str, Callable[[Path], Writer]] = {".json": _JsonArray, ".csv": _Csv, ".tsv": _Tsv}
-        return writers.get(suffix, _JsonLines)(path)
+        writers: dict[str, Callable[[Draft], Writer]] = {".json": _JsonArray, ".csv": _Csv, ".tsv": _Tsv}
+        return writers.get(suffix, _JsonLines)
     if rows > _SHEET_ROWS:
         raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows, and there are {rows:,}. Write .csv or .jsonl instead.")
-    return _Workbook(path)
+    return _Workbook
 
 
 def _json(row: Mapping[str, Any]) -> str:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from unfounded.cli.flags import FinishedRun
 from unfounded.errors import InputError
-from unfounded.options import Flag, Options
+from unfounded.options import Flag, Force, Options
 
 if TYPE_CHECKING:
-    from unfounded.runs.run import Run
+    from unfounded.results.run import Run
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class SampleFlags(Options):
     ] = None
     only: Annotated[str | None, Flag("ID", "Which benchmark, if the run has several.")] = None
     seed: Annotated[int, Flag("N", "Another seed draws another sample.")] = 0
+    force: Force = False
 
 
 def audit(
@@ -36,7 +37,7 @@ def audit(
     unfounded audit RUN --out sample.xlsx
     unfounded audit RUN --labels sample.xlsx
     """
-    from unfounded.runs.run import open_runs
+    from unfounded.results.run import open_runs
 
     if labels is not None and sample != SampleFlags():
         raise InputError("--labels reads a sheet that is already drawn, so it takes no -n, --out, --only or --seed.")
@@ -51,15 +52,15 @@ def audit(
 
 def _draw_sheet(run: "Run", name: str, sample: SampleFlags) -> None:
     from unfounded.cli.output import say
-    from unfounded.report.audit import LABEL
     from unfounded.report.display import showing_progress
-    from unfounded.runs.audit import draw, write_sheet
+    from unfounded.results.audit import LABEL, draw
+    from unfounded.runs.audit import write_sheet
     from unfounded.tables.files import STANDARD_STREAM
 
     sheet = sample.out or str(run.folder / (f"audit-{sample.only}.csv" if sample.only else "audit.csv"))
     with showing_progress():
         questions, total = draw(run, sample.only, sample.n, sample.seed)
-        write_sheet(questions, sheet)
+        write_sheet(questions, sheet, run, force=sample.force)
     is_page = sheet.lower().endswith((".html", ".htm"))
     how = "Open it in a browser, answer and save" if is_page else f"Write yes or no in the column {LABEL!r}"
     command = shlex.join(["unfounded", "audit", name, "--labels", "labels.csv" if is_page else sheet])
@@ -75,8 +76,9 @@ def _read_sheet(run: "Run", labels: str) -> None:
     from unfounded.cli.output import say
     from unfounded.report.audit import audit_lines
     from unfounded.report.display import showing_progress
-    from unfounded.runs.audit import apply_labels, read_labels
+    from unfounded.results.run import REPORT
+    from unfounded.runs.audit import store_audit
 
     with showing_progress():
-        found, report = apply_labels(run, read_labels(labels), labels)
-    say(*audit_lines(found), f"Report: {report}")
+        found = store_audit(run, labels)
+    say(*audit_lines(found), f"Report: {run.folder / REPORT}")

@@ -1,5 +1,6 @@
 """`unfounded bench`."""
 
+import shlex
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,8 +8,8 @@ from typer import Argument, Exit, Option
 
 from unfounded.cli.config import Config
 from unfounded.cli.flags import DryRun
-from unfounded.errors import INCOMPLETE
-from unfounded.options import BenchOptions, Flag, GateOptions
+from unfounded.errors import INCOMPLETE, InputError
+from unfounded.options import BenchOptions, Flag, Force, GateOptions
 
 _MODELS_HELP = (
     "The subject: local:HUB_ID_OR_FOLDER, openai:NAME, anthropic:NAME, gemini:NAME, ollama:NAME, or openai:NAME@URL "
@@ -37,6 +38,7 @@ def bench(
     _list: Annotated[
         bool, Option("--list", callback=_list_benchmarks, is_eager=True, help="List the benchmarks and their settings.")
     ] = False,
+    force: Force = False,
     _config: Config = None,
 ) -> None:
     """Measure how much a model makes up.
@@ -47,19 +49,28 @@ def bench(
     """
     from unfounded import loop
     from unfounded.cli import bench_output
-    from unfounded.cli.gating import enforce, open_gate
+    from unfounded.cli.gating import enforce
     from unfounded.cli.interrupt import stopping_at_once
     from unfounded.report.display import showing_progress
     from unfounded.runs.bench import BenchJob, estimate
     from unfounded.runs.bench.plan import on_items_of
+    from unfounded.runs.exports import open_gate
 
-    gate = open_gate(replace(gate_flags, junit=None) if dry_run else gate_flags)  # a dry run touches no file
+    gate = open_gate(
+        replace(gate_flags, junit=None) if dry_run else gate_flags, force=force
+    )  # a dry run touches no file
     job = BenchJob(models, options if options.replay else on_items_of(options, gate.baseline_folder), out)
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, len(job.subjects)))
         return
-    with gate.watching(job.measures, job.out), stopping_at_once(job.resume_advice), showing_progress():
+    gate.require_fit(job.measures, job.out)
+    with stopping_at_once(job.resume_advice), showing_progress():
         runs = loop.run(job.run())
+    if gate and len(job.unasked) == len(runs):
+        raise InputError(
+            f"{job.unasked[0]} A gate on them says nothing of the model as it is now. To ask it again, give --fresh. "
+            f"To test the stored figures, run: unfounded gate {shlex.quote(str(job.out))}"
+        )
     bench_output.print_runs(runs)
     incomplete = [run for run in runs if not run.summary.complete]
     for run in incomplete:

@@ -1,6 +1,6 @@
 """`unfounded check`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -48,23 +48,22 @@ def check(
     """
     from rich.console import RenderableType
 
-    from unfounded.cli.gating import open_gate
-    from unfounded.cli.row_commands import run_with_gate
+    from unfounded.cli.row_commands import run_rows
     from unfounded.records import CheckResult
     from unfounded.report.rows.terminal import result_lines
-    from unfounded.runs.rows.check import check_command
-    from unfounded.runs.rows.options import RowOptions
-    from unfounded.tables.layouts import BadCase, CheckCase
+    from unfounded.results.records import Result
+    from unfounded.runs.rows.check import CheckTask
 
-    def render(case: CheckCase | BadCase, result: CheckResult) -> Iterable[RenderableType]:
-        response = case.row.response if isinstance(case, CheckCase) else ""
-        result = result if file else result.model_copy(update={"id": None})
-        return result_lines(response, result, every_claim=file is None, against_corpus=options.corpus is not None)
+    def prepare() -> tuple[CheckTask, Any]:
+        _require_one_input(file, one, options.corpus)
+        return CheckTask(options), [one.as_row()] if file is None else file
 
-    gate = open_gate(gate_flags)
-    _require_one_input(file, one, options.corpus)
-    command = check_command(RowOptions(**vars(options)))
-    run_with_gate(command, [one.as_row()] if file is None else file, files, render, gate)
+    def render(record: Mapping[str, Any], result: Result) -> Iterable[RenderableType]:
+        verdict = CheckResult.model_validate(record if file else {**record, "id": None})
+        has_corpus = options.corpus is not None
+        return result_lines(result.response or "", verdict, every_claim=file is None, against_corpus=has_corpus)
+
+    run_rows(prepare, files, gate_flags, render)
 
 
 def _require_one_input(file: str | None, one: ResponseFlags, corpus: object) -> None:

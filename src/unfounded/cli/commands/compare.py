@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from unfounded.cli.config import Config
-from unfounded.options import Flag
+from unfounded.options import Flag, Force
 
 
 def compare(
@@ -31,6 +31,7 @@ def compare(
         str | None,
         Flag("FILE", "Write the items on which the runs differ: .csv, .xlsx or .jsonl."),
     ] = None,
+    force: Force = False,
     _config: Config = None,
 ) -> None:
     """Rank runs on the same items, and say which differences are real.
@@ -38,17 +39,10 @@ def compare(
     \b
     unfounded compare before.jsonl after.jsonl --differing changed.xlsx
     """
-    from unfounded.cli.stale_reports import is_comparison, lists_disagreements, remove_stale_report
     from unfounded.report.comparison import comparison_tables
     from unfounded.report.display import console
-    from unfounded.runs.compare import compare as compare_runs
-    from unfounded.runs.compare import write_comparison
-    from unfounded.runs.run import open_runs
+    from unfounded.runs.exports import compare_into_files
     from unfounded.tables.files import STANDARD_STREAM
 
-    remove_stale_report(out, is_comparison)
-    remove_stale_report(differing, lists_disagreements)
-    opened = [run for path in runs for run in open_runs(path)]
-    comparison = compare_runs(*opened, metrics=metric or ())
-    write_comparison(comparison, opened, out, differing)
+    comparison = compare_into_files(runs, metric or (), out, differing, force=force)
     console(stderr=STANDARD_STREAM in (out, differing)).print(*comparison_tables(comparison), sep="\n")

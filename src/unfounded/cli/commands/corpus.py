@@ -99,11 +99,11 @@ def add(
 
 
 def list_corpora(as_json: _AsJson = False) -> None:
-    """List the corpora that were added."""
+    """List the corpora that were added, and the copies of paths."""
     from unfounded.cli.corpus_output import print_corpora
-    from unfounded.corpus.library import stored_corpora
+    from unfounded.corpus.library import cached_copies, stored_corpora
 
-    print_corpora(stored_corpora(), as_json=as_json)
+    print_corpora(stored_corpora(), list(cached_copies()), as_json=as_json)
 
 
 def search(
@@ -128,8 +128,10 @@ def search(
     print_passages(opened, passages, as_json=as_json)
 
 
-def remove(name: Annotated[str, Argument(metavar="NAME", help="The corpus's name.")]) -> None:
-    """Delete a corpus. The files that it was built from are not touched."""
+def remove(
+    name: Annotated[str, Argument(metavar="NAME|PATH", help="A corpus's name, or a path given as --corpus.")],
+) -> None:
+    """Delete a corpus or a path's copies. Your own files are not touched."""
     from unfounded.cli.output import say
     from unfounded.corpus import remove_corpus
 

@@ -5,20 +5,21 @@ from typer import Exit
 from unfounded.cli.config import Config
 from unfounded.cli.flags import FinishedRun
 from unfounded.errors import INCOMPLETE, InputError
-from unfounded.options import GateOptions
+from unfounded.options import Force, GateOptions
 
 
-def gate(run: FinishedRun, gate_flags: GateOptions, _config: Config = None) -> None:
+def gate(run: FinishedRun, gate_flags: GateOptions, force: Force = False, _config: Config = None) -> None:
     """Pass or fail a finished run. It calls no model.
 
     \b
     unfounded gate results.jsonl --fail-if 'hallucination_rate>0.05' --junit gate.xml
     """
-    from unfounded.cli.gating import enforce, open_gate
+    from unfounded.cli.gating import enforce
     from unfounded.cli.output import say
-    from unfounded.runs.run import open_runs, require_every_subject
+    from unfounded.results.run import open_runs, require_every_subject
+    from unfounded.runs.exports import open_gate
 
-    if not (wanted := open_gate(gate_flags)):
+    if not (wanted := open_gate(gate_flags, force=force)):
         raise InputError("Say what to test: --fail-if, --baseline, --min-judged or --min-rows.")
     runs = open_runs(run)
     require_every_subject(run)

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from unfounded.cli.config import Config
 from unfounded.cli.flags import DryRun
-from unfounded.options import BenchOptions, Flag, ItemOptions
+from unfounded.options import BenchOptions, Flag, Force, ItemOptions
 
 
 def generate(
     out: Annotated[str, Flag("ITEMS.jsonl", "Where to write the items.")],
     options: ItemOptions,
     dry_run: DryRun = False,
+    force: Force = False,
     _config: Config = None,
 ) -> None:
     """Write benchmark items, to ask later with bench --items.
@@ -26,7 +27,7 @@ def generate(
     from unfounded.runs.bench import estimate
     from unfounded.runs.bench.generate import RESUME_ADVICE, GenerateJob
 
-    job = GenerateJob(BenchOptions(**vars(options)), Path(out))
+    job = GenerateJob(BenchOptions(**vars(options)), Path(out), force=force)
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, subjects=0))
         return

@@ -6,7 +6,7 @@ from typer import Argument
 
 from unfounded.cli.config import Config
 from unfounded.cli.flags import FORMATS
-from unfounded.options import FileOptions, GradeOptions
+from unfounded.options import FileOptions, GateOptions, GradeOptions
 
 
 def grade(
@@ -21,10 +21,14 @@ def grade(
     \b
     unfounded grade answers.csv --out grades.csv
     """
-    from unfounded.cli.row_commands import run_on_file
+    from unfounded.cli.row_commands import run_rows
+    from unfounded.records import Grade
     from unfounded.report.rows.terminal import grade_line
-    from unfounded.runs.rows.grade import grade_command
-    from unfounded.runs.rows.options import RowOptions
+    from unfounded.runs.rows.grade import GradeTask
 
-    command = grade_command(RowOptions(**vars(options)))
-    run_on_file(command, file, files, lambda case, result: [grade_line(case.id, result)])
+    run_rows(
+        lambda: (GradeTask(options), file),
+        files,
+        GateOptions(),
+        lambda record, _: [grade_line(record["id"], Grade.model_validate(record))],
+    )

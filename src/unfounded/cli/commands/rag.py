@@ -23,12 +23,9 @@ def rag(
     \b
     unfounded rag rows.jsonl --fail-if 'context_recall<0.8'
     """
-    from unfounded.cli.gating import open_gate
-    from unfounded.cli.row_commands import run_with_gate
-    from unfounded.report.rows.rag import rag_line
-    from unfounded.runs.rows.options import RowOptions
-    from unfounded.runs.rows.rag import rag_command
+    from unfounded.cli.row_commands import run_rows
+    from unfounded.records import RagResult
+    from unfounded.report.rows.terminal import rag_line
+    from unfounded.runs.rows.rag import RagTask
 
-    gate = open_gate(gate_flags)
-    command = rag_command(RowOptions(**vars(options)))
-    run_with_gate(command, file, files, lambda _, result: [rag_line(result)], gate)
+    run_rows(lambda: (RagTask(options), file), files, gate_flags, lambda record, _: [rag_line(RagResult(**record))])

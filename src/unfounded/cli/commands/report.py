@@ -14,7 +14,8 @@ def report(
 ) -> None:
     """Print a run's figures, and write its report.html again."""
     from unfounded.cli.bench_output import print_runs
-    from unfounded.runs.run import open_runs, rewrite_report
+    from unfounded.results.run import open_runs
+    from unfounded.runs.exports import rewrite_report
 
     runs = open_runs(run)
     if markdown:

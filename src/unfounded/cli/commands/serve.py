@@ -16,7 +16,6 @@ def serve(
     for module in ("fastapi", "uvicorn", "prometheus_client"):
         import_extra(module, extra="serve", purpose="unfounded serve")
 
-    from unfounded.runs.rows.options import RowOptions
     from unfounded.server import process
 
-    process.serve(RowOptions(**vars(options)), settings, lambda address: print(f"Serving on {address}", flush=True))
+    process.serve(options, settings, lambda address: print(f"Serving on {address}", flush=True))

@@ -7,7 +7,7 @@ from typer import Argument, Exit
 from unfounded.cli.config import Config
 from unfounded.cli.flags import FORMATS
 from unfounded.errors import INCOMPLETE
-from unfounded.options import CheckOptions, Flag, Reading
+from unfounded.options import CheckOptions, Flag, Force, Reading
 
 _FILE_HELP = f"Rows as for check, with your labels in hallucinated, faithful, spans or human_score. {FORMATS}"
 
@@ -27,6 +27,7 @@ def validate(
     ] = None,
     reading: Reading,
     options: CheckOptions,
+    force: Force = False,
     _config: Config = None,
 ) -> None:
     """Measure a method on your own labels, and suggest a threshold.
@@ -36,12 +37,11 @@ def validate(
     """
     from unfounded.cli.row_commands import working
     from unfounded.report.rows.agreement_table import agreement_lines
-    from unfounded.runs.rows.options import RowOptions
     from unfounded.runs.rows.validate import validate_file
     from unfounded.tables.files import STANDARD_STREAM
 
     with working(out) as output:
-        agreement = validate_file(file, RowOptions(**vars(options)), reading, out=out, results=results)
+        agreement = validate_file(file, options, reading, out=out, results=results, force=force)
     if out == STANDARD_STREAM:
         print(agreement.model_dump_json(indent=2))
     else:

@@ -19,6 +19,7 @@ from unfounded.corpus.readers.wiki_exports import without_appendices
 from unfounded.errors import DownloadError, InputError
 from unfounded.languages import Language
 from unfounded.languages.rules.wiki import CATEGORY_NAMESPACE
+from unfounded.storage import make_private
 
 _LAG_PAUSE = 5.0
 _LAG_ATTEMPTS = 12
@@ -171,7 +172,7 @@ class _Wiki:
         kept = self._replies / hashlib.sha256(url.encode()).hexdigest()[:32]
         if not kept.exists():
             body = self._fetch(url)
-            self._replies.mkdir(parents=True, exist_ok=True)
+            make_private(self._replies)
             kept.with_suffix(".partial").write_bytes(body)
             kept.with_suffix(".partial").replace(kept)
         return self._parsed(kept.read_bytes())

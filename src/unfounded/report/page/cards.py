@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from unfounded.benchmarks.anah.annotators import Annotation
 from unfounded.records import Claim, Label, Record, Span
 from unfounded.report.findings import tone
-from unfounded.report.summary import Result
+from unfounded.results.records import Result
 from unfounded.terminal import printable
 
 Part = TypeVar("Part", bound=Record)
@@ -21,6 +21,7 @@ Part = TypeVar("Part", bound=Record)
 _SOURCE_CHARACTERS = 20_000
 _FIELD_CHARACTERS = 5_000
 _SHOWN_ELSEWHERE = {"outcome", "reason", "status", "hallucinated"}
+_NOT_SHOWN = {"unsure", "reference_claims", "passages"}
 _LABELS: dict[str, Label] = {
     "none": "supported",
     "contradictory": "contradicted",
@@ -119,6 +120,7 @@ def _scores_and_fields(verdict: Mapping[str, Any]) -> tuple[dict[str, float], di
     flat: dict[str, Any] = {}
     for name, value in verdict.items():
         flat |= value if name in ("scores", "details") and isinstance(value, dict) else {name: value}
+    flat = {name: value for name, value in flat.items() if name not in _NOT_SHOWN}
     scores = {name: round(value, 3) for name, value in flat.items() if isinstance(value, float) and 0 <= value <= 1}
     return scores, {name: value for name, value in flat.items() if name not in scores}
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from unfounded.benchmarks.base import Measure
 from unfounded.records import Estimate
-from unfounded.report import figures
 from unfounded.report.page.published import Published
-from unfounded.report.summary import BenchmarkSummary
+from unfounded.results import figures
+from unfounded.results.records import BenchmarkSummary
 
 # Across: how often the subject declines. Up: how it does when it answers.
 _TRADE_OFFS = (

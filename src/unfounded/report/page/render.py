@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from unfounded.report import figures, findings
+from unfounded.report import findings
 from unfounded.report.page import charts
 from unfounded.report.page.cards import plain
 from unfounded.report.page.published import published
 from unfounded.report.page.selection import Selection
-from unfounded.report.summary import RunSummary
+from unfounded.results import figures
+from unfounded.results.records import RunSummary
 from unfounded.terminal import printable
 
 if TYPE_CHECKING:

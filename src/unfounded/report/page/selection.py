@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from unfounded.report.page.cards import card
-from unfounded.report.summary import Result
+from unfounded.results.records import Result
 
 MOST_ITEMS = 20_000
 MOST_CHARACTERS = 64_000_000

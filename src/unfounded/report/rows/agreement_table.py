@@ -6,10 +6,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from unfounded.records import Estimate
-from unfounded.report.rows.agreement import Agreement
 from unfounded.report.terminal_tables import plain_table
-from unfounded.report.text import counted
-from unfounded.terminal import printable
+from unfounded.results.agreement import Agreement
+from unfounded.terminal import counted, printable
 
 _LABELS = {
     "auc": "AUC",

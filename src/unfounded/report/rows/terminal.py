@@ -6,9 +6,9 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from unfounded.records import CheckResult, Claim, Failure, Grade
-from unfounded.report.text import one_line
-from unfounded.terminal import printable
+from unfounded.records import CheckResult, Claim, Failure, Grade, RagResult
+from unfounded.results.row_metrics import RAG_SCORES
+from unfounded.terminal import one_line, printable
 
 _STYLES = {"supported": "green", "contradicted": "bold red", "unsupported": "bold yellow"}
 _VERDICT_STYLES = {"correct": "green", "incorrect": "bold red", "unverifiable": "yellow", "refused": "cyan"}
@@ -47,24 +47,33 @@ def _marked(response: str, result: CheckResult) -> Text:
 
 def grade_line(row_id: str | int | None, result: Grade) -> Text:
     if result.error:
-        return error_line(row_id, result.error)
+        return _error_line(row_id, result.error)
     verdict = str(result.verdict)
     reason = f"  {_quoted(result.reason)}" if result.reason else ""
-    return Text.assemble(id_prefix(row_id), (verdict, _VERDICT_STYLES[verdict]), (reason, "dim"))
+    return Text.assemble(_id_prefix(row_id), (verdict, _VERDICT_STYLES[verdict]), (reason, "dim"))
 
 
-def id_prefix(row_id: str | int | None) -> tuple[str, str]:
+def rag_line(result: RagResult) -> Text:
+    if result.error:
+        return _error_line(result.id, result.error)
+    values = {name.replace("_", " "): getattr(result, name) for name in RAG_SCORES}
+    scores = ", ".join(f"{name} {score:.2f}" for name, score in values.items() if score is not None)
+    blame = f"\n  {result.blame} is to blame: {result.reason}" if result.blame else ""
+    return Text.assemble(_id_prefix(result.id), scores or result.status, (blame, "bold red"))
+
+
+def _id_prefix(row_id: str | int | None) -> tuple[str, str]:
     return ("" if row_id is None else f"{_quoted(str(row_id))}: ", "bold")
 
 
-def error_line(row_id: str | int | None, failure: Failure) -> Text:
-    return Text.assemble(id_prefix(row_id), ("error", "bold magenta"), f"  {_quoted(failure.message)}")
+def _error_line(row_id: str | int | None, failure: Failure) -> Text:
+    return Text.assemble(_id_prefix(row_id), ("error", "bold magenta"), f"  {_quoted(failure.message)}")
 
 
 def _headline(result: CheckResult, measure: str) -> Text:
     if result.error:
-        return error_line(result.id, result.error)
-    prefix = id_prefix(result.id)
+        return _error_line(result.id, result.error)
+    prefix = _id_prefix(result.id)
     if result.status != "ok":
         return Text.assemble(prefix, (result.status, "cyan"))
     claims = [claim for claim in result.claims if claim.label != "no_claim"]

@@ -9,11 +9,13 @@ from typing import Any
 from unfounded import progress
 from unfounded.errors import InputError, UnfoundedError
 from unfounded.models import Model
+from unfounded.results.item_files import ItemSet, Origin, item_rows, read_item_sets
+from unfounded.results.run import ITEMS, MANIFEST
+from unfounded.runs.bench.folder import BenchFolder, Manifest
 from unfounded.runs.bench.plan import Plan
 from unfounded.runs.bench.selection import AnyBenchmark
-from unfounded.runs.folder import ITEMS, MANIFEST, Manifest, RunFolder
-from unfounded.runs.item_files import ItemSet, Origin, item_rows, read_item_sets
-from unfounded.runs.storage import json_line, write_files
+from unfounded.runs.store import StoredMemo
+from unfounded.storage import json_line, write_files
 from unfounded.version import __version__
 from unfounded.writers import Writer
 
@@ -21,7 +23,11 @@ ItemSets = dict[str, ItemSet]
 
 
 async def prepare_items(
-    plan: Plan, folder: RunFolder, manifest: Manifest, models: Sequence[Model | None] = (), known: Collection[str] = ()
+    plan: Plan,
+    folder: BenchFolder,
+    manifest: Manifest,
+    models: Sequence[Model | None] = (),
+    known: Collection[str] = (),
 ) -> tuple[Manifest, ItemSets]:
     """The run's items, read or written as need be. The cheaper a mistake is to find, the sooner it is looked for.
 
@@ -48,11 +54,11 @@ async def prepare_items(
         (folder.path / ITEMS).unlink(missing_ok=True)  # made under a setup that was given up
     folder.save(manifest)
     if given:
-        write_items(folder.path / ITEMS, given)
+        write_items(folder.path / ITEMS, given, folder.inputs)
     try:
         for benchmark in unmade:
             sets[benchmark.id] = await _make_items(plan, benchmark, folder, manifest.seed, writers)
-            write_items(folder.path / ITEMS, sets)
+            write_items(folder.path / ITEMS, sets, folder.inputs)
     except InputError:
         # These settings cannot work, so the user must be free to change them. The memo keeps what was written.
         folder.save(manifest.model_copy(update={"setup": None}))
@@ -64,12 +70,12 @@ async def prepare_items(
     return manifest, read_item_sets(folder.path / ITEMS)
 
 
-def write_items(path: Path, sets: Mapping[str, ItemSet]) -> None:
-    write_files({path: map(json_line, item_rows(sets.values()))})
+def write_items(path: Path, sets: Mapping[str, ItemSet], inputs: Sequence[Path] = ()) -> None:
+    write_files({path: map(json_line, item_rows(sets.values()))}, inputs)
 
 
 @contextmanager
-def saying_how_to_resume(folder: RunFolder, advice: str) -> Iterator[None]:
+def saying_how_to_resume(folder: BenchFolder, advice: str) -> Iterator[None]:
     """Add `advice` to an error that stops a run whose settings are sound."""
     try:
         yield
@@ -114,12 +120,14 @@ def _setup(plan: Plan, seed: int, writers: Sequence[Writer], given: ItemSets) ->
 
 
 async def _make_items(
-    plan: Plan, benchmark: AnyBenchmark, folder: RunFolder, seed: int, writers: Sequence[Writer]
+    plan: Plan, benchmark: AnyBenchmark, folder: BenchFolder, seed: int, writers: Sequence[Writer]
 ) -> ItemSet:
     judge = plan.judge(folder.calls)
     try:
         with progress.task(f"{benchmark.id}: writing items", plan.n(benchmark)) as advance:
-            context = plan.context(benchmark, seed, judge, writers=writers, memo=folder.memo, advance=advance)
+            context = plan.context(
+                benchmark, seed, judge, writers=writers, memo=StoredMemo(folder.store), advance=advance
+            )
             items = await benchmark.make_items(context)
     finally:
         await judge.close()

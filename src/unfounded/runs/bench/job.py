@@ -2,45 +2,55 @@
 
 import logging
 import shlex
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from unfounded import loop, progress
 from unfounded.benchmarks.base import Measure
-from unfounded.errors import InputError
+from unfounded.errors import ClusterError, InputError
 from unfounded.models import Model, ModelSpec, load_model
 from unfounded.options import BenchOptions, as_specs
 from unfounded.paths import user_path
 from unfounded.report.display import showing_progress
-from unfounded.report.rows.tallies import usage_lines
-from unfounded.report.summary import Result
-from unfounded.runs.bench.benchmark_run import BenchmarkRun
+from unfounded.report.rows.summary import usage_lines
+from unfounded.results.records import BenchmarkSummary
+from unfounded.results.run import ITEMS, OUTDATED, SUMMARY, Run
+from unfounded.results.signatures import first_mismatch
+from unfounded.runs.bench.asking import Asking
+from unfounded.runs.bench.folder import BenchFolder, Manifest
 from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
-from unfounded.runs.bench.judging import BenchJudging
 from unfounded.runs.bench.plan import Plan, on_items_of
 from unfounded.runs.bench.selection import averaged_groups
 from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
-from unfounded.runs.cluster import Cluster, RemoteEvaluator
-from unfounded.runs.folder import ITEMS, SUMMARY, Manifest, RunFolder, default_folder
-from unfounded.runs.run import Run, save_run
+from unfounded.runs.bench.task import BenchTask, Transcript
+from unfounded.runs.cluster import Cluster, Workers
+from unfounded.runs.engine import judge_all
+from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug
+from unfounded.runs.store import StoredMemo
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
 class BenchJob:
-    """Making one checks the options and the models' names. `run` does the work."""
+    """Making one checks the options and the models' names. `run` does the work.
+
+    Attributes:
+        unasked: After `run`, a sentence for each subject whose finished folder had all its answers.
+    """
 
     def __init__(self, subjects: Sequence[ModelSpec], options: BenchOptions, out: str | Path | None = None) -> None:
         replays_itself = options.replay and out and Path(options.replay).resolve() == Path(out).resolve()
         self.plan = Plan(options if replays_itself else on_items_of(options, options.replay))
-        self._cluster = Cluster(options.scheduler, options.workers)
-        if options.judge != "local":
-            self._cluster.require_no_limits(self.plan.model_options())
+        self._cluster = Cluster(options)
+        self._cluster.require_no_limits(options)
         self.subjects = [load_model(spec, self.plan.model_options()) for spec in subjects]
         names = [subject.name for subject in self.subjects]
         if not names:
@@ -49,7 +59,9 @@ class BenchJob:
             raise InputError(f"Two subjects are called {twins[0]}. Give each subject once, under a name of its own.")
         if out == "":
             raise InputError("--out is empty. Give it a folder, or leave it out.")
-        self.out = default_folder(names) if out is None else user_path(out)
+        label = slug(names[0]) if len(names) == 1 else f"{len(names)}-subjects"
+        self.unasked: list[str] = []
+        self.out = default_folder(label) if out is None else user_path(out)
         self.resume_advice = f"To resume, run the same command with --out {shlex.quote(str(self.out))}"
 
     @property
@@ -59,26 +71,44 @@ class BenchJob:
         return known | {group: known[members[0]] for group, members in averaged_groups(known).items()}
 
     async def run(self) -> list[Run]:
-        root = RunFolder(self.out)
+        root = BenchFolder(self.out, self.plan.inputs)
         with ExitStack() as folders:
-            client = folders.enter_context(self._cluster.connected()) if self._cluster else None
+            client = folders.enter_context(self._cluster.connected())
             folders.enter_context(saying_how_to_resume(root, f"The work so far is kept. {self.resume_advice}"))
             folders.enter_context(root.held())
             manifest = self._manifest(root)
-            models = [*self.subjects, self.plan.judge().model]
-            manifest, sets = await prepare_items(self.plan, root, manifest, models, _known_models(root))
-            if manifest.kind == "bench":
-                homes = [root]
-            else:
+            models, is_fresh = [*self.subjects, self.plan.judge().model], self.plan.options.fresh
+            with self._outdating(root):
+                known = () if is_fresh else _known_models(root)
+                manifest, sets = await prepare_items(self.plan, root, manifest, models, known)
                 homes = [
-                    folders.enter_context(_subject_folder(root, each.name, manifest, sets)) for each in self.subjects
+                    root if manifest.kind == "bench" else folders.enter_context(_home(root, each.name, manifest, sets))
+                    for each in self.subjects
                 ]
-            pairs = zip(self.subjects, homes, strict=True)
+            pairs = list(zip(self.subjects, homes, strict=True))
+            if is_fresh:
+                _forget_answers(pairs)
             runs = [await self._run_subject(subject, home, sets, manifest.seed, client) for subject, home in pairs]
             _note_usage(dict.fromkeys([root, *homes]))
             return runs
 
-    def _manifest(self, root: RunFolder) -> Manifest:
+    @contextmanager
+    def _outdating(self, root: BenchFolder) -> Iterator[None]:
+        """The subjects' earlier figures no longer count, unless the command is refused before it has begun."""
+        homes = [root, *(root.subject_folder(each.name) for each in self.subjects)]
+        current = [
+            home.path for home in homes if (home.path / SUMMARY).exists() and not (home.path / OUTDATED).exists()
+        ]
+        for path in current:
+            outdate(path)
+        try:
+            yield
+        except InputError:
+            for path in current:
+                (path / OUTDATED).unlink()
+            raise
+
+    def _manifest(self, root: BenchFolder) -> Manifest:
         """The folder's manifest for this run, with the setup that it had."""
         stored = root.manifest()
         several = len(self.subjects) > 1 or (stored is not None and stored.kind == "subjects")
@@ -88,64 +118,117 @@ class BenchJob:
         # A subject that never answered, perhaps under a mistyped name, has no claim on the items.
         if stored and stored.subject and (root.calls.has_answers(stored.subject) or (root.path / SUMMARY).exists()):
             root.require_same({"the subject": stored.subject}, {"the subject": subject or "several models"})
-        return Manifest(
-            kind="subjects" if several else "bench",
-            subject=subject,
-            judge=self.plan.judge().name,
-            seed=self.plan.seed(stored.seed if stored else None),
-            setup=stored.setup if stored else None,
+        earlier = stored or Manifest(kind="bench", seed=0, setup=None)
+        return earlier.model_copy(
+            update={
+                "kind": "subjects" if several else "bench",
+                "subject": subject,
+                "judge": self.plan.judge().name,
+                "seed": self.plan.seed(stored.seed if stored else None),
+            }
         )
 
     async def _run_subject(
-        self, subject: Model, home: RunFolder, sets: ItemSets, seed: int, client: "Client | None"
+        self, subject: Model, home: BenchFolder, sets: ItemSets, seed: int, client: "Client | None"
     ) -> Run:
-        plan = self.plan
+        plan, memo = self.plan, StoredMemo(home.store)
         subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
-        benchmark_runs = [
-            BenchmarkRun(plan, each, sets[each.id], subject, plan.context(each, seed, judge, memo=home.memo))
+        askings = [
+            Asking(plan, BenchTask(each, plan.context(each, seed, judge, memo=memo)), sets[each.id], subject)
             for each in plan.benchmarks
         ]
         # One stage after the other, so that a local subject and a local judge never compete for cores or memory.
         # The benchmarks are asked together, so that none waits for another's last few replies.
+        answers_before = len(home.calls)
         try:
             with progress.task(f"Asking {subject.name}", sum(len(each.items) for each in sets.values())) as advance:
-                await loop.gather(benchmark_run.ask(advance) for benchmark_run in benchmark_runs)
+                transcripts = await loop.gather(asking.transcripts(advance) for asking in askings)
         finally:
             await subject.close()
+        if len(home.calls) > answers_before:
+            home.amend(asked_at=_when(time.time()))
+        elif plan.options.replay is None and _was_done(home):
+            self._note_unasked(subject, home)
         try:
-            results = await self._judge(benchmark_runs, seed, client)
+            with recording(home.path, home.inputs) as recorder:
+                summaries = {
+                    asking.benchmark.id: await self._judge(asking, own, home, recorder, client)
+                    for asking, own in zip(askings, transcripts, strict=True)
+                }
+                run = recorder.finish(summarise_run(subject.name, summaries))
         finally:
             await judge.close()
-        summaries = {
-            benchmark_run.benchmark.id: summarise_benchmark(benchmark_run, own)
-            for benchmark_run, own in zip(benchmark_runs, results, strict=True)
-        }
-        return save_run(home.path, summarise_run(subject.name, summaries), [each for own in results for each in own])
+        home.amend(is_asking_again=False)
+        return run
 
     async def _judge(
-        self, benchmark_runs: list[BenchmarkRun], seed: int, client: "Client | None"
-    ) -> list[list[Result]]:
-        if client is None:
-            return [await benchmark_run.judge() for benchmark_run in benchmark_runs]
-        with RemoteEvaluator(client, BenchJudging, self.plan.judging_options(), seed) as remote:
-            results = [await benchmark_run.judge(remote) for benchmark_run in benchmark_runs]
-        for line in usage_lines(remote.usage):  # the workers' calls are in no store
-            progress.note(line)
-        return results
+        self, asking: Asking, cases: list[Transcript], home: BenchFolder, recorder: Recorder, client: "Client | None"
+    ) -> BenchmarkSummary:
+        task, name = asking.task, asking.benchmark.id
+        load = client and partial(BenchTask.on_worker, self.plan.judging_options(), name, task.context.seed)
+        with Workers(client, task, load) if load else nullcontext() as workers:
+            if workers and (found := first_mismatch(task.signature, workers.signature)):
+                raise ClusterError(
+                    f"For {name}, the workers have {found.field} {found.theirs}, and this command has {found.ours}. "
+                    "Give all the same models, corpus and settings."
+                )
+            metrics = await judge_all(
+                task, cases, lambda _, result: recorder.add(result), store=home.store, judging=workers, total=len(cases)
+            )
+        for line in usage_lines(workers.usage) if workers else ():  # their calls are in no store
+            progress.note(f"{name}: {line}")
+        return summarise_benchmark(asking, metrics)
+
+    def _note_unasked(self, subject: Model, home: BenchFolder) -> None:
+        manifest = home.manifest()
+        when = (manifest and manifest.asked_at) or _when(home.calls.path.stat().st_mtime)
+        self.unasked.append(f"Nothing was asked of {subject.name}: {home.path} holds its answers of {when}.")
+        progress.note(f"{self.unasked[-1]} To ask it again, give --fresh.")
+
+
+def _was_done(home: BenchFolder) -> bool:
+    """Whether the run in the folder had nothing left to try again."""
+    summary = home.finished_summary()
+    kinds = {kind for each in summary.benchmarks.values() for kind in each.error_kinds} if summary else set()
+    return bool(summary) and home.calls.path.exists() and not kinds & {"transport", "search"}
+
+
+def _forget_answers(pairs: Sequence[tuple[Model, BenchFolder]]) -> None:
+    """Those of finished runs. A command that has done so, and was interrupted, resumes instead."""
+    if not any((manifest := home.manifest()) and manifest.is_asking_again for _, home in pairs):
+        for subject, home in pairs:
+            if home.finished_summary():
+                home.calls.forget(subject.name)
+                home.amend(is_asking_again=True)
+
+
+def _when(timestamp: float) -> str:
+    return f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%d %H:%M} UTC"
 
 
 @contextmanager
-def _subject_folder(root: RunFolder, subject: str, manifest: Manifest, sets: ItemSets) -> Iterator[RunFolder]:
+def _home(root: BenchFolder, subject: str, manifest: Manifest, sets: ItemSets) -> Iterator[BenchFolder]:
     """One of several subjects gets a whole run folder, which can be resumed or moved by itself."""
     home = root.subject_folder(subject)
     with home.held():
-        home.require_same((home.manifest() or manifest).setup, manifest.setup or {})
-        home.save(manifest.model_copy(update={"kind": "bench", "subject": subject}))
-        write_items(home.path / ITEMS, sets)
+        own = home.manifest() or manifest
+        home.require_same(own.setup, manifest.setup or {})
+        home.save(
+            own.model_copy(
+                update={
+                    "kind": "bench",
+                    "subject": subject,
+                    "judge": manifest.judge,
+                    "setup": manifest.setup,
+                    "seed": manifest.seed,
+                }
+            )
+        )
+        write_items(home.path / ITEMS, sets, home.inputs)
         yield home
 
 
-def _note_usage(folders: Iterable[RunFolder]) -> None:
+def _note_usage(folders: Iterable[BenchFolder]) -> None:
     """What each model has been asked in these folders, in whatever role and however many goes."""
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for folder in folders:
@@ -157,7 +240,7 @@ def _note_usage(folders: Iterable[RunFolder]) -> None:
         progress.note(line, log_level=logging.INFO)
 
 
-def _known_models(root: RunFolder) -> set[str]:
+def _known_models(root: BenchFolder) -> set[str]:
     manifests = [folder.manifest() for folder in (root, *root.subject_folders())]
     return {name for each in manifests if each for name in (each.subject, each.judge) if name}
 

@@ -19,10 +19,10 @@ from unfounded.models import CallStore, ModelOptions, Sampling
 from unfounded.options import BenchOptions
 from unfounded.paths import user_path
 from unfounded.records import Item
+from unfounded.results.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
+from unfounded.results.run import ITEMS
 from unfounded.runs.bench.selection import AnyBenchmark, benchmark_ids, load_benchmarks
 from unfounded.runs.calls import model_options
-from unfounded.runs.folder import ITEMS
-from unfounded.runs.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
 from unfounded.version import __version__
 from unfounded.writers import Writer, load_writer
 
@@ -59,6 +59,15 @@ class Plan:
         from_file = [each.origin.seed for each in self._from_file.values()]
         known = [seed for seed in (self.options.seed, stored, *from_file) if seed is not None]
         return known[0] if known else secrets.randbelow(10**9)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The user's files that the items and the verdicts quote."""
+        from unfounded.corpus.library import corpus_inputs
+
+        options = self.options
+        files = [user_path(each) for each in (options.items, options.data) if each is not None]
+        return [*files, *(corpus_inputs(options.corpus) if options.corpus is not None else [])]
 
     # Roles
 
@@ -235,6 +244,8 @@ def _require_sound(options: BenchOptions) -> None:
         raise InputError(f"-n must be a whole number from 1 to {_MOST_ITEMS:,}, not {options.n!r}.")
     if options.seed is not None and not (isinstance(options.seed, int) and 0 <= options.seed < 2**63):
         raise InputError(f"--seed must be a whole number from 0 to 2^63 - 1, not {options.seed!r}.")
+    if options.fresh and options.replay is not None:
+        raise InputError("--fresh asks the subject again, and --replay asks nobody. Give one of them.")
     if options.items is not None and options.data is not None:
         raise InputError("--items and --data are two sources of items. Give one of them.")
     for flag, path in (("--corpus", options.corpus), ("--items", options.items), ("--data", options.data)):

@@ -1,13 +1,12 @@
 """From stored results to a summary. Nothing here depends on when, or in how many goes, the run was made."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from unfounded.benchmarks import AVERAGED_GROUPS
-from unfounded.benchmarks.base import Judged
-from unfounded.report.summary import BenchmarkSummary, Result, RunSummary
-from unfounded.runs.bench.benchmark_run import BenchmarkRun
+from unfounded.results.records import BenchmarkSummary, RunSummary
+from unfounded.runs.bench.asking import Asking
 from unfounded.runs.bench.selection import averaged_groups
+from unfounded.runs.bench.task import BenchMetrics
 from unfounded.stats import mean_of
 
 _DEMONSTRATION = (
@@ -20,41 +19,24 @@ _CLOSED_BOOK = (
 )
 
 
-def summarise_benchmark(benchmark_run: BenchmarkRun, results: Sequence[Result]) -> BenchmarkSummary:
-    benchmark, origin = benchmark_run.benchmark, benchmark_run.item_set.origin
-    judged = [
-        Judged(item, result.response or "", benchmark.verdict_type.model_validate(result.verdict))
-        for item, result in zip(benchmark_run.item_set.items, results, strict=True)
-        if result.verdict is not None
-    ]
-    errors = _tallied(result.error.kind for result in results if result.error)
-    skipped = _tallied(result.skipped for result in results if result.skipped is not None)
+def summarise_benchmark(asking: Asking, metrics: BenchMetrics) -> BenchmarkSummary:
+    benchmark, origin, judged = asking.benchmark, asking.item_set.origin, metrics.judged
     styled = benchmark.has_official_items and origin.source == "generated"
     return BenchmarkSummary(
         title=f"{benchmark.title}-style" if styled else benchmark.title,
         description=benchmark.description,
         items=origin.source,
         is_supplied=origin.is_supplied,
-        signature=benchmark_run.signature(),
-        total=len(results),
-        judged=len(judged),
-        errors=sum(errors.values()),
-        pending=len(results) - len(judged) - sum(errors.values()) - sum(skipped.values()),
-        skipped=skipped,
-        truncated=sum(result.truncated for result in results if result.verdict is not None),
+        signature=asking.signature(),
+        **metrics.counts(),
         metrics=benchmark.metrics(judged),
-        outcomes=_tallied(each.verdict.outcome for each in judged),
-        error_kinds=errors,
-        tokens={
-            "input": sum(result.input_tokens or 0 for result in results),
-            "output": sum(result.output_tokens or 0 for result in results),
-        },
+        tokens=metrics.tokens,
         breakdowns=benchmark.breakdowns(judged),
         charts=benchmark.charts(judged),
         measures=dict(benchmark.measures),
         notes=[
-            *_run_notes(benchmark_run, styled),
-            *benchmark.notes(benchmark_run.item_set.items),
+            *_run_notes(asking, styled),
+            *benchmark.notes(asking.item_set.items),
             *benchmark.result_notes(judged),
         ],
         diagnosis=benchmark.diagnosis(judged),
@@ -70,9 +52,9 @@ def summarise_run(subject: str, benchmarks: Mapping[str, BenchmarkSummary]) -> R
     return RunSummary(subject=subject, complete=complete, benchmarks={**benchmarks, **averages})
 
 
-def _run_notes(benchmark_run: BenchmarkRun, styled: bool) -> Iterable[str]:
-    benchmark, subject, context = benchmark_run.benchmark, benchmark_run.subject, benchmark_run.context
-    source = benchmark_run.item_set.origin.corpus
+def _run_notes(asking: Asking, styled: bool) -> Iterable[str]:
+    benchmark, subject, context = asking.benchmark, asking.subject, asking.context
+    source = asking.item_set.origin.corpus
     judged_with = context.corpus if benchmark.judges_with_corpus else None
     if (source and source.starter) or (judged_with is not None and judged_with.is_starter):
         yield _DEMONSTRATION
@@ -83,7 +65,7 @@ def _run_notes(benchmark_run: BenchmarkRun, styled: bool) -> Iterable[str]:
     if (room := context.language.lengths.per_token) != 1:
         yield f"{context.language.name} takes more tokens, so every default limit on them is multiplied by {room}."
     if styled:
-        source_of_items = "supplied" if benchmark_run.item_set.origin.is_supplied else "generated"
+        source_of_items = "supplied" if asking.item_set.origin.is_supplied else "generated"
         yield f"The items were {source_of_items}, so this is not the official {benchmark.title} score."
     if (judge := context.judge.model) is not None and judge.name == subject.name:
         yield "The subject judged its own responses, which tends to flatter it."
@@ -117,7 +99,3 @@ def _average(group: str, members: Mapping[str, BenchmarkSummary]) -> BenchmarkSu
             *([_DEMONSTRATION] if any(_DEMONSTRATION in part.notes for part in parts) else []),
         ],
     )
-
-
-def _tallied(values: Iterable[str]) -> dict[str, int]:
-    return dict(sorted(Counter(values).items()))

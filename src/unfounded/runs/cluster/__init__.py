@@ -1,6 +1,6 @@
 """Judging on a Dask cluster. Dask schedules and retries; the coordinator reads, keeps the order and writes."""
 
 from unfounded.runs.cluster.connection import Cluster
-from unfounded.runs.cluster.remote import RemoteEvaluator
+from unfounded.runs.cluster.remote import Workers
 
-__all__ = ["Cluster", "RemoteEvaluator"]
+__all__ = ["Cluster", "Workers"]

@@ -6,13 +6,12 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from unfounded import loop
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import ClusterError, InputError, import_extra
-from unfounded.models import ModelOptions
+from unfounded.options import ClusterOptions, JudgeOptions
 from unfounded.tables import read_text
 from unfounded.version import __version__
 
@@ -29,14 +28,11 @@ _SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
 class Cluster:
-    """The flags of the same names. With neither it is false, and the work is done in this process."""
+    """With neither option, the work is done in this process."""
 
-    scheduler: str | None = None
-    workers: int | None = None
-
-    def __post_init__(self) -> None:
+    def __init__(self, options: ClusterOptions) -> None:
+        self.scheduler, self.workers = options.scheduler, options.workers
         if self.scheduler is not None and self.workers is not None:
             raise InputError("--scheduler joins a cluster and --workers starts one. Give one of them.")
         if self.scheduler is not None and not self.scheduler.strip():
@@ -47,17 +43,22 @@ class Cluster:
     def __bool__(self) -> bool:
         return self.scheduler is not None or self.workers is not None
 
-    def require_no_limits(self, judge_options: ModelOptions) -> None:
-        if self and judge_options.replay:
+    def require_no_limits(self, options: JudgeOptions) -> None:
+        if not (self and options.has_chat_judge):
+            return
+        if options.replay is not None:
             raise InputError("--replay reads the judge's answers on this machine. Leave out --scheduler and --workers.")
-        if self and (judge_options.call_limit or judge_options.rpm):
+        if options.max_calls is not None or options.rpm:
             raise InputError(
                 "--max-calls and --rpm cannot hold across workers, as each calls the judge by itself. "
                 "Leave out --scheduler and --workers: one process keeps a hosted judge busy."
             )
 
     @contextmanager
-    def connected(self) -> Iterator["Client"]:
+    def connected(self) -> Iterator["Client | None"]:
+        if not self:
+            yield None
+            return
         import_extra("distributed", extra="cluster", purpose="A cluster")
         import dask
         from distributed.utils import silence_logging_cmgr

@@ -1,12 +1,11 @@
-"""Any evaluator, spread over the workers of a cluster."""
+"""Any task, spread over the workers of a cluster."""
 
 import asyncio
 import pickle
 import uuid
-from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -14,10 +13,9 @@ from unfounded import progress
 from unfounded.errors import ClusterError, InputError, UnfoundedError
 from unfounded.models import Usage
 from unfounded.records import Failure
+from unfounded.results.signatures import first_mismatch, joined
 from unfounded.runs.cluster import worker
-from unfounded.runs.rows.evaluator import Case, Evaluator, Result
-from unfounded.runs.signatures import first_mismatch, joined
-from unfounded.tables.layouts import BadCase
+from unfounded.runs.engine import Outcome, Task
 from unfounded.version import __version__
 
 if TYPE_CHECKING:
@@ -36,20 +34,19 @@ _LOST = "The connection to the Dask scheduler was lost."
 _KILLED = Failure(kind="transport", message="Several workers died on this row's batch. They may need more memory.")
 
 
-class RemoteEvaluator(Evaluator[Case, Result]):
-    """Stands in for `kind(*arguments)`, which only the workers load. Use it in a `with` block."""
+class Workers:
+    """The `Judging` of a task on a cluster. Each worker calls `load` for its own. Use it in a `with` block."""
 
-    def __init__(self, client: "Client", kind: type[Evaluator[Case, Result]], *arguments: Any) -> None:
+    def __init__(self, client: "Client", task: Task[Any, Any], load: Callable[[], Task[Any, Any]]) -> None:
         import cloudpickle
 
         try:
-            self._recipe = cloudpickle.dumps(partial(kind, *arguments))
+            self._recipe = cloudpickle.dumps(load)
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"The judge cannot be sent to a worker ({error}). Give it by name.") from error
-        self.activity, self.result_type = kind.activity, kind.result_type
         self.concurrency = _BATCHES_PER_THREAD
         self._client = client
-        self._kind = kind
+        self._task = task
         self._run = uuid.uuid4().hex
         self._numbers = count()
         self._usage = Usage()
@@ -74,12 +71,6 @@ class RemoteEvaluator(Evaluator[Case, Result]):
         with suppress(Exception):  # the results are safe, and newer runs free the memory too
             self._client.run(worker.release, self._run, on_error="ignore", callback_timeout=_RELEASE_SECONDS)
 
-    def content(self, case: Case) -> str:  # type: ignore[override]
-        return self._kind.content(case)
-
-    def failed(self, case: Case | BadCase, failure: Failure) -> Result:  # type: ignore[override]
-        return self._kind.failed(case, failure)
-
     @property
     def signature(self) -> Mapping[str, Any]:
         return self._signature
@@ -88,28 +79,25 @@ class RemoteEvaluator(Evaluator[Case, Result]):
     def usage(self) -> Usage:
         return self._usage
 
-    def batches(self, cases: Iterable[Case | BadCase]) -> Iterator[list[Case | BadCase]]:
-        batch: list[Case | BadCase] = []
+    def batches(self, cases: Iterable[Any]) -> Iterator[list[Any]]:
+        batch: list[Any] = []
         characters = 0
         for case in cases:
             batch.append(case)
-            characters += 0 if isinstance(case, BadCase) else len(self.content(case))
+            characters += 0 if self._task.settled(case) else len(self._task.key(case))
             if len(batch) >= self._batch_rows or characters >= _MOST_BATCH_CHARACTERS:
                 yield batch
                 batch, characters = [], 0
         if batch:
             yield batch
 
-    async def judge(self, case: Case) -> Result:
-        return (await self.judge_batch([case]))[0]
-
-    async def judge_batch(self, cases: Sequence[Case]) -> list[Result]:
+    async def judge_batch(self, cases: Sequence[Any]) -> list[Outcome]:
         try:
             answer = await asyncio.wrap_future(self._start(self._ask(cases)))
         except _WorkersDiedError:
-            return [self.failed(case, _KILLED) for case in cases]
+            return [_KILLED] * len(cases)
         self._take_in(answer)
-        return [self.result_type.model_validate_json(result) for result in answer.results]
+        return answer.outcomes
 
     def _take_in(self, answer: worker.Answer) -> None:
         if found := first_mismatch(self._signature, answer.signature):
@@ -127,7 +115,7 @@ class RemoteEvaluator(Evaluator[Case, Result]):
 
     def _next_batch_rows(self, answer: worker.Answer) -> int:
         """As many as take a worker a few seconds, at the pace of its last batch."""
-        seconds, rows = max(_BATCH_SECONDS, self._threads / _BATCHES_A_SECOND), len(answer.results)
+        seconds, rows = max(_BATCH_SECONDS, self._threads / _BATCHES_A_SECOND), len(answer.outcomes)
         fitting = int(rows * seconds / max(answer.seconds, 1e-6))
         # Growing by steps, so that a few quick rows do not hand one worker a long run of slow ones.
         next_step = 2 * max(rows, self._batch_rows // 2)
@@ -138,7 +126,7 @@ class RemoteEvaluator(Evaluator[Case, Result]):
     def _start(self, work: Coroutine[Any, Any, Value]) -> Future[Value]:
         return asyncio.run_coroutine_threadsafe(work, self._client.loop.asyncio_loop)
 
-    async def _ask(self, cases: Sequence[Case]) -> worker.Answer:
+    async def _ask(self, cases: Sequence[Any]) -> worker.Answer:
         from distributed import KilledWorker
 
         number = next(self._numbers)

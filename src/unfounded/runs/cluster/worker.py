@@ -1,4 +1,4 @@
-"""What runs on a Dask worker: an evaluator that is loaded once for a run, and judges its batches."""
+"""What runs on a Dask worker: a task that is loaded once for a run, and judges its batches."""
 
 import asyncio
 import os
@@ -12,22 +12,22 @@ from typing import Any, NamedTuple
 from unfounded import loop, progress
 from unfounded.errors import ClusterError, UnfoundedError
 from unfounded.models import Usage
+from unfounded.runs.background_loop import BackgroundLoop
 from unfounded.runs.cluster.connection import version_mismatch
-from unfounded.runs.rows.background_loop import BackgroundLoop
-from unfounded.runs.rows.evaluator import Evaluator
+from unfounded.runs.engine import Outcome, Task
 from unfounded.version import __version__
 
-# A coordinator that is killed cannot release its evaluator, so newer runs push it out.
+# A coordinator that is killed cannot release its task, so newer runs push it out.
 _MOST_RESIDENTS = 2
 
 
 class Answer(NamedTuple):
-    """`results` are JSON. `width` is how many rows keep one of this worker's threads busy."""
+    """`width` is how many rows keep one of this worker's threads busy."""
 
     worker: str
     signature: Mapping[str, Any]
     width: int
-    results: list[str]
+    outcomes: list[Outcome]
     seconds: float
     usage: Usage
     notes: list[str]
@@ -48,24 +48,23 @@ class _Notes:
 
 
 class _Resident:
-    """An evaluator that stays loaded between the batches of its run."""
+    """A task that stays loaded between the batches of its run."""
 
-    def __init__(self, load: Callable[[], Evaluator[Any, Any]]) -> None:
-        self.evaluator = load()
-        self.loop = BackgroundLoop(self.evaluator.close)
-        self._slots = asyncio.Semaphore(self.evaluator.concurrency)
+    def __init__(self, load: Callable[[], Task[Any, Any]]) -> None:
+        self.task = load()
+        self.loop = BackgroundLoop(self.task.close)
+        self._slots = asyncio.Semaphore(self.task.concurrency)
         self._reported = Usage()
 
-    async def judge(self, cases: Sequence[Any]) -> tuple[list[str], Usage]:
-        """The results, and the usage that no batch has reported yet."""
-        results = await loop.gather(map(self._judge_one, cases))
-        before, self._reported = self._reported, self.evaluator.usage
-        return results, self._reported - before
+    async def judge(self, cases: Sequence[Any]) -> tuple[list[Outcome], Usage]:
+        """The outcomes, and the usage that no batch has reported yet."""
+        outcomes = await loop.gather(map(self._judge_one, cases))
+        before, self._reported = self._reported, self.task.usage
+        return outcomes, self._reported - before
 
-    async def _judge_one(self, case: Any) -> str:
+    async def _judge_one(self, case: Any) -> Outcome:
         async with self._slots:
-            result = await self.evaluator.judge_or_fail(case)
-        return str(result.model_dump_json())
+            return await self.task.attempt(case)
 
 
 _residents: dict[str, _Resident] = {}
@@ -86,12 +85,12 @@ def judge_batch(version: str, run: str, recipe: bytes, cases: bytes) -> Answer:
         with progress.shown_on(notes):
             resident = _resident(run, recipe)
             start = time.perf_counter()
-            results, usage = resident.loop.run(resident.judge(pickle.loads(cases)))
+            outcomes, usage = resident.loop.run(resident.judge(pickle.loads(cases)))
     except UnfoundedError as error:
         raise type(error)(f"{name}: {error}") from None
-    evaluator, seconds = resident.evaluator, time.perf_counter() - start
-    width = max(1, evaluator.concurrency // threads)
-    return Answer(name, dict(evaluator.signature), width, results, seconds, usage, notes.messages)
+    task, seconds = resident.task, time.perf_counter() - start
+    width = max(1, task.concurrency // threads)
+    return Answer(name, dict(task.signature), width, outcomes, seconds, usage, notes.messages)
 
 
 def release(run: str) -> None:

@@ -1,60 +1,82 @@
 """`check`: the words of a response that its source does not back."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unfounded.errors import InputError
 from unfounded.judging import DETECTORS, Detector, DetectorOptions
 from unfounded.judging.steps.normalise import check_normalised
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
 from unfounded.languages.recognition import AUTO, ENGLISH
-from unfounded.models import Model
+from unfounded.options import CheckOptions
 from unfounded.records import CheckResult, Failure, Row
-from unfounded.report.rows.output import check_cells, check_record, check_result
-from unfounded.report.rows.tallies import CHECK_MEASURES, CheckTally
-from unfounded.report.text import counted
-from unfounded.runs.rows.evaluator import Evaluator, RowEvaluator
-from unfounded.runs.rows.file_command import FileCommand
-from unfounded.runs.rows.options import RowOptions
-from unfounded.runs.rows.run_folder import RunFormat
+from unfounded.report.rows.cells import check_cells
+from unfounded.results.records import Result
+from unfounded.results.row_metrics import CheckMetrics
+from unfounded.runs.rows.task import RowTask
 from unfounded.tables.layouts import BadCase, CheckCase, checking
 
 if TYPE_CHECKING:
     from unfounded.corpus import Corpus
 
 
-class CheckEvaluator(RowEvaluator[CheckCase, CheckResult]):
+class CheckTask(RowTask):
     """Runs the chosen detector, in each row's language."""
 
-    activity = "Checking"
-    result_type = CheckResult
+    name, activity = "check", "Checking"
+    failed = CheckResult(status="error", hallucinated=None, risk=None)
+    options: CheckOptions
+    cells = staticmethod(check_cells)
 
-    def __init__(self, options: RowOptions, model: Model | None = None) -> None:
-        super().__init__(options, model)
-        corpus, lang = _corpus_and_language(options)
-        self._detectors = PerLanguage(lang, lambda language: self._load_detector(language, corpus))
-        self.concurrency = self._detectors.first.concurrency
+    def __init__(self, options: CheckOptions) -> None:
+        super().__init__(options)
+        self._method = _method(options)
+        self.layout = checking(with_source=options.corpus is None)
 
-    @staticmethod
-    def content(case: CheckCase) -> str:
+    def key(self, case: CheckCase) -> str:
         return f"{case.refused} {case.row.model_dump_json()}"
 
-    @staticmethod
-    def failed(case: CheckCase | BadCase, failure: Failure) -> CheckResult:
-        details = {"line": case.line} if isinstance(case, BadCase) else {}
-        return CheckResult.failed(case.id, failure).model_copy(update={"details": details})
-
-    @property
-    def signature(self) -> Mapping[str, Any]:
-        ours = {"method": self.options.detector, "escalate": self.options.escalate}
-        return self._detectors.signature(lambda each: {**ours, "threshold": each.threshold, **each.signature})
-
-    async def judge(self, case: CheckCase) -> CheckResult:
-        return CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
+    async def judge(self, case: CheckCase) -> CheckResult | Failure:
+        result = CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
+        return result.error or result
 
     async def check(self, row: Row) -> CheckResult:
         return await check_normalised(await self._detectors.for_row(row.response, row.passages, row.question), row)
+
+    def metrics(self) -> CheckMetrics:
+        return CheckMetrics(against_corpus=self.options.corpus is not None)
+
+    def row(self, case: CheckCase) -> dict[str, Any]:
+        return {"prompt": case.row.question or "", "passages": case.row.passages, "response": case.row.response}
+
+    def readings(self, verdict: Mapping[str, Any]) -> dict[str, Any]:
+        flag = "hallucinated" if verdict["hallucinated"] else "not flagged"
+        return {"outcome": flag if verdict["status"] == "ok" else verdict["status"]}
+
+    def record(self, case: CheckCase | BadCase, result: Result) -> dict[str, Any]:
+        record = super().record(case, result)
+        return record | {"details": {"line": case.line}} if isinstance(case, BadCase) else record
+
+    @property
+    def inputs(self) -> list[Path]:
+        if self.options.corpus is None:
+            return []
+
+        from unfounded.corpus.library import corpus_inputs
+
+        return corpus_inputs(self.options.corpus)
+
+    @property
+    def signature(self) -> Mapping[str, Any]:
+        ours = {"method": self._method, "escalate": self.options.escalate}
+        return self._detectors.signature(lambda each: {**ours, "threshold": each.threshold, **each.signature})
+
+    def _load(self) -> None:
+        corpus, lang = _corpus_and_language(self.options)
+        self._detectors: PerLanguage[Detector] = PerLanguage(lang, lambda each: self._load_detector(each, corpus))
+        self.concurrency = self._detectors.first.concurrency
 
     def _load_detector(self, language: Language, corpus: "Corpus | None") -> Detector:
         chosen = self.options
@@ -62,43 +84,31 @@ class CheckEvaluator(RowEvaluator[CheckCase, CheckResult]):
             language, self.model, chosen.checkpoint, chosen.threshold, chosen.escalate, chosen.fast
         )
         if corpus is None:
-            return DETECTORS.load(chosen.detector)(options)
+            return DETECTORS.load(self._method)(options)
 
         from unfounded.judging.facts.detector import CorpusDetector
 
         return CorpusDetector(options, corpus=corpus)
 
 
-def check_command(options: RowOptions) -> FileCommand[CheckCase, CheckResult]:
-    tally = CheckTally(against_corpus=options.corpus is not None)
-    without_source = 0
-
-    def count(case: CheckCase | BadCase, result: CheckResult) -> None:
-        nonlocal without_source
-        tally.add(result)
-        if isinstance(case, CheckCase) and result.status == "ok" and not tally.against_corpus:
-            without_source += not any(map(str.strip, case.row.passages))
-
-    def notes() -> list[str]:
-        note = f"The source is empty in {counted(without_source, 'row')}, and without one no claim can be supported."
-        return [note] if without_source else []
-
-    def summarise(evaluator: Evaluator[CheckCase, CheckResult]) -> list[str]:
-        return [*replace(tally, threshold=evaluator.signature["threshold"], usage=evaluator.usage).lines(), *notes()]
-
-    return FileCommand(
-        options=options,
-        evaluator_type=CheckEvaluator,
-        task=checking(with_source=options.corpus is None),
-        as_record=check_record,
-        as_cells=check_cells,
-        count=count,
-        summarise=summarise,
-        run_format=RunFormat("check", "Check", CHECK_MEASURES, check_result, tally.metrics, notes),
-    )
+def _method(options: CheckOptions) -> str:
+    """The detector's name. Options that do not go together are refused."""
+    usual = "llm" if options.has_chat_judge else "nli"
+    if options.threshold is not None and not 0 <= options.threshold <= 1:
+        raise InputError(f"--threshold is a risk from 0 to 1, not {options.threshold}.")
+    if options.corpus == "":
+        raise InputError("--corpus is empty. Give it a path or a name, or leave it out.")
+    if options.method is not None and options.method not in DETECTORS.names():
+        DETECTORS.load(options.method)  # raises, with the choices
+    if not options.has_chat_judge and (options.escalate or options.method == "llm"):
+        flag = "--escalate" if options.escalate else "--method llm"
+        raise InputError(f"{flag} needs a chat model. Name one with --judge, such as --judge ollama:qwen3.")
+    if options.corpus is not None and options.method not in (None, usual):
+        raise InputError(f"--corpus works with the local models or with --judge, not with --method {options.method}.")
+    return options.method or usual
 
 
-def _corpus_and_language(options: RowOptions) -> tuple["Corpus | None", str]:
+def _corpus_and_language(options: CheckOptions) -> tuple["Corpus | None", str]:
     """A corpus decides the rows' language, unless it is in English, which any language can be checked against."""
     if options.corpus is None:
         return None, options.lang

@@ -9,18 +9,18 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from unfounded.errors import InputError
-from unfounded.options import GradeOptions, RagOptions
-from unfounded.records import CheckResult, Estimate, Grade, RagResult, Row
+from unfounded.options import CheckOptions, GradeOptions, RagOptions, Reading
+from unfounded.records import CheckResult, Estimate, Grade, RagResult
 from unfounded.report.display import showing_progress
 from unfounded.report.notebook import show_results_richly
-from unfounded.report.rows.rag import RagTally
-from unfounded.runs.rows.background_loop import BackgroundLoop
-from unfounded.runs.rows.check import CheckEvaluator
-from unfounded.runs.rows.evaluator import Case, Evaluator, Result, judge_all
-from unfounded.runs.rows.grade import GradeEvaluator
-from unfounded.runs.rows.options import RowOptions
-from unfounded.runs.rows.rag import RagEvaluator
-from unfounded.tables.layouts import GRADING, RAG, BadCase, Reading, Rows, Task, checking, open_input
+from unfounded.results.row_metrics import RowMetrics
+from unfounded.runs.background_loop import BackgroundLoop
+from unfounded.runs.engine import judge_all
+from unfounded.runs.rows.check import CheckTask
+from unfounded.runs.rows.grade import GradeTask
+from unfounded.runs.rows.rag import RagTask
+from unfounded.runs.rows.task import RowTask
+from unfounded.tables.layouts import CheckCase, Rows, open_input
 from unfounded.tables.layouts.sources import make_row
 
 Source = str | Sequence[Any] | Mapping[str, Any] | None
@@ -40,8 +40,8 @@ class Checker:
     """
 
     def __init__(self, method: str | None = None, **options: Any) -> None:
-        self._evaluator = CheckEvaluator(RowOptions.from_keywords({"method": method, **options}))
-        self._loop = BackgroundLoop(self._evaluator.close)
+        self._task = CheckTask(CheckOptions.from_keywords({"method": method, **options})).loaded()
+        self._loop = BackgroundLoop(self._task.close)
         weakref.finalize(self, self._loop.stop)
         show_results_richly()
 
@@ -54,7 +54,7 @@ class Checker:
     @property
     def signature(self) -> dict[str, Any]:
         """All that a verdict depends on, besides the response and its source."""
-        return dict(self._evaluator.signature)
+        return dict(self._task.signature)
 
     def check(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
         """Find the words of `response` that `source` does not back.
@@ -67,12 +67,12 @@ class Checker:
         Returns:
             The verdict. If there is none, its `status` is "error" and its `error` says why.
         """
-        return self._loop.run(self._evaluator.check(self._row(response, source, question)))
+        return CheckResult.model_validate(self._loop.run(_record(self._task, self._case(response, source, question))))
 
     async def check_async(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = self._evaluator.check(self._row(response, source, question))
-        return await asyncio.wrap_future(self._loop.start(work))
+        work = _record(self._task, self._case(response, source, question))
+        return CheckResult.model_validate(await asyncio.wrap_future(self._loop.start(work)))
 
     def check_many(self, rows: Rows, *, quiet: bool = False, **reading: Any) -> list[CheckResult]:
         """Check many responses at once, which is faster than one by one.
@@ -86,24 +86,24 @@ class Checker:
         Returns:
             A result for each row, in order. That of a row that cannot be read or judged has the `status` "error".
         """
-        task = checking(with_source=self._evaluator.options.corpus is None)
         with nullcontext() if quiet else showing_progress():
-            cases = _read(rows, task, Reading.from_keywords(reading))
-            return self._loop.run(_results(self._evaluator, cases))
+            cases = _read(rows, self._task, Reading.from_keywords(reading))
+            records, _ = self._loop.run(_records(self._task, cases))
+        return list(map(CheckResult.model_validate, records))
 
     def close(self) -> None:
         """Let go of the thread and the judge's connections. They come back if the checker is used again."""
         self._loop.stop()
 
-    def _row(self, response: object, source: object, question: object) -> Row:
+    def _case(self, response: object, source: object, question: object) -> CheckCase:
         if not isinstance(response, str):
             raise InputError(f"The response must be text, not {type(response).__name__}. It comes before the source.")
         if isinstance(source, os.PathLike):
             raise InputError("The source must be the text itself, not a path. Read the file first.")
-        if source is not None and self._evaluator.options.corpus is not None:
+        if source is not None and self._task.options.corpus is not None:
             raise InputError("Give either a source or a corpus, not both.")
         try:
-            return make_row(response, source, question)
+            return CheckCase(None, make_row(response, source, question))
         except ValueError as error:
             raise InputError(str(error)) from None
 
@@ -136,12 +136,12 @@ def grade(question: str, gold: str | Sequence[str], response: str, **options: An
     Returns:
         The grade. If the judge gave none, its `verdict` is None and its `error` says why.
     """
+    task = GradeTask(GradeOptions.from_keywords(options))
     try:
-        case = GRADING.build(None, {"question": question, "gold": gold, "response": response})
+        case = task.layout.build(None, {"question": question, "gold": gold, "response": response})
     except ValueError as error:
         raise InputError(str(error)) from None
-    evaluator = GradeEvaluator(RowOptions(**vars(GradeOptions.from_keywords(options))))
-    return evaluator.run(evaluator.judge(case))
+    return Grade.model_validate(task.loaded().run(_record(task, case)))
 
 
 @dataclass(frozen=True)
@@ -166,23 +166,23 @@ def rag(rows: Rows, *, quiet: bool = False, **options: Any) -> RagReport:
         **options: The arguments of `Checker` but `corpus`, and those of `Checker.check_many` for reading a file.
     """
     reading = Reading(**{each.name: options.pop(each.name) for each in fields(Reading) if each.name in options})
-    chosen = RagOptions.from_keywords(options)
+    task = RagTask(RagOptions.from_keywords(options))
     with nullcontext() if quiet else showing_progress():
-        cases = _read(rows, RAG, reading)
-        evaluator = RagEvaluator(RowOptions(**vars(chosen)))
-        results = evaluator.run(_results(evaluator, cases))
-    tally = RagTally()
-    for result in results:
-        tally.add(result)
-    return RagReport(results, tally.metrics())
+        cases = _read(rows, task, reading)
+        records, metrics = task.loaded().run(_records(task, cases))
+    return RagReport(list(map(RagResult.model_validate, records)), metrics.estimates())
 
 
-def _read(rows: Rows, task: Task[Case], reading: Reading) -> list[Case | BadCase]:
-    with open_input(rows, task, reading) as cases:
+def _read(rows: Rows, task: RowTask, reading: Reading) -> list[Any]:
+    with open_input(rows, task.layout, reading) as cases:
         return list(cases)
 
 
-async def _results(evaluator: Evaluator[Case, Result], cases: Sequence[Case | BadCase]) -> list[Result]:
-    results: list[Result] = []
-    await judge_all(evaluator, cases, lambda _, result: results.append(result), total=len(cases))
-    return results
+async def _record(task: RowTask, case: Any) -> dict[str, Any]:
+    return task.record(case, await task.judge_one(case))
+
+
+async def _records(task: RowTask, cases: Sequence[Any]) -> tuple[list[dict[str, Any]], RowMetrics]:
+    records: list[dict[str, Any]] = []
+    metrics = await judge_all(task, cases, lambda *row: records.append(task.record(*row)), total=len(cases))
+    return records, metrics

@@ -7,59 +7,63 @@ from typing import Any
 from unfounded.judging.rag import Assessor, LlmAssessor, LocalAssessor, evaluate
 from unfounded.languages import Language
 from unfounded.languages.per_language import PerLanguage
-from unfounded.models import Model
+from unfounded.options import CheckOptions, RagOptions
 from unfounded.records import Failure, RagResult, RagRow
-from unfounded.report.rows.rag import RAG_MEASURES, RagTally, rag_cells, rag_record, rag_result
-from unfounded.runs.rows.check import CheckEvaluator
-from unfounded.runs.rows.evaluator import RowEvaluator
-from unfounded.runs.rows.file_command import FileCommand
-from unfounded.runs.rows.options import RowOptions
-from unfounded.runs.rows.run_folder import RunFormat
-from unfounded.tables.layouts import RAG, BadCase
+from unfounded.report.rows.cells import rag_cells
+from unfounded.results.row_metrics import RAG_SCORES, STAGES, RagMetrics
+from unfounded.runs.rows.check import CheckTask
+from unfounded.runs.rows.task import RowTask
+from unfounded.tables.layouts import RAG
 
 
-class RagEvaluator(RowEvaluator[RagRow, RagResult]):
-    """`checker` is the detector of `options`, where the caller has it already."""
+class RagTask(RowTask):
+    """`checker` is the detector of `options`, where the caller has loaded it. It never searches a corpus."""
 
-    activity = "Evaluating"
-    result_type = RagResult
+    name, activity = "rag", "Evaluating"
+    failed = RagResult(status="error")
+    layout = RAG
+    cells = staticmethod(rag_cells)
 
-    def __init__(self, options: RowOptions, model: Model | None = None, checker: CheckEvaluator | None = None) -> None:
-        super().__init__(options, model)
-        self._checker = checker or CheckEvaluator(options, self.model)
-        self._assessors = PerLanguage(options.lang, self._load_assessor)
-        self.concurrency = self._checker.concurrency
+    def __init__(self, options: RagOptions, checker: CheckTask | None = None) -> None:
+        super().__init__(options)
+        self._shares_checker = checker is not None
+        self._checker = checker or CheckTask(replace(CheckOptions(**vars(options)), corpus=None))
 
-    @staticmethod
-    def content(case: RagRow) -> str:
+    def key(self, case: RagRow) -> str:
         return case.model_dump_json()
 
-    @staticmethod
-    def failed(case: RagRow | BadCase, failure: Failure) -> RagResult:
-        return RagResult(id=case.id, status="error", error=failure)
+    async def judge(self, case: RagRow) -> RagResult | Failure:
+        said = case.response or " ".join(case.references) or case.question or ""
+        assessor = await self._assessors.for_row(said, case.passages or (), case.question)
+        result = await evaluate(case, self._checker.check, assessor)
+        return result.error or result
+
+    def metrics(self) -> RagMetrics:
+        return RagMetrics()
+
+    def row(self, case: RagRow) -> dict[str, Any]:
+        texts = {"prompt": case.question or "", "passages": case.passages, "response": case.response}
+        return texts | {"gold": case.references or None}
+
+    def readings(self, verdict: Mapping[str, Any]) -> dict[str, Any]:
+        """With the outcomes of `check`, so that gates, audits and comparisons read both alike."""
+        flag = {True: "hallucinated", False: "not flagged", None: "not checked"}[verdict["hallucinated"]]
+        scores = {name: verdict[name] for name in RAG_SCORES if verdict[name] is not None}
+        return {
+            "outcome": flag if verdict["status"] == "ok" else verdict["status"],
+            "scores": scores | {f"{stage}_fault_rate": int(verdict["blame"] == stage) for stage in STAGES},
+            "useful_passages": [number for number, use in enumerate(verdict["passages"], 1) if use["useful"]],
+        }
 
     @property
     def signature(self) -> Mapping[str, Any]:
         return {**self._checker.signature, "rag": self._assessors.signature(lambda assessor: assessor.signature)}
 
-    async def judge(self, case: RagRow) -> RagResult:
-        said = case.response or " ".join(case.references) or case.question or ""
-        assessor = await self._assessors.for_row(said, case.passages or (), case.question)
-        return await evaluate(case, self._checker.check, assessor)
+    def _load(self) -> None:
+        if not self._shares_checker:
+            self._checker.loaded(judge=self.model)
+        self._assessors: PerLanguage[Assessor] = PerLanguage(self.options.lang, self._load_assessor)
+        self.concurrency = self._checker.concurrency
 
     def _load_assessor(self, language: Language) -> Assessor:
         return LlmAssessor(language, self.model) if self.model else LocalAssessor(language)
-
-
-def rag_command(options: RowOptions) -> FileCommand[RagRow, RagResult]:
-    tally = RagTally()
-    return FileCommand(
-        options=options,
-        evaluator_type=RagEvaluator,
-        task=RAG,
-        as_record=rag_record,
-        as_cells=rag_cells,
-        count=lambda _, result: tally.add(result),
-        summarise=lambda evaluator: replace(tally, usage=evaluator.usage).lines(),
-        run_format=RunFormat("rag", "RAG", RAG_MEASURES, rag_result, tally.metrics, tally.notes),
-    )

@@ -13,48 +13,52 @@ from pydantic import ValidationError
 from unfounded.errors import InputError
 from unfounded.languages import load_language
 from unfounded.languages.per_language import choose_language
+from unfounded.options import CheckOptions, Reading
 from unfounded.paths import user_path
 from unfounded.records import CheckResult, Failure, Row
-from unfounded.report.rows.agreement import Agreement, Observation, measure_agreement
-from unfounded.report.rows.tallies import Failures
+from unfounded.results.agreement import Agreement, Observation, measure_agreement
+from unfounded.results.records import Result
+from unfounded.results.tally import Failures
+from unfounded.runs.engine import judge_all
+from unfounded.runs.ownership import claim, is_agreement
 from unfounded.runs.rows.cheap_baselines import cheap_baselines
-from unfounded.runs.rows.check import CheckEvaluator
-from unfounded.runs.rows.evaluator import judge_all
-from unfounded.runs.rows.options import RowOptions
-from unfounded.runs.rows.resume_journal import open_journal
-from unfounded.runs.storage import write_file
+from unfounded.runs.rows.check import CheckTask
+from unfounded.runs.rows.resume import plain_file, resuming
 from unfounded.stats.agreement import span_overlap
+from unfounded.storage import write_files
 from unfounded.tables import BadRow, read_table
 from unfounded.tables.files import STANDARD_STREAM
-from unfounded.tables.layouts import BadCase, CheckCase, Input, Reading, checking, open_input
-from unfounded.tables.writers import output_path
+from unfounded.tables.layouts import BadCase, CheckCase, Input, checking, open_input
 
 
 def validate_file(
-    file: str, options: RowOptions, reading: Reading, *, out: str | None = None, results: str | None = None
+    file: str, options: CheckOptions, reading: Reading, *, out: str | None, results: str | None, force: bool
 ) -> Agreement:
     """Measure the method of `options`, or the `results` that `check` wrote for these rows. `out` gets JSON."""
-    chooses_method = (
-        options.method or options.has_chat_judge or options.fast or options.checkpoint or options.threshold is not None
-    )
-    if results and chooses_method:
+    chooses_method = options.method or options.has_chat_judge or options.fast or options.checkpoint
+    if results and (chooses_method or options.threshold is not None):
         raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
+    task, observer = CheckTask(options), _Observer(options.lang)
     with open_input(file, checking(with_source=options.corpus is None, with_labels=True), reading) as cases:
         total = _count_labelled(cases)
-        inputs = [*cases.paths, *options.input_paths, *([user_path(results)] if results else [])]
-        path = _json_path(out, inputs) if out and out != STANDARD_STREAM else None
-        observer = _Observer(options.lang)
-        with open_journal(path) as journal:
+        inputs = [*cases.paths, *task.inputs, *([user_path(results)] if results else [])]
+        path = _json_path(out, inputs, force=force) if out and out != STANDARD_STREAM else None
+        with resuming(plain_file(out)) as (store, calls):
             if results:
                 for case, result in _paired(cases, results):
                     observer.add(case, result)
-                agreement = observer.agreement({"results": Path(results).name})
             else:
-                checker = CheckEvaluator(options, options.chat_judge(journal.calls if journal else None))
-                checker.run(judge_all(checker, observer.labelled(cases), observer.add, journal=journal, total=total))
-                agreement = observer.agreement(dict(checker.signature))
+                task.loaded(calls)
+                if store:
+                    store.file_under(task.signature)
+
+                def observe(case: CheckCase | BadCase, result: Result) -> None:
+                    observer.add(case, CheckResult.model_validate(task.record(case, result)))
+
+                task.run(judge_all(task, observer.labelled(cases), observe, store=store, total=total))
+            agreement = observer.agreement({"results": Path(results).name} if results else dict(task.signature))
             if path:
-                write_file(path, [agreement.model_dump_json(indent=2), "\n"])
+                write_files({path: [agreement.model_dump_json(indent=2), "\n"]}, inputs)
     return agreement
 
 
@@ -131,15 +135,15 @@ def _source_key(group: str | None, row: Row) -> bytes:
     return hashlib.sha256(" ".join(words).encode()).digest()[:8]
 
 
-def _json_path(out: str, inputs: list[Path]) -> Path:
-    path = output_path(out, inputs)
+def _json_path(out: str, inputs: list[Path], *, force: bool) -> Path:
+    path = claim(out, is_agreement, inputs, force=force)
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".gz", ".parquet", ".html"):
         raise InputError(f"validate writes its figures as JSON. Name a file such as {path.with_suffix('.json')}.")
     return path
 
 
 def _claims_lie_in(result: CheckResult, response: str) -> bool:
-    return all(response[claim.start : claim.end] == claim.text for claim in result.claims)
+    return all(response[each.start : each.end] == each.text for each in result.claims)
 
 
 def _paired(cases: Input[CheckCase], results: str) -> Iterator[tuple[CheckCase | BadCase, CheckResult]]:

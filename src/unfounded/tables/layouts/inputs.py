@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.records import Failure
-from unfounded.tables.cells import Shown, as_plain, as_text, is_missing
+from unfounded.tables.cells import Shown, as_text, is_missing
 from unfounded.tables.layouts import chat, datasets
 from unfounded.tables.layouts.cases import BadCase, RowId
 from unfounded.tables.layouts.columns import Columns, Fields
@@ -88,8 +88,7 @@ class Input(Generic[Case]):
         survey = self._survey()
         self._require_columns(survey)
         self._tell_what_is_read(survey)
-        in_results = [name for role in _ROLES_IN_RESULTS for name in survey.read_from.get(role, ())]
-        self._own_columns = [name for name in survey.columns if name not in in_results]
+        self._found = survey
         self._has_ids = "id" in survey.filled
         self._has_pairs = "side" in survey.roles
 
@@ -97,17 +96,31 @@ class Input(Generic[Case]):
         for number, row in enumerate(self._rows(), 1):
             yield from self._cases(number, row)
 
-    def with_cells(self) -> Iterator[tuple[Case | BadCase, dict[str, Any]]]:
-        """Each case with the user's own cells, to write beside its result. Every row has the same names."""
+    def with_cells(self) -> Iterator[tuple[Case | BadCase, Mapping[str, Any]]]:
+        """Each case with all the cells of its row."""
         for number, row in enumerate(self._rows(), 1):
-            values = row.values if isinstance(row, TableRow) else {}
-            cells = {name: as_plain(values.get(name)) for name in self._own_columns}
+            cells = row.values if isinstance(row, TableRow) else {}
             yield from ((case, cells) for case in self._cases(number, row))
+
+    def own_columns(self, *, with_source: bool) -> list[str]:
+        """Those that a result does not repeat. After `count`, they include any that first appear late."""
+        read = self._found.read_from
+        if with_source or read:
+            taken = {
+                name for role, names in read.items() if role in _ROLES_IN_RESULTS or not with_source for name in names
+            }
+            return [name for name in self._found.columns if name not in taken]
+        known = set(map(column_key, [*self._columns.names, *chat.NAMES, *datasets.NAMES]))
+        return [name for name in self._found.columns if column_key(name) not in known]
 
     def count(self) -> int:
         """How many cases there are, much sooner than by making them."""
-        rows: Iterable[object] = self if self._has_pairs else self._rows()
-        return sum(1 for _ in with_progress(rows, self.name))
+        total, columns = 0, self._found.columns
+        for row in with_progress(self._rows(), self.name):
+            total += len(list(self._cases(0, row))) if self._has_pairs else 1
+            if isinstance(row, TableRow) and not row.values.keys() <= columns.keys():
+                columns |= dict.fromkeys(row.values)
+        return total
 
     def _cases(self, number: int, row: TableRow | BadRow) -> Iterator[Case | BadCase]:
         # Where the user has ids, a number of ours could pass for one of theirs.

@@ -1,0 +1,49 @@
+"""A result as a row of a spreadsheet. What people read comes first; the last columns hold all the rest, as JSON."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from unfounded.results.records import Result
+from unfounded.results.row_metrics import RAG_SCORES
+
+
+def check_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
+    flagged = [claim for claim in record["claims"] if claim["label"] in ("contradicted", "unsupported")]
+    return {
+        **{name: record[name] for name in ("id", "status", "hallucinated", "risk", "faithfulness")},
+        "question": result.prompt or None,
+        "response": result.response,
+        "unfounded_words": "\n".join(span["text"] for span in record["spans"]),
+        "unfounded_claims": "\n".join(f"{claim['label']}: {claim['text']}" for claim in flagged),
+        "evidence": "\n".join(dict.fromkeys(quote["text"] for claim in flagged for quote in claim["evidence"])),
+        "error": result.error and result.error.message,
+        **{name: _json(record[name]) for name in ("claims", "spans")},
+    }
+
+
+def grade_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
+    return {
+        **{name: record[name] for name in ("id", "verdict", "reason")},
+        "question": result.prompt or None,
+        "gold": result.gold and _json(result.gold),
+        "response": result.response,
+        "error": result.error and result.error.message,
+    }
+
+
+def rag_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
+    return {
+        **{name: record[name] for name in ("id", "status", *RAG_SCORES, "blame", "reason", "hallucinated")},
+        "skipped": "\n".join(f"{name}: {why}" for name, why in record["skipped"].items()),
+        "question": result.prompt or None,
+        "gold": result.gold and _json(result.gold),
+        "response": result.response,
+        "unfounded_words": "\n".join(span["text"] for span in record["spans"]),
+        "error": result.error and result.error.message,
+        **{name: _json(record[name]) for name in ("claims", "spans", "reference_claims", "passages", "questions")},
+    }
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,106 @@
+"""Which files a command may replace: an empty one, or one of the same kind that it wrote itself.
+
+A file is known by its content, so that one from another machine or an earlier release is known too.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from unfounded import progress
+from unfounded.errors import InputError, writing
+from unfounded.paths import user_path
+from unfounded.report.comparison import LAST_HEADING
+from unfounded.results.agreement import Agreement
+from unfounded.results.comparison import Comparison
+from unfounded.results.run import has_changed
+from unfounded.storage import is_stream
+from unfounded.tables import TableRow, read_table, read_text
+from unfounded.tables.writers import output_path
+
+IsOurs = Callable[[Path], bool]
+
+_FIRST_COLUMNS_OF_RESULTS = (
+    ["id", "status", "hallucinated", "risk", "faithfulness"],
+    ["id", "status", "faithfulness", "answer_relevance", "context_precision"],
+    ["id", "verdict", "reason"],
+)
+
+
+def claim(
+    out: str | Path,
+    is_ours: IsOurs | None,
+    inputs: Sequence[Path] = (),
+    *,
+    force: bool,
+    fault: str = "exists, and is not what unfounded wrote there. Choose another name",
+) -> Path:
+    """The path of an output that is safe to write. Not even `force` gives up one of the `inputs`."""
+    for folder in [] if force else inputs:
+        if folder.is_dir() and user_path(out).resolve().is_relative_to(folder.resolve()):
+            raise InputError(
+                f"{out} lies in {folder}, which this command reads, so the next run would take it for a document. "
+                "Write it elsewhere, or give --force."
+            )
+    path = output_path(out, inputs)
+    if force or is_stream(path):
+        return path
+    if path.is_file() and path.stat().st_size and not (is_ours and _holds(path, is_ours)):
+        raise InputError(f"{path} {fault}, or give --force to replace it.")
+    return path
+
+
+def remove_earlier(path: Path, is_ours: IsOurs) -> None:
+    """CI would publish an earlier command's report as this one's, if this one ended in an error."""
+    with writing(path):
+        if not is_stream(path) and path.is_file() and _holds(path, is_ours):
+            path.unlink()
+
+
+def is_row_results(path: Path) -> bool:
+    """Once the user has edited them, as by adding labels, they are the user's."""
+    names = _columns(path, ["id", "status", "verdict", "reason"])
+    is_results = "error" in names and any(names[: len(first)] == first for first in _FIRST_COLUMNS_OF_RESULTS)
+    return is_results and not has_changed(path)
+
+
+def is_junit(path: Path) -> bool:
+    return '<testsuites name="unfounded"' in read_text(path)
+
+
+def is_comparison(path: Path) -> bool:
+    text = read_text(path)
+    if path.suffix.lower() == ".md":
+        return text.startswith("### ") and f"\n### {LAST_HEADING}\n" in text
+    return bool(Comparison.model_validate_json(text))
+
+
+def is_agreement(path: Path) -> bool:
+    return bool(Agreement.model_validate_json(read_text(path)))
+
+
+def lists_disagreements(path: Path) -> bool:
+    shared = ["benchmark", "id", "prompt", "gold"]
+    names = _columns(path, shared)
+    # Each run's columns end with its response. A column after those is the user's own work.
+    return names[: len(shared)] == shared and names[-1].endswith(" response")
+
+
+def is_items(path: Path) -> bool:
+    with path.open("rb") as file:
+        return {"benchmark", "prompt", "origin"} <= set(json.loads(file.readline(1 << 24)))
+
+
+def _columns(path: Path, expect: list[str]) -> list[str]:
+    with closing(read_table(path, expect=expect)) as rows:
+        first = next(rows, None)
+    return list(first.values) if isinstance(first, TableRow) else []
+
+
+def _holds(path: Path, is_ours: IsOurs) -> bool:
+    with progress.silenced():
+        try:
+            return is_ours(path)
+        except (InputError, OSError, ValueError, TypeError, RecursionError):
+            return False

@@ -1,0 +1,90 @@
+"""From a user's file to a file of results and a run folder, in this process or on a cluster."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from unfounded.errors import InputError, writing
+from unfounded.models import Usage
+from unfounded.options import FileOptions, GradeOptions
+from unfounded.results.records import Result
+from unfounded.results.row_metrics import RowMetrics
+from unfounded.results.run import OUTPUT_DIGEST, Run, folder_beside, output_digest
+from unfounded.runs.cluster import Cluster, Workers
+from unfounded.runs.engine import Judging, judge_all
+from unfounded.runs.ownership import claim, is_row_results
+from unfounded.runs.rows.own_columns import OwnColumns
+from unfounded.runs.rows.resume import plain_file, resuming
+from unfounded.runs.rows.run_folder import recording_rows
+from unfounded.runs.rows.task import RowTask
+from unfounded.storage import write_files
+from unfounded.tables.layouts import Rows, open_input
+from unfounded.tables.writers import open_writer
+
+Show = Callable[[Mapping[str, Any], Result], None]  # gets a row's line of output, and its result
+
+
+class Finished(NamedTuple):
+    metrics: RowMetrics
+    signature: Mapping[str, Any]
+    usage: Usage
+    run: Run | None
+
+
+def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | None, show: Show) -> Finished:
+    """The results go to `--out`, or else to `show`, and to the run's `folder`. Until the last, no file is replaced."""
+    if options.out == "":
+        raise InputError("--out is empty. Give it a file, or leave it out.")
+    cluster, out = Cluster(options), plain_file(options.out)
+    cluster.require_no_limits(task.options)
+    with ExitStack() as stack:
+        cases = stack.enter_context(open_input(rows, task.layout, options))
+        total = cases.count()  # a damaged file is also found out here, before any work is done
+        inputs = [*cases.paths, *task.inputs]
+        store, calls = stack.enter_context(resuming(out))  # given up only after the output is whole
+        recorder = stack.enter_context(recording_rows(folder, inputs, out, force=options.force)) if folder else None
+        if out:
+            claim(options.out or "", is_row_results, inputs, force=options.force)
+        with ExitStack() as writing_out:
+            writer = (
+                writing_out.enter_context(open_writer(options.out, rows=total, inputs=inputs)) if options.out else None
+            )
+            own = OwnColumns(cases, flat=writer.flat) if writer else None
+            judging: Judging
+            if client := stack.enter_context(cluster.connected()):
+                judging = stack.enter_context(Workers(client, task, partial(_loaded, type(task), task.options)))
+            else:
+                judging = task.loaded(calls)
+            if store:
+                store.file_under(judging.signature)
+
+            def emit(case: Any, result: Result) -> None:
+                record = task.record(case, result)
+                if writer and own:
+                    writer.write(own.beside(task.cells(record, result) if writer.flat else record))
+                else:
+                    show(record, result)
+                if recorder:
+                    recorder.add(result)
+
+            to_judge = own.cases() if own else cases
+            metrics = task.run(judge_all(task, to_judge, emit, store=store, judging=judging, total=total))
+            if out:
+                with writing(out):
+                    _untie(out)
+        run = recorder.finish(metrics.summary(Path(cases.name).name, judging.signature)) if recorder else None
+        if out and folder and folder.resolve() == folder_beside(out).resolve():
+            write_files({folder / OUTPUT_DIGEST: [output_digest(out), "\n"]})
+    return Finished(metrics, judging.signature, judging.usage, run)
+
+
+def _untie(out: Path) -> None:
+    """The run beside an output does not speak for the file that takes its place."""
+    if folder_beside(out).is_dir():
+        (folder_beside(out) / OUTPUT_DIGEST).unlink(missing_ok=True)
+
+
+def _loaded(kind: type[RowTask], options: GradeOptions) -> RowTask:
+    return kind(options).loaded()

@@ -1,0 +1,163 @@
+"""Nothing of the user's is lost: only what we wrote is replaced, and then whole or not at all."""
+
+import json
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import toy_benchmarks
+from support.app_runs import app_rows, check_app
+from support.chat_server import ChatServer
+from support.word_detector import COMMAND, read_rows, write_rows
+
+from unfounded.tables import read_table
+
+WORDS = ["--method", "words"]
+FORMATS = ["out.jsonl", "out.json", "out.csv", "out.tsv.gz", "out.xlsx"]
+
+
+@pytest.fixture
+def _runs(unfounded, monkeypatch, tmp_path):
+    toy_benchmarks.install(monkeypatch, tmp_path)
+    check_app(unfounded, "main", app_rows(12))
+    check_app(unfounded, "branch", app_rows(12, bad=[0]))
+    write_rows("rows.jsonl", [row | {"gold": "1700", "hallucinated": row["id"] == "q0"} for row in app_rows(2)])
+    unfounded.judged()
+
+
+@pytest.mark.usefixtures("_runs")
+@pytest.mark.parametrize(
+    ("command", "name", "content"),
+    [
+        (["check", "rows.jsonl", *WORDS, "--out"], "app.py", "print(1)"),
+        (["check", "rows.jsonl", *WORDS, "--out"], "labels.csv", "id,status,hallucinated\n1,ok,yes\n"),
+        (["check", "rows.jsonl", *WORDS, "--junit"], "pom.xml", "<project/>"),
+        (["grade", "rows.jsonl", "--out"], "notes.txt", "mine"),
+        (["validate", "rows.jsonl", *WORDS, "--out"], "package.json", '{"name": "app"}'),
+        (["gate", "main.jsonl", "--junit"], "pytest.xml", '<testsuites name="pytest tests"/>'),
+        (["compare", "main.jsonl", "branch.jsonl", "--out"], "README.md", "# My app"),
+        (["compare", "main.jsonl", "branch.jsonl", "--differing"], "answers.csv", "id,response\n1,a\n"),
+        (["generate", "--only", "sums", "--out"], "quiz.jsonl", '{"prompt": "1 + 1?"}'),
+        (["audit", "main.jsonl", "--out"], "sheet.csv", "key,hallucinated\n"),
+    ],
+)
+def test_only_our_own_or_an_empty_file_is_replaced_without_force(unfounded, command, name, content):
+    path = Path(name)
+    path.write_text(content)
+    code, _, errors = unfounded(*command, name)
+    assert (code, "--force" in errors, path.read_text(), unfounded.judged()) == (2, True, content, [])
+
+    assert (unfounded(*command, name, "--force")[0], path.read_text() == content) == (0, False)
+    assert unfounded(*command, name)[0] == (2 if command[0] == "audit" else 0)  # a sheet may hold labels by now
+    path.write_text("")
+    assert (unfounded(*command, name)[0], bool(path.read_text())) == (0, True)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("flags", [[], ["--no-run"]])
+def test_our_own_results_are_known_in_every_format(unfounded, name, flags):
+    for count in (1, 2):
+        assert unfounded("check", write_rows("in.jsonl", app_rows(count)), *WORDS, "--out", name, *flags)[0] == 0
+    assert len(list(read_table(name))) == 2
+
+
+def test_results_that_the_user_has_edited_are_theirs(unfounded):
+    command = ["check", write_rows("in.jsonl", app_rows(2)), *WORDS, "--out", "out.csv"]
+    unfounded(*command)
+    edited = Path("out.csv").read_bytes().replace(b'"ok"', b'"ok, says Kim"')
+    Path("out.csv").write_bytes(edited)
+
+    assert [unfounded(*command)[0] for _ in range(2)] == [2, 2]
+    assert Path("out.csv").read_bytes() == edited
+
+
+def test_not_even_force_replaces_an_input(unfounded):
+    code, _, errors = unfounded("check", write_rows("in.jsonl", app_rows(1)), *WORDS, "--out", "in.jsonl", "--force")
+    assert (code, "also an input" in errors, read_rows("in.jsonl")) == (2, True, app_rows(1))
+
+
+@pytest.mark.parametrize("name", ["mills.jsonl", "new.jsonl"])
+def test_no_output_goes_into_the_corpus(unfounded, name):
+    Path("docs").mkdir()
+    before = toy_benchmarks.write_corpus(Path("docs/mills.jsonl"), 3).read_bytes()
+    code, _, errors = unfounded("check", "--response", "Mill 1 is old.", "--corpus", "docs", "--out", f"docs/{name}")
+
+    assert (code, "--force" in errors) == (2, True)
+    assert [path.read_bytes() for path in Path("docs").iterdir()] == [before]
+
+
+def test_a_failed_command_leaves_another_tools_junit_file(unfounded):
+    Path("junit.xml").write_text('<testsuites name="pytest tests"/>')
+    assert unfounded("check", "gone.jsonl", "--junit", "junit.xml", "--force")[0] == 2
+    assert "pytest" in Path("junit.xml").read_text()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_max_calls_leaves_the_earlier_output_whole(unfounded, name):
+    command = ["check", write_rows("in.jsonl", app_rows(40)), *WORDS, "--out", name]
+    unfounded(*command)
+    before = Path(name).read_bytes()
+    with ChatServer(lambda call: "fine") as server:
+        assert unfounded(*command, "--judge", server.model(), "--concurrency", 1, "--max-calls", 6)[0] == 3
+
+    assert Path(name).read_bytes() == before
+    assert not list(Path().glob("*.partial"))
+
+
+def test_ctrl_c_leaves_the_earlier_output_whole_and_its_figures_out_of_date(unfounded):
+    check_app(unfounded, "app", app_rows(40))
+    before = Path("app.jsonl").read_bytes()
+    unfounded.judged()
+    Path("hold").touch()
+    rows = write_rows("in.jsonl", app_rows(40, WAIT=[2]))
+    with subprocess.Popen([*COMMAND, "check", rows, *WORDS, "--out", "app.jsonl"], stderr=subprocess.DEVNULL) as run:
+        judged = []
+        while len(judged) < 10 and run.poll() is None:
+            time.sleep(0.02)
+            judged += unfounded.judged()
+        run.send_signal(signal.SIGINT)
+
+    assert (run.returncode, Path("app.jsonl").read_bytes()) == (130, before)
+    assert unfounded("gate", "app.jsonl", "--min-rows", 1)[0] == 2
+
+
+def test_a_link_stays_a_link(unfounded):
+    Path("out.jsonl").symlink_to("elsewhere.jsonl")
+    unfounded("check", write_rows("in.jsonl", app_rows(2)), *WORDS, "--out", "out.jsonl")
+    assert (Path("out.jsonl").is_symlink(), len(read_rows("elsewhere.jsonl"))) == (True, 2)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_column_that_first_appears_late_reaches_every_format(unfounded, name):
+    rows = [row | {"Status": "open"} for row in app_rows(1002)]
+    rows[-1]["reviewer"] = "Kim"
+    unfounded("check", write_rows("in.jsonl", rows), *WORDS, "--out", name, "--no-run")
+    *_, last = (row.values for row in read_table(name))
+
+    assert (last["id"], last["status"], last["input_Status"], last["reviewer"]) == ("q1001", "ok", "open", "Kim")
+
+
+def test_json_keeps_a_cells_structure_and_repeats_no_text(unfounded):
+    (row,) = app_rows(1)
+    rows = [row | {"gold": "1700", "tags": {"team": ["a"]}, "ms": float("nan")}]
+    _, output, _ = unfounded("check", write_rows("in.jsonl", rows), *WORDS, "--out", "-")
+    written = json.loads(output)
+
+    assert (written["tags"], written["ms"], written.keys() & row.keys()) == ({"team": ["a"]}, None, {"id"})
+
+
+@pytest.mark.parametrize("source", ["in.csv", "in.xlsx"])
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_a_column_with_no_header_is_kept(unfounded, source, name):
+    table = [["source", "", "response"], ["a", "", "a"], ["b", "ask Kim", "b"]]
+    Path("in.csv").write_text("\n".join(map(",".join, table)))
+    book = openpyxl.Workbook()
+    for line in table:
+        book.active.append(line)
+    book.save("in.xlsx")
+    unfounded("check", source, *WORDS, "--out", name)
+
+    assert [row.values.get("unnamed column 2") or None for row in read_table(name)] == [None, "ask Kim"]
