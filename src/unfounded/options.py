@@ -13,6 +13,8 @@ from unfounded.errors import InputError
 
 # What `load_model` takes: a name, a function, or a model that is already loaded.
 AnyModel = Any
+# Further fields of a request: a mapping, or `NAME=JSON` texts.
+Params = Mapping[str, Any] | Sequence[str] | None
 
 
 class Flag(NamedTuple):
@@ -101,6 +103,13 @@ class JudgeOptions(CallOptions):
         AnyModel,
         Flag("MODEL", "local (small models on this machine), or a chat model such as openai:NAME or ollama:NAME."),
     ] = "local"
+    judge_effort: Annotated[
+        str | None, Flag("LEVEL", "How hard a chat judge thinks: none, low, medium, high. [default: the model's own]")
+    ] = None
+    judge_system: Annotated[str | None, Flag("TEXT", "A system prompt for a chat judge.")] = None
+    judge_param: Annotated[
+        Params, Flag("NAME=JSON", "A further field of each request to a chat judge. Repeatable.", many=list)
+    ] = None
     fast: Annotated[bool, Flag("", "Use the base-size encoder in place of the large one.")] = False
 
     @property
@@ -171,6 +180,13 @@ class ItemOptions(CallOptions):
         AnyModel | Sequence[AnyModel],
         Flag("MODEL", "Who writes the items: local or a chat model. Repeatable. [default: local]", many=list),
     ] = "local"
+    writer_effort: Annotated[
+        str | None, Flag("LEVEL", "How hard a chat writer thinks: none, low, medium, high. [default: the model's own]")
+    ] = None
+    writer_system: Annotated[str | None, Flag("TEXT", "A system prompt for a chat writer.")] = None
+    writer_param: Annotated[
+        Params, Flag("NAME=JSON", "A further field of each request to a chat writer. Repeatable.", many=list)
+    ] = None
     size: Annotated[
         str | None, Flag("quick|standard|paper", "How many items. bench --list has the numbers. [default: quick]")
     ] = None
@@ -198,7 +214,14 @@ class BenchOptions(ItemOptions, JudgeOptions, ClusterOptions):
     )
     fresh: Annotated[bool, Flag("", "In a finished --out, ask the subject again, on the same items.")] = False
     max_tokens: Annotated[
-        int | None, Flag("N", "The subject's token limit. Reasoning models need a high one. [default: the benchmark's]")
+        int | None, Flag("N", "The limit on an answer. Thinking has room of its own. [default: the benchmark's]")
+    ] = None
+    effort: Annotated[
+        str | None, Flag("LEVEL", "How hard the subject thinks: none, low, medium, high. [default: the model's own]")
+    ] = None
+    system: Annotated[str | None, Flag("TEXT", "A system prompt for the subject.")] = None
+    param: Annotated[
+        Params, Flag("NAME=JSON", "A further field of each request to the subject. Repeatable.", many=list)
     ] = None
     temperature: Annotated[float | None, Flag("T", "The subject's temperature. [default: the benchmark's]")] = None
 

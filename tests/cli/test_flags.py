@@ -11,19 +11,22 @@ COMMANDS = {name: command for name, command in PROGRAM.commands.items() if name 
 
 CONNECTION = "--concurrency --rpm --timeout --send-key"
 CALLS = f"{CONNECTION} --max-calls --replay"
-ITEMS = "--only --corpus --data --lang --writer --size -n --seed --set --cot"
-METHOD = "--method --judge --fast --escalate --checkpoint --threshold --lang"
+JUDGE = "--judge --judge-effort --judge-system --judge-param --fast"
+ITEMS = (
+    "--writer-effort --writer-system --writer-param --only --corpus --data --lang --writer --size -n --seed --set --cot"
+)
+METHOD = f"--method {JUDGE} --escalate --checkpoint --threshold --lang"
 READING = "--columns --join --sheet --encoding"
 CLUSTER = "--scheduler --workers"
 GATE = "--fail-if --baseline --max-new --min-judged --min-rows --junit"
 RAG = f"--force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
-    "bench": f"--fresh --force --out --items --judge --fast --max-tokens --temperature --dry-run --list --config "
-    f"{ITEMS} {CALLS} {CLUSTER} {GATE}",
+    "bench": f"--fresh --force --out --items {JUDGE} --max-tokens --temperature --dry-run --list --config "
+    f"--effort --system --param {ITEMS} {CALLS} {CLUSTER} {GATE}",
     "generate": f"--force --out --dry-run --config {ITEMS} {CALLS}",
     "check": f"--response --source --question --corpus {RAG}",
     "rag": RAG,
-    "grade": f"--force --out --judge --fast --lang --config {READING} {CALLS} {CLUSTER}",
+    "grade": f"--force --out {JUDGE} --lang --config {READING} {CALLS} {CLUSTER}",
     "validate": f"--force --out --results --corpus --config {METHOD} {READING} {CALLS}",
     "report": "--markdown",
     "compare": "--force --metric --out --differing --config",

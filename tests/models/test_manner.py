@@ -88,6 +88,8 @@ async def test_a_function_gets_what_it_has_parameters_for_and_refuses_the_rest()
 def test_params_are_read_as_json_or_else_as_text():
     given = ["top_k=40", 'stop=["a=b"]', "tier=flex", "seed=null"]
     assert read_params(given) == {"top_k": 40, "stop": ["a=b"], "tier": "flex", "seed": None}
+    nested = ["options.num_ctx=9", "options.stop=a", "options.stop=b"]
+    assert read_params(nested) == {"options": {"num_ctx": 9, "stop": ["a", "b"]}}
 
 
 @pytest.mark.parametrize("param", ["top_k", "=4", "top_k=", "options={num_ctx: 1}", "stream=true", "top_k=NaN"])

@@ -5,7 +5,7 @@ from support.chat_server import Answer, error
 from support.thinking import STYLES, thinker, thinking
 
 from unfounded import loop
-from unfounded.models import CallLimit, CallStore, ModelOptions, Sampling, load_model
+from unfounded.models import CallLimit, CallStore, Manner, ModelOptions, Sampling, load_model
 
 LIMIT = Sampling(max_tokens=50)
 ESSAY = "abc " * 400
@@ -78,6 +78,14 @@ async def test_a_server_with_less_room_uses_what_it_has(server, message):
     model = load_model(server.model())
     assert 48 <= len((await model.ask("a", LIMIT)).text.split()) <= 51
     assert not model.dropped
+
+
+async def test_a_budget_for_thinking_that_the_user_sets_gets_room(server):
+    refusal = error(400, "`max_tokens` must be greater than `thinking.budget_tokens`.")
+    server.script = lambda call: "Paris" if call.limit > call.body["thinking"]["budget_tokens"] else refusal
+    manner = Manner(params={"thinking": {"type": "enabled", "budget_tokens": 10_000}})
+    model = load_model(server.model(provider="anthropic"), ModelOptions(manner=manner))
+    assert (await model.ask("a", LIMIT)).text == "Paris"
 
 
 async def test_a_resumed_run_knows_that_the_model_thinks(server, tmp_path):

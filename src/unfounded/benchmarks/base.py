@@ -21,10 +21,12 @@ Breakdowns = dict[str, dict[str, Metrics]]  # facet, then group: breakdowns["dif
 class Settings(Record):
     """A benchmark's own options. Each field has a default and a description, and is set by `--set NAME=VALUE`.
 
-    They are stored in the signature, so none may hold a secret.
+    They are stored in the signature, so none may hold a secret. Items carry them to a replay, but for those in
+    `not_carried`: a file of items may be anyone's, and must not choose a model, a file or a service.
     """
 
     model_config = ConfigDict(extra="forbid")
+    not_carried: ClassVar[tuple[str, ...]] = ()
 
 
 class Judgement(Record):

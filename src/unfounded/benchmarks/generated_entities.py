@@ -28,6 +28,8 @@ _BARREN_SLOTS = 20  # so many in a row without a new name stop the run
 
 
 class GeneratedSettings(EntitySettings):
+    not_carried = ("search",)
+
     search: str = Field(
         default="auto",
         description="Where to look for each name: brave, a SearXNG URL, none, or auto (BRAVE_API_KEY, SEARXNG_URL).",

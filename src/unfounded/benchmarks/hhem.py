@@ -42,6 +42,8 @@ _TERMS_OF_A_SUMMARY = 4
 
 
 class HhemSettings(Settings):
+    not_carried = ("checkpoint",)
+
     checkpoint: str | None = Field(
         default=None,
         description="Score each whole summary with this checkpoint, as the leaderboard does. hhem is HHEM-2.1-Open.",

@@ -18,6 +18,8 @@ _BUILT_IN = "built-in"
 
 
 class MixedSettings(EntitySettings):
+    not_carried = ("registry",)
+
     registry: list[str] = Field(
         default=[],
         description="Real names, as PATH or DOMAIN:PATH: ITIS, Darwin Core, openFDA or a list. May be repeated.",

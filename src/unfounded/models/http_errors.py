@@ -29,7 +29,7 @@ _NO_CREDIT = re.compile("credit balance is too low|reached your specified API us
 _BAD_KEY = re.compile("API key (not valid|expired)|pass a valid API key", re.IGNORECASE)
 _NO_MODEL = re.compile("invalid model|unknown model|not a valid model|model .{0,100}(not found|not exist)", re.I)
 _TOO_LONG = re.compile("context (length|size|window|limit)|prompt is too long|input token count", re.IGNORECASE)
-_OUT_OF_TOKENS = re.compile("max_tokens or model output limit was reached", re.IGNORECASE)
+_OUT_OF_TOKENS = re.compile("model output limit was reached|max_tokens.? must be greater than .?thinking", re.I)
 _LIMIT_TOO_HIGH = re.compile(
     r"max_\w*tokens\b.{0,80}(too large|exceed|maximum|at most|less than|range|<=)|range of max_\w*tokens", re.I
 )

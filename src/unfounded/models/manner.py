@@ -56,21 +56,28 @@ class Manner:
 
 
 def read_params(given: Mapping[str, Any] | Iterable[str] | None) -> dict[str, Any]:
-    """From `NAME=JSON` texts, or a mapping. A value that begins like no JSON is text."""
+    """From a mapping, or `NAME=JSON` texts. `a.b` is a field of `a`, and a name that is given twice gets a list."""
     if isinstance(given, Mapping):
         return dict(given)
-    params = {}
+    values: dict[str, list[Any]] = {}
     for pair in [given] if isinstance(given, str) else given or ():
-        name, equals, value = (part.strip() for part in pair.partition("="))
+        name, _, text = (part.strip() for part in pair.partition("="))
         try:
-            params[name] = json.loads(value)
+            value = json.loads(text)
         except (ValueError, RecursionError):
-            params[name] = value
-            equals = "" if value[:1] in '{["' else equals
-        if not (name and equals):
-            raise InputError(
-                f"Cannot read the param {pair!r}. Write NAME=JSON, such as top_k=40 or 'options={{\"num_ctx\": 8192}}'."
-            )
+            value = text
+            name = "" if text[:1] in '{["' else name  # only what begins like no JSON is text
+        if not name:
+            raise InputError(f"Cannot read the param {pair!r}. Write NAME=JSON, such as top_k=40 or 'stop=[\"END\"]'.")
+        values.setdefault(name, []).append(value)
+    params: dict[str, Any] = {}
+    for name, found in values.items():
+        *outer, last = name.split(".")
+        inner = params
+        for key in outer:
+            if not isinstance(inner := inner.setdefault(key, {}), dict):
+                raise InputError(f"The param {key} is given both a value and fields. Keep one of them.")
+        inner[last] = found if found[1:] else found[0]
     return params
 
 
@@ -80,8 +87,8 @@ def merged(body: Mapping[str, Any], params: Mapping[str, Any]) -> dict[str, Any]
     for name, value in params.items():
         if value is None:
             both.pop(name, None)
-        elif isinstance(value, Mapping) and isinstance(body.get(name), Mapping):
-            both[name] = merged(body[name], value)
+        elif isinstance(value, Mapping) and isinstance(body.get(name, {}), Mapping):
+            both[name] = merged(body.get(name, {}), value)
         else:
             both[name] = value
     return both

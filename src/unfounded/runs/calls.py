@@ -1,10 +1,11 @@
-"""From the options that limit calls to chat models, to those of a model."""
+"""From the options for calls to chat models, to those of a model."""
 
 from pathlib import Path
 
 from unfounded.errors import InputError
-from unfounded.models import CallLimit, CallStore, ModelOptions
-from unfounded.options import CallOptions
+from unfounded.models import CallLimit, CallStore, Manner, ModelOptions
+from unfounded.models.manner import read_params
+from unfounded.options import CallOptions, ItemOptions, JudgeOptions
 from unfounded.paths import user_path
 from unfounded.results.run import CALLS
 
@@ -20,6 +21,23 @@ def model_options(options: CallOptions, store: CallStore | None = None) -> Model
         send_key=options.send_key,
         replay=() if options.replay is None else _recorded_calls(options.replay),
     )
+
+
+def judge_manner(options: JudgeOptions) -> Manner:
+    manner = Manner(options.judge_effort, options.judge_system, read_params(options.judge_param))
+    return _for_chat_models(manner, "judge", options.has_chat_judge)
+
+
+def writer_manner(options: ItemOptions) -> Manner:
+    manner = Manner(options.writer_effort, options.writer_system, read_params(options.writer_param))
+    return _for_chat_models(manner, "writer", any(writer != "local" for writer in options.writers))
+
+
+def _for_chat_models(manner: Manner, role: str, is_chat_model: bool) -> Manner:
+    if (given := list(manner.settings())) and not is_chat_model:
+        flag = f"--{role}-{given[0].removesuffix('s')}"
+        raise InputError(f"{flag} is for a chat model. Name one with --{role}, or leave {flag} out.")
+    return manner
 
 
 def _recorded_calls(earlier: str | Path) -> tuple[CallStore, ...]:

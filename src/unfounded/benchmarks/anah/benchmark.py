@@ -42,6 +42,8 @@ _ALL: tuple[Kind, ...] = ("no_fact", *_WITH_A_FACT)
 
 
 class AnahSettings(Settings):
+    not_carried = ("judge_prompts",)
+
     reference: bool = Field(default=True, description="Show the subject the document. The judge always sees it.")
     judge_prompts: str | None = Field(
         default=None, description="The path of anahv2_prompt.py, when --judge is the ANAH-v2 model. It is never run."

@@ -113,6 +113,7 @@ def _setup(plan: Plan, seed: int, writers: Sequence[Writer], given: ItemSets) ->
             f"{benchmark.id}.{name}": value
             for benchmark in plan.benchmarks
             for name, value in benchmark.settings.model_dump(mode="json", exclude_defaults=True).items()
+            if f"{benchmark.id}.{name}" not in plan.carried
         },
         "--max-tokens": options.max_tokens,
         "--temperature": options.temperature,

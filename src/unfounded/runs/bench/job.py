@@ -51,7 +51,7 @@ class BenchJob:
         self.plan = Plan(options if replays_itself else on_items_of(options, options.replay))
         self._cluster = Cluster(options)
         self._cluster.require_no_limits(options)
-        self.subjects = [load_model(spec, self.plan.model_options()) for spec in subjects]
+        self.subjects = [self.plan.subject(spec) for spec in subjects]
         names = [subject.name for subject in self.subjects]
         if not names:
             raise InputError("Name a model to test.")

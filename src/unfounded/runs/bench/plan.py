@@ -15,14 +15,15 @@ from unfounded.benchmarks.context import Context, Size
 from unfounded.errors import InputError
 from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
-from unfounded.models import CallStore, ModelOptions, Sampling
+from unfounded.models import CallStore, Manner, Model, ModelOptions, ModelSpec, Sampling, load_model
+from unfounded.models.manner import read_params
 from unfounded.options import BenchOptions
 from unfounded.paths import user_path
 from unfounded.records import Item
 from unfounded.results.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
 from unfounded.results.run import ITEMS
-from unfounded.runs.bench.selection import AnyBenchmark, benchmark_ids, load_benchmarks
-from unfounded.runs.calls import model_options
+from unfounded.runs.bench.selection import AnyBenchmark, benchmark_ids, carried_settings, load_benchmarks
+from unfounded.runs.calls import judge_manner, model_options, writer_manner
 from unfounded.version import __version__
 from unfounded.writers import Writer, load_writer
 
@@ -33,17 +34,26 @@ _MOST_ITEMS = 1_000_000
 
 
 class Plan:
-    """The benchmarks, the language, the roles and the corpus, and any items that a file already gives."""
+    """The benchmarks, the language, the roles and the corpus, and any items that a file already gives.
+
+    Attributes:
+        carried: The settings that came with the items of `--items`, by `BENCHMARK.NAME`.
+    """
 
     def __init__(self, options: BenchOptions) -> None:
         _require_sound(options)
         self.options = options
         self.size = cast(Size, options.size or "quick")
         self._model_options = model_options(options)
+        self._judge_manner, self._writer_manner = judge_manner(options), writer_manner(options)
         only = None if options.only is None else benchmark_ids(options.only)
         self._from_file = self._read_items_file(only)
         settings = {**options.settings, **({"cot": True} if options.cot else {})}
-        self.benchmarks = load_benchmarks(only or list(self._from_file) or self._all_benchmarks(), settings)
+        ids = only or list(self._from_file) or self._all_benchmarks()
+        self.carried = carried_settings(
+            {name: each.origin.settings for name, each in self._from_file.items()}, settings
+        )
+        self.benchmarks = load_benchmarks(ids, settings | self.carried)
         self.language = load_language(self._language_code())
         if self._from_file:
             self._require_sound_items()
@@ -74,13 +84,19 @@ class Plan:
     def model_options(self, store: CallStore | None = None) -> ModelOptions:
         return replace(self._model_options, store=store)
 
+    def subject(self, spec: ModelSpec) -> Model:
+        manner = Manner(self.options.effort, self.options.system, read_params(self.options.param))
+        return load_model(spec, replace(self.model_options(), manner=manner))
+
     def writers(self, store: CallStore | None = None) -> list[Writer]:
         if not (self.makes_items and any(benchmark.uses_writer for benchmark in self.benchmarks)):
             return []
-        return [load_writer(spec, self.language, self.model_options(store)) for spec in self.options.writers]
+        options = replace(self.model_options(store), manner=self._writer_manner)
+        return [load_writer(spec, self.language, options) for spec in self.options.writers]
 
     def judge(self, store: CallStore | None = None) -> Judge:
-        return load_judge(self.options.judge, self.language, self.model_options(store), fast=self.options.fast)
+        options = replace(self.model_options(store), manner=self._judge_manner)
+        return load_judge(self.options.judge, self.language, options, fast=self.options.fast)
 
     def judging_options(self) -> BenchOptions:
         """What a cluster's worker needs of the options. It sees no file of items."""
@@ -88,9 +104,14 @@ class Plan:
         if corpus is None and any(each.judges_with_corpus for each in self.benchmarks):
             corpus = self._file_corpus().given_as if self._from_file else self._corpus_name
         ids, code = [each.id for each in self.benchmarks], self.language.code
-        return replace(
-            self.options, only=ids, lang=code, corpus=corpus, items=None, data=None, writer="local", replay=None
-        )
+        no_writer: dict[str, Any] = {
+            "writer": "local",
+            "writer_effort": None,
+            "writer_system": None,
+            "writer_param": None,
+        }
+        options = replace(self.options, items=None, data=None, replay=None, **no_writer)
+        return replace(options, only=ids, lang=code, corpus=corpus, settings={**options.settings, **self.carried})
 
     def context(self, benchmark: AnyBenchmark, seed: int, judge: Judge, **more: Any) -> Context:
         return Context(

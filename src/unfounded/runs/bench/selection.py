@@ -53,6 +53,19 @@ def load_benchmarks(ids: Sequence[str], settings: Mapping[str, Any]) -> list[Any
     return [_built(types[name], given[name]) for name in ids]
 
 
+def carried_settings(made_with: Mapping[str, Mapping[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the settings that each benchmark's items were made with, those that the user has not `given` anew."""
+    named = {key.replace("-", "_") for key in given}
+    return {
+        f"{name}.{field}": value
+        for name, settings in made_with.items()
+        for defaults in [BENCHMARKS.load(name).settings]
+        for field, default in defaults.model_dump(mode="json", exclude=set(defaults.not_carried)).items()
+        if (value := settings.get(field, default)) != default
+        and named.isdisjoint([field, f"{name}.{field}".replace("-", "_")])
+    }
+
+
 def describe_settings(benchmark: type[AnyBenchmark]) -> list[str]:
     """A line for each setting: its name, its default and what it does."""
     defaults = {

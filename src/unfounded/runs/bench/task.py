@@ -23,7 +23,8 @@ from unfounded.storage import fingerprint
 from unfounded.version import __version__
 
 _CUT_BEFORE_ANSWER = Failure(
-    kind="truncated", message="The response reached the token limit before it gave an answer. Raise --max-tokens."
+    kind="truncated",
+    message="The response reached the token limit before it gave an answer. Raise --max-tokens, or lower --effort.",
 )
 
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
@@ -12,7 +13,7 @@ from unfounded.options import GradeOptions
 from unfounded.records import Failure, Record
 from unfounded.results.records import Result
 from unfounded.results.row_metrics import RowMetrics
-from unfounded.runs.calls import model_options
+from unfounded.runs.calls import judge_manner, model_options
 from unfounded.runs.engine import Outcome, Task, outcome_fields
 from unfounded.tables import layouts
 from unfounded.tables.layouts import BadCase
@@ -35,12 +36,14 @@ class RowTask(Task[Any, RowMetrics]):
 
     def __init__(self, options: GradeOptions) -> None:
         model_options(options)  # refuses what is out of range
+        self._manner = judge_manner(options)
         self.options = options
 
     def loaded(self, calls: CallStore | None = None, *, judge: Model | None = None) -> Self:
         """Ready to judge. `calls` keeps the chat judge's answers, and `judge` is one that another task has loaded."""
         if self.options.has_chat_judge:
-            self.model = judge or load_model(self.options.judge, model_options(self.options, calls))
+            options = replace(model_options(self.options, calls), manner=self._manner)
+            self.model = judge or load_model(self.options.judge, options)
         self._load()
         return self
 
