@@ -34,7 +34,7 @@ PROMISED = {
     "audit": "--force -n --out --only --seed --labels",
     "serve": f"--host --port --token --queue --max-mb --corpus --config {METHOD} {CONNECTION}",
     "corpus add": "--name --lang --replace --licence --license --wikirank --text-column --title-column --score-column "
-    "--title --titles --category --depth --api",
+    "--title --titles --category --depth --api --encoding",
     "corpus list": "--json",
     "corpus search": "-k --title --rerank --lang --json",
     "corpus remove": "",
