@@ -18,6 +18,7 @@ LOCK = ".lock"
 
 # Valid in a JSON string, but many readers of JSON Lines take them for line ends.
 _LINE_SEPARATORS = re.compile("[\x85\u2028\u2029]")
+_removed: dict[Path, os.stat_result] = {}  # by `remove_for_now`
 
 
 def refuse_later_format(fields: object, latest: int, path: str | Path) -> None:
@@ -101,6 +102,13 @@ def write_files(
                 step(draft)
 
 
+def remove_for_now(path: Path) -> None:
+    """The file that this process next writes there gets its mode, as if it had replaced it."""
+    target = path.resolve()
+    _removed[target] = target.stat()
+    target.unlink()
+
+
 def make_private(folder: Path) -> None:
     """For its owner alone. It is made if need be, and so are the folders above it."""
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
@@ -134,7 +142,7 @@ def locked(folder: Path, busy_message: str, inputs: Sequence[Path] = ()) -> Iter
 def _create_draft(target: Path, inputs: Sequence[Path]) -> BinaryIO:
     target.parent.mkdir(parents=True, exist_ok=True)
     allowed = ~_withheld(target, inputs)
-    old = target.stat() if target.exists() else None
+    old = target.stat() if target.exists() else _removed.pop(target, None)
     draft_of(target).unlink(missing_ok=True)  # left by a killed process
     mode = 0o600 if old else 0o666 & allowed
     file = open(draft_of(target), "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115

@@ -89,9 +89,10 @@ def test_no_output_goes_into_the_corpus(unfounded, name):
     assert [path.read_bytes() for path in Path("docs").iterdir()] == [before]
 
 
-def test_a_failed_command_leaves_another_tools_junit_file(unfounded):
+@pytest.mark.parametrize("flags", [[], ["--force"]])
+def test_a_failed_command_leaves_another_tools_junit_file(unfounded, flags):
     Path("junit.xml").write_text('<testsuites name="pytest tests"/>')
-    assert unfounded("check", "gone.jsonl", "--junit", "junit.xml", "--force")[0] == 2
+    assert unfounded("check", "gone.jsonl", "--junit", "junit.xml", *flags)[0] == 2
     assert "pytest" in Path("junit.xml").read_text()
 
 
@@ -122,6 +123,13 @@ def test_ctrl_c_leaves_the_earlier_output_whole_and_its_figures_out_of_date(unfo
 
     assert (run.returncode, Path("app.jsonl").read_bytes()) == (130, before)
     assert unfounded("gate", "app.jsonl", "--min-rows", 1)[0] == 2
+
+
+@pytest.mark.parametrize("name", ["gate.json", "summary.json"])
+def test_a_run_folder_takes_the_place_of_no_file_of_the_users(unfounded, name):
+    Path(name).write_text("mine")
+    code, _, errors = check_app(unfounded, "app", app_rows(1), "--run", ".")
+    assert (code, "--force" in errors, Path(name).read_text()) == (2, True, "mine")
 
 
 def test_a_link_stays_a_link(unfounded):

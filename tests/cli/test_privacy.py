@@ -67,13 +67,14 @@ def test_an_input_in_a_private_folder_is_private(unfounded):
     ("access", "before", "after"), [(0o644, 0o600, 0o600), (0o644, 0o664, 0o664), (0o600, 0o644, 0o600)]
 )
 def test_a_replaced_file_keeps_its_mode_unless_the_input_is_more_private(unfounded, access, before, after):
-    command = ["check", private_rows(access), *WORDS, "--out", "out.jsonl"]
+    command = ["check", private_rows(access), *WORDS, "--out", "out.jsonl", "--junit", "gate.xml"]
+    names = ["out.jsonl", "out.jsonl.run/summary.json", "gate.xml"]
     unfounded(*command)
-    for name in ("out.jsonl", "out.jsonl.run/summary.json"):
+    for name in names:
         Path(name).chmod(before)
     unfounded(*command)
 
-    assert mode("out.jsonl") == mode("out.jsonl.run/summary.json") == after
+    assert set(map(mode, names)) == {after}
 
 
 def test_call_stores_and_resume_folders_are_the_owners_alone(unfounded):

@@ -27,7 +27,7 @@ def enforce(gate: Gate, runs: Sequence[Run], *, stderr: bool = False) -> None:
         place = f"{check.subject}, {check.benchmark}" if len(subjects) > 1 else check.benchmark
         mark = ("pass", "green") if check.passed else ("FAIL", "bold red")
         output.print(Text.assemble(mark, printable(f"  {place}: {check.name}: {check.message}")), soft_wrap=True)
-        for row in check.details if "newly flagged" in check.name else check.details[:_ROWS_SHOWN]:
+        for row in check.details[: None if check.is_listing else _ROWS_SHOWN]:
             output.print(f"        {one_line(row, _ROW_CHARACTERS)}", soft_wrap=True)
     if failed := sum(not check.passed for check in checks):
         output.print(f"The gate failed: {failed} of {len(checks)} checks.")

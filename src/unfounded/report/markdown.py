@@ -52,7 +52,8 @@ def _gate(checks: Sequence[Check]) -> Iterator[str]:
     for check in sorted(checks, key=lambda check: check.passed):
         words = escaped(f"{check.benchmark}: {check.name}: {check.message}")
         lines.append(f"- {'pass' if check.passed else '**FAIL**'} {words}")
-        lines += [f"  - {code(one_line(row, _QUOTED_CHARACTERS))}" for row in check.details[:_EXAMPLES]]
+        rows = check.details[: None if check.is_listing else _EXAMPLES]
+        lines += [f"  - {code(one_line(row, _QUOTED_CHARACTERS))}" for row in rows]
     yield "\n".join(lines)
 
 

@@ -86,7 +86,10 @@ class RunSummary(Record):
 
 
 class Check(Record):
-    """One thing that a gate asked of one benchmark. `details` quotes the rows that bear on it."""
+    """One thing that a gate asked of one benchmark. `details` quotes the rows that bear on it.
+
+    A report may show only the first few of them, unless it `is_listing`.
+    """
 
     subject: str
     benchmark: str
@@ -94,6 +97,7 @@ class Check(Record):
     passed: bool
     message: str
     details: list[str] = Field(default_factory=list)
+    is_listing: bool = False
 
 
 class GateResult(Record):

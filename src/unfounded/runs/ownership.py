@@ -15,7 +15,7 @@ from unfounded.report.comparison import LAST_HEADING
 from unfounded.results.agreement import Agreement
 from unfounded.results.comparison import Comparison
 from unfounded.results.run import has_changed
-from unfounded.storage import is_stream
+from unfounded.storage import is_stream, remove_for_now
 from unfounded.tables import TableRow, read_table, read_text
 from unfounded.tables.writers import output_path
 
@@ -55,7 +55,7 @@ def remove_earlier(path: Path, is_ours: IsOurs) -> None:
     """CI would publish an earlier command's report as this one's, if this one ended in an error."""
     with writing(path):
         if not is_stream(path) and path.is_file() and _holds(path, is_ours):
-            path.unlink()
+            remove_for_now(path)
 
 
 def is_row_results(path: Path) -> bool:

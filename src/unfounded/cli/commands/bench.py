@@ -56,9 +56,8 @@ def bench(
     from unfounded.runs.bench.plan import on_items_of
     from unfounded.runs.exports import open_gate
 
-    gate = open_gate(
-        replace(gate_flags, junit=None) if dry_run else gate_flags, force=force
-    )  # a dry run touches no file
+    # A dry run touches no file.
+    gate = open_gate(replace(gate_flags, junit=None) if dry_run else gate_flags, force=force)
     job = BenchJob(models, options if options.replay else on_items_of(options, gate.baseline_folder), out)
     if dry_run:
         bench_output.print_estimate(estimate(job.plan, len(job.subjects)))

@@ -37,6 +37,8 @@ class Normalised(NamedTuple):
 
 def normalise(original: str) -> Normalised:
     """With plain line ends, spaces and hyphens, whole letters and syllables, and nothing invisible."""
+    if original.isascii() and not any(each in original for each in ("\r", " \n", "\t\n")):  # far quicker to rule out
+        return Normalised(original, original, range(len(original) + 1))
     parts: list[str] = []
     offsets: list[int] = []
     done = 0

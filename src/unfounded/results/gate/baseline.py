@@ -121,7 +121,8 @@ class _Pair:
             return check(self._run, self._name, title, most is None, f"no {noun} of both runs could be flagged")
         rows = (f"{result.id}: {quoted(result)}" for result in new)
         passed = most is None or len(new) <= most
-        return check(self._run, self._name, title, passed, f"{len(new):,} of {len(self.keys):,}", rows)
+        found = check(self._run, self._name, title, passed, f"{len(new):,} of {len(self.keys):,}", rows)
+        return found.model_copy(update={"is_listing": True})
 
     def _is_flagged(self, scores: ItemScores, key: Key) -> bool | None:
         """Whether it counts against the hallucination rate, or without one, against its first rate or score."""

@@ -11,7 +11,7 @@ from unfounded.errors import InputError, writing
 from unfounded.options import FileOptions, RunOptions
 from unfounded.paths import user_path
 from unfounded.results.records import FORMAT
-from unfounded.results.run import MANIFEST, REPORT, RESULTS, SUMMARY, folder_beside, folder_named
+from unfounded.results.run import GATE, OUTDATED, MANIFEST, REPORT, RESULTS, SUMMARY, folder_beside, folder_named
 from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug, stored_kind
 from unfounded.runs.rows.resume import plain_file
 from unfounded.storage import LOCK, locked, refuse_later_format
@@ -59,7 +59,7 @@ def recording_rows(folder: Path, inputs: Sequence[Path], out: Path | None, *, fo
 def _require_replaceable(folder: Path, in_use: Sequence[Path], *, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and the run needs a folder. Name one with --run.")
-    ours = [(folder / name).resolve() for name in (SUMMARY, RESULTS, REPORT)]
+    ours = [(folder / name).resolve() for name in (SUMMARY, RESULTS, REPORT, GATE, OUTDATED)]
     for path in in_use:
         if path.resolve() in ours:
             raise InputError(f"The run would overwrite {path}, which this command also uses. Choose another --run.")
