@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt, StrictStr, ValidationError, create_model
 
 from unfounded.tables import limits
 from unfounded.tables.cells import as_text
-from unfounded.tables.layouts import Task
+from unfounded.tables.layouts import Needs
 from unfounded.tables.layouts.columns import Columns
 from unfounded.tables.layouts.inputs import Case
 from unfounded.tables.layouts.sources import TooLongError
@@ -49,13 +49,13 @@ async def read_body(request: Request, most_bytes: int) -> bytes:
 class RowReader(Generic[Case]):
     """Reads a row as a command reads it from a file: other tools' names are known, and other fields are ignored."""
 
-    def __init__(self, task: Task[Case], most_rows: int) -> None:
-        self._task = task
+    def __init__(self, needs: Needs[Case], most_rows: int) -> None:
+        self._needs = needs
         self._most_rows = most_rows
         fields: dict[str, Any] = {
-            role: (kind, Field(... if role in task.required else None, description=f"{meaning.capitalize()}."))
+            role: (kind, Field(... if role in needs.required else None, description=f"{meaning.capitalize()}."))
             for role, (kind, meaning) in _FIELDS.items()
-            if role in task.roles
+            if role in needs.roles
         }
         self._model = create_model("Row", **fields)
 
@@ -84,7 +84,7 @@ class RowReader(Generic[Case]):
         if not isinstance(row, dict):
             raise _malformed(place, "A row must be a JSON object.")
         try:
-            fields = Columns(self._task.roles).fields(row, {})
+            fields = Columns(self._needs.roles).fields(row, {})
             self._model.model_validate(
                 {role: value for role, value in fields.items() if not self._is_unset(role, value)}
             )
@@ -97,12 +97,12 @@ class RowReader(Generic[Case]):
         return fields
 
     def _is_unset(self, role: str, value: object) -> bool:
-        return value is None and role not in self._task.required
+        return value is None and role not in self._needs.required
 
     def _case(self, fields: dict[str, Any], number: int | None, place: list[int]) -> Case:
         row_id = fields.get("id")
         try:
-            return self._task.build(as_text(row_id) if isinstance(row_id, str) else number or row_id, fields)
+            return self._needs.build(as_text(row_id) if isinstance(row_id, str) else number or row_id, fields)
         except TooLongError as error:
             raise HTTPException(413, str(error)) from None
         except ValueError as error:

@@ -39,7 +39,7 @@ class RowRoute(NamedTuple):
 
 def row_router(route: RowRoute, queue: RowQueue, metrics: Metrics, max_bytes: int) -> APIRouter:
     task = route.task
-    path, reader = f"/v1/{task.name}", RowReader(task.layout, queue.size)
+    path, reader = f"/v1/{task.name}", RowReader(task.needs, queue.size)
 
     def reply_body(cases: list[Any], results: list[Result], is_list: bool) -> bytes:
         records = [task.record(case, result) for case, result in zip(cases, results, strict=True)]

@@ -33,7 +33,7 @@ class CheckTask(RowTask):
     def __init__(self, options: CheckOptions) -> None:
         super().__init__(options)
         self._method = _method(options)
-        self.layout = checking(with_source=options.corpus is None)
+        self.needs = checking(with_source=options.corpus is None)
 
     def key(self, case: CheckCase) -> str:
         return f"{case.refused} {case.row.model_dump_json()}"

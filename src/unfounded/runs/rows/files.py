@@ -40,7 +40,7 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
     cluster, out = Cluster(options), plain_file(options.out)
     cluster.require_no_limits(task.options)
     with ExitStack() as stack:
-        cases = stack.enter_context(open_input(rows, task.layout, options))
+        cases = stack.enter_context(open_input(rows, task.needs, options))
         total = cases.count()  # a damaged file is also found out here, before any work is done
         inputs = [*cases.paths, *task.inputs]
         store, calls = stack.enter_context(resuming(out))  # given up only after the output is whole

@@ -17,7 +17,7 @@ from unfounded.tables.layouts import GRADING, GradeCase
 class GradeTask(RowTask):
     name, activity = "grade", "Grading"
     failed = Grade(verdict=None)
-    layout = GRADING
+    needs = GRADING
     cells = staticmethod(grade_cells)
 
     def key(self, case: GradeCase) -> str:

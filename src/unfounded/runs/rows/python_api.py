@@ -138,7 +138,7 @@ def grade(question: str, gold: str | Sequence[str], response: str, **options: An
     """
     task = GradeTask(GradeOptions.from_keywords(options))
     try:
-        case = task.layout.build(None, {"question": question, "gold": gold, "response": response})
+        case = task.needs.build(None, {"question": question, "gold": gold, "response": response})
     except ValueError as error:
         raise InputError(str(error)) from None
     return Grade.model_validate(task.loaded().run(_record(task, case)))
@@ -174,7 +174,7 @@ def rag(rows: Rows, *, quiet: bool = False, **options: Any) -> RagReport:
 
 
 def _read(rows: Rows, task: RowTask, reading: Reading) -> list[Any]:
-    with open_input(rows, task.layout, reading) as cases:
+    with open_input(rows, task.needs, reading) as cases:
         return list(cases)
 
 

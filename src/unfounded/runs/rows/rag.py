@@ -21,7 +21,7 @@ class RagTask(RowTask):
 
     name, activity = "rag", "Evaluating"
     failed = RagResult(status="error")
-    layout = RAG
+    needs = RAG
     cells = staticmethod(rag_cells)
 
     def __init__(self, options: RagOptions, checker: CheckTask | None = None) -> None:

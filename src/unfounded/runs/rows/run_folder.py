@@ -11,7 +11,7 @@ from unfounded.errors import InputError, writing
 from unfounded.options import FileOptions, RunOptions
 from unfounded.paths import user_path
 from unfounded.results.records import FORMAT
-from unfounded.results.run import GATE, OUTDATED, MANIFEST, REPORT, RESULTS, SUMMARY, folder_beside, folder_named
+from unfounded.results.run import GATE, MANIFEST, OUTDATED, REPORT, RESULTS, SUMMARY, folder_beside, folder_named
 from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug, stored_kind
 from unfounded.runs.rows.resume import plain_file
 from unfounded.storage import LOCK, locked, refuse_later_format

@@ -22,17 +22,17 @@ Value = TypeVar("Value")
 
 
 class RowTask(Task[Any, RowMetrics]):
-    """Making one checks its options, and loads nothing. A case is what its `layout` builds, or else a `BadCase`.
+    """Making one checks its options, and loads nothing. A case is what its `needs` build, or else a `BadCase`.
 
     Attributes:
         name: The command's.
         failed: The output of a row with no verdict, which also gives the fields of every output.
-        layout: What it needs of each row.
+        needs: What it needs of each row.
     """
 
     name: ClassVar[str]
     failed: ClassVar[Record]
-    layout: layouts.Task[Any]
+    needs: layouts.Needs[Any]
 
     def __init__(self, options: GradeOptions) -> None:
         model_options(options)  # refuses what is out of range

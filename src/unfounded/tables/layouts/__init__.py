@@ -13,16 +13,16 @@ from unfounded.tables.layouts.cases import (
     labelled_case,
     rag_case,
 )
-from unfounded.tables.layouts.inputs import Input, Task
+from unfounded.tables.layouts.inputs import Input, Needs
 from unfounded.tables.layouts.opening import Rows, open_input
 
-GRADING = Task(roles.GRADE, ("response", "gold", "question"), grade_case)
-RAG = Task(roles.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")
+GRADING = Needs(roles.GRADE, ("response", "gold", "question"), grade_case)
+RAG = Needs(roles.RAG, (), rag_case, one_of=("response", "gold"), one_of_name="responses or references")
 
 
-def checking(*, with_source: bool = True, with_labels: bool = False) -> Task[CheckCase]:
-    task = Task(roles.CHECK, ("response", "source") if with_source else ("response",), check_case)
-    return replace(task, roles=roles.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else task
+def checking(*, with_source: bool = True, with_labels: bool = False) -> Needs[CheckCase]:
+    needs = Needs(roles.CHECK, ("response", "source") if with_source else ("response",), check_case)
+    return replace(needs, roles=roles.VALIDATE, build=labelled_case, one_of=labels.ROLES) if with_labels else needs
 
 
 __all__ = [
@@ -32,9 +32,9 @@ __all__ = [
     "CheckCase",
     "GradeCase",
     "Input",
+    "Needs",
     "Reading",
     "Rows",
-    "Task",
     "checking",
     "open_input",
 ]

@@ -35,7 +35,7 @@ _OTHER_FIXES = {
 
 
 @dataclass(frozen=True)
-class Task(Generic[Case]):
+class Needs(Generic[Case]):
     """What a command needs of each row. `build` raises `ValueError`, with a sentence for the user.
 
     Each row must have the `required` roles. The file must have `one_of` its roles, which a message calls `one_of_name`.
@@ -79,11 +79,11 @@ class _Survey:
 class Input(Generic[Case]):
     """The cases in order, as often as they are wanted. A fault that every row shares is raised at once."""
 
-    def __init__(self, name: str, paths: list[Path], rows: RowSource, task: Task[Case], columns: Columns) -> None:
+    def __init__(self, name: str, paths: list[Path], rows: RowSource, needs: Needs[Case], columns: Columns) -> None:
         self.name = name
         self.paths = paths
         self._rows = rows
-        self._task = task
+        self._needs = needs
         self._columns = columns
         survey = self._survey()
         self._require_columns(survey)
@@ -136,10 +136,10 @@ class Input(Generic[Case]):
             if "side" in fields:
                 row_id = f"{row_id}-{fields['side']}"
             try:
-                for role in self._task.required:
+                for role in self._needs.required:
                     if role not in fields:
                         raise ValueError(f"The row has no {role}. Add it, even if it is empty.")
-                yield self._task.build(row_id, fields)
+                yield self._needs.build(row_id, fields)
             except ValueError as error:
                 yield _bad(row_id, row.line, error)
 
@@ -185,10 +185,10 @@ class Input(Generic[Case]):
         for role, path in self._columns.chosen.items():
             if path and role not in survey.roles:
                 raise InputError(f"{self.name} has no column {path!r}, which --columns names as the {role}. {has}")
-        if lacked := [role for role in self._task.required if role not in survey.roles]:
+        if lacked := [role for role in self._needs.required if role not in survey.roles]:
             what = f"for the {' or the '.join(lacked)}"
-        elif self._task.one_of and not survey.roles.intersection(self._task.one_of):
-            lacked, what = [self._task.one_of[0]], f"of {self._task.one_of_name}"
+        elif self._needs.one_of and not survey.roles.intersection(self._needs.one_of):
+            lacked, what = [self._needs.one_of[0]], f"of {self._needs.one_of_name}"
         else:
             return
         flag = ",".join(f"{role}=COLUMN" for role in lacked)
@@ -205,13 +205,13 @@ class Input(Generic[Case]):
             progress.note(f"Columns: {', '.join(found + lacked)}.", log_level=logging.INFO)
         for doubt in self._columns.doubts(survey.columns, read) if read else ():
             progress.note(doubt)
-        if "source" in self._task.required and "source" not in survey.filled | self._columns.chosen.keys():
+        if "source" in self._needs.required and "source" not in survey.filled | self._columns.chosen.keys():
             progress.note("The source is empty, and without one no claim can be supported.")
         if "source" in survey.filled and not survey.has_source_text:
             progress.note("The source holds only links or file names, and those are not opened. Give the text itself.")
 
     def _main_roles(self) -> list[str]:
-        return [role for role in _MAIN_ROLES if role in self._task.roles]
+        return [role for role in _MAIN_ROLES if role in self._needs.roles]
 
 
 def with_progress(rows: Iterable[Value], name: str) -> Iterator[Value]:

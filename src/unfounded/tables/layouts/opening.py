@@ -13,7 +13,7 @@ from unfounded.tables import limits
 from unfounded.tables.files import user_file
 from unfounded.tables.layouts import chat, datasets, traces
 from unfounded.tables.layouts.columns import Columns
-from unfounded.tables.layouts.inputs import Case, Input, Task, with_progress
+from unfounded.tables.layouts.inputs import Case, Input, Needs, with_progress
 from unfounded.tables.layouts.joins import Groups, temporary_groups
 from unfounded.tables.reader import open_table, read_table
 from unfounded.tables.rows import BadRow, RowSource, TableRow
@@ -25,8 +25,8 @@ _ROWS_THAT_SHOW_A_LAYOUT = 50
 
 
 @contextmanager
-def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Input[Case]]:
-    columns = Columns(task.roles, reading.columns)
+def open_input(source: Rows, needs: Needs[Case], reading: Reading) -> Iterator[Input[Case]]:
+    columns = Columns(needs.roles, reading.columns)
     expect = [*columns.names, *chat.NAMES, *datasets.NAMES, *traces.NAMES]
     with ExitStack() as stack:
         rows: RowSource
@@ -45,7 +45,7 @@ def open_input(source: Rows, task: Task[Case], reading: Reading) -> Iterator[Inp
             rows = partial(_joined, rows, groups, key, other.name)
         elif "response" not in columns.chosen and any(map(traces.is_trace, _head(rows))):
             rows = partial(traces.trace_rows, stack.enter_context(traces.gathered(with_progress(rows(), name))))
-        yield Input(name, paths, rows, task, columns)
+        yield Input(name, paths, rows, needs, columns)
 
 
 def _head(rows: RowSource) -> Iterator[TableRow]:
