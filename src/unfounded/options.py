@@ -212,6 +212,7 @@ class BenchOptions(ItemOptions, JudgeOptions, ClusterOptions):
     items: Annotated[str | Path | None, Flag("FILE", "Ask the items that generate wrote, in place of fresh ones.")] = (
         None
     )
+    encoding: Annotated[str | None, Flag("NAME", "The encoding of --items, such as cp1252. [default: detected]")] = None
     fresh: Annotated[bool, Flag("", "In a finished --out, ask the subject again, on the same items.")] = False
     max_tokens: Annotated[
         int | None, Flag("N", "The limit on an answer. Thinking has room of its own. [default: the benchmark's]")

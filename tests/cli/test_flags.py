@@ -21,7 +21,7 @@ CLUSTER = "--scheduler --workers"
 GATE = "--fail-if --baseline --max-new --min-judged --min-rows --junit"
 RAG = f"--force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
-    "bench": f"--fresh --force --out --items {JUDGE} --max-tokens --temperature --dry-run --list --config "
+    "bench": f"--fresh --force --out --items --encoding {JUDGE} --max-tokens --temperature --dry-run --list --config "
     f"--effort --system --param {ITEMS} {CALLS} {CLUSTER} {GATE}",
     "generate": f"--force --out --dry-run --config {ITEMS} {CALLS}",
     "check": f"--response --source --question --corpus {RAG}",

@@ -55,7 +55,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(404, b"{}")
         data = hub.files[name]
         headers = {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha256(data).hexdigest()}
-        return self.reply(200, data, headers, is_cut=name == hub.cut)
+        start = int(self.headers.get("Range", "0").removeprefix("bytes=").partition("-")[0])
+        return self.reply(206 if start else 200, data[start:], headers, is_cut=name == hub.cut)
 
     do_HEAD = do_GET
 

@@ -97,3 +97,14 @@ def test_a_replay_takes_every_item_unless_a_number_is_asked_for(tmp_path):
         return len(Plan(BenchOptions(items=path, **options)).given_items(seed=0)["precise-wiki-qa"].items)
 
     assert (count(), count(n=3), count(size="quick"), count(n=99)) == (25, 3, 20, 25)
+
+
+def test_typed_items_are_read_in_their_stated_encoding_and_their_columns_decimal_mark(tmp_path):
+    path = tmp_path / "items.csv"
+    path.write_bytes("prompt;gold\nHow far is the café?;4,5\nHow many work there?;1.300\n".encode("mac-roman"))
+    (items,) = read_item_sets(path, "precise-wiki-qa", "mac-roman").values()
+
+    assert [(item.prompt, item.gold) for item in items.items] == [
+        ("How far is the café?", ["4.5"]),
+        ("How many work there?", ["1,300"]),
+    ]

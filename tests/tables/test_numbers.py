@@ -131,3 +131,14 @@ def test_a_score_has_the_decimal_mark_of_its_column(typed):
         2.5,
         0.195,
     ]
+
+
+def test_a_gold_number_that_was_exported_with_an_exponent_is_the_number(typed):
+    found = typed("question;response;gold", "Q?;R;1.988E+03", "Q?;R;4,50E-01", "Q?;R;6.02E+23", task=GRADING)
+    assert [case.gold for case in found] == [["1988"], ["0.45"], ["6.02E+23"]]
+
+
+def test_a_row_of_units_under_the_header_gets_no_verdict(typed):
+    units, silent = typed("id,question,response,gold", ",,,(km)", "a,,,4", task=GRADING)
+    assert units.failure.message.startswith("Line 2: The row has no id, question, response or source")
+    assert silent.gold == ["4"]

@@ -70,12 +70,14 @@ def item_rows(sets: Iterable[ItemSet]) -> Iterator[dict[str, Any]]:
         yield from ({**item_fields(item), "origin": origin} for item in each.items)
 
 
-def read_item_sets(path: str | Path, default_benchmark: str | None = None) -> dict[str, ItemSet]:
+def read_item_sets(
+    path: str | Path, default_benchmark: str | None = None, encoding: str | None = None
+) -> dict[str, ItemSet]:
     """The items of each benchmark in the file. One bad row stops it: a replay without that row is another test."""
     items: dict[str, dict[str, Item]] = {}
     origins: dict[str, list[Origin]] = {}
     registered = {as_keyword(name): name for name in BENCHMARKS.names()}
-    for row in read_table(path, expect=Item.model_fields):
+    for row in read_table(path, expect=Item.model_fields, encoding=encoding):
         try:
             if isinstance(row, BadRow):
                 raise ValueError(row.message.rstrip("."))

@@ -14,11 +14,13 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 from unfounded.tables import limits
 
 _BARE_NUMBER = re.compile(r"-?(?:0|[1-9][\d,]*)(?:\.\d+)?")
+_EXPONENT_FORM = re.compile(r"-?\d[.,]\d{1,17}[Ee][+-][01]?\d")  # as a spreadsheet exports a long number
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PYTHON_LITERAL_START = re.compile(r"""[][{}(),\s]++(?:u?['"]|-?\d)""")  # brackets, then a text or a number
 _CURLY_LIST = re.compile(r"\[\s*[“‘](.*)[”’]\s*\]", re.DOTALL)  # as a spreadsheet corrects it while it is typed
@@ -147,7 +149,9 @@ def as_list(value: Any) -> list[Any]:
 
 
 def as_meant(value: Any) -> Any:
-    """A figure with a decimal point, whichever mark its column has. Any other value is left as it is."""
+    """A figure as prose writes it: with a decimal point, and 1.988E+03 as 1988. Any other value is left as it is."""
+    if isinstance(value, str) and _EXPONENT_FORM.fullmatch(value.strip()):
+        return format(Decimal(value.replace(",", ".")).normalize(), "f")
     if not isinstance(value, Figure):
         return value
     if value.meant is None:

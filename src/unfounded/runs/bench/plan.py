@@ -222,7 +222,7 @@ class Plan:
     def _read_items_file(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
         if (path := self.options.items) is None:
             return {}
-        sets = read_item_sets(path, only[0] if only and len(only) == 1 else None)
+        sets = read_item_sets(path, only[0] if only and len(only) == 1 else None, self.options.encoding)
         if missing := [name for name in only or () if name not in sets]:
             raise InputError(f"{path} has no {', '.join(missing)} items. It has: {', '.join(sets)}. Change --only.")
         known = BENCHMARKS.names()

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from unfounded.records import Failure, RagRow, Row
-from unfounded.tables.cells import Figure, as_list, as_meant, as_structure, is_null, naming
+from unfounded.tables.cells import as_list, as_meant, as_structure, is_null, naming
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.labels import Labels, labels_of
 from unfounded.tables.layouts.sources import make_row, question_of, response_of, text_of
@@ -83,7 +83,7 @@ def _gold(value: Any, response: str) -> list[str]:
         written = _gold_answers(value)
         answers = list(map(as_meant, written))
     # A response may spell a figure as the gold does: 4,5.
-    figures = [each for each in written if isinstance(each, Figure) and each != each.meant]
+    figures = [each for each, meant in zip(written, answers, strict=True) if isinstance(each, str) and each != meant]
     answers += [figure for figure in figures if figure.strip() in response]
     return [text for answer in answers if (text := text_of("gold", answer).strip())]
 

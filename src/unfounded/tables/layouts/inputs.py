@@ -139,6 +139,8 @@ class Input(Generic[Case]):
                 for role in self._needs.required:
                     if role not in fields:
                         raise ValueError(f"The row has no {role}. Add it, even if it is empty.")
+                if row_id is None and all(is_missing(fields.get(role)) for role in ("response", "source", "question")):
+                    raise ValueError("The row has no id, question, response or source. If it is a note, remove it.")
                 yield self._needs.build(row_id, fields)
             except ValueError as error:
                 yield _bad(row_id, row.line, error)
