@@ -13,7 +13,7 @@ from unfounded import progress
 from unfounded.corpus.entries import Entry, Read, Skipped
 from unfounded.corpus.readers.archives import TAR_SUFFIXES, members_of
 from unfounded.corpus.readers.files import File, ReadOptions, is_hidden
-from unfounded.errors import InputError, import_extra
+from unfounded.errors import InputError
 
 __all__ = ["ReadOptions", "files_under", "read_paths"]
 
@@ -163,7 +163,6 @@ def _choose_reader(file: File, *, is_named: bool) -> str | None:
         # Without NULs, UTF-16 reads as ASCII.
         head = file.head(1024).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if head.startswith(b"<") and b"<mediawiki" in head:
-            import_extra("mwparserfromhell", extra="wiki", purpose=f"The MediaWiki XML in {file.name}")
             return "mediawiki_dump:read_dump"
         if head.startswith(b"<doc id="):
             return "wiki_exports:read_extractor_docs"

@@ -9,8 +9,7 @@ from xml.parsers import expat
 from unfounded.corpus.entries import LONGEST_DOCUMENT, Entry, Read, Redirect, Skipped, normalised
 from unfounded.corpus.readers.files import File, ReadOptions
 from unfounded.corpus.readers.wiki_exports import licence_of
-from unfounded.corpus.readers.wikitext import TangledMarkupError, parse_wikitext
-from unfounded.errors import InputError
+from unfounded.errors import InputError, import_extra
 from unfounded.languages import Language
 
 _DEEPEST = 20
@@ -45,6 +44,9 @@ def read_dump(file: File, options: ReadOptions) -> Iterator[Read]:
 
 def from_wikitext(about: Entry, wikitext: str, language: Language, namespaces: dict[str, int]) -> Iterator[Read]:
     """The page as a document. One that has no prose, or only lists namesakes, is not a document."""
+    import_extra("mwparserfromhell", extra="wiki", purpose="Reading a wiki's markup")
+    from unfounded.corpus.readers.wikitext import TangledMarkupError, parse_wikitext
+
     try:
         article = parse_wikitext(wikitext, language, namespaces)
     except (RecursionError, TangledMarkupError):
