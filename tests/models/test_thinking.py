@@ -70,6 +70,7 @@ async def test_a_model_that_never_ends_is_soon_taken_at_its_word(server):
         "'max_tokens' is too large: 8242. This model's maximum context length is 4096 tokens",
         "max_tokens is too large: 8242. This model supports at most 4096 completion tokens.",
         "Invalid max_tokens value, the valid range of max_tokens is [1, 4096]",
+        "Field max_tokens failed validation.",
     ],
 )
 async def test_a_server_with_less_room_uses_what_it_has(server, message):

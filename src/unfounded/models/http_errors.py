@@ -30,9 +30,6 @@ _BAD_KEY = re.compile("API key (not valid|expired)|pass a valid API key", re.IGN
 _NO_MODEL = re.compile("invalid model|unknown model|not a valid model|model .{0,100}(not found|not exist)", re.I)
 _TOO_LONG = re.compile("context (length|size|window|limit)|prompt is too long|input token count", re.IGNORECASE)
 _OUT_OF_TOKENS = re.compile("model output limit was reached|max_tokens.? must be greater than .?thinking", re.I)
-_LIMIT_TOO_HIGH = re.compile(
-    r"max_\w*tokens\b.{0,80}(too large|exceed|maximum|at most|less than|range|<=)|range of max_\w*tokens", re.I
-)
 _OTHER_API = re.compile(r"supported in (the )?/?v1/(responses|chat/completions)|use the responses API", re.I)
 _SCHEMA_NAMES = {"response_format": r"json_schema|schema|grammar|text\.format", "output_config": "output format|schema"}
 _OTHER_NAMES = {**_SCHEMA_NAMES, "effort": r"reasoning_effort|think|thinking"}
@@ -131,7 +128,8 @@ def failed_reply(error: ServerError, endpoint: Endpoint, request: Request, optio
         raise UnknownModelError(f"There is no model {endpoint.model!r} at {endpoint.url} ({error}).")
     if is_rejection and _OUT_OF_TOKENS.search(error.message):
         return Reply("", TRUNCATED)
-    lacks_room = is_rejection and request.thinking_room and _LIMIT_TOO_HIGH.search(error.message)
+    # The limit's name has been taken before any room is added, so it is the number that is refused.
+    lacks_room = is_rejection and request.thinking_room and "tokens" in f"{error.parameter} {error.message}"
     is_too_long = error.codes & _TOO_LONG_CODES or (status in (400, 422, 500) and _TOO_LONG.search(error.message))
     if status == 413 or is_too_long or lacks_room:
         return Reply.failed("too_long", f"The prompt is too long for {name}. {error}")
