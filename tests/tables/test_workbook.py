@@ -104,6 +104,11 @@ def test_a_cell_with_no_value_gets_no_verdict_and_is_pointed_out_once(cases, tmp
     assert caplog.text.count("never calculated: 3, such as C2") == 1
 
 
+def test_one_of_several_passages_with_no_value_is_not_dropped_in_silence(cases, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook(Data=[["response", "Context 1", "Context 2"], ["a", "b", "#REF!"]]))
+    assert "The source's cell has an error" in cases(tmp_path / "a.xlsx")[0].failure.message
+
+
 def test_a_calculated_formula_is_its_value_and_a_chart_is_no_sheet(tmp_path, caplog):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         chart = book.add_chart({"type": "bar"})

@@ -145,7 +145,7 @@ def as_list(value: Any) -> list[Any]:
     value = as_structure(value)
     if isinstance(value, list | tuple):
         return list(value)
-    return [] if is_missing(value) else [value]
+    return [] if is_missing(value) and not isinstance(value, NoValue) else [value]
 
 
 def as_meant(value: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from unfounded.errors import InputError
 from unfounded.tables import limits
-from unfounded.tables.loose_json import value_at
+from unfounded.tables.loose_json import is_cut_off, value_at
 from unfounded.tables.rows import BadRow, TableRow, column_key, count_expected
 from unfounded.tables.text import NOT_DECODED, UNDECODABLE, Opener, bounded_lines
 
@@ -114,7 +114,7 @@ def _fault(error: Exception) -> str:
         return limits.TOO_DEEP
     if not isinstance(error, json.JSONDecodeError):
         return "The row has a number with too many digits. Put it in quotation marks."
-    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+    if is_cut_off(error):
         return _CUT_OFF
     return f"The row is not valid JSON: {error.msg}, at {error.doc[error.pos : error.pos + 20]!r}. Mend it."
 

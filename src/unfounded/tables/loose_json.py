@@ -16,6 +16,8 @@ def value_at(text: str, start: int, decoder: json.JSONDecoder = _DECODER) -> tup
     try:
         return decoder.raw_decode(text, start)
     except json.JSONDecodeError as error:
+        if is_cut_off(error):
+            raise
         end = start
 
         def next_character() -> str:
@@ -30,3 +32,7 @@ def value_at(text: str, start: int, decoder: json.JSONDecoder = _DECODER) -> tup
         if not _KNOWN_ESCAPES.issuperset(_ESCAPE.findall(text, start, end)):
             raise
         return value, end
+
+
+def is_cut_off(error: json.JSONDecodeError) -> bool:
+    return error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip())

@@ -98,7 +98,7 @@ def _document_text(record: Mapping[Any, Any]) -> str | None:
 
 
 def _require_a_value(role: str, value: Any) -> None:
-    if isinstance(value, NoValue):
+    if any(isinstance(each, NoValue) for each in (value if isinstance(value, list) else [value])):
         raise ValueError(f"The {role}'s cell has an error, or a formula that was never calculated. Mend it.")
 
 
