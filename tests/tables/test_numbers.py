@@ -133,9 +133,18 @@ def test_a_score_has_the_decimal_mark_of_its_column(typed):
     ]
 
 
-def test_a_gold_number_that_was_exported_with_an_exponent_is_the_number(typed):
-    found = typed("question;response;gold", "Q?;R;1.988E+03", "Q?;R;4,50E-01", "Q?;R;6.02E+23", task=GRADING)
-    assert [case.gold for case in found] == [["1988"], ["0.45"], ["6.02E+23"]]
+@pytest.mark.parametrize(
+    ("cell", "gold"),
+    [
+        ("1.988E+03", "1988"),
+        ("4,50E-01", "0.45"),
+        ("6.02E+23", "6.02E+23"),
+        ("1\xa0300", "1300"),
+        ("555 123", "555 123"),
+    ],
+)
+def test_a_gold_number_that_a_spreadsheet_exported_is_the_number(typed, cell, gold):
+    assert typed("question;response;gold", f"Q?;R;{cell}", task=GRADING)[0].gold == [gold]
 
 
 def test_a_row_of_units_under_the_header_gets_no_verdict(typed):

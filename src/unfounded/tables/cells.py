@@ -21,6 +21,7 @@ from unfounded.tables import limits
 
 _BARE_NUMBER = re.compile(r"-?(?:0|[1-9][\d,]*)(?:\.\d+)?")
 _EXPONENT_FORM = re.compile(r"-?\d[.,]\d{1,17}[Ee][+-][01]?\d")  # as a spreadsheet exports a long number
+_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:[\xa0\u202f\u2009]\d{3})+(?:\.\d+)?")  # with no-break spaces
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PYTHON_LITERAL_START = re.compile(r"""[][{}(),\s]++(?:u?['"]|-?\d)""")  # brackets, then a text or a number
 _CURLY_LIST = re.compile(r"\[\s*[“‘](.*)[”’]\s*\]", re.DOTALL)  # as a spreadsheet corrects it while it is typed
@@ -152,6 +153,8 @@ def as_meant(value: Any) -> Any:
     """A figure as prose writes it: with a decimal point, and 1.988E+03 as 1988. Any other value is left as it is."""
     if isinstance(value, str) and _EXPONENT_FORM.fullmatch(value.strip()):
         return format(Decimal(value.replace(",", ".")).normalize(), "f")
+    if isinstance(value, str) and _SPACED_THOUSANDS.fullmatch(value.strip()):
+        return "".join(value.split())
     if not isinstance(value, Figure):
         return value
     if value.meant is None:
