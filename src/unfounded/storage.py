@@ -59,7 +59,8 @@ class Draft:
         self.path = path
         with writing(path):
             self._target = None if is_stream(path) else path.resolve()  # a link stays a link
-            self.file = path.open("wb") if self._target is None else _create_draft(self._target, inputs)
+            # Behind /dev/stdout may be a file that the shell has opened with >>.
+            self.file = path.open("ab") if self._target is None else _create_draft(self._target, inputs)
 
     def __enter__(self) -> "Draft":
         return self

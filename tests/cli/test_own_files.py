@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -125,7 +126,7 @@ def test_ctrl_c_leaves_the_earlier_output_whole_and_its_figures_out_of_date(unfo
     assert unfounded("gate", "app.jsonl", "--min-rows", 1)[0] == 2
 
 
-@pytest.mark.parametrize("name", ["gate.json", "summary.json"])
+@pytest.mark.parametrize("name", ["report.html", "summary.json"])
 def test_a_run_folder_takes_the_place_of_no_file_of_the_users(unfounded, name):
     Path(name).write_text("mine")
     code, _, errors = check_app(unfounded, "app", app_rows(1), "--run", ".")
@@ -169,3 +170,46 @@ def test_a_column_with_no_header_is_kept(unfounded, source, name):
     unfounded("check", source, *WORDS, "--out", name)
 
     assert [row.values.get("unnamed column 2") or None for row in read_table(name)] == [None, "ask Kim"]
+
+
+def test_a_lock_that_a_failed_command_left_makes_no_folder_ours(unfounded):
+    Path("reports").mkdir()
+    Path("reports/.lock").touch()
+    Path("reports/summary.json").write_text("mine")
+    code, _, errors = check_app(unfounded, "app", app_rows(1), "--run", "reports")
+    assert (code, "--force" in errors, Path("reports/summary.json").read_text()) == (2, True, "mine")
+
+
+def test_a_run_whose_summary_is_damaged_is_still_ours(unfounded):
+    check_app(unfounded, "app", app_rows(1))
+    Path("app.jsonl.run/summary.json").write_text("{")
+    assert check_app(unfounded, "app", app_rows(1))[0] == 0
+
+
+@pytest.mark.parametrize("command", [["gate", "app.jsonl"], ["check", "app-rows.jsonl", *WORDS, "--out", "app.jsonl"]])
+def test_a_gate_json_of_the_users_in_a_run_folder_stays(unfounded, command):
+    check_app(unfounded, "app", app_rows(1))
+    Path("app.jsonl.run/gate.json").write_text('{"limit": 0.05}')
+
+    assert unfounded(*command, "--min-rows", 1)[0] == unfounded("report", "app.jsonl", "--markdown")[0] == 0
+    assert Path("app.jsonl.run/gate.json").read_text() == '{"limit": 0.05}'
+
+
+@pytest.mark.usefixtures("_runs")
+@pytest.mark.parametrize("place", [4, 7, 10])
+def test_disagreements_with_a_column_of_the_users_are_theirs(unfounded, place):
+    command = ["compare", "main.jsonl", "branch.jsonl", "--differing", "rows.json"]
+    unfounded(*command)
+    cells = list(json.loads(Path("rows.json").read_text())[0].items())
+    edited = json.dumps([dict([*cells[:place], ("better response", "main"), *cells[place:]])])
+    Path("rows.json").write_text(edited)
+
+    assert (unfounded(*command)[0], Path("rows.json").read_text()) == (2, edited)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/fd opens a file anew only there")
+def test_a_stream_that_appends_to_a_file_does_not_empty_it(unfounded):
+    write_rows("all.jsonl", [{"id": "earlier"}])
+    with Path("all.jsonl").open("a") as log:
+        unfounded("check", write_rows("in.jsonl", app_rows(1)), *WORDS, "--out", f"/dev/fd/{log.fileno()}")
+    assert [row["id"] for row in read_rows("all.jsonl")] == ["earlier", "q0"]

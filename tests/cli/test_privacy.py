@@ -10,7 +10,7 @@ import pytest
 from support import toy_benchmarks
 from support.app_runs import app_rows, check_app
 from support.chat_server import ChatServer
-from support.word_detector import write_rows
+from support.word_detector import COMMAND, write_rows
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
 
@@ -123,3 +123,23 @@ def test_the_default_folder_ignores_itself_in_git(unfounded, command):
 
     assert list(Path("unfounded-runs").glob("*/results.jsonl"))
     assert b"unfounded-runs" not in subprocess.check_output(["git", "status", "--porcelain"])
+
+
+def test_a_gate_that_quotes_a_private_baseline_is_private(unfounded):
+    unfounded("check", private_rows(), *WORDS, "--out", "main.jsonl")
+    check_app(unfounded, "branch", app_rows(11), "--baseline", "main.jsonl", "--junit", "gate.xml")
+
+    assert "When was mill 11 built?" in Path("branch.jsonl.run/unfounded-gate.json").read_text()
+    assert (mode("gate.xml"), mode("branch.jsonl.run/unfounded-gate.json")) == (0o600, 0o600)
+
+
+@pytest.mark.parametrize("access", [0o600, 0o644])
+def test_with_no_run_folder_junit_is_as_readable_as_the_input(unfounded, access):
+    unfounded("check", private_rows(access), *WORDS, "--no-run", "--junit", "gate.xml")
+    assert mode("gate.xml") == access
+
+
+def test_junit_that_quotes_standard_input_is_the_owners_alone():
+    command = [*COMMAND, "check", "-", *WORDS, "--no-run", "--junit", "gate.xml"]
+    subprocess.run(command, input=private_rows(0o644).read_bytes(), capture_output=True, check=True)
+    assert mode("gate.xml") == 0o600

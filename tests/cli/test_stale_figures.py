@@ -110,3 +110,33 @@ def test_a_gate_on_a_run_that_had_only_its_judging_left_is_no_stale_one(unfounde
         command = ["bench", server.model(), "--only", "sums", "--judge", server.model("judge"), "--out", "run"]
         assert unfounded(*command, "--max-calls", 12)[0] == 3
         assert unfounded(*command, *BENCH_GATE)[0] == 0
+
+
+@pytest.mark.parametrize("flags", [["--no-run"], ["--run", "elsewhere"]])
+def test_a_baseline_whose_output_was_replaced_does_not_speak_for_it(unfounded, flags):
+    check_app(unfounded, "main", app_rows(4))
+    check_app(unfounded, "main", app_rows(4, bad=range(4)), "--baseline", "main.jsonl", *flags)
+    assert unfounded("gate", "main.jsonl", *GATE)[0] == 2
+
+
+@pytest.mark.parametrize("flags", [["--baseline", "gone.jsonl"], ["--fail-if", "nonsense"]])
+def test_a_gate_that_could_not_be_applied_leaves_no_earlier_pass_in_the_report(unfounded, flags):
+    check_app(unfounded, "g", app_rows(4), *GATE)
+    assert unfounded("gate", "g.jsonl", *flags)[0] == 2
+    assert "gate passed" not in unfounded("report", "g.jsonl", "--markdown")[1]
+
+
+def test_an_item_that_always_fails_does_not_let_the_stored_answers_pass(unfounded, monkeypatch, tmp_path):
+    toy_benchmarks.install(monkeypatch, tmp_path)
+    asked = []
+
+    def reply(call):
+        asked.append(call.prompt)
+        return error(400, "Bad request.") if len(asked) > 9 else add(call.prompt)
+
+    with ChatServer(reply) as server:
+        command = ["bench", server.model(), "--only", "sums", "--out", "run", "--concurrency", 1]
+        assert unfounded(*command, *BENCH_GATE, "--min-judged", 0.9)[0] == 3
+        code, _, errors = unfounded(*command, *BENCH_GATE, "--min-judged", 0.9)
+
+    assert (code, "--fresh" in errors) == (2, True)

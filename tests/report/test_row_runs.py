@@ -114,7 +114,7 @@ def test_a_run_that_cannot_finish_leaves_the_last_one_whole(run_check):
     with FileLock("run/.lock"):
         assert "Another run is writing" in run_check("--run", "run")[2]
     assert run_check("--run", "run", "--lang", "xx")[0] == 2
-    Path("run/outdated.txt").unlink()
+    Path("run/unfounded-outdated.txt").unlink()
     assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
 
 

@@ -102,4 +102,4 @@ def test_the_markdown_report_has_the_last_gates_result_and_no_earlier_runs(unfou
     assert "### The gate passed" in markdown()
     check_app(unfounded, "branch", app_rows(10))
     assert "gate" not in markdown()
-    assert not Path("branch.jsonl.run/gate.json").exists()
+    assert not Path("branch.jsonl.run/unfounded-gate.json").exists()

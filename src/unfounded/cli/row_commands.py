@@ -51,7 +51,9 @@ def run_rows(
             done = judge_file(task, rows, files, folder, lambda *row: output.print(Group(*render(*row))))
         if file or files.out or kept:
             _print_summary(summary_lines(done.metrics, done.signature, done.usage), files.out, kept)
-        enforce(gate, [done.run] if done.run else [], stderr=files.out == STANDARD_STREAM)
+        # A temporary folder says nothing of who may read the rows. A pipe's copy is gone by now, and was private.
+        inputs = done.inputs if kept is None and all(map(Path.exists, done.inputs)) else []
+        enforce(gate, [done.run] if done.run else [], inputs, stderr=files.out == STANDARD_STREAM)
     if done.metrics.failures:
         raise typer.Exit(INCOMPLETE)
 

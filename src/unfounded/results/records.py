@@ -1,4 +1,4 @@
-"""The records in summary.json, results.jsonl and gate.json. Later releases add fields, and never drop one."""
+"""The records in a run's summary, results and last gate. Later releases add fields, and never drop one."""
 
 from typing import Any, Literal
 

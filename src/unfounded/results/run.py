@@ -23,9 +23,10 @@ RESULTS = "results.jsonl"
 SUMMARY = "summary.json"
 REPORT = "report.html"
 CALLS = "calls.sqlite"
-GATE = "gate.json"
 OUTPUT_DIGEST = "output.sha256"  # of the --out file beside the folder
-OUTDATED = "outdated.txt"  # there from when a later command starts until it has replaced the figures
+# Named so that they meet no file of the user's in a folder that --run shares.
+GATE = "unfounded-gate.json"
+OUTDATED = "unfounded-outdated.txt"  # there from when a later command starts until it has replaced the figures
 
 Stored = TypeVar("Stored", bound=Record)
 

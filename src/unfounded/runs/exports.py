@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from unfounded import progress
-from unfounded.errors import InputError, writing
+from unfounded.errors import InputError
 from unfounded.options import GateOptions
 from unfounded.paths import user_path
 from unfounded.report.comparison import comparison_markdown, disagreement_rows
@@ -16,7 +17,18 @@ from unfounded.results.compare import compare
 from unfounded.results.comparison import Comparison
 from unfounded.results.gate import Gate
 from unfounded.results.records import Check, GateResult
-from unfounded.results.run import GATE, ITEMS, MANIFEST, REPORT, RESULTS, SUMMARY, Run, open_runs
+from unfounded.results.run import (
+    GATE,
+    ITEMS,
+    MANIFEST,
+    REPORT,
+    RESULTS,
+    SUMMARY,
+    Run,
+    folder_named,
+    open_runs,
+    subject_folders,
+)
 from unfounded.runs.ownership import claim, is_comparison, is_junit, lists_disagreements, remove_earlier
 from unfounded.storage import json_document, write_files
 from unfounded.tables.files import STANDARD_STREAM
@@ -42,19 +54,24 @@ def open_gate(options: GateOptions, *, force: bool) -> Gate:
     return Gate(options)
 
 
-def apply_gate(gate: Gate, runs: Sequence[Run]) -> list[Check]:
+def forget_last_gate(run: str) -> None:
+    """A gate that ends in an error must not leave an earlier one's pass in the Markdown report."""
+    with suppress(OSError):  # a read-only run can be gated, and a missing one is reported when it is opened
+        root = folder_named(user_path(run))
+        for folder in (root, *subject_folders(root)):
+            (folder / GATE).unlink(missing_ok=True)
+
+
+def apply_gate(gate: Gate, runs: Sequence[Run], inputs: Sequence[Path]) -> list[Check]:
     """Keep each run's checks in its folder, for the Markdown report, and write them all as JUnit."""
     kept = [run.folder / GATE if os.access(run.folder, os.W_OK) else None for run in runs]
-    for path in filter(None, kept):
-        with writing(path):
-            path.unlink(missing_ok=True)
     by_run = gate.test(runs)
     results = [GateResult(checks=own).model_dump(mode="json") for own in by_run]
     files = {path: json_document(result) for path, result in zip(kept, results, strict=True) if path}
     checks = [check for own in by_run for check in own]
     if gate.options.junit:
         files[user_path(gate.options.junit)] = [junit_xml(checks)]
-    write_files(files, files_of(runs))
+    write_files(files, [*inputs, *files_of(gate.baselines)])  # dropped rows are quoted from the baseline
     return checks
 
 

@@ -3,15 +3,15 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from unfounded.errors import InputError, writing
+from unfounded.errors import writing
 from unfounded.report.page import Selection, render_page
 from unfounded.results.item_files import item_fields
 from unfounded.results.records import Result, RunSummary
-from unfounded.results.run import GATE, OUTDATED, REPORT, RESULTS, SUMMARY, Run, read_record
+from unfounded.results.run import GATE, OUTDATED, REPORT, RESULTS, SUMMARY, Run
 from unfounded.storage import Draft, json_document, json_line, write_files
 
 _DEFAULT_HOME = Path("unfounded-runs")
@@ -53,13 +53,6 @@ def recording(folder: Path, inputs: Sequence[Path] = ()) -> Iterator[Recorder]:
     """The caller holds the folder's lock."""
     with Draft(folder / RESULTS, inputs) as results:
         yield Recorder(folder, results, inputs)
-
-
-def stored_kind(folder: Path) -> str | None:
-    """That of the finished run in the folder, if there is one."""
-    with suppress(InputError, ValueError):
-        return read_record(folder / SUMMARY, RunSummary).kind
-    return None
 
 
 def outdate(folder: Path) -> None:

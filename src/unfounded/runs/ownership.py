@@ -13,7 +13,7 @@ from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
 from unfounded.report.comparison import LAST_HEADING
 from unfounded.results.agreement import Agreement
-from unfounded.results.comparison import Comparison
+from unfounded.results.comparison import Answer, Comparison
 from unfounded.results.run import has_changed
 from unfounded.storage import is_stream, remove_for_now
 from unfounded.tables import TableRow, read_table, read_text
@@ -83,8 +83,9 @@ def is_agreement(path: Path) -> bool:
 def lists_disagreements(path: Path) -> bool:
     shared = ["benchmark", "id", "prompt", "gold"]
     names = _columns(path, shared)
-    # Each run's columns end with its response. A column after those is the user's own work.
-    return names[: len(shared)] == shared and names[-1].endswith(" response")
+    runs = [name.removesuffix(" outcome") for name in names[len(shared) :: len(Answer.model_fields)]]
+    # Any other column is the user's own work.
+    return bool(runs) and names == [*shared, *(f"{run} {field}" for run in runs for field in Answer.model_fields)]
 
 
 def is_items(path: Path) -> bool:

@@ -17,8 +17,9 @@ def gate(run: FinishedRun, gate_flags: GateOptions, force: Force = False, _confi
     from unfounded.cli.gating import enforce
     from unfounded.cli.output import say
     from unfounded.results.run import open_runs, require_every_subject
-    from unfounded.runs.exports import open_gate
+    from unfounded.runs.exports import forget_last_gate, open_gate
 
+    forget_last_gate(run)
     if not (wanted := open_gate(gate_flags, force=force)):
         raise InputError("Say what to test: --fail-if, --baseline, --min-judged or --min-rows.")
     runs = open_runs(run)

@@ -34,7 +34,7 @@ class Gate:
             raise InputError("--max-new counts the rows that passed in an earlier run. Name that with --baseline.")
         self._conditions = [Condition.parse(text) for text in options.fail_if]
         self._min_judged = _USUAL_MIN_JUDGED if min_judged is None else min_judged
-        self._baselines = [] if baseline is None else open_runs(baseline)
+        self.baselines = [] if baseline is None else open_runs(baseline)
 
     def __bool__(self) -> bool:
         return self.options != GateOptions()
@@ -42,13 +42,13 @@ class Gate:
     @property
     def baseline_folder(self) -> Path | None:
         """One that holds the baseline's items."""
-        return self._baselines[0].folder if self._baselines else None
+        return self.baselines[0].folder if self.baselines else None
 
     def require_fit(self, known: Known, folder: Path | None) -> None:
         """Refuse what cannot work with a run of these metrics, which is about to be written to `folder`."""
         for condition in self._conditions:
             condition.benchmarks(known)
-        for baseline in self._baselines:
+        for baseline in self.baselines:
             if folder is not None and _writes_to(folder, baseline):
                 raise InputError(f"This run would replace its own baseline in {folder}. Give it another --out.")
             if not known.keys() & baseline.summary.benchmarks.keys():
@@ -67,14 +67,14 @@ class Gate:
         for condition in self._conditions:
             for name in condition.benchmarks(known):
                 yield checks.within_limit(run, name, condition)
-        if self._baselines:
+        if self.baselines:
             yield from no_regression(
                 run, self._baseline_of(run.summary.subject), self._min_judged, self.options.max_new
             )
 
     def _baseline_of(self, subject: str) -> Run:
-        for baseline in self._baselines:
-            if len(self._baselines) == 1 or baseline.summary.subject == subject:
+        for baseline in self.baselines:
+            if len(self.baselines) == 1 or baseline.summary.subject == subject:
                 return baseline
         raise InputError(f"The baseline has several subjects, and none is {subject}. Name one subject's folder.")
 

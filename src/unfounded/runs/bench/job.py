@@ -20,7 +20,7 @@ from unfounded.options import BenchOptions, as_specs
 from unfounded.paths import user_path
 from unfounded.report.display import showing_progress
 from unfounded.report.rows.summary import usage_lines
-from unfounded.results.records import BenchmarkSummary
+from unfounded.results.records import BenchmarkSummary, RunSummary
 from unfounded.results.run import ITEMS, OUTDATED, SUMMARY, Run
 from unfounded.results.signatures import first_mismatch
 from unfounded.runs.bench.asking import Asking
@@ -139,16 +139,14 @@ class BenchJob:
         ]
         # One stage after the other, so that a local subject and a local judge never compete for cores or memory.
         # The benchmarks are asked together, so that none waits for another's last few replies.
-        answers_before = len(home.calls)
+        answers_before, earlier = len(home.calls), home.finished_summary()
         try:
             with progress.task(f"Asking {subject.name}", sum(len(each.items) for each in sets.values())) as advance:
                 transcripts = await loop.gather(asking.transcripts(advance) for asking in askings)
         finally:
             await subject.close()
-        if len(home.calls) > answers_before:
+        if has_asked := len(home.calls) > answers_before:
             home.amend(asked_at=_when(time.time()))
-        elif plan.options.replay is None and _was_done(home):
-            self._note_unasked(subject, home)
         try:
             with recording(home.path, home.inputs) as recorder:
                 summaries = {
@@ -159,6 +157,9 @@ class BenchJob:
         finally:
             await judge.close()
         home.amend(is_asking_again=False)
+        is_from_store = answers_before and not has_asked and plan.options.replay is None
+        if is_from_store and earlier and not _has_caught_up(earlier, run.summary):
+            self._note_unasked(subject, home)
         return run
 
     async def _judge(
@@ -186,11 +187,13 @@ class BenchJob:
         progress.note(f"{self.unasked[-1]} To ask it again, give --fresh.")
 
 
-def _was_done(home: BenchFolder) -> bool:
-    """Whether the run in the folder had nothing left to try again."""
-    summary = home.finished_summary()
-    kinds = {kind for each in summary.benchmarks.values() for kind in each.error_kinds} if summary else set()
-    return bool(summary) and home.calls.path.exists() and not kinds & {"transport", "search"}
+def _has_caught_up(earlier: RunSummary, now: RunSummary) -> bool:
+    """Whether trying again has mended some failed call. One that fails every time leaves the run as it was."""
+    before, after = (
+        sum(each.error_kinds.get(kind, 0) for each in summary.benchmarks.values() for kind in ("transport", "search"))
+        for summary in (earlier, now)
+    )
+    return after < before
 
 
 def _forget_answers(pairs: Sequence[tuple[Model, BenchFolder]]) -> None:

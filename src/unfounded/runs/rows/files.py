@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unfounded.errors import InputError, writing
+from unfounded.errors import InputError
 from unfounded.models import Usage
 from unfounded.options import FileOptions, GradeOptions
 from unfounded.results.records import Result
@@ -17,7 +17,7 @@ from unfounded.runs.engine import Judging, judge_all
 from unfounded.runs.ownership import claim, is_row_results
 from unfounded.runs.rows.own_columns import OwnColumns
 from unfounded.runs.rows.resume import plain_file, resuming
-from unfounded.runs.rows.run_folder import recording_rows
+from unfounded.runs.rows.run_folder import recording_rows, untie
 from unfounded.runs.rows.task import RowTask
 from unfounded.storage import write_files
 from unfounded.tables.layouts import Rows, open_input
@@ -31,6 +31,7 @@ class Finished(NamedTuple):
     signature: Mapping[str, Any]
     usage: Usage
     run: Run | None
+    inputs: list[Path]
 
 
 def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | None, show: Show) -> Finished:
@@ -72,18 +73,11 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
             to_judge = own.cases() if own else cases
             metrics = task.run(judge_all(task, to_judge, emit, store=store, judging=judging, total=total))
             if out:
-                with writing(out):
-                    _untie(out)
+                untie(out)
         run = recorder.finish(metrics.summary(Path(cases.name).name, judging.signature)) if recorder else None
         if out and folder and folder.resolve() == folder_beside(out).resolve():
             write_files({folder / OUTPUT_DIGEST: [output_digest(out), "\n"]})
-    return Finished(metrics, judging.signature, judging.usage, run)
-
-
-def _untie(out: Path) -> None:
-    """The run beside an output does not speak for the file that takes its place."""
-    if folder_beside(out).is_dir():
-        (folder_beside(out) / OUTPUT_DIGEST).unlink(missing_ok=True)
+    return Finished(metrics, judging.signature, judging.usage, run, inputs)
 
 
 def _loaded(kind: type[RowTask], options: GradeOptions) -> RowTask:

@@ -10,11 +10,23 @@ from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.options import FileOptions, RunOptions
 from unfounded.paths import user_path
-from unfounded.results.records import FORMAT
-from unfounded.results.run import GATE, MANIFEST, OUTDATED, REPORT, RESULTS, SUMMARY, folder_beside, folder_named
-from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug, stored_kind
+from unfounded.results.records import FORMAT, Result, RunSummary
+from unfounded.results.row_metrics import BY_KIND
+from unfounded.results.run import (
+    GATE,
+    MANIFEST,
+    OUTDATED,
+    OUTPUT_DIGEST,
+    REPORT,
+    RESULTS,
+    SUMMARY,
+    folder_beside,
+    folder_named,
+    read_record,
+)
+from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug
 from unfounded.runs.rows.resume import plain_file
-from unfounded.storage import LOCK, locked, refuse_later_format
+from unfounded.storage import locked, refuse_later_format
 
 
 def outdate_earlier_runs(options: FileOptions, baseline: str | None = None) -> None:
@@ -25,6 +37,14 @@ def outdate_earlier_runs(options: FileOptions, baseline: str | None = None) -> N
     for folder in folders:
         if _holds_rows(folder) and not (baseline and folder.resolve() == folder_named(user_path(baseline)).resolve()):
             outdate(folder)
+
+
+def untie(out: Path) -> None:
+    """The run beside an output does not speak for the file that takes its place, even if it is the baseline."""
+    if _holds_rows(folder := folder_beside(out)):
+        outdate(folder)
+        with writing(folder):
+            (folder / OUTPUT_DIGEST).unlink(missing_ok=True)
 
 
 def choose_run_folder(kind: str, file: str | None, options: RunOptions) -> Path | None:
@@ -68,7 +88,7 @@ def _require_replaceable(folder: Path, in_use: Sequence[Path], *, force: bool) -
     with suppress(OSError, ValueError, RecursionError):  # a damaged run may be replaced
         refuse_later_format(json.loads((folder / SUMMARY).read_bytes()), FORMAT, folder / SUMMARY)
     taken = [path for path in ours if path.exists()]
-    if taken and not (force or (folder / LOCK).exists() or _holds_rows(folder)):
+    if taken and not (force or _holds_rows(folder)):
         raise InputError(
             f"{folder} is not a run folder, and its {taken[0].name} would be lost. "
             "Choose another --run, or give --force to replace it."
@@ -76,4 +96,9 @@ def _require_replaceable(folder: Path, in_use: Sequence[Path], *, force: bool) -
 
 
 def _holds_rows(folder: Path) -> bool:
-    return stored_kind(folder) not in (None, "bench")
+    """Its results tell, where its summary is damaged or a kill came before that was written."""
+    with suppress(InputError, ValueError):
+        return read_record(folder / SUMMARY, RunSummary).kind != "bench"
+    with suppress(OSError, ValueError), (folder / RESULTS).open("rb") as results:
+        return Result.model_validate_json(results.readline()).benchmark in BY_KIND
+    return False
