@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from unfounded.encoders.graph import Array, Graph
 
 MAX_TOKENS = 512
+_HEADS_AT_ONCE = 2  # so that their scores stay in the CPU's cache
 
 
 def is_supported(config: dict[str, Any]) -> bool:
@@ -44,6 +45,8 @@ class _Deberta:
         self._ids = graph.input("ids")
         self._length = graph.op("Shape", self._ids)
         self._positions = self._position_embeddings()
+        self._group = math.gcd(self._heads, _HEADS_AT_ONCE)
+        self._reach, self._columns = self._lay_out_buckets()
 
     def outputs(self) -> dict[str, str]:
         graph = self._graph
@@ -72,57 +75,60 @@ class _Deberta:
         """Each score is content with content, plus the query with the distance, plus the key with the distance."""
         graph = self._graph
         asking = graph.slice(states, 0, 1, axis=0) if first_token_only else states
-        query, key, value = (
+        projected = [
             graph.split_heads(graph.linear(source, f"{name}.{part}_proj"), self._heads, self._head_size)
             for part, source in (("query", asking), ("key", states), ("value", states))
-        )
-        # Row r of either table is for the other token lying r - MAX_TOKENS places further on.
-        distance_keys = self._project(self._positions[:0:-1], f"{name}.key_proj")
-        distance_queries = self._project(self._positions[:-1], f"{name}.query_proj")
+        ]
         scale = 1 / math.sqrt(3 * self._head_size)
+        tables = [self._project(self._positions, f"{name}.{part}_proj") * scale for part in ("key", "query")]
+        by_query, by_key = self._columns
         if first_token_only:
-            by_query, by_key = self._first_token_scores(query, key, distance_keys * scale, distance_queries * scale)
-        else:
-            by_query = self._scores_by_distance(query, distance_keys * scale)
-            by_key = graph.op("Transpose", self._scores_by_distance(key, distance_queries * scale), perm=[0, 2, 1])
-        scores = graph.op("Add", graph.op("Add", graph.dot(query, key, scale=scale), by_query), by_key)
-        return graph.join_heads(graph.op("MatMul", graph.op("Softmax", scores, axis=-1), value), self._width)
+            by_query, by_key = graph.slice(by_query, 0, 1, axis=1), graph.slice(by_key, 0, 1, axis=2)
+        attended = []
+        for first in range(0, self._heads, self._group):
+            last = first + self._group
+            query, key, value = (graph.slice(part, first, last, axis=0) for part in projected)
+            of_query = self._scores_by_distance(query, tables[0][first:last], by_query)
+            of_key = graph.op("Transpose", self._scores_by_distance(key, tables[1][first:last], by_key), perm=[0, 2, 1])
+            scores = graph.op("Add", graph.op("Add", graph.dot(query, key, scale=scale), of_query), of_key)
+            attended.append(graph.op("MatMul", graph.op("Softmax", scores, axis=-1), value))
+        return graph.join_heads(graph.op("Concat", *attended, axis=0), self._width)
 
-    def _scores_by_distance(self, tokens: str, table: "Array") -> str:
-        """[head, i, j]: token i times the table's row for the distance j - i.
-
-        Reading a [tokens, 2 x tokens] matrix with rows one element shorter shifts each row by one more than the last,
-        which is much faster than gathering element by element.
-        """
-        graph, length = self._graph, self._length
-        nearest, furthest = graph.op("Sub", [MAX_TOKENS], length), graph.op("Add", [MAX_TOKENS], length)
-        scores = graph.dot(tokens, graph.slice(graph.constant(table), nearest, furthest, axis=1))
-        flat = graph.slice(graph.reshape(scores, self._heads, -1), length, 2 * MAX_TOKENS**2, axis=1)
-        return graph.slice(graph.reshape(flat, self._heads, length, -1), 0, length, axis=2)
-
-    def _first_token_scores(self, query: str, key: str, by_query: "Array", by_key: "Array") -> tuple[str, str]:
+    def _scores_by_distance(self, tokens: str, table: "Array", columns: str) -> str:
+        """Far distances share a bucket, so each token meets each bucket once, and its scores are looked up."""
         graph = self._graph
-        ahead = graph.slice(graph.constant(by_query[:, MAX_TOKENS:]), 0, self._length, axis=1)
-        behind = graph.slice(graph.constant(by_key[:, MAX_TOKENS:0:-1]), 0, self._length, axis=1)
-        key_scores = graph.op("ReduceSum", graph.op("Mul", key, behind), [2])
-        return graph.dot(query, ahead), graph.reshape(key_scores, self._heads, 1, -1)
+        in_reach = graph.slice(graph.constant(table), *self._reach, axis=2)
+        return graph.op("GatherElements", graph.op("MatMul", tokens, in_reach), columns, axis=2)
+
+    def _lay_out_buckets(self) -> tuple[tuple[str, str], tuple[str, str]]:
+        """The range of buckets that this many tokens reach, and the place in it of [query, key] and of [key, query]."""
+        graph, places = self._graph, np.arange(MAX_TOKENS)
+        every = graph.constant(self._buckets(places[:, None] - places[None, :]).astype(np.int32))
+        buckets = graph.slice(graph.slice(every, 0, self._length, axis=0), 0, self._length, axis=1)
+        first, last = (graph.reshape(graph.op(kind, buckets), 1) for kind in ("ReduceMin", "ReduceMax"))
+        shape = graph.op("Concat", [self._group], self._length, self._length, axis=0)
+        columns = graph.op("Expand", graph.op("Sub", buckets, first), shape)
+        start, end = (graph.as_index(edge) for edge in (first, last))
+        return (start, graph.op("Add", end, [1])), (columns, graph.op("Transpose", columns, perm=[0, 2, 1]))
 
     def _project(self, positions: "Array", name: str) -> "Array":
-        """Done here once; transformers does it again in every layer of every call."""
+        """[head, channel, bucket]. Done here once; transformers does it again in every layer of every call."""
         projected = positions @ self._graph.weights[f"{name}.weight"].T + self._graph.weights[f"{name}.bias"]
-        return np.asarray(projected).reshape(-1, self._heads, self._head_size).transpose(1, 0, 2)
+        return np.asarray(projected).reshape(-1, self._heads, self._head_size).transpose(1, 2, 0)
 
     def _position_embeddings(self) -> "Array":
-        """A row for each query position minus key position, from -MAX_TOKENS to MAX_TOKENS."""
-        weights, buckets = self._graph.weights, self._config["position_buckets"]
-        table = weights["encoder.rel_embeddings.weight"][: 2 * buckets]
+        """A row for each bucket."""
+        weights = self._graph.weights
+        table = weights["encoder.rel_embeddings.weight"][: 2 * self._config["position_buckets"]]
         table = (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + self._epsilon)
-        table = table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"]
+        return np.asarray(table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"], np.float32)
 
-        reach = self._config.get("max_relative_positions", -1)
+    def _buckets(self, offsets: "Array") -> "Array":
+        """Of a query's position minus a key's: exact nearby, and logarithmic further off."""
+        buckets, reach = self._config["position_buckets"], self._config.get("max_relative_positions", -1)
         reach = reach if reach > 0 else self._config["max_position_embeddings"]
-        offsets, exact = np.arange(-MAX_TOKENS, MAX_TOKENS + 1), buckets // 2
+        exact = buckets // 2
         distances = np.maximum(np.abs(offsets), exact)
         coarse = np.ceil(np.log(distances / exact) / np.log((reach - 1) / exact) * (exact - 1)) + exact
         bucketed = np.where(np.abs(offsets) <= exact, offsets, np.sign(offsets) * coarse).astype(int)
-        return np.asarray(table[np.clip(bucketed + buckets, 0, 2 * buckets - 1)], np.float32)
+        return np.asarray(np.clip(bucketed + buckets, 0, 2 * buckets - 1))

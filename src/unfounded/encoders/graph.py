@@ -103,6 +103,9 @@ class Graph:
         stored = saved if saved.dtype == np.float16 else saved.astype(np.float32)
         return self.op("Cast", self.op("Gather", stored, ids), to=FLOAT)
 
+    def as_index(self, x: str) -> str:
+        return self.op("Cast", x, to=TensorProto.INT64)
+
     def slice(self, x: str, start: str | int, end: str | int, *, axis: int) -> str:
         return self.op("Slice", x, *(edge if isinstance(edge, str) else [edge] for edge in (start, end)), [axis])
 
