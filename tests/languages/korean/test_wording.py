@@ -28,7 +28,7 @@ def test_each_prompt_has_a_korean_twin_with_the_same_values_and_no_english_prose
 
 def test_prisms_wording_has_the_same_keys_and_all_the_elements(korean):
     english, twin = (tomllib.loads(each.prism.wording.read_text(encoding="utf-8")) for each in (ENGLISH, korean))
-    assert all(english[table].keys() == twin[table].keys() - {"elements"} for table in english)
+    assert all(english[table].keys() == twin[table].keys() for table in english)
     assert [korean.prism.element_names(number)[0] for number in (1, 26, 79, 118)] == ["수소", "철", "금", "오가네손"]
     assert korean.prism.say("works_as", name="솔내골", job="배관공") == "솔내골은 배관공으로 일합니다."
     assert korean.prism.say("works_as", name="솔내재", job="목수") == "솔내재는 목수로 일합니다."

@@ -11,6 +11,3 @@ class KoreanPrismRules(PrismRules):
 
     def fill(self, pattern: str, /, **values: object) -> str:
         return fill(pattern, **values)
-
-    def element_names(self, number: int) -> list[str]:
-        return self.words("elements")[number - 1].split("/")

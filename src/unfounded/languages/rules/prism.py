@@ -1,7 +1,6 @@
 """The wording of PRISM's items. The generators decide what is asked, and a language says it."""
 
 import tomllib
-from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -19,7 +18,7 @@ FOREIGN_REPLIES = {
 }
 
 
-class PrismRules(ABC):
+class PrismRules:
     """`wording` is a TOML file with the same tables and keys as the English one."""
 
     wording: ClassVar[Path]
@@ -42,9 +41,9 @@ class PrismRules(ABC):
         """Questions and replies, for official items that come without their prompts."""
         return [(question, reply) for question, reply in self._tables["briefs"][evaluator]["examples"]]
 
-    @abstractmethod
     def element_names(self, number: int) -> list[str]:
         """The names of the chemical element with this atomic number, the usual one first."""
+        return self.words("elements")[number - 1].split("/")
 
     def count_words(self, text: str) -> int:
         """The length of a text, in the unit that the phrases about length name."""

@@ -1,4 +1,4 @@
-"""The facts that knowledge items rest on: Unicode CLDR, the periodictable package, and the corpus.
+"""The facts that knowledge items rest on: Unicode CLDR, the periodic table, and the corpus.
 
 `scripts/make_cldr_facts.py` writes the `cldr.json` here, and the one with the names in each language's folder.
 `cldr.LICENSE` has their terms.
@@ -11,8 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import periodictable
-
 from unfounded.benchmarks.context import Context
 from unfounded.corpus import Document
 from unfounded.errors import InputError
@@ -23,6 +21,16 @@ _LEAST_POPULATION_SHARE = 60  # percent; a language with less may have a close r
 _YEAR = re.compile(r"(?<![\d.,])(?:1\d{3}|20[01]\d)(?![\d.,]\d|\d)")
 _LONGEST_SENTENCE = 300
 _BLANK = "____"
+# By atomic number: the symbol, and the atomic weight to the nearest whole number.
+_ELEMENTS = """
+    H:1 He:4 Li:7 Be:9 B:11 C:12 N:14 O:16 F:19 Ne:20 Na:23 Mg:24 Al:27 Si:28 P:31 S:32 Cl:35 Ar:40 K:39 Ca:40 Sc:45
+    Ti:48 V:51 Cr:52 Mn:55 Fe:56 Co:59 Ni:59 Cu:64 Zn:65 Ga:70 Ge:73 As:75 Se:79 Br:80 Kr:84 Rb:85 Sr:88 Y:89 Zr:91
+    Nb:93 Mo:96 Tc:98 Ru:101 Rh:103 Pd:106 Ag:108 Cd:112 In:115 Sn:119 Sb:122 Te:128 I:127 Xe:131 Cs:133 Ba:137 La:139
+    Ce:140 Pr:141 Nd:144 Pm:145 Sm:150 Eu:152 Gd:157 Tb:159 Dy:162 Ho:165 Er:167 Tm:169 Yb:173 Lu:175 Hf:178 Ta:181
+    W:184 Re:186 Os:190 Ir:192 Pt:195 Au:197 Hg:201 Tl:204 Pb:207 Bi:209 Po:209 At:210 Rn:222 Fr:223 Ra:226 Ac:227
+    Th:232 Pa:231 U:238 Np:237 Pu:244 Am:243 Cm:247 Bk:247 Cf:251 Es:252 Fm:257 Md:258 No:259 Lr:262 Rf:261 Db:262
+    Sg:266 Bh:264 Hs:277 Mt:268 Ds:281 Rg:272 Cn:285 Nh:286 Fl:289 Mc:289 Lv:293 Ts:294 Og:294
+"""
 
 
 class Element(NamedTuple):
@@ -83,7 +91,8 @@ class Facts:
     @cached_property
     def elements(self) -> list[Element]:
         names = self._context.language.prism.element_names
-        return [Element(e.number, e.symbol, names(e.number), round(e.mass)) for e in periodictable.elements if e.number]
+        table = enumerate((entry.split(":") for entry in _ELEMENTS.split()), 1)
+        return [Element(number, symbol, names(number), int(mass)) for number, (symbol, mass) in table]
 
     @cached_property
     def countries(self) -> list[Country]:
