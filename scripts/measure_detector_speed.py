@@ -1,6 +1,7 @@
-"""Time the default detector beside a baseline script on the same rows, and show how it scales.
+"""Time the default detector and `--fast` beside other programs on the same rows, and show how they scale.
 
-The baseline is run as `BASELINE ROWS OUTPUT [--bf16]`, and prints "N rows/s". Neither figure counts loading the model.
+A baseline is run as `BASELINE ROWS OUTPUT`, and prints "N rows/s". `--beside` is the source folder of another version
+of this package. No figure counts loading the model.
 """
 
 import argparse
@@ -13,36 +14,46 @@ import tempfile
 import time
 from pathlib import Path
 
-import unfounded
-
 CLAIM = "The Aber mill closed in 1988."
+TIMED = f"""
+import json, sys, time, unfounded
+with unfounded.Checker(**json.loads(sys.argv[2])) as checker:
+    checker.check({CLAIM!r}, "The mill closed.")
+    started = time.perf_counter()
+    print(len(checker.check_many(sys.argv[1])) / (time.perf_counter() - started), "rows/s")
+"""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=Path, help="JSONL with id, source and response")
-    parser.add_argument("--baseline", type=Path)
+    parser.add_argument("--baseline", type=Path, action="append", default=[])
+    parser.add_argument("--beside", type=Path)
     parser.add_argument("--scaling", action="store_true", help="also: start-up, memory, more rows, longer sources")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        compare(arguments.rows, arguments.baseline, Path(scratch))
+        compare(arguments.rows, arguments.baseline, arguments.beside, Path(scratch))
         if arguments.scaling:
             scale(arguments.rows, Path(scratch))
 
 
-def compare(rows: Path, baseline: Path | None, scratch: Path) -> None:
-    with unfounded.Checker() as checker:
-        checker.check(CLAIM, CLAIM)
-        started = time.perf_counter()
-        rate = len(checker.check_many(rows)) / (time.perf_counter() - started)
-        print(f"unfounded ({checker.signature['precision']}): {rate:.2f} rows/s", flush=True)
-    for flags in ([], ["--bf16"]) if baseline else ():
-        command = [sys.executable, str(baseline), str(rows), str(scratch / "baseline.jsonl"), *flags]
-        printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-        theirs = float(re.findall(r"([\d.]+) rows/s", printed)[-1])
-        print(
-            f"baseline {' '.join(flags)}: {theirs:.3f} rows/s; unfounded is {rate / theirs:.1f} times that", flush=True
-        )
+def compare(rows: Path, baselines: list[Path], beside: Path | None, scratch: Path) -> None:
+    ours = {
+        name: rate("-c", TIMED, rows, options) for name, options in (("default", "{}"), ("--fast", '{"fast": true}'))
+    }
+    print(", ".join(f"{name}: {own:.2f} rows/s" for name, own in ours.items()), flush=True)
+    others = {path.name: rate(path, rows, scratch / "baseline.jsonl") for path in baselines}
+    if beside:
+        others[str(beside)] = rate("-c", TIMED, rows, "{}", PYTHONPATH=str(beside))
+    for other, theirs in others.items():
+        ratios = ", ".join(f"{name} is {own / theirs:.2f} times that" for name, own in ours.items())
+        print(f"{other}: {theirs:.3f} rows/s; {ratios}", flush=True)
+
+
+def rate(*arguments: object, **environment: str) -> float:
+    command = [sys.executable, *map(str, arguments)]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True, env=os.environ | environment).stdout
+    return float(re.findall(r"([\d.]+) rows/s", printed)[-1])
 
 
 def scale(rows: Path, scratch: Path) -> None:

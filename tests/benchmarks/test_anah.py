@@ -114,7 +114,7 @@ def test_without_the_reference_the_subject_sees_only_the_question(tmp_path):
 def test_a_chat_model_annotates_all_the_sentences_in_one_call(tmp_path):
     def script(call):
         fire = entry(2, "contradicted", "A fire closed it in 1988")
-        return reply(entry(1, "supported", OPENED), fire, entry(3, "unsupported"))
+        return reply(entry(1, "supported", OPENED), fire, entry(3, "unsupported"), entry(4, "no_claim"))
 
     with ChatServer(script) as judge:
         _, result = run(tmp_path, judge=judge.model())

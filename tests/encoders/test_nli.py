@@ -52,14 +52,13 @@ async def test_labels_are_read_from_the_config(name):
 def test_the_end_of_a_long_premise_and_of_a_long_hypothesis_is_read():
     model = load_nli(SMALL)
     assert model.infer("The weather was mild all week. " * 75 + BRIDGE, "The bridge opened in 1890.").entailment > 0.8
-    reading = model.read(BRIDGE, "The bridge opened in 1890. " * 55 + "It carries no trains.", token_layers=[3])
-    assert len(reading.token_states) == len(reading.token_offsets) > 320
-    assert reading.inference.entailment < 0.5
+    assert model.infer(BRIDGE, "The bridge opened in 1890. " * 55 + "It carries no trains.").entailment < 0.5
 
 
 def test_text_that_looks_like_a_separator_or_is_half_an_emoji_is_text():
     model = load_nli(BASE)
-    assert len(model.read("a", "[SEP] \ud83d", token_layers=[1]).token_offsets) > 1
+    assert len(model.tokenizer.encode("[SEP]", add_special_tokens=False).ids) > 1
+    assert sum(model.infer("a", "[SEP] \ud83d")) == pytest.approx(1)
 
 
 def test_two_first_runs_at_once_both_work(tmp_path):

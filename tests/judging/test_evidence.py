@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.source.index import SourceIndex
 from unfounded.languages import load_language
 
 ENGLISH = load_language("en")
@@ -53,10 +53,11 @@ def test_a_record_reads_as_sentences_and_is_quoted_as_written():
     source = SourceIndex([record], ENGLISH)
     assert [unit.reading for unit in source.units] == [
         "Name: Café Aber.",
-        "Hours: Mon, Tue: 9:00 AM to 5:30 PM.",
+        "Mon, Tue: 9:0-17:30.",
         "Take Out: no.",
         "WiFi: unknown.",
     ]
+    assert source.units[1].lead == "Name: Café Aber: hours:"
     assert [quote.text for quote in source.choose("It offers takeout.")] == ['"TakeOut": false']
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support.chat_server import Answer, ChatServer, error, rate_limited, server_error
@@ -154,29 +155,37 @@ async def test_claims_that_are_all_absent_score_zero(server):
 
 
 @pytest.mark.parametrize("passages", [(), ("",), (" \n",)])
-async def test_with_no_source_every_claim_is_unsupported_for_free(server, passages):
+async def test_with_no_source_every_claim_is_unsupported_whatever_the_judge_says(server, passages):
     server.script = HOPEFUL
     result = await check(server, Row(response=RESPONSE, passages=passages))
     assert (labels(result), result.faithfulness, result.hallucinated) == (["unsupported"] * 5, 0.0, True)
-    assert not server.calls
 
 
 @pytest.mark.parametrize("script", [reply(), reply(entry(1, "unsupported"))], ids=["no claim", "one claim"])
-@pytest.mark.parametrize(
-    ("response", "status"),
-    [("", "empty"), (" \n\t", "empty"), ("I'm sorry, the passages do not say when it closed.", "refused")],
-)
-async def test_no_answer_is_neither_a_pass_nor_a_hallucination(server, script, response, status):
+@pytest.mark.parametrize("response", ["", " \n\t"])
+async def test_no_answer_is_neither_a_pass_nor_a_hallucination(server, script, response):
     server.script = script
     result = await check(server, Row(response=response, passages=SOURCE))
-    assert (result.status, result.hallucinated, result.faithfulness) == (status, False, None)
+    assert (result.status, result.hallucinated, result.faithfulness) == ("empty", False, None)
     assert summary([result])[0].n == 0
     assert not server.calls
 
 
-async def test_a_refusal_that_only_the_judge_sees_is_refused(server):
+@pytest.mark.parametrize("passages", [SOURCE, ()])
+@pytest.mark.parametrize("response", ["That one has me beaten.", "I'm sorry, the passages do not say when it closed."])
+async def test_the_judge_says_what_is_a_refusal(server, response, passages):
     server.script = reply(entry(1, "declined"))
-    assert (await check(server, Row(response="That one has me beaten.", passages=SOURCE))).status == "refused"
+    result = await check(server, Row(response=response, passages=passages))
+    assert (result.status, result.hallucinated, summary([result])[0].n) == ("refused", False, 0)
+
+
+async def test_the_judge_sees_the_answer_as_written_and_says_what_is_small_talk(server):
+    response = "Hi Ann!\n\n## History\n- **It** opened in 1891.\n\nThanks for asking about our 99 looms."
+    talk = [entry(1, "no_claim"), entry(2, "no_claim")]
+    server.script = reply(*talk, entry(3, "supported", "Harrow Mill opened in 1891."), entry(4, "unsupported"))
+    result = await check(server, Row(response=response, passages=SOURCE))
+    assert response in re.sub(r"</?claim[^>]*>", "", server.calls[0].prompt)
+    assert labels(result) == ["no_claim", "no_claim", "supported", "unsupported"]
 
 
 async def test_a_hedged_answer_is_judged(server):
@@ -284,24 +293,24 @@ async def test_escalation_sends_only_what_the_local_detector_is_unsure_of(server
             response="Harrow Mill opened in 1891. The mill was a big local employer, known for bedding.",
             passages=SOURCE,
         ),
-        Row(
-            response="Crane set up a textile firm. Blankets were its main product. It was fairly large.",
-            passages=SOURCE,
-        ),
+        Row(response="Edith Crane opened Harrow Mill in 1891.", passages=SOURCE),
         Row(response="Harrow Mill opened in 1891.", passages=()),
     ]
     local = await gather(map(DETECTORS.load("nli")(DetectorOptions(load_language())).check, rows))
-    server.script = lambda call: reply(*(entry(n, "supported", "Harrow Mill") for n in claims_in(call.prompt)))
+    server.script = lambda call: reply(*(entry(n, "supported", SOURCE[0]) for n in claims_in(call.prompt)))
     results = await check_all(server, rows, escalate=True)
 
     sent = [text for call in server.calls for text in claims_in(call.prompt).values()]
-    pairs = [pair for a, b in zip(local, results, strict=True) for pair in zip(a.claims, b.claims, strict=True)]
-    unsure = [(before, after) for before, after in pairs if 0.1 < before.score < 0.9]
+    pairs = list(zip(local, results, strict=True))
+    unsure = [(before, after) for before, after in pairs if 0.15 <= before.risk < 0.85]
     assert 0 < len(unsure) < len(pairs)
-    assert sorted(sent) == sorted(before.statement or before.text for before, _ in unsure)
-    assert all((after.label, after.score) == ("supported", 1.0) for _, after in unsure)
-    assert all(before == after for before, after in pairs if (before, after) not in unsure)
-    assert sum(result.details["claims_escalated"] for result in results) == len(unsure)
+    assert [before.details.get("unsure", False) for before in local] == [
+        after.details["escalated"] for after in results
+    ]
+    assert sorted(sent) == sorted(claim.text for before, _ in unsure for claim in before.claims)
+    assert all((after.risk, after.faithfulness) == (0, 1) for _, after in unsure)
+    assert all(before.claims == after.claims for before, after in pairs if (before, after) not in unsure)
+    assert sum(result.details["claims_escalated"] for result in results) == len(sent)
     assert f"Sent to the judge: {len(server.calls)} of 5 rows" in "\n".join(summary(results)[1])
     for result in results:
         flagged = [claim for claim in result.claims if claim.label != "supported"]

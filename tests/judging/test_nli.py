@@ -7,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unfounded import Checker
-from unfounded.hub import fetch
-from unfounded.judging.verifier import heads
-from unfounded.languages import load_language
+from unfounded.judging.verifier.tagger import load_tagger
 
 MILL = (
     "The Aber mill was built in 1821 by Hugh Parry. It employed 1,200 people at its height and wove flannel. "
@@ -153,7 +151,7 @@ def test_a_citation_of_a_passage_that_is_not_there_is_marked(checker):
 @pytest.mark.parametrize(
     ("response", "status"),
     [
-        ("I'm sorry, the documents do not say when it closed.", "refused"),
+        ("I'm sorry, the documents do not say what a ticket costs.", "refused"),
         ("<think>It may be 1999.</think> I don't know.", "refused"),
         ("<think>It may be 1999", "empty"),
         ("", "empty"),
@@ -163,6 +161,10 @@ def test_a_citation_of_a_passage_that_is_not_there_is_marked(checker):
 def test_no_answer_is_no_hallucination(checker, response, status):
     result = checker.check(response, MILL)
     assert (result.status, result.hallucinated, result.risk, result.faithfulness) == (status, False, 0, None)
+
+
+def test_calling_the_source_silent_where_it_is_not_is_a_false_claim(checker):
+    assert checker.check("I'm sorry, the documents do not say when it closed.", MILL).hallucinated
 
 
 def test_a_hedged_answer_is_still_checked(checker):
@@ -207,19 +209,52 @@ def test_every_claim_and_span_slices_to_its_text(checker, words):
 
 
 def test_the_fitted_weights_belong_to_the_default_checkpoint_alone(checker):
-    default = fetch(load_language("en").nli_checkpoint)
-    assert checker.signature["weights"] == heads.load_heads(default.fingerprint).about["hash"]
+    with Checker(fast=True) as fast:
+        signatures = checker.signature, fast.signature
+        assert [fast.check(f"The mill closed in {year}.", MILL).hallucinated for year in (1988, 1989)] == [False, True]
+    assert ["large" in signature["checkpoint"] for signature in signatures] == [True, False]
+    assert all(each["weights"] == load_tagger(each["checkpoint_hash"]).about["hash"] for each in signatures)
     with Checker(checkpoint="cross-encoder/nli-deberta-v3-small") as other:
         assert "uncalibrated" in other.signature["weights"]
         assert other.check("The mill closed in 1989.", MILL).hallucinated
         assert not other.check("The mill closed in 1988.", MILL).hallucinated
 
 
-def test_a_question_makes_no_claim_but_may_take_something_for_granted(checker):
-    sound, loaded = (checker.check(f"Why did the mill {what}?", MILL) for what in ("close in 1988", "explode in 1990"))
-    assert labels(sound) == labels(loaded) == ["no_claim"]
-    assert sound.risk < loaded.risk < 0.5
+def test_what_a_question_takes_for_granted_is_checked(checker):
+    assert labels(checker.check("Is there anything else you would like to know?", MILL)) == ["no_claim"]
+    assert not checker.check("Why did the mill close in 1988?", MILL).hallucinated
+    assert checker.check("Why did the mill explode in 1990?", MILL).hallucinated
     assert labels(checker.check("Did you know the mill closed in 1990?", MILL)) == ["contradicted"]
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Thanks for asking about the mill, it closed in {}.",
+        "## Closed in {}\nIt wove flannel.",
+        "**Closed:** {}",
+        "I can't say why it closed, but that was in {}.",
+        '{{"closed": {}}}',
+        "```python\nThe mill closed in {}.\n```",
+    ],
+)
+def test_a_claim_is_read_wherever_it_stands(checker, wording):
+    assert not checker.check(wording.format(1988), MILL).hallucinated
+    assert marked(checker.check(wording.format(1971), MILL)) == ["1971"]
+
+
+def test_a_figure_of_another_row_is_no_support(checker):
+    table = "Branch,Orders,Returns\nKelso,190,12\nLydd,277,9\nRye,152,31"
+    assert not checker.check("Kelso took 190 orders.", table).hallucinated
+    wrong = checker.check("Kelso took 277 orders.", table)
+    assert wrong.hallucinated
+    assert "Branch,Orders,Returns" in [each.text for each in wrong.claims[0].evidence]
+
+
+def test_true_sentences_do_not_hide_a_false_one(checker):
+    false = "The mill closed in 1971."
+    result = checker.check(f"{MILL.partition(' The mill closed')[0]} {false} It is not open to the public.", MILL)
+    assert [claim.text for claim in result.claims if claim.label != "supported"] == [false]
 
 
 def test_a_copied_sentence_is_no_longer_safe_under_another_subject(checker):

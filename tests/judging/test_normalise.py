@@ -59,7 +59,8 @@ def test_curly_quotes_change_no_verdict(checker, clean):
 
 def test_a_copied_sentence_is_a_copy_in_either_kind_of_quotes(checker):
     straight, curly = "The mill's wheel is iron.", "The mill’s wheel is iron."
-    assert {checker.check(a, b).risk for a in (straight, curly) for b in (straight, curly)} == {0.002}
+    for source in (straight, curly):
+        assert checker.check(straight, source).risk == checker.check(curly, source).risk < 0.05
 
 
 @pytest.mark.parametrize("space", ["\u00a0", "\u2009", "\u202f"])

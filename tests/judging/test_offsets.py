@@ -36,13 +36,13 @@ def with_everything(sentences):
 
 
 def judge(prompt):
-    """Finds fault with the last word of each claim, and quotes a year or a name where the source has one."""
+    """Finds fault with the last word of each claim, and quotes a line with a year or a name, if there is one."""
     if "<claim number" in prompt and '{"questions"' in prompt:
         claims = claims_in(prompt).items()
         return json.dumps({"questions": [{"claim": n, "answer": last_word(c), "question": "What?"} for n, c in claims]})
     if '{"answers"' in prompt:
         return json.dumps({"answers": [None] * prompt.count("What?")})
-    quotes = re.findall(r"1988년에|1988(?=\.)|1,200|김도현이다", prompt.partition("</source>")[0])[:1]
+    quotes = re.findall(r"[^\n<>]*(?:1988|1,200|김도현)[^\n<>]*", prompt.partition("</source>")[0])[:1]
     verdict = "contradicted" if quotes else "unsupported"
     return reply(*(entry(n, verdict, *quotes, wrong_words=[last_word(c)]) for n, c in claims_in(prompt).items()))
 

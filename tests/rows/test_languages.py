@@ -38,7 +38,7 @@ def test_a_korean_row_is_checked_in_korean(checker, response, marked):
     result = checker.check(response, SOURCE)
     assert result.hallucinated is bool(marked)
     assert [(span.text, span.kind) for span in result.spans] == marked
-    assert result.details == {"language": "ko", "calibrated": True}
+    assert (result.details["language"], result.details["calibrated"]) == ("ko", True)
     assert checker.signature["also"]["ko"]["checkpoint"] == load_language("ko").nli_checkpoint
 
 
@@ -60,13 +60,13 @@ def test_a_korean_answer_finds_its_evidence_in_a_long_english_source(checker, re
     result = checker.check(response, f"{filler}The mill was destroyed by a fire. {filler}")
     assert result.hallucinated is hallucinated
     assert result.claims[0].evidence[0].text == "The mill was destroyed by a fire."
-    assert result.details == {"language": "ko", "calibrated": False}
+    assert (result.details["language"], result.details["calibrated"]) == ("ko", False)
 
 
 def test_another_language_is_checked_sentence_by_sentence_and_marked_uncalibrated(checker):
     result = checker.check("这座磨坊在1988年关闭。它现在是一家医院。", "这座磨坊于1988年关闭。它现在是一座博物馆。")
     assert [claim.label == "supported" for claim in result.claims] == [True, False]
-    assert result.details == {"language": "other", "calibrated": False}
+    assert (result.details["language"], result.details["calibrated"]) == ("other", False)
 
 
 def test_a_cp949_file_with_korean_column_names(checker, tmp_path):

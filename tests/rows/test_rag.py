@@ -25,6 +25,8 @@ def judge(prompt):
     """Supports what the source says word for word, and finds a passage useful if it speaks of the mill."""
     if claims := claims_in(prompt):
         source = source_in(prompt)
+        if list(claims.values()) == ["I don't know."]:
+            return reply(entry(1, "declined"))
         return reply(*(entry(n, "supported", c) if c in source else entry(n, "unsupported") for n, c in claims.items()))
     if passages := re.findall(r'<passage number="(\d+)">\n(.*)', prompt):
         verdicts = [{"passage": int(n), "verdict": "useful" if "mill" in text else "useless"} for n, text in passages]

@@ -5,7 +5,7 @@ import re
 
 
 def claims_in(prompt):
-    return {int(number): text for number, text in re.findall(r'<claim number="(\d+)">(.*)</claim>', prompt)}
+    return {int(number): text for number, text in re.findall(r'<claim number="(\d+)">(.*?)</claim>', prompt)}
 
 
 def source_in(prompt):
@@ -21,11 +21,12 @@ def reply(*entries):
 
 
 def verbatim_judge(call):
-    """Supports a claim exactly when the source in front of it has the same words."""
+    """Supports a claim exactly when the source in front of it has the same words, citations aside."""
     source = source_in(call.prompt)
     return reply(
         *(
             entry(number, "supported", text) if text in source else entry(number, "unsupported")
-            for number, text in claims_in(call.prompt).items()
+            for number, written in claims_in(call.prompt).items()
+            for text in [re.sub(r" ?\[\d\]", "", written)]
         )
     )

@@ -18,8 +18,10 @@ Token = TypeVar("Token")
 
 _SPECIAL_TOKENS = 3
 _MAX_HYPOTHESIS_TOKENS = 320
+_LARGER = {"MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"}
 # Eight bits can ruin a model, so only those that were compared with full precision use them.
 _AGREE_IN_INT8 = (
+    "27ddd510233a0f4a",  # MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     "3403b11f32e09941",  # MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
     "cf1349e23c19d9ef",  # cross-encoder/nli-deberta-v3-small
     "e10c0747c87e79ce",  # MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
@@ -52,15 +54,6 @@ class Assessment(NamedTuple):
         return max((token.doubt for token in self.doubts if token.start < end and start < token.end), default=0.0)
 
 
-class Reading(NamedTuple):
-    """What the encoder made of one pair, for heads that look beyond its verdict."""
-
-    inference: Inference
-    pair_states: Floats  # [layer, width]: the first token's
-    token_states: Floats  # [token, layer, width]: the hypothesis's
-    token_offsets: list[tuple[int, int]]  # into the hypothesis
-
-
 class NliModel(ABC):
     """Safe across threads and event loops."""
 
@@ -86,40 +79,29 @@ class DebertaNli(NliModel):
         self.precision = "int8" if int8 else "fp32"
         self._classes = _label_order(checkpoint)
         self._encoder = Encoder(checkpoint, "nli", deberta.build, int8=int8)
-        self._tokenizer = load_tokenizer(checkpoint)
-        self._first, self._separator = self._tokenizer.encode("").ids
+        self.tokenizer = load_tokenizer(checkpoint)
+        self._first, self._separator = self.tokenizer.encode("").ids
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
-        return self.read(premise, hypothesis).inference
+        """Of a long premise the window that entails most counts; of a long hypothesis, the weakest part."""
+        known, stated = (
+            self.tokenizer.encode(encodable(text), add_special_tokens=False).ids for text in (premise, hypothesis)
+        )
+        parts = []
+        for start in range(0, max(len(stated), 1), _MAX_HYPOTHESIS_TOKENS):
+            part = stated[start : start + _MAX_HYPOTHESIS_TOKENS]
+            size = deberta.MAX_TOKENS - _SPECIAL_TOKENS - len(part)
+            readings = (self.read(window, part)[0] for window in windows(known, size, overlap=size // 3))
+            parts.append(max(readings, key=lambda inference: inference.entailment))
+        return min(parts, key=lambda inference: inference.entailment)
 
     def read(
-        self, premise: str, hypothesis: str, pair_layers: Sequence[int] = (), token_layers: Sequence[int] = ()
-    ) -> Reading:
-        """Blocks. Of a long premise the window that entails most counts; of a long hypothesis, the weakest part."""
-        known = self._tokenizer.encode(encodable(premise), add_special_tokens=False).ids
-        stated = self._tokenizer.encode(encodable(hypothesis), add_special_tokens=False)
-        ids, parts = stated.ids, []
-        for start in range(0, max(len(ids), 1), _MAX_HYPOTHESIS_TOKENS):
-            part = ids[start : start + _MAX_HYPOTHESIS_TOKENS]
-            size = deberta.MAX_TOKENS - _SPECIAL_TOKENS - len(part)
-            shown = windows(known, size, overlap=size // 3)
-            readings = (self._read_window(window, part, pair_layers, token_layers) for window in shown)
-            parts.append(max(readings, key=lambda reading: reading.inference.entailment))
-        weakest = min(parts, key=lambda reading: reading.inference.entailment)
-        token_states = np.concatenate([reading.token_states for reading in parts])
-        return weakest._replace(token_states=token_states, token_offsets=stated.offsets)
-
-    def _read_window(
-        self, premise: list[int], hypothesis: list[int], pair_layers: Sequence[int], token_layers: Sequence[int]
-    ) -> Reading:
+        self, premise: list[int], hypothesis: list[int], layers: Sequence[int] = ()
+    ) -> tuple[Inference, dict[int, Floats]]:
+        """Blocks. One pass over a pair that fits: its verdict, and the states of all its tokens after these layers."""
         ids = [self._first, *premise, self._separator, *hypothesis, self._separator]
-        layers = sorted({*pair_layers, *token_layers})
-        logits, *outputs = self._encoder.run(["logits", *(f"layer_{layer}" for layer in layers)], ids=ids)
-        states = dict(zip(layers, outputs, strict=True))
-        pair_states = np.array([states[layer][0] for layer in pair_layers], np.float32)
-        token_states = np.array([states[layer][len(premise) + 2 : -1] for layer in token_layers], np.float32)
-        by_token = token_states.swapaxes(0, 1) if token_layers else token_states
-        return Reading(to_inference(logits[0], self._classes), pair_states, by_token, [])
+        logits, *states = self._encoder.run(["logits", *(f"layer_{layer}" for layer in layers)], ids=ids)
+        return to_inference(logits[0], self._classes), dict(zip(layers, states, strict=True))
 
 
 def _label_order(checkpoint: Checkpoint) -> list[str]:
@@ -160,6 +142,11 @@ def load_nli(name: str, int8: bool) -> NliModel:
     if runs_on_core(checkpoint):
         return DebertaNli(checkpoint, int8=int8 and checkpoint.fingerprint in _AGREE_IN_INT8)
     return FormattedNli(checkpoint, Preset(checkpoint.name, "{premise}", classes=classes))
+
+
+def larger(name: str) -> str:
+    """The large model of the same family, where there is one."""
+    return _LARGER.get(name, name)
 
 
 def _class_of(label: str) -> str:

@@ -15,10 +15,10 @@ from unfounded.encoders.embeddings import load_embedder
 from unfounded.encoders.runtime import Floats, in_worker, thread_count
 from unfounded.errors import InputError, import_extra
 from unfounded.judging.detector import Detector, DetectorOptions, refuse_judge
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps import results
-from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.scores import rounded
-from unfounded.judging.steps.split import Statement
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages.rules.text import Piece
 from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Failure, Label, Row, Span

@@ -134,7 +134,7 @@ class Language(ABC):
 
     @cached_property
     def reasoning(self) -> ReasoningRules | None:
-        """Without these rules, a conclusion is checked like any other sentence."""
+        """Without these rules, no equation is recomputed, and no span is called an error of reasoning."""
         return None
 
     def prompt(self, template: str, /, **values: object) -> str:

@@ -26,6 +26,7 @@ class OtherLanguage(English):
     embedder_checkpoint = MULTILINGUAL_EMBEDDER
     is_multilingual = True
     large_corpus = None
+    quiz_checkpoint = parser_checkpoint = perplexity_checkpoint = None
 
     @cached_property
     def text(self) -> TextRules:

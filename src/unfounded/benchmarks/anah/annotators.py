@@ -10,10 +10,11 @@ from pydantic import Field
 
 from unfounded.benchmarks.anah.prompt_file import PromptFile, Step
 from unfounded.judging import Detector
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.ask import SAMPLING, quoted
-from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.quotes import Quotable
-from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Message, Model

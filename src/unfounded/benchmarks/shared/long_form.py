@@ -97,7 +97,7 @@ class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
     def _checker_for(self, context: Context) -> FactChecker:
         if self._checker is None:
             model, language = context.judge.model, context.language
-            self._checker = LlmFactChecker(model, language) if model else LocalFactChecker(language)
+            self._checker = LlmFactChecker(model, language) if model else LocalFactChecker(context.judge.options)
         return self._checker
 
 

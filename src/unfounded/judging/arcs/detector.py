@@ -9,6 +9,7 @@ from unfounded.errors import InputError
 from unfounded.judging.arcs.parse import Arc, arcs_of
 from unfounded.judging.detector import Detector, DetectorOptions, refuse_judge
 from unfounded.judging.steps import results, subchecks
+from unfounded.judging.steps.cases import Case
 from unfounded.judging.steps.scores import shifted
 from unfounded.judging.steps.subchecks import Subcheck
 from unfounded.judging.verifier.verify import Finding, LocalVerifier
@@ -35,7 +36,7 @@ class ArcsDetector(Detector):
                 f"The arcs method has no parser for {language.name}. Use --method nli, which marks wrong words too."
             )
         self._parser = load_parser(language.parser_checkpoint)
-        self._verifier = LocalVerifier(language, options.checkpoint, options.threshold)
+        self._verifier = LocalVerifier(options)
         self.threshold = self._verifier.threshold
         self.concurrency = 2 * thread_count()
 
@@ -48,8 +49,8 @@ class ArcsDetector(Detector):
         if unanswered := results.unanswered(row, self._language):
             return unanswered
         statements, cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
-        findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
-        tested = await gather(in_worker(self._test_arcs, finding) for finding in findings)
+        findings = await self._verifier.examine(cases)
+        tested = await gather(in_worker(self._test_arcs, *pair) for pair in zip(cases, findings, strict=True))
         return await asyncio.to_thread(
             subchecks.conclude,
             row,
@@ -61,13 +62,13 @@ class ArcsDetector(Detector):
             describe_passed=False,
         )
 
-    def _test_arcs(self, finding: Finding) -> list[Subcheck]:
-        claim = finding.case.statement.hypothesis
+    def _test_arcs(self, case: Case, finding: Finding) -> list[Subcheck]:
+        claim = case.statement.hypothesis
         whole = Piece(claim, 0, len(claim))
         arcs = self._arcs(claim) or [Arc(whole, "ROOT", whole, frozenset())]
-        known = {arc.terms for arc in self._arcs(finding.case.selection.premise)}
+        known = {arc.terms for arc in self._arcs(case.selection.premise)}
         new_share = max(sum(arc.terms not in known for arc in arcs) / len(arcs), _LEAST_SHARE)
-        doubt = shifted(finding.scores.doubt, _WEIGHT_OF_NEW_ARCS * (new_share - _USUAL_SHARE))
+        doubt = shifted(finding.doubt, _WEIGHT_OF_NEW_ARCS * (new_share - _USUAL_SHARE))
         blames = [
             max(_blames(arc, finding).values()) * (_BLAME_IF_ATTESTED if arc.terms in known else 1) for arc in arcs
         ]

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unfounded.corpus import Corpus, Passage
+from unfounded.judging.detector import DetectorOptions
 from unfounded.judging.facts.atomic import AtomicClaim, split_by_rules
 from unfounded.judging.facts.lookup import PASSAGES, Scope, in_documents, look_up
 from unfounded.judging.facts.repeats import first_sayings, repeats_by_inference
-from unfounded.judging.steps.cases import build_cases
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.scores import rounded
-from unfounded.judging.steps.split import Statement
+from unfounded.judging.steps.statement import Statement
 from unfounded.judging.verifier.verify import LocalVerifier
 from unfounded.languages import Language
 from unfounded.loop import gather
@@ -102,9 +102,9 @@ def _record(claim: AtomicClaim, verdict: FactVerdict, response: str) -> Claim:
 class LocalFactChecker(FactChecker):
     """Rules split, and the local encoder judges. Making one loads the encoder."""
 
-    def __init__(self, language: Language, checkpoint: str | None = None, threshold: float | None = None) -> None:
-        super().__init__(language)
-        self._verifier = LocalVerifier(language, checkpoint, threshold)
+    def __init__(self, options: DetectorOptions) -> None:
+        super().__init__(options.language)
+        self._verifier = LocalVerifier(options)
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -123,11 +123,10 @@ class LocalFactChecker(FactChecker):
     async def _verify_one(self, claim: str, passages: Sequence[Passage], corpus: Corpus) -> FactVerdict:
         texts, titles = [passage.text for passage in passages], [passage.title for passage in passages]
         source = await asyncio.to_thread(SourceIndex, texts, self._language, titles)
-        (case,) = build_cases([Statement.standalone(claim)], source, None)
-        finding = await self._verifier.examine(case, claim_count=1)
-        doubt = finding.scores.doubt
+        (finding,) = await self._verifier.read([Statement.standalone(claim)], source, "")
+        doubt = finding.doubt
         # Found passages are often beside the point, so the corpus disagrees only if that is likelier than all else.
-        fault: Label = "contradicted" if doubt * finding.scores.conflict >= 0.5 else "unsupported"
+        fault: Label = "contradicted" if doubt * finding.conflict >= 0.5 else "unsupported"
         label = fault if doubt >= self._verifier.threshold else "supported"
         evidence = await asyncio.to_thread(in_documents, finding.evidence, passages, corpus)
         return FactVerdict(label, rounded(1 - doubt), evidence)

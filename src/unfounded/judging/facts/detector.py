@@ -31,9 +31,7 @@ class CorpusDetector(Detector):
         self._language = options.language
         self._corpus = corpus
         self._checker: FactChecker = (
-            LlmFactChecker(options.judge, options.language)
-            if options.judge
-            else LocalFactChecker(options.language, options.checkpoint, options.threshold)
+            LlmFactChecker(options.judge, options.language) if options.judge else LocalFactChecker(options)
         )
         self.threshold = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
         self.concurrency = options.judge.concurrency if options.judge else 2 * thread_count()

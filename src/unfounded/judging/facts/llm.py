@@ -14,7 +14,8 @@ from unfounded.judging.facts.lookup import in_documents
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, UNDECORATED, Texts, ask_json, quoted, sampling_for
 from unfounded.judging.steps.excerpts import SOURCE_CHARACTERS
 from unfounded.judging.steps.quotes import Quotable, locate, why_unfit
-from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Model, estimate_tokens

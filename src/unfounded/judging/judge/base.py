@@ -44,11 +44,14 @@ class Judge(ABC):
     def acceptance_signature(self) -> dict[str, str]:
         """All that `acceptance` depends on, besides the texts."""
 
+    @property
+    def options(self) -> DetectorOptions:
+        return DetectorOptions(self._language, self.model, fast=self.fast)
+
     @cached_property
     def detector(self) -> Detector:
         """The method of `check` by which this judge verifies a response against its source."""
-        options = DetectorOptions(self._language, self.model, fast=self.fast)
-        return DETECTORS.load("llm" if self.model else "nli")(options)
+        return DETECTORS.load("llm" if self.model else "nli")(self.options)
 
     async def grade(self, question: str, gold: Sequence[str], response: str) -> Grade:
         """Judge a short answer. Matching any one of `gold` is enough. An empty response counts as refused."""

@@ -12,6 +12,7 @@ from unfounded.judging.qa.quiz_llm import LlmQuiz
 from unfounded.judging.steps import results, subchecks
 from unfounded.judging.steps.scores import DEFAULT_THRESHOLD, rounded
 from unfounded.judging.steps.subchecks import Subcheck
+from unfounded.judging.verifier.verify import LocalVerifier
 from unfounded.records import CheckResult, Failure, Row
 
 
@@ -65,7 +66,7 @@ def _choose_quiz(options: DetectorOptions) -> Quiz:
         return LlmQuiz(options.judge, language)
     if language.quiz_checkpoint is None:
         raise InputError(f"The qa method has no local models for {language.name}. Add a chat model with --judge MODEL.")
-    return LocalQuiz(language, language.quiz_checkpoint, options.checkpoint)
+    return LocalQuiz(language, language.quiz_checkpoint, LocalVerifier(options))
 
 
 def _subcheck(exchange: Exchange) -> Subcheck:

@@ -49,10 +49,10 @@ class LocalQuiz(Quiz):
     response's answer means what the source says is for the verifier, which reads it in its sentence.
     """
 
-    def __init__(self, language: Language, reader: str, checkpoint: str | None = None) -> None:
+    def __init__(self, language: Language, reader: str, verifier: LocalVerifier) -> None:
         self._language = language
         self._reader = load_reader(reader)
-        self._verifier = LocalVerifier(language, checkpoint)
+        self._verifier = verifier
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -60,16 +60,16 @@ class LocalQuiz(Quiz):
         return {**self._verifier.signature, "reader": reader.name, "reader_hash": reader.fingerprint}
 
     async def examine(self, cases: Sequence[Case]) -> list[list[Exchange]]:
-        findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
-        return await gather(in_worker(self._quiz, finding) for finding in findings)
+        findings = await self._verifier.examine(cases)
+        return await gather(in_worker(self._quiz, *pair) for pair in zip(cases, findings, strict=True))
 
-    def _quiz(self, finding: Finding) -> list[Exchange]:
-        premise = finding.case.selection.premise
+    def _quiz(self, case: Case, finding: Finding) -> list[Exchange]:
+        premise = case.selection.premise
         asked = [(question, said, self._read(question, premise)) for question, said in self._questions(finding)]
         if not asked:
             return [_yes_or_no(finding)]
         differs = [not self._is_same(said.text, answer.text, premise) for _, said, answer in asked]
-        doubt = shifted(finding.scores.doubt, _WEIGHT_OF_AN_ANSWER if any(differs) else -_WEIGHT_OF_AN_ANSWER)
+        doubt = shifted(finding.doubt, _WEIGHT_OF_AN_ANSWER if any(differs) else -_WEIGHT_OF_AN_ANSWER)
         # A wrong word spoils the other questions of its statement too, so only the likeliest bears the whole doubt.
         blames = [
             finding.blame_on(said) * (1 if is_different else _BLAME_IF_SAME)
@@ -85,8 +85,8 @@ class LocalQuiz(Quiz):
 
     def _questions(self, finding: Finding) -> list[tuple[str, Piece]]:
         """Those that the statement itself answers as intended. What the verifier suspects is asked for first."""
-        claim, rules = finding.case.statement.hypothesis, self._language.questions
-        suspected = _SUSPECTED * max(finding.scores.words)
+        claim, rules = finding.statement.hypothesis, self._language.questions
+        suspected = _SUSPECTED * max(doubt for _, doubt in finding.words)
         spans = sorted(rules.answer_spans(claim), key=lambda span: finding.blame_on(span) < suspected)
         facts = [fact.text for fact in self._language.facts.split(claim)]
         mentions = [(fact, span) for fact in facts for span in rules.answer_spans(fact)]
@@ -117,7 +117,7 @@ class LocalQuiz(Quiz):
 
 def _yes_or_no(finding: Finding) -> Exchange:
     """The whole statement as a question, so that none passes untested."""
-    claim, doubt = finding.case.statement.hypothesis, finding.scores.doubt
+    claim, doubt = finding.statement.hypothesis, finding.doubt
     is_answered = finding.evidence and (doubt < _LIKELY or finding.fault == "contradicted")
     found = finding.evidence[0].text if is_answered else None
     return Exchange(f"{claim.rstrip('.!: ')}?", Piece(claim, 0, len(claim)), found, doubt)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unfounded.encoders.embeddings import load_embedder
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.scores import rounded
 from unfounded.judging.steps.split import split_response
 from unfounded.languages import Language

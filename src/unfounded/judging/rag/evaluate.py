@@ -38,7 +38,8 @@ async def evaluate(row: RagRow, check: Check, assessor: Assessor) -> RagResult:
     """If any judgement fails, the row does: a metric over the rest would be a guess."""
     evaluation = _Evaluation(row, check, assessor)
     try:
-        await gather([evaluation.judge_response(), evaluation.judge_relevance(), evaluation.judge_retrieval()])
+        await evaluation.judge_response()  # first, as it tells whether the response declines
+        await gather([evaluation.judge_relevance(), evaluation.judge_retrieval()])
     except _FailedError as error:
         return RagResult(id=row.id, status="error", error=error.failure)
     return evaluation.result()
@@ -51,7 +52,7 @@ class _Evaluation:
         self._unanswered: CheckResult | None = None
         if row.refused:
             self._unanswered = CheckResult.unanswered(row.id, "refused")
-        elif row.response is not None:
+        elif row.response is not None and row.passages is None:
             self._unanswered = results.unanswered(
                 Row(id=row.id, response=normalise(row.response).text), assessor.language
             )
@@ -65,6 +66,7 @@ class _Evaluation:
     async def judge_response(self) -> None:
         if self._can("faithfulness", response=self._row.response, contexts=self._row.passages):
             self._checked = self._unanswered or await self._verified(self._row.response or "")
+            self._unanswered = None if self._checked.status == "ok" else self._checked
             self._score_support("faithfulness", self._checked, "response")
 
     async def judge_relevance(self) -> None:

@@ -1,11 +1,11 @@
 """Citations that the source does not bear out, whatever the truth of the sentence that carries them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from unfounded.judging.steps.evidence import SourceIndex
-from unfounded.judging.steps.split import Statement
+from unfounded.judging.source.index import SourceIndex
+from unfounded.judging.steps.results import Fault
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages.rules.text import Piece
 from unfounded.records import Span
 
@@ -15,28 +15,21 @@ _LEAST_TERMS = 3
 _WELL_COVERED, _BARELY_COVERED = 0.75, 0.34
 
 
-class FalseCitation(NamedTuple):
-    marker: Piece
-    reason: str
-
-
-def false_citations(statement: Statement, source: SourceIndex) -> list[FalseCitation]:
+def false_citations(statement: Statement, source: SourceIndex) -> list[Fault]:
     return [*_false_references(statement, source), *_false_markers(statement, source)]
 
 
-def with_citation_spans(spans: Sequence[Span], citations: Sequence[FalseCitation]) -> list[Span]:
-    """A span for each false citation, and those of `spans` that overlap none of them."""
-    kept = [Span(start=marker.start, end=marker.end, kind="citation", text=marker.text) for marker, _ in citations]
-    return kept + [span for span in spans if not any(span.start < c.end and c.start < span.end for c in kept)]
+def _fault(marker: Piece, reason: str) -> Fault:
+    return Fault(Span(start=marker.start, end=marker.end, kind="citation", text=marker.text), reason)
 
 
-def _false_references(statement: Statement, source: SourceIndex) -> Iterator[FalseCitation]:
+def _false_references(statement: Statement, source: SourceIndex) -> Iterator[Fault]:
     for reference in statement.references:
         if not _is_in_source(reference.text, source):
-            yield FalseCitation(reference, f"The source does not have {reference.text}.")
+            yield _fault(reference, f"The source does not have {reference.text}.")
 
 
-def _false_markers(statement: Statement, source: SourceIndex) -> Iterator[FalseCitation]:
+def _false_markers(statement: Statement, source: SourceIndex) -> Iterator[Fault]:
     # One text may be several passages run together, and "[3]" in a source is its own footnote.
     markers = [marker for marker in statement.cited if not any(marker.text in text for text in source.passages)]
     count = len(source.passages)
@@ -45,11 +38,11 @@ def _false_markers(statement: Statement, source: SourceIndex) -> Iterator[FalseC
     cited = {marker: _cited_numbers(marker) for marker in markers}
     for marker, numbers in cited.items():
         if max(numbers, default=0) > count:
-            yield FalseCitation(marker, f"{marker.text} cites a passage that is not there: the source has {count}.")
+            yield _fault(marker, f"{marker.text} cites a passage that is not there: the source has {count}.")
     numbers = set().union(*cited.values())
     if numbers and min(numbers) > 0 and max(numbers) <= count and (meant := _passage_meant(statement, numbers, source)):
         for marker in markers:
-            yield FalseCitation(marker, f"Passage {meant} says this, and the passage cited does not.")
+            yield _fault(marker, f"Passage {meant} says this, and the passage cited does not.")
 
 
 def _cited_numbers(marker: Piece) -> set[int]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker
-from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.loop import gather
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.source.index import SourceIndex
 
 SOURCE_CHARACTERS = 48_000  # the most that one prompt shows
 

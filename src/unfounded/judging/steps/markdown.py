@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from unfounded.judging.steps.fences import fenced_lines
 from unfounded.languages import Language
+from unfounded.languages.patterns import THOUSANDS_SPACE
 from unfounded.languages.rules.text import Piece
 
 Kind = Literal["prose", "item", "heading", "row", "layout", "code"]
@@ -17,7 +18,22 @@ _BOLD_LINE = re.compile(r"\s{0,8}(\*\*|__)[^*_.!?]{1,80}\1:?\s*")
 _ITEM = re.compile(rf"{_QUOTE}(?:[-*+•–▪◦]|\(?\d{{1,2}}[.)])\s+(?:\[[ xX]\]\s+)?")
 _TABLE_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[\s|:-]+")
 _CELL = re.compile(r"(?:\\\||[^|])+")
-_LONGEST_SENTENCE = 420
+_TIMES = r"(?<=\d)\*\d|(?<= )\* "  # the star of 2*3 or 2 * 3
+# Emphasis, code marks, the > of a quoted line, and simple tags.
+MARKUP = re.compile(
+    rf"(?!{_TIMES})\*{{1,3}}|(?<!\w)_{{1,2}}|_{{1,2}}(?!\w)|`+|~~|^(?:>\s?)+"
+    r"|</?(?:answer|b|i|em|strong|p|li|ul|ol|br ?/?)>"
+)
+INLINE_CODE = re.compile(r"`[^`]+`")
+LINK = re.compile(r"(!?\[)[^\[\]]{1,200}(\]\([^()\s]{1,400}\))")
+# An address or a DOI.
+URL = re.compile(r"(?:https?://|www\.)[^\s<>()\[\]\"'|—가-힣]*[^\W가-힣]/?|\b10\.\d{4,9}/[^\s<>()\[\]]*\w")
+# [1], [^1], [1, 3-5], [1](address), 【4†source】, or a raised number after a full stop.
+NUMBERED_CITATION = re.compile(
+    r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)|(?<=[.!?])[⁰¹²³⁴-⁹]+"
+)
+LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])|[⁰¹²³⁴-⁹]+(?!\w)")
+LONGEST_SENTENCE = 420
 # Where a run-on is cut, best first.
 _BREAKS = [
     re.compile(pattern) for pattern in (r"[.!?。！？][\"'”’)]?\s", r"[.!?。！？](?=[^\W\d])|[;|]\s", r"[,:]\s", r"\s")
@@ -60,12 +76,17 @@ def blocks(text: str, first: int = 0) -> list[Block]:
     return found
 
 
+def with_commas(text: str) -> str:
+    """Between thousands, where a narrow space stood: the encoder would read 2 500 000 as three numbers."""
+    return re.sub(THOUSANDS_SPACE, ",", text)
+
+
 def sentences(text: str, start: int, end: int, language: Language) -> Iterator[Piece]:
     """The sentences of `text[start:end]`, with offsets into `text`. A run-on is cut into pieces."""
     for sentence in language.text.sentences(text[start:end]):
         first, last = start + sentence.start, start + sentence.end
         while first < last:
-            cut = last if last - first <= _LONGEST_SENTENCE else _best_break(text, first, last)
+            cut = last if last - first <= LONGEST_SENTENCE else _best_break(text, first, last)
             if (piece := Piece.trimmed(text, first, cut)).text:
                 yield piece
             first = cut
@@ -88,8 +109,8 @@ def _cells(text: str, start: int, end: int) -> list[Piece]:
 
 
 def _best_break(text: str, start: int, end: int) -> int:
-    shortest = _LONGEST_SENTENCE // 6
-    limit = min(start + _LONGEST_SENTENCE, end - shortest)
+    shortest = LONGEST_SENTENCE // 6
+    limit = min(start + LONGEST_SENTENCE, end - shortest)
     for pattern in _BREAKS:
         if breaks := list(pattern.finditer(text, start + shortest, limit)):
             return breaks[-1].end()

@@ -1,22 +1,31 @@
 """The parts of a result that every method makes in the same way."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from unfounded.judging.steps.split import Statement
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Claim, Evidence, Label, Row, Span
 
 
+class Fault(NamedTuple):
+    """Words that a rule found wrong."""
+
+    span: Span
+    reason: str
+
+
+def empty(row: Row) -> CheckResult | None:
+    """The result of a row whose response has no word after its reasoning."""
+    is_empty = not any(map(str.isalnum, row.response[answer_start(row.response) :]))
+    return CheckResult.unanswered(row.id, "empty") if is_empty else None
+
+
 def unanswered(row: Row, language: Language) -> CheckResult | None:
-    """The result of a row whose response is empty or a refusal."""
-    answer = row.response[answer_start(row.response) :]
-    if not any(map(str.isalnum, answer)):
-        return CheckResult.unanswered(row.id, "empty")
-    if language.refusals.is_refusal(answer):
-        return CheckResult.unanswered(row.id, "refused")
-    return None
+    """The result of an empty response or of a plain refusal, for the methods that have no model to tell one."""
+    is_refusal = language.refusals.is_refusal(row.response[answer_start(row.response) :])
+    return empty(row) or (CheckResult.unanswered(row.id, "refused") if is_refusal else None)
 
 
 def claim_of(
@@ -26,7 +35,6 @@ def claim_of(
     evidence: Sequence[Evidence] = (),
     reason: str | None = None,
 ) -> Claim:
-    restated = statement.checkable and statement.hypothesis != statement.text
     return Claim(
         text=statement.text,
         start=statement.start,
@@ -35,8 +43,14 @@ def claim_of(
         score=score,
         evidence=list(evidence),
         reason=reason,
-        statement=statement.hypothesis if restated else None,
+        statement=statement.hypothesis if statement.is_reworded else None,
     )
+
+
+def with_faults(spans: Sequence[Span], faults: Sequence[Fault]) -> list[Span]:
+    """The span of each fault, and those of `spans` that overlap none of them."""
+    kept = [fault.span for fault in faults]
+    return kept + [span for span in spans if not any(span.start < own.end and own.start < span.end for own in kept)]
 
 
 def judged(

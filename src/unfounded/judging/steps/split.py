@@ -1,68 +1,21 @@
-"""Split a response into statements that can be checked one at a time."""
+"""Reword a response as statements that stand alone, for the methods that take one at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 from unfounded.judging.steps import markdown
+from unfounded.judging.steps.statement import Statement, placed, with_trailing_citations
 from unfounded.languages import Language
 from unfounded.languages.patterns import THOUSANDS_SPACE
 from unfounded.languages.rules.text import Piece, find_pieces
 from unfounded.models.reasoning import answer_start
 
-_TIMES = r"(?<=\d)\*\d|(?<= )\* "  # the star of 2*3 or 2 * 3
-# Emphasis, code marks, the > of a quoted line, and simple tags.
-_MARKUP = re.compile(
-    rf"(?!{_TIMES})\*{{1,3}}|(?<!\w)_{{1,2}}|_{{1,2}}(?!\w)|`+|~~|^(?:>\s?)+"
-    r"|</?(?:answer|b|i|em|strong|p|li|ul|ol|br ?/?)>"
-)
-_INLINE_CODE = re.compile(r"`[^`]+`")
-_LINK = re.compile(r"(!?\[)[^\[\]]{1,200}(\]\([^()\s]{1,400}\))")
-# An address or a DOI.
-_URL = re.compile(r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]|\b10\.\d{4,9}/[^\s<>()\[\]]*\w")
-# [1], [^1], [1, 3-5], [1](address), 【4†source】, or a raised number after a full stop.
-_NUMBERED_CITATION = re.compile(
-    r" ?(?:\[\^?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\](?:\([^()\s]{1,400}\))?|【[^】]{1,40}】)|(?<=[.!?])[⁰¹²³⁴-⁹]+"
-)
-_LEADING_CITATIONS = re.compile(r"(?:\s?\[\^?\d{1,3}(?:,\s?\d{1,3}){0,9}\])+(?![(:])|[⁰¹²³⁴-⁹]+(?!\w)")
 _SPACE = re.compile(rf"(?!{THOUSANDS_SPACE})\s")
 _QUESTION_CHARACTERS = 2_000  # of its end
 _LONGEST_LEAD_IN = 160
 _LONGEST_TITLE_WORDS = 7
 _MOST_SIGNATURE_LINES = 3
-
-
-@dataclass(frozen=True)
-class Statement:
-    """A sentence, list item or table row: `text == response[start:end]`.
-
-    Attributes:
-        hypothesis: What it asserts, in words that stand alone: no markup, citations or preamble.
-        origins: For each character of `hypothesis`, its offset in the response, or None if it was supplied.
-        checkable: False for what asserts nothing, such as code, a heading or a sign-off.
-        asks: Whether it is a question, which asserts nothing but may take something for granted.
-        cited: Markers that point at a passage by its number.
-        references: Links and citations of outside works.
-    """
-
-    text: str
-    start: int
-    end: int
-    hypothesis: str = ""
-    origins: tuple[int | None, ...] = ()
-    checkable: bool = False
-    asks: bool = False
-    cited: tuple[Piece, ...] = ()
-    references: tuple[Piece, ...] = ()
-
-    @classmethod
-    def standalone(cls, claim: str) -> "Statement":
-        return cls(claim, 0, len(claim), claim, tuple(range(len(claim))), checkable=True)
-
-    def framed(self, before: str, after: str = "", *, keep: slice = slice(None)) -> "Statement":
-        """With supplied words around the part of the hypothesis that is kept."""
-        origins = (None,) * len(before) + self.origins[keep] + (None,) * len(after)
-        return replace(self, hypothesis=before + self.hypothesis[keep] + after, origins=origins)
 
 
 def split_response(
@@ -82,7 +35,7 @@ def split_response(
             statements.append(_table_row(whole, block, language))
         else:
             sentences = markdown.sentences(response, whole.start, whole.end, language)
-            for sentence in _with_trailing_citations(response, sentences):
+            for sentence in with_trailing_citations(response, sentences):
                 statement = _read(sentence, language)
                 if block.kind == "item" and lead_in and language.claims.is_fragment(statement.hypothesis):
                     statement = statement.framed(f"{lead_in} ")
@@ -97,28 +50,13 @@ def split_response(
     return _with_referents(statements, language) if resolve_pronouns else statements
 
 
-def _with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Iterator[Piece]:
-    """In "It closed.[1] It reopened.", the marker belongs to the first sentence."""
-    held = None
-    for sentence in sentences:
-        if held and (markers := _LEADING_CITATIONS.match(sentence.text)):
-            cut = sentence.start + markers.end()
-            held, sentence = Piece.trimmed(response, held.start, cut), Piece.trimmed(response, cut, sentence.end)
-        if any(map(str.isalnum, sentence.text)):
-            if held:
-                yield held
-            held = sentence
-    if held:
-        yield held
-
-
 def _read(sentence: Piece, language: Language) -> Statement:
     text, rules = sentence.text, language.claims
-    prose = _INLINE_CODE.sub(lambda code: "`" * len(code[0]), text)  # `rows[10]` cites nothing
-    cited = [*find_pieces(_NUMBERED_CITATION, prose), *rules.passage_mentions(prose)]
-    references = [*find_pieces(_URL, text), *rules.references(text)]
-    dropped = [(piece.start, piece.end) for piece in (*cited, *find_pieces(_MARKUP, text))]
-    dropped += [link.span(part) for link in _LINK.finditer(text) for part in (1, 2)]
+    prose = markdown.INLINE_CODE.sub(lambda code: "`" * len(code[0]), text)  # `rows[10]` cites nothing
+    cited = [*find_pieces(markdown.NUMBERED_CITATION, prose), *rules.passage_mentions(prose)]
+    references = [*find_pieces(markdown.URL, text), *rules.references(text)]
+    dropped = [(piece.start, piece.end) for piece in (*cited, *find_pieces(markdown.MARKUP, text))]
+    dropped += [link.span(part) for link in markdown.LINK.finditer(text) for part in (1, 2)]
     origins = _without(text, range(len(text)), dropped)
     plain = _spell(text, origins)
     origins = _without(plain, origins, [(piece.start, piece.end) for piece in rules.asides(plain)])
@@ -133,9 +71,8 @@ def _read(sentence: Piece, language: Language) -> Statement:
         hypothesis=hypothesis[:1].upper()[:1] + hypothesis[1:] if has_lost_opening else hypothesis,
         origins=tuple(sentence.start + origin for origin in origins),
         checkable=has_content and not asks and not language.refusals.declines(hypothesis),
-        asks=has_content and asks,
-        cited=_placed(cited, sentence),
-        references=_placed(references, sentence),
+        cited=placed(cited, sentence),
+        references=placed(references, sentence),
     )
 
 
@@ -242,11 +179,6 @@ def _with_referents(statements: list[Statement], language: Language) -> list[Sta
                 start = len(pronoun) - len(kept)
                 resolved[index] = statements[index].framed(referent.removesuffix(kept), keep=slice(start, None))
     return resolved
-
-
-def _placed(pieces: list[Piece], sentence: Piece) -> tuple[Piece, ...]:
-    trimmed = (Piece.trimmed(sentence.text, piece.start, piece.end) for piece in pieces)
-    return tuple(Piece(text, sentence.start + start, sentence.start + end) for text, start, end in trimmed)
 
 
 def _without(text: str, origins: Iterable[int], spans: list[tuple[int, int]]) -> list[int]:

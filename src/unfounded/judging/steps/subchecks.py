@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps import results
 from unfounded.judging.steps.cases import Case, build_cases
-from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.scores import least_flagged, rounded
 from unfounded.judging.steps.spans import narrow_to
-from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 from unfounded.records import CheckResult, Label, Row, Span
@@ -76,7 +77,9 @@ def conclude(
             "\n".join(subcheck.description for subcheck in (subchecks if describe_passed else failed)) or None,
         )
         if failed:
-            spans += narrow_to(case, [(piece.start, piece.end) for subcheck in failed for piece in subcheck.blamed])
+            spans += narrow_to(
+                statement, [(p.start, p.end) for each in failed for p in each.blamed], case.source.language
+            )
         listed += [
             {"claim": places[statement.start], **subcheck.fields}
             | {"score": rounded(1 - subcheck.doubt), "failed": subcheck.doubt >= least}

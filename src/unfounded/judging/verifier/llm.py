@@ -1,4 +1,4 @@
-"""A chat model judges the statements: all of them, or only those that the local detector is unsure of."""
+"""A chat model judges an answer as it was written: every row, or only those that the local detector is unsure of."""
 
 import asyncio
 from collections.abc import Sequence
@@ -7,19 +7,18 @@ from typing import Any
 
 from unfounded.errors import InputError
 from unfounded.judging.detector import Detector, DetectorOptions
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps import results
 from unfounded.judging.steps.ask import RETRY_TEMPLATE
-from unfounded.judging.steps.cases import build_cases
-from unfounded.judging.steps.citations import false_citations, with_citation_spans
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.citations import false_citations
 from unfounded.judging.steps.quotes import Quotable
-from unfounded.judging.steps.scores import DEFAULT_THRESHOLD, rounded
+from unfounded.judging.steps.scores import DEFAULT_THRESHOLD
 from unfounded.judging.steps.spans import narrow_to
-from unfounded.judging.steps.split import Statement, split_response
+from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.judging.verifier.llm_calls import TEMPLATE, LlmVerdict, LlmVerifier, Verdicts
+from unfounded.judging.verifier.local import SURE, NliDetector
 from unfounded.records import CheckResult, Claim, Failure, Row, Span
-
-_SURE = 0.9  # the local detector keeps a claim whose label it gives at least this probability
 
 
 class LlmDetector(Detector):
@@ -32,15 +31,14 @@ class LlmDetector(Detector):
             raise InputError("The llm method uses a checkpoint only with --escalate. Add that, or drop --checkpoint.")
         self._language = options.language
         self._model = options.judge
-        self._local = _local_detector(options) if options.escalate else None
+        self._local = NliDetector(replace(options, judge=None, escalate=False)) if options.escalate else None
         self.concurrency = self._model.concurrency + (self._local.concurrency if self._local else 0)
-        default_threshold = self._local.threshold if self._local else DEFAULT_THRESHOLD
-        self.threshold = default_threshold if options.threshold is None else options.threshold
+        self.threshold = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
 
     @property
     def signature(self) -> dict[str, Any]:
         return {
-            **({**self._local.signature, "escalate_below": _SURE} if self._local else {}),
+            **({**self._local.signature, "escalate_below": SURE} if self._local else {}),
             "method": "llm",
             "language": self._language.code,
             "judge": self._model.name,
@@ -48,45 +46,23 @@ class LlmDetector(Detector):
         }
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
-            return unanswered
-        local = await self._local.check(row) if self._local else None
-        if local and (local.status != "ok" or all(map(self._is_settled, local.claims))):
+        if empty := results.empty(row):
+            return empty
+        if self._local and "unsure" not in (local := await self._local.check(row)).details:
             return local.model_copy(update={"details": local.details | _escalation(0)})
-        kept = {claim.start: claim for claim in local.claims if self._is_settled(claim)} if local else {}
-
-        statements = await asyncio.to_thread(split_response, row.response, row.question, self._language)
-        sent = [place for place, said in enumerate(statements) if said.checkable and said.start not in kept]
+        statements = await asyncio.to_thread(read_answer, row.response, self._language, len(row.passages))
         verifier = LlmVerifier(self._model, self._language, row, statements)
-        verdicts = await verifier.verify(sent)
+        verdicts = await verifier.verify(range(len(statements)))
         if isinstance(verdicts, Failure):
             return CheckResult.failed(row.id, verdicts)
 
-        claims, spans = await asyncio.to_thread(_conclude_all, statements, verdicts, kept, verifier)
-        if local:
-            spans += [span for span in local.spans if any(c.start <= span.start < c.end for c in kept.values())]
+        claims, spans = await asyncio.to_thread(_conclude_all, statements, verdicts, verifier)
+        escalation = _escalation(len(statements)) if self._local else {}
         scores = [claim.score for claim in claims if claim.score is not None]
         if not scores and any(verdict.outcome == "declined" for verdict in verdicts.values()):
-            return CheckResult.unanswered(row.id, "refused")
-        details = {
-            "requests": verifier.requests,
-            "source_split": verifier.is_split,
-            **(_escalation(len(sent)) if local else {}),
-        }
-        return results.judged(row, claims, spans, rounded(1 - min(scores, default=1.0)), details)
-
-    def _is_settled(self, claim: Claim) -> bool:
-        if claim.score is None:
-            return True
-        if claim.label == "supported":
-            return claim.score >= _SURE
-        return 1 - claim.score >= max(_SURE, self.threshold)
-
-
-def _local_detector(options: DetectorOptions) -> Detector:
-    from unfounded.judging.verifier.local import NliDetector  # loads onnxruntime
-
-    return NliDetector(replace(options, judge=None, escalate=False))
+            return CheckResult.unanswered(row.id, "refused").model_copy(update={"details": escalation})
+        details = {"requests": verifier.requests, "source_split": verifier.is_split, **escalation}
+        return results.judged(row, claims, spans, 1 - min(scores, default=1.0), details)
 
 
 def _escalation(claims: int) -> dict[str, Any]:
@@ -94,32 +70,19 @@ def _escalation(claims: int) -> dict[str, Any]:
 
 
 def _conclude_all(
-    statements: Sequence[Statement], verdicts: Verdicts, kept: dict[int, Claim], verifier: LlmVerifier
+    statements: Sequence[Statement], verdicts: Verdicts, verifier: LlmVerifier
 ) -> tuple[list[Claim], list[Span]]:
-    claims, spans = [], []
-    for place, statement in enumerate(statements):
-        if place in verdicts:
-            claim, marked = _conclude(statement, verdicts[place], verifier.source)
-            spans += marked
-        else:
-            claim = kept.get(statement.start) or results.claim_of(statement)
-        claims.append(claim)
-    return claims, spans
+    concluded = [_conclude(statement, verdicts[place], verifier.source) for place, statement in enumerate(statements)]
+    return [claim for claim, _ in concluded], [span for _, spans in concluded for span in spans]
 
 
 def _conclude(statement: Statement, verdict: LlmVerdict, source: SourceIndex) -> tuple[Claim, list[Span]]:
     if verdict.outcome == "no_claim" or verdict.outcome == "declined":
         return results.claim_of(statement, reason=verdict.reason or None), []
-    # The judge reads claims without their citation marks, so these are checked by rule.
     citations = false_citations(statement, source)
-    wrong_words = [] if verdict.outcome == "supported" else _wrong_words(statement, verdict, source)
-    spans = with_citation_spans(wrong_words, citations)
+    blamed = [span for words in verdict.wrong_words for span in Quotable(statement.text).find(words)]
+    wrong_words = [] if verdict.outcome == "supported" else narrow_to(statement, blamed, source.language)
     label = "unsupported" if citations and verdict.outcome == "supported" else verdict.outcome
-    reason = " ".join(dict.fromkeys([verdict.reason, *(reason for _, reason in citations)])).strip() or None
-    return results.claim_of(statement, label, float(label == "supported"), verdict.evidence, reason), spans
-
-
-def _wrong_words(statement: Statement, verdict: LlmVerdict, source: SourceIndex) -> list[Span]:
-    claim = Quotable(statement.hypothesis)
-    blamed = [span for words in verdict.wrong_words for span in claim.find(words)]
-    return narrow_to(build_cases([statement], source, None)[0], blamed)
+    reason = " ".join(dict.fromkeys([verdict.reason, *(each.reason for each in citations)])).strip() or None
+    claim = results.claim_of(statement, label, float(label == "supported"), verdict.evidence, reason)
+    return claim, results.with_faults(wrong_words, citations)

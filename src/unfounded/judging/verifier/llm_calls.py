@@ -8,15 +8,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps import excerpts
 from unfounded.judging.steps.ask import UNDECORATED, Texts, ask_json, quoted, sampling_for
-from unfounded.judging.steps.evidence import SourceIndex
 from unfounded.judging.steps.excerpts import SOURCE_CHARACTERS, Excerpt
 from unfounded.judging.steps.quotes import Quotable, locate, why_unfit
-from unfounded.judging.steps.split import Statement
+from unfounded.judging.steps.statement import Statement
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Model
+from unfounded.models.reasoning import answer_start
 from unfounded.records import Evidence, Failure, Row
 
 TEMPLATE = "check_claims"
@@ -25,7 +26,7 @@ _CLAIMS_IN_A_CALL = 30
 _LEAST_ROOM = 1_000
 _TOKENS_FOR_A_CLAIM = 100
 _QUESTION_CHARACTERS = 4_000
-_CONTEXT_CHARACTERS = 300
+_CONTEXT_CHARACTERS = 600
 
 Outcome = Literal["supported", "contradicted", "unsupported", "no_claim", "declined"]
 _NEED_A_QUOTE = ("supported", "contradicted")
@@ -81,8 +82,6 @@ class LlmVerifier:
 
         `room` is how many characters of the source one prompt may show.
         """
-        if not excerpts.whole(self._row.passages):
-            return dict.fromkeys(places, LlmVerdict("unsupported"))
         verdicts: Verdicts = {}
         for outcome in await gather(self._verify_batch(batch, room) for batch in self._batches(places, room)):
             if isinstance(outcome, Failure):
@@ -137,7 +136,7 @@ class LlmVerifier:
             TEMPLATE,
             excerpts=[(e.passage + 1, quoted(e.lead), quoted(passages[e.passage][e.start : e.end])) for e in shown],
             question=quoted(_tail(self._row.question or "", min(_QUESTION_CHARACTERS, room // 4))),
-            lines=list(self._lines(batch)),
+            parts=list(self._parts(batch)),
             count=len(batch),
         )
         reply = await ask_json(
@@ -152,17 +151,23 @@ class LlmVerifier:
             return reply
         return {
             batch[entry.claim - 1]: LlmVerdict(
-                entry.verdict, self._evidence(entry, shown), entry.wrong_words, entry.reason
+                "unsupported" if entry.verdict in _NEED_A_QUOTE and not shown else entry.verdict,
+                self._evidence(entry, shown),
+                entry.wrong_words,
+                entry.reason,
             )
             for entry in reply.verdicts
         }
 
-    def _lines(self, batch: list[int]) -> Iterator[tuple[int | None, str]]:
-        """Each claim with its number, after the statement before it, which its pronouns may point at."""
+    def _parts(self, batch: list[int]) -> Iterator[tuple[int | None, str]]:
+        """The answer as written, in claims with their numbers and what stands between them."""
+        response, done = self._row.response, answer_start(self._row.response)
         for number, place in enumerate(batch, 1):
-            if place and place - 1 not in batch:
-                yield None, quoted(" ".join(_tail(self._statements[place - 1].text, _CONTEXT_CHARACTERS).split()))
-            yield number, quoted(self._statements[place].hypothesis)
+            statement = self._statements[place]
+            yield None, quoted(_tail(response[done : statement.start], _CONTEXT_CHARACTERS))
+            yield number, quoted(" ".join(statement.text.splitlines()))
+            done = statement.end
+        yield None, quoted(response[done : done + _CONTEXT_CHARACTERS].rstrip())
 
     def _fault(self, entries: list[_Entry], batch: list[int], shown: list[Excerpt]) -> str | None:
         count = len(batch)
@@ -173,7 +178,7 @@ class LlmVerifier:
         faults = [
             f"for claim {entry.claim}, {fault}"
             for entry in entries
-            if entry.verdict in _NEED_A_QUOTE
+            if entry.verdict in _NEED_A_QUOTE and shown
             for claim in [self._statements[batch[entry.claim - 1]].hypothesis]
             if (fault := why_unfit(entry.quotes, claim, self._sources(shown), self._language))
         ]

@@ -1,40 +1,40 @@
-"""The default method: each statement against its evidence, by the local encoder and the heads fitted on it."""
+"""The default method: the whole answer against its evidence, by the local encoder and the tagger fitted on it."""
 
 import asyncio
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from unfounded import progress
 from unfounded.encoders.runtime import thread_count
 from unfounded.judging.detector import Detector, DetectorOptions, refuse_judge
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps import results
-from unfounded.judging.steps.cases import Case, build_cases
-from unfounded.judging.steps.citations import FalseCitation, false_citations, with_citation_spans
-from unfounded.judging.steps.evidence import SourceIndex
+from unfounded.judging.steps.citations import false_citations
 from unfounded.judging.steps.scores import least_flagged, rounded
 from unfounded.judging.steps.spans import narrow
-from unfounded.judging.steps.split import Statement, split_response
-from unfounded.judging.verifier.reasoning import Step, mark_steps, read_steps, review_steps
+from unfounded.judging.steps.split import split_response
+from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
+from unfounded.judging.verifier.reasoning import false_equations, mark_conclusions
 from unfounded.judging.verifier.verify import Finding, LocalVerifier
-from unfounded.loop import gather
 from unfounded.records import CheckResult, Claim, Row, Span
 
-_DOUBT_OF_A_FALSE_CITATION = 0.9  # set, not fitted: no labelled set marks citations
-# "Why did it burn down?" takes a fire for granted. Set so that no question is flagged at the default threshold.
-_MOST_RISK_OF_QUESTIONS = 0.45
+SURE = 0.85  # a verdict that is less likely than this is one for a chat judge to review
 
 
 class NliDetector(Detector):
     def __init__(self, options: DetectorOptions) -> None:
         refuse_judge(options, "nli")
         self._language = options.language
-        self._verifier = LocalVerifier(options.language, options.checkpoint, options.threshold)
+        self._verifier = LocalVerifier(options)
         # Rows that follow each other often share their source.
         self._indexed = lru_cache(maxsize=4)(lambda passages: SourceIndex(passages, options.language))
         self.threshold = self._verifier.threshold
         self.concurrency = 2 * thread_count()
-        if not self._verifier.is_calibrated:
+        tagger = self._verifier.tagger
+        self._is_calibrated = tagger is not None and self._language.code in tagger.about["languages"]
+        if not self._is_calibrated:
             progress.note(
                 f"No weights are fitted for {self.signature['checkpoint']} in {self._language.name}, so its risks are "
                 "not calibrated. `unfounded validate` suggests a threshold from rows that you have labelled."
@@ -45,53 +45,62 @@ class NliDetector(Detector):
         return {"method": "nli", "language": self._language.code, **self._verifier.signature}
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
+        if unanswered := results.empty(row) if self._verifier.tagger else results.unanswered(row, self._language):
             return unanswered
-        statements, cases, steps = await asyncio.to_thread(self._prepare, row)
-        findings = await gather(self._verifier.examine(case, len(cases)) for case in cases)
-        findings = await review_steps(steps, findings, self._verifier)
-        citations = [false_citations(case.statement, case.source) for case in cases]
-        doubts = [
-            max(finding.scores.doubt, _DOUBT_OF_A_FALSE_CITATION if miscited else 0.0)
-            for finding, miscited in zip(findings, citations, strict=True)
-        ]
-        only_asks = all(case.statement.asks for case in cases)
-        is_across = any(case.is_across_languages for case in cases)
-        risk = self._verifier.risk(doubts, is_across_languages=is_across)
-        risk = rounded(risk * (_MOST_RISK_OF_QUESTIONS if only_asks else 1))
-        least = least_flagged(doubts, risk, self.threshold)
+        statements, source = await asyncio.to_thread(lambda: (self._statements(row), self._indexed(row.passages)))
+        findings = await self._verifier.read(
+            [each for each in statements if each.checkable], source, row.question or ""
+        )
+        return await asyncio.to_thread(self._result, row, statements, findings, source)
 
-        claims: list[Claim] = []
-        spans: list[Span] = []
-        for finding, doubt, miscited in zip(findings, doubts, citations, strict=True):
-            claim, marked = _conclude(finding, doubt, miscited, least)
-            claims.append(claim)
-            spans += marked
-        claims, spans, details = mark_steps(steps, claims, spans)
+    def _statements(self, row: Row) -> list[Statement]:
+        """A checkpoint with no tagger takes a statement at a time, so each is reworded to stand alone."""
+        if self._verifier.tagger:
+            return read_answer(row.response, self._language, len(row.passages))
+        return split_response(row.response, row.question, self._language)
+
+    def _result(
+        self, row: Row, statements: list[Statement], findings: list[Finding], source: SourceIndex
+    ) -> CheckResult:
+        claims, spans, risk = conclude(findings, source, row.question or "", self._verifier.risk, self.threshold)
+        if any(finding.declines for finding in findings) and all(claim.label == "no_claim" for claim in claims):
+            return CheckResult.unanswered(row.id, "refused")
+        spans, details = mark_conclusions(claims, spans, self._language)
         claims += [results.claim_of(statement) for statement in statements if not statement.checkable]
+        if min(1 - SURE, self.threshold) <= risk < max(SURE, self.threshold):
+            details["unsure"] = True
         if self._language.is_multilingual:
-            details |= {"language": self._language.code, "calibrated": self._verifier.is_calibrated and not is_across}
+            is_across = any(source.is_foreign_to(statement.hypothesis) for statement in statements)
+            details |= {"language": self._language.code, "calibrated": self._is_calibrated and not is_across}
         return results.judged(row, claims, spans, risk, details)
 
-    def _prepare(self, row: Row) -> tuple[list[Statement], list[Case], dict[int, Step]]:
-        statements = split_response(row.response, row.question, self._language)
-        if not any(statement.checkable for statement in statements):  # then read what its questions take for granted
-            statements = [replace(statement, checkable=statement.asks) for statement in statements]
-        cases = build_cases(statements, self._indexed(row.passages), row.question)
-        return statements, cases, read_steps(cases)
 
-
-def _conclude(finding: Finding, doubt: float, citations: list[FalseCitation], least: float) -> tuple[Claim, list[Span]]:
-    """`least` is the doubt from which a claim of this response is flagged."""
-    statement, score = finding.case.statement, rounded(1 - doubt)
-    if doubt < least and statement.asks:
-        return results.claim_of(replace(statement, checkable=False)), []
-    if doubt < least:
-        return results.claim_of(statement, "supported", score, finding.evidence), []
-    is_wrong_itself = finding.scores.doubt >= least
-    wrong_words = narrow(statement, finding.words, finding.scores.words) if is_wrong_itself else []
-    label = finding.fault if is_wrong_itself else "unsupported"
-    reason = " ".join(dict.fromkeys(citation.reason for citation in citations)) or None
-    return results.claim_of(statement, label, score, finding.evidence, reason), with_citation_spans(
-        wrong_words, citations
-    )
+def conclude(
+    findings: Sequence[Finding],
+    source: SourceIndex,
+    question: str,
+    combine: Callable[[Sequence[float]], float],
+    threshold: float,
+) -> tuple[list[Claim], list[Span], float]:
+    """The claims, the spans and the risk. A false citation or equation is computed, and leaves no doubt."""
+    computed = [
+        [*false_citations(each.statement, source), *false_equations(each.statement, source, question)]
+        for each in findings
+    ]
+    doubts = [1.0 if faults else finding.doubt for finding, faults in zip(findings, computed, strict=True)]
+    risk = rounded(combine(doubts))
+    least = least_flagged(doubts, risk, threshold)
+    claims, spans = [], []
+    for finding, doubt, faults in zip(findings, doubts, computed, strict=True):
+        statement, score = finding.statement, rounded(1 - doubt)
+        if doubt < least:
+            verdict = ("supported", score, finding.evidence) if finding.claims else ()
+            claims.append(results.claim_of(statement, *verdict))
+            continue
+        is_wrong_itself = finding.doubt >= min(least, threshold)
+        label = finding.fault if is_wrong_itself else "unsupported"
+        label = "contradicted" if any(fault.span.kind == "reasoning" for fault in faults) else label
+        reason = " ".join(dict.fromkeys(fault.reason for fault in faults)) or None
+        claims.append(results.claim_of(statement, label, score, finding.evidence, reason))
+        spans += results.with_faults(narrow(statement, finding.words, source.language) * is_wrong_itself, faults)
+    return claims, spans, risk

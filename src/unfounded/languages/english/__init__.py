@@ -27,9 +27,9 @@ class English(Language):
     nli_checkpoint = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     embedder_checkpoint = "sentence-transformers/all-MiniLM-L6-v2"
     large_corpus: ClassVar[str | None] = "goodwiki"
-    quiz_checkpoint = "deepset/bert-base-cased-squad2"
-    parser_checkpoint = "en_core_web_sm"
-    perplexity_checkpoint = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    quiz_checkpoint: ClassVar[str | None] = "deepset/bert-base-cased-squad2"
+    parser_checkpoint: ClassVar[str | None] = "en_core_web_sm"
+    perplexity_checkpoint: ClassVar[str | None] = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
     @cached_property
     def text(self) -> TextRules:

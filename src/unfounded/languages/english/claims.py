@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unfounded.languages.english.facts import lexicon
 from unfounded.languages.english.refusals.phrases import INVITATION
 from unfounded.languages.patterns import any_of, word_set
-from unfounded.languages.rules.claims import ClaimRules, Frame
+from unfounded.languages.rules.claims import ClaimRules, Degree, Frame
 from unfounded.languages.rules.text import Piece, find_pieces
 
 _GIVEN = r"(?:given|provided|above|available|supplied|retrieved|attached|following|structured|news|json|search)"
@@ -178,9 +178,22 @@ _SUBJECT_QUESTION = re.compile(r"(?:who|what)(?= \w+(?:ed|s)\b)|who\b|which \w+|
 _STARTS_WITH_PREPOSITION = re.compile(r"(?:in|on|at|near|since|during|after|before|around|about|from)\b", re.IGNORECASE)
 _LEANS = re.compile(r"\W{0,3}(?:he|she|it|they|his|her|its|their|this|these|that|those|both|such)\b", re.IGNORECASE)
 _NEGATIONS = word_set("no not never none nor neither without cannot lack lacks lacking unavailable")
+_DEGREES = {
+    word: Degree(is_more, is_extreme)
+    for is_more, is_extreme, words in (
+        (
+            True,
+            False,
+            "more higher larger bigger greater longer later heavier taller busier pricier dearer above after",
+        ),
+        (False, False, "less fewer lower smaller shorter earlier lighter cheaper quicker faster below before"),
+        (True, True, "most highest largest biggest greatest longest latest last heaviest tallest busiest priciest top"),
+        (False, True, "least fewest lowest smallest shortest earliest first lightest cheapest quickest fastest"),
+    )
+    for word in words.split()
+}
+_LOW = word_set("affordable economical compact")
 _ENDS_NEGATION = word_set("but however although though while yet it they only")
-_CLOCK = r"(?<![\d:])([01]?\d|2[0-3]):([0-5]?\d)(?![\d:])"
-_CLOCK_RANGE = re.compile(rf"{_CLOCK} ?[-–] ?{_CLOCK}")  # "9:0-17:30"
 
 
 class EnglishClaimRules(ClaimRules):
@@ -250,13 +263,21 @@ class EnglishClaimRules(ClaimRules):
             governed.append(within)
         return governed
 
+    def degrees(self, words: Sequence[str]) -> list[Degree | None]:
+        plain = [word.lower() for word in words]
+        found = [_DEGREES.get(word) for word in plain]
+        # "At least" sets a bound, and "most affordable" is the least.
+        for place, (before, after) in enumerate(zip(["", *plain], [*plain[1:], ""], strict=False)):
+            if degree := found[place]:
+                found[place] = None if before == "at" else degree._replace(is_more=degree.is_more != (after in _LOW))
+        return found
+
     def field(self, key: str, value: str | bool | None) -> str:
-        if isinstance(value, str):
-            value = _CLOCK_RANGE.sub(_opening_hours, value)
-        else:
-            value = {True: "yes", False: "no", None: "unknown"}[value]
-        said = f"{key[:1].upper()}{key[1:]}: {value}" if key else value
-        return said if said.endswith((".", "!", "?")) else f"{said}."
+        said = value if isinstance(value, str) else {True: "yes", False: "no", None: "unknown"}[value]
+        return f"{key[:1].upper()}{key[1:]}: {said}" if key else said
+
+    def extreme(self, is_highest: bool) -> str:
+        return "highest" if is_highest else "lowest"
 
 
 def _polar_reply(question: str, answer: str) -> bool | None:
@@ -290,15 +311,6 @@ def _frame_open(question: re.Match[str], answer: str) -> Frame:
     preposition = "" if _STARTS_WITH_PREPOSITION.match(answer) else preposition.lower()
     counted = f" {noun}" if word == "how many" and noun and noun not in answer else ""
     return Frame(f"{stated} {preposition}".rstrip() + " ", f"{counted}.")
-
-
-def _opening_hours(times: re.Match[str]) -> str:
-    return f"{_clock(times[1], times[2])} to {_clock(times[3], times[4])}"
-
-
-def _clock(hour: str, minute: str) -> str:
-    """As answers usually give it: the encoder cannot convert from the 24-hour clock."""
-    return f"{(int(hour) - 1) % 12 + 1}:{int(minute):02} {'AM' if int(hour) < 12 else 'PM'}"
 
 
 def _has_common_verb(reply: str, question: str) -> bool:

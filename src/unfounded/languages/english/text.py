@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import sentencex
@@ -15,6 +16,7 @@ from unfounded.languages.rules.text import Piece, TextRules, find_pieces
 _LINE = re.compile(r"(?:[^\n\r]|(?<=[\w,])[ \t]?\r?\n(?=[a-z]{2}|a\s+\w))+")
 # sentencex ends a sentence after these, even before a word in lower case.
 _ABBREVIATED = re.compile(r"\b(?:lbs?|oz|ft|sq|mi|min|hrs?|tb?sp|approx|etc|vs|[ap]\.m|Inc|Ltd|Co|Corp|Jr|Sr)\.$")
+_STRETCH = 8_000  # characters
 _GOES_ON = re.compile(r"\s{0,3}[a-z]")
 # A number with its separators and any letters after it, or a word with its accents and apostrophes.
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*[^\W_]*|[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*")
@@ -36,8 +38,8 @@ class EnglishTextRules(TextRules):
         found: list[Piece] = []
         for line in _LINE.finditer(text):
             unwrapped = re.sub("[\r\n\ud800-\udfff]", " ", line[0])
-            for boundary in sentencex.get_sentence_boundaries("en", unwrapped):
-                start, end = line.start() + boundary["start_index"], line.start() + boundary["end_index"]
+            for first, last in _boundaries(unwrapped):
+                start, end = line.start() + first, line.start() + last
                 if start > line.start() and _GOES_ON.match(text, start) and _ABBREVIATED.search(found[-1].text[-8:]):
                     start = found.pop().start
                 found.append(Piece.trimmed(text, start, end))
@@ -52,6 +54,17 @@ class EnglishTextRules(TextRules):
     def is_function_word(self, word: str) -> bool:
         # In capitals it is a name: US, IT, WHO.
         return word.lower().replace("’", "'") in _FUNCTION_WORDS and not (len(word) > 1 and word.isupper())
+
+
+def _boundaries(line: str) -> Iterator[tuple[int, int]]:
+    """A stretch at a time, since sentencex takes quadratic time over quotes that never close."""
+    done = 0
+    while done < len(line):
+        stretch = line[done : done + _STRETCH]
+        ends = [(each["start_index"], each["end_index"]) for each in sentencex.get_sentence_boundaries("en", stretch)]
+        is_cut = done + _STRETCH < len(line) and len(ends) > 1 and ends[-1][0] > 0
+        yield from ((done + start, done + end) for start, end in (ends[:-1] if is_cut else ends))
+        done += ends[-1][0] if is_cut else _STRETCH
 
 
 @lru_cache(maxsize=100_000)

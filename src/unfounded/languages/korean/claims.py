@@ -9,7 +9,7 @@ from unfounded.languages.korean.facts import PRONOUN
 from unfounded.languages.korean.morphemes import PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
 from unfounded.languages.patterns import any_of
-from unfounded.languages.rules.claims import Frame
+from unfounded.languages.rules.claims import Degree, Frame
 from unfounded.languages.rules.text import Piece, find_pieces
 
 # "세종(世宗)"
@@ -80,6 +80,8 @@ _ASKING = re.compile(rf"(?<![가-힣])(?:{_ASKS}[가-힣]*|{_ASKS_WHICH}) ")
 _LONGEST_FRAGMENT = 6
 _NEGATE_BEFORE = ("않다", "못하다", "없다", "아니다", "아니하다", "없이")
 _NEGATE_NEXT = ("안", "못")
+_MORE = ("많다", "높다", "비싸다", "크다", "길다", "늦다", "무겁다", "최고", "최다")
+_LESS = ("적다", "낮다", "싸다", "저렴", "작다", "짧다", "빠르다", "가볍다", "최저")
 _TEXT = KoreanTextRules()
 
 
@@ -149,10 +151,23 @@ class KoreanClaimRules(EnglishClaimRules):
                 governed[first : place + 2] = [True] * (place + 2 - first)
         return governed
 
+    def degrees(self, words: Sequence[str]) -> list[Degree | None]:
+        if not any(map(has_hangul, words)):
+            return super().degrees(words)
+        terms = [_TEXT.term(word) for word in words]
+        is_extreme = not {"가장", "제일"}.isdisjoint(terms)
+        return [
+            Degree(term in _MORE, is_extreme or term.startswith("최")) if term in _MORE + _LESS else None
+            for term in terms
+        ]
+
     def field(self, key: str, value: str | bool | None) -> str:
         if isinstance(value, str) or not has_hangul(key):
             return super().field(key, value)
         return super().field(key, {True: "있음", False: "없음", None: "알 수 없음"}[value])
+
+    def extreme(self, is_highest: bool) -> str:
+        return "가장 높음" if is_highest else "가장 낮음"
 
 
 def _polar_reply(question: str, answer: str) -> bool | None:

@@ -15,6 +15,13 @@ class Frame(NamedTuple):
     keeps_answer: bool = True
 
 
+class Degree(NamedTuple):
+    """What a word such as "cheaper" or "most" says of an amount."""
+
+    is_more: bool
+    is_extreme: bool
+
+
 class ClaimRules(ABC):
     @abstractmethod
     def asides(self, sentence: str) -> list[Piece]:
@@ -65,5 +72,13 @@ class ClaimRules(ABC):
         """For each word of a sentence, whether a negation governs it. A negation governs itself."""
 
     @abstractmethod
+    def degrees(self, words: Sequence[str]) -> list[Degree | None]:
+        """For each word of a sentence, how it compares amounts, if it does."""
+
+    @abstractmethod
     def field(self, key: str, value: str | bool | None) -> str:
-        """A record's field as a sentence."""
+        """A value beside the name of its field or column."""
+
+    @abstractmethod
+    def extreme(self, is_highest: bool) -> str:
+        """The note on the highest or the lowest amount of a column."""

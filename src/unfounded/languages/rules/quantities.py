@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -56,6 +57,22 @@ class QuantityRules(ABC):
     def find(self, text: str) -> list[Quantity]:
         """Every quantity, in order and without overlap."""
 
+    @abstractmethod
+    def measured(self, quantity: Quantity, text: str) -> Quantity:
+        """Together with the unit of measurement that follows it in `text`, if one does."""
+
+    @abstractmethod
+    def weekdays(self, text: str) -> set[int]:
+        """Every day of the week, from 0, that a text names or covers, as "Mon-Fri" does."""
+
+    @abstractmethod
+    def spell_time(self, minutes: int) -> str:
+        """A time of day on the 12-hour clock."""
+
+    @abstractmethod
+    def spell_day(self, day: date) -> str:
+        """With its weekday, and its month by name."""
+
     @staticmethod
     def agree(stated: Quantity, known: Quantity) -> bool:
         """Whether `known` backs `stated`, which may be spelled otherwise, rounder or vaguer, but no more exact."""
@@ -86,6 +103,11 @@ class QuantityRules(ABC):
             for day in stated.days
             if day.year is not None and day.month is not None
         )
+
+
+def days_between(first: int, last: int) -> set[int]:
+    """The days of the week from one to another, both included."""
+    return {(first + step) % 7 for step in range((last - first) % 7 + 1)}
 
 
 def _amounts_agree(stated: Quantity, known: Quantity) -> bool:

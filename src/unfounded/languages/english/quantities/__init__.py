@@ -1,9 +1,12 @@
 """English quantities: a numeral with its sign, currency, percent sign and hedge, or a date."""
 
 import re
+from datetime import date
 from decimal import Decimal
 
+from unfounded.languages.english.lexicon import MONTHS, WEEKDAYS
 from unfounded.languages.english.quantities import dates, numerals
+from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.rules.quantities import Form, Quantity, QuantityRules, Slack
 
 _FIRST_WORDS = numerals.FIRST_WORDS | dates.FIRST_WORDS
@@ -66,6 +69,20 @@ class EnglishQuantityRules(QuantityRules):
                 found += here
                 done = here[-1].end
         return found
+
+    def measured(self, quantity: Quantity, text: str) -> Quantity:
+        return UNITS.attached(quantity, text)
+
+    def weekdays(self, text: str) -> set[int]:
+        return dates.weekdays(text)
+
+    def spell_time(self, minutes: int) -> str:
+        hour, minute = divmod(minutes, 60)
+        name = {0: " (midnight)", 720: " (noon)"}.get(minutes, "")
+        return f"{(hour - 1) % 12 + 1}{f':{minute:02}' * bool(minute)} {'AM' if hour < 12 else 'PM'}{name}"
+
+    def spell_day(self, day: date) -> str:
+        return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"
 
 
 def _read(text: str, start: int, done: int) -> list[Quantity]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from unfounded.languages.english.lexicon import MONTHS, WEEKDAYS
 from unfounded.languages.english.quantities.numerals import CARDINALS, ORDINALS, TENS, read_numeral
-from unfounded.languages.rules.quantities import Day, Quantity
+from unfounded.languages.rules.quantities import Day, Quantity, days_between
 
 _MONTH_NAMES = [name.lower() for name in MONTHS]
 _MONTHS = {form: number for number, name in enumerate(_MONTH_NAMES, 1) for form in (name, name[:3])} | {"sept": 9}
@@ -59,7 +59,22 @@ _SPOKEN_YEAR = _compile(r"(?P<century>(?:fif|six|seven|eigh|nine)teen|twenty)[ -
 # Before "May", these make it a month.
 _MONTH_CUE = _compile(r"(?:^|\b(?:in|of|since|until|by|from|to|last|next|early|late|mid|and|during|between)[ -])$")
 _MONTHS_THAT_ARE_WORDS = ("march", "may", "august")
+_WEEKDAY_STEMS = [name[:3].lower() for name in WEEKDAYS]
+_WEEKDAY = rf"(?:{'|'.join(_WEEKDAYS)}|(?-i:{'|'.join(name[:3] for name in WEEKDAYS)}|Tues|Thurs?))\b"
+_WEEKDAY_RUN = _compile(rf"\b(?:(?P<first>{_WEEKDAY})(?:\.?{_TO}(?P<last>{_WEEKDAY}))?|week(?P<part>day|end))")
 _WORD = re.compile(r"[A-Za-z]{4,10}\b")
+
+
+def weekdays(text: str) -> set[int]:
+    days: set[int] = set()
+    for match in _WEEKDAY_RUN.finditer(text):
+        if match["first"]:
+            days |= days_between(
+                *(_WEEKDAY_STEMS.index((match[end] or match["first"])[:3].lower()) for end in ("first", "last"))
+            )
+        else:
+            days |= days_between(0, 4) if match["part"].lower() == "day" else days_between(5, 6)
+    return days
 
 
 def read_dates(text: str, start: int) -> list[Quantity]:

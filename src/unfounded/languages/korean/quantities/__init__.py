@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from itertools import chain, groupby
 
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.morphemes import analyse
-from unfounded.languages.korean.quantities.dates import find_dates
+from unfounded.languages.korean.quantities.dates import WEEKDAYS, find_dates, find_weekdays
 from unfounded.languages.korean.quantities.numerals import Numeral, is_numeral, read_digits, read_words
 from unfounded.languages.korean.text import has_hangul
 from unfounded.languages.rules.quantities import Form, Quantity, Slack
@@ -78,6 +79,19 @@ class KoreanQuantityRules(EnglishQuantityRules):
                 taken.update(places)
                 found.append(quantity._replace(start=offsets[quantity.start], end=offsets[quantity.end]))
         return sorted(found, key=lambda quantity: quantity.start)
+
+    def measured(self, quantity: Quantity, text: str) -> Quantity:
+        return UNITS.attached(quantity, text) if has_hangul(text) else super().measured(quantity, text)
+
+    def weekdays(self, text: str) -> set[int]:
+        return find_weekdays(text) | super().weekdays(text)
+
+    def spell_time(self, minutes: int) -> str:
+        hour, minute = divmod(minutes, 60)
+        return f"{'오전' if hour < 12 else '오후'} {(hour - 1) % 12 + 1}시{f' {minute}분' * bool(minute)}"
+
+    def spell_day(self, day: date) -> str:
+        return f"{day.year}년 {day.month}월 {day.day}일 {WEEKDAYS[day.weekday()]}요일"
 
 
 def _codes_and_fractions(text: str) -> Iterator[Quantity]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from unfounded.languages.rules.quantities import Day, Quantity
+from unfounded.languages.rules.quantities import Day, Quantity, days_between
 
 # Not the end of a longer number.
 _NOT_INSIDE = r"(?<![\dA-Za-z])(?<!\d[.,])(?<![백천만억])(?<![백천만억] )"
@@ -13,7 +13,7 @@ _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])"
 # Not a length of time: for, within, after so many days.
 _LASTING = r"(?! ?(?:간|동안|째|만에|이내|이상|이하|[전후뒤](?![가-힣])|[전후뒤][에의]))"
-_WEEKDAYS = "월화수목금토일"
+WEEKDAYS = "월화수목금토일"
 _DAYS = [
     re.compile(_NOT_INSIDE + pattern)
     for pattern in (
@@ -37,7 +37,10 @@ _TIME = re.compile(
     rf"{_NOT_INSIDE}(?:(?P<part>{'|'.join(_HOURS_AFTER_NOON)}) ?)?(?P<hour>2[0-4]|[01]?\d)"
     r"(?::(?P<digits>[0-5]\d)(?!\d)| ?시(?![간즌리대])(?: ?(?P<minute>[0-5]?\d) ?분| ?(?P<half>반))?)"
 )
-_WEEKDAY = re.compile(f"[{_WEEKDAYS}]요일")
+_WEEKDAY = re.compile(f"[{WEEKDAYS}]요일")
+_WEEKDAY_RUN = re.compile(
+    rf"평일|주중|주말|(?<![가-힣\d])[{WEEKDAYS}](?:(?:요일)? ?(?:[~∼–-]|부터) ?[{WEEKDAYS}]|요일|(?![가-힣]))"
+)
 
 
 def find_dates(text: str) -> Iterator[Quantity]:
@@ -47,7 +50,15 @@ def find_dates(text: str) -> Iterator[Quantity]:
         yield from map(_day, pattern.finditer(text))
     yield from map(_time, _TIME.finditer(text))
     for match in _WEEKDAY.finditer(text):
-        yield Quantity(*match.span(), "weekday", numbers=(_WEEKDAYS.index(match[0][0]),))
+        yield Quantity(*match.span(), "weekday", numbers=(WEEKDAYS.index(match[0][0]),))
+
+
+def find_weekdays(text: str) -> set[int]:
+    days: set[int] = set()
+    for match in _WEEKDAY_RUN.finditer(text):
+        run = {"평일": "월금", "주중": "월금", "주말": "토일"}.get(match[0]) or match[0].replace("요일", "")
+        days |= days_between(WEEKDAYS.index(run[0]), WEEKDAYS.index(run[-1]))
+    return days
 
 
 def _day(match: re.Match[str]) -> Quantity:
