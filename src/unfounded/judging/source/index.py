@@ -45,13 +45,12 @@ class Selection:
     """The units chosen for one claim, by their place in the index.
 
     Attributes:
-        premise: All of `units` as one text, in the source's order.
-        ranked: The same units, best first.
+        premise: All of them as one text, in the source's order.
+        ranked: All of them, best first.
         quoted: Those that match the claim best, best first.
     """
 
     premise: str
-    units: list[int]
     ranked: list[int]
     quoted: list[int]
 
@@ -109,7 +108,7 @@ class SourceIndex:
             chosen = list(dict.fromkeys([*chosen, *range(len(self.units))]))
         elif not chosen or self._is_reworded(claim, chosen):
             chosen = self._with_neighbours(chosen or [0], characters)
-        return Selection(self.premise(chosen), sorted(chosen), chosen, quoted)
+        return Selection(self.premise(chosen), chosen, quoted)
 
     def is_foreign_to(self, claim: str) -> bool:
         """Whether a passage is in another language than the claim, so that their words need not meet."""

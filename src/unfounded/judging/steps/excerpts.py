@@ -36,7 +36,7 @@ def bearing_on(claims: Sequence[str], source: SourceIndex, room: int) -> list[Ex
     """The best evidence for each claim, in the source's order. It brings together facts that lie far apart."""
     share = min(max(room // (2 * len(claims)), _LEAST_FOR_A_CLAIM), _MOST_FOR_A_CLAIM)
     excerpts: list[Excerpt] = []
-    for number in sorted({number for claim in claims for number in source.select(claim, share).units}):
+    for number in sorted({number for claim in claims for number in source.select(claim, share).ranked}):
         unit, last = source.units[number], excerpts[-1] if excerpts else None
         if last and last.passage == unit.passage and unit.start - last.end <= _SMALL_GAP:
             excerpts[-1] = last._replace(end=max(last.end, unit.end))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -81,8 +81,8 @@ def figures_in(text: str, language: Language, unit: int | None = None) -> list[F
     words = [word for word in language.text.words(text) if not language.text.is_function_word(word.text)]
     breaks = sorted([*(each.start() for each in _BREAK.finditer(text)), *(each.start for each in quantities)])
     starts = [word.start for word in words]
-    days: Terms = dict.fromkeys(weekday_terms(text, language), _WEIGHT_PAST_A_BREAK)
-    terms = [(language.text.term(word.text), *weekday_terms(word.text, language)) for word in words]
+    days: Terms = dict.fromkeys(language.quantities.weekdays(text), _WEIGHT_PAST_A_BREAK)
+    terms = [(language.text.term(word.text), *language.quantities.weekdays(word.text)) for word in words]
     figures = []
     for quantity in quantities:
         own, place = bisect_left(breaks, quantity.start), bisect_left(starts, quantity.start)
@@ -113,12 +113,8 @@ def figures_of(unit: Unit, number: int, language: Language) -> list[Figure]:
 
 
 def terms_of(text: str, language: Language, weight: float = 1.0) -> Terms:
-    return dict.fromkeys([*language.text.terms(text), *weekday_terms(text, language)], weight)
-
-
-def weekday_terms(text: str, language: Language) -> Iterable[int]:
-    """So that Wednesday meets "Mon-Fri"."""
-    return language.quantities.weekdays(text)
+    """With its weekdays by number, so that Wednesday meets "Mon-Fri"."""
+    return dict.fromkeys([*language.text.terms(text), *language.quantities.weekdays(text)], weight)
 
 
 def _quantities(text: str, language: Language) -> list[Quantity]:
