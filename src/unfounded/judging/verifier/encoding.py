@@ -30,11 +30,12 @@ def encode(window: Window, model: DebertaNli) -> Encoding:
         states=np.stack([states[layer][own] for layer in kept], axis=1),
         summary=np.stack([states[layer][0] for layer in kept]),
         verdict=np.log(np.maximum(inference, 1e-6)).astype(np.float32),
-        likeness=np.stack([_likeness(states[layer], own, evidence) for layer in compared], axis=1),
+        likeness=np.stack([likeness(states[layer], own, evidence) for layer in compared], axis=1),
     )
 
 
-def _likeness(states: Floats, own: slice, evidence: slice) -> Floats:
+def likeness(states: Floats, own: slice, evidence: slice) -> Floats:
+    """For each of the `own` tokens, the cosine with the nearest token of the evidence."""
     centred = states - states.mean(0)
     directions = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)
     return np.asarray((directions[own] @ directions[evidence].T).max(1, initial=0), np.float32)

@@ -49,14 +49,12 @@ class Tagger:
             means = np.add.reduceat(hidden, starts, axis=1) / lengths[:, None].astype(np.float32)
             return np.concatenate([means, np.maximum.reduceat(hidden, starts, axis=1)], axis=2)
 
-        hidden = self._linear("states", states) + self._linear("window", _gelu(self._linear("summary", summary)))
-        hidden = _gelu(hidden + self._linear("rules", _gelu(self._linear("marks", plain))))
+        hidden = self._linear("states", states) + self._linear("window", gelu(self._linear("summary", summary)))
+        hidden = gelu(hidden + self._linear("rules", gelu(self._linear("marks", plain))))
         padded = np.pad(hidden, [(0, 0), (REACH, REACH), (0, 0)])
         around = np.concatenate([padded[:, shift : shift + len(marks)] for shift in range(2 * REACH + 1)], axis=2)
-        hidden = hidden + _gelu(self._linear("neighbours", around))
-        hidden = hidden + _gelu(
-            self._linear("own", hidden) + self._linear("context", pooled(hidden)).repeat(lengths, 1)
-        )
+        hidden = hidden + gelu(self._linear("neighbours", around))
+        hidden = hidden + gelu(self._linear("own", hidden) + self._linear("context", pooled(hidden)).repeat(lengths, 1))
         tokens = (self._linear("token", hidden) + self._linear("direct", plain))[..., :1]
         whole = self._linear("sentence", pooled(hidden))
         whole[..., :1] += np.logaddexp.reduceat(tokens, starts, axis=1) - np.log(lengths)[:, None] / 2
@@ -99,15 +97,18 @@ def probability(log_odds: Floats) -> Floats:
 def load_tagger(fingerprint: str) -> Tagger | None:
     """The tagger fitted for the checkpoint with this fingerprint, if there is one. It fits no other."""
     path = FOLDER / f"{fingerprint}.npz"
-    if not path.is_file():
-        return None
+    return Tagger(*read_weights(path)) if path.is_file() else None
+
+
+def read_weights(path: Path) -> tuple[dict[str, Floats], dict[str, Any]]:
+    """The arrays of a fitted head, and what was stored about it, with a `hash` of the whole."""
     with np.load(path) as stored:
         about = json.loads(str(stored["about"]))
         arrays = {name: stored[name].astype(np.float32) for name in stored.files if name != "about"}
     for name in [name for name in arrays if name.endswith(".scale")]:  # of a matrix that is kept in 8 bits
         arrays[name.replace(".scale", ".weight")] *= arrays.pop(name)
-    return Tagger(arrays, about | {"hash": hashlib.sha256(path.read_bytes()).hexdigest()[:12]})
+    return arrays, about | {"hash": hashlib.sha256(path.read_bytes()).hexdigest()[:12]}
 
 
-def _gelu(values: Floats) -> Floats:
+def gelu(values: Floats) -> Floats:
     return np.asarray(0.5 * values * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values))), np.float32)
