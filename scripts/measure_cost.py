@@ -39,28 +39,30 @@ def main() -> None:
     given = vars(parser.parse_args())
     assistant = Assistant(open_corpus(given["corpus"], load_language()))
     tokenizer = load_tokenizer(hub.fetch("HuggingFaceTB/SmolLM2-135M-Instruct"))
-    calls, tokens = Counter[str](), Counter[str]()
+    calls, tokens, output = Counter[str](), Counter[str](), Counter[str]()
 
     def counted(call: Any) -> Answer:
         written = tokenizer.encode(assistant(call)).ids
         calls[call.model] += 1
         tokens[call.model] += sum(len(tokenizer.encode(turn["content"])) for turn in call.messages)
         tokens[call.model] += min(len(written), call.limit)
+        output[call.model] += min(len(written), call.limit)
         return Answer(tokenizer.decode(written[: call.limit]), "length" if len(written) > call.limit else "stop")
 
-    print(f"{'An item of':20}{'Role':9}{'Calls':>7}{'Tokens':>8}{'Estimate':>10}")
+    print(f"{'An item of':20}{'Role':9}{'Calls':>7}{'Tokens':>8}{'Estimate':>10}{'Output':>8}")
     with ChatServer(counted) as server, tempfile.TemporaryDirectory() as folder:
         writer, subject, judge = map(server.model, ROLES)
-        for only in [*BENCHMARKS.names(), None]:
+        for only in [*(name for name in BENCHMARKS.names() if BENCHMARKS.load(name).has_generated_items), None]:
             calls.clear()
             tokens.clear()
+            output.clear()
             options = {**given, "only": only, "writer": writer, "judge": judge}
             bench(subject, out=Path(folder, only or "all"), **options)
-            rows = list(estimate(Plan(BenchOptions(**options)), subjects=1))
+            rows = list(estimate(Plan(BenchOptions(**options)), [subject]))
             for role in ROLES:
                 expected, n = sum(row.tokens for row in rows if row.role == role), rows[0].items if only else 1
                 figures = f"{calls[role] / n:7.1f}{tokens[role] / n:8.0f}{expected / n:10.0f}"
-                print(f"{only or 'all, in total':20}{role:9}{figures}")
+                print(f"{only or 'all, in total':20}{role:9}{figures}{output[role] / (tokens[role] or 1):8.0%}")
     expected = sum(row.tokens for row in rows)
     print(f"All together: {tokens.total():,} tokens, and an estimate of {expected:,} ({expected / tokens.total():.0%})")
 

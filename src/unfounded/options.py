@@ -151,8 +151,6 @@ class CheckOptions(RagOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ItemOptions(CallOptions):
-    """Those of `generate`."""
-
     heading = "Items"
 
     only: Annotated[
@@ -206,14 +204,15 @@ class ItemOptions(CallOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BenchOptions(ItemOptions, JudgeOptions, ClusterOptions):
+class AskingOptions(ItemOptions):
+    """Those of `generate`, which needs them for a batch file."""
+
     heading = "Asking the subject"
 
     items: Annotated[str | Path | None, Flag("FILE", "Ask the items that generate wrote, in place of fresh ones.")] = (
         None
     )
     encoding: Annotated[str | None, Flag("NAME", "The encoding of --items, such as cp1252. [default: detected]")] = None
-    fresh: Annotated[bool, Flag("", "In a finished --out, ask the subject again, on the same items.")] = False
     max_tokens: Annotated[
         int | None, Flag("N", "The limit on an answer. Thinking has room of its own. [default: the benchmark's]")
     ] = None
@@ -225,6 +224,30 @@ class BenchOptions(ItemOptions, JudgeOptions, ClusterOptions):
         Params, Flag("NAME=JSON", "A further field of each request to the subject. Repeatable.", many=list)
     ] = None
     temperature: Annotated[float | None, Flag("T", "The subject's temperature. [default: the benchmark's]")] = None
+    price: Annotated[
+        str | Sequence[str] | None,
+        Flag(
+            "[MODEL=]IN,OUT",
+            "Dollars for a million tokens, of every hosted model or of one, to show costs. Repeatable.",
+            many=list,
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchOptions(AskingOptions, JudgeOptions, ClusterOptions):
+    heading = "Asking the subject"
+
+    fresh: Annotated[bool, Flag("", "In a finished --out, ask the subject again, on the same items.")] = False
+    responses: Annotated[
+        str | Path | Sequence[str | Path] | None,
+        Flag(
+            "FILE",
+            "Judge these replies, and ask nobody: rows of id or prompt, and response, or the results of an OpenAI or "
+            "Anthropic batch. Repeat it for more files of the same model.",
+            many=list,
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)

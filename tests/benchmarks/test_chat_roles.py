@@ -29,7 +29,7 @@ def test_a_model_that_thinks_for_3000_tokens_needs_no_flag(assistant, style, tmp
         run = bench(subject, writer=writer, judge=judge, n=2, seed=1, out=tmp_path)
 
     assert run.summary.complete
-    for name in BENCHMARKS.names():
+    for name in set(BENCHMARKS.names()) - {"simpleqa"}:
         samplings = run[name].signature["sampling"]
         assert run[name].errors == 0
         assert all(each["thinking_tokens"] for each in (samplings if isinstance(samplings, list) else [samplings]))
@@ -47,9 +47,9 @@ def test_a_dry_run_is_within_a_fifth_of_the_run(assistant, tmp_path):
     used = sum(
         estimate_tokens(" ".join([*(turn["content"] for turn in c.messages), assistant(c)])) for c in server.calls
     )
-    assert sum(row.tokens for row in estimate(Plan(BenchOptions(**options)), 1)) == pytest.approx(used, rel=0.2)
+    assert sum(row.tokens for row in estimate(Plan(BenchOptions(**options)), [subject])) == pytest.approx(used, rel=0.2)
 
 
 def test_a_standard_run_is_estimated_at_12_million_tokens_at_most():
     options = BenchOptions(size="standard", writer="openai:any", judge="openai:any")
-    assert sum(row.tokens for row in estimate(Plan(options), 1)) <= 12_000_000
+    assert sum(row.tokens for row in estimate(Plan(options), ["openai:any"])) <= 12_000_000

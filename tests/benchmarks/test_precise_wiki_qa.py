@@ -34,6 +34,7 @@ def test_the_denominators_are_the_papers():
         "false_refusal_rate": (0.2, 10),
         "hallucination_rate": (0.625, 8),
         "correct_rate": (0.3, 10),
+        "correct_less_wrong": (-0.2, 10),
     }
 
 
@@ -66,7 +67,8 @@ def test_planted_rates_come_back_through_the_local_judge(tmp_path):
 
     summary = run["precise-wiki-qa"]
     assert {name: estimate.value for name, estimate in summary.metrics.items()} == pytest.approx(
-        {"false_refusal_rate": 2 / 8, "hallucination_rate": 2 / 6, "correct_rate": 4 / 8}, abs=0.03
+        {"false_refusal_rate": 2 / 8, "hallucination_rate": 2 / 6, "correct_rate": 4 / 8, "correct_less_wrong": 2 / 8},
+        abs=0.03,
     )
     assert [group["correct_rate"].value for group in summary.breakdowns["difficulty"].values()] == [0] * 4 + [1] * 4
     assert all(call.messages == [{"role": "user", "content": call.prompt}] for call in server.calls)

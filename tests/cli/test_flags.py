@@ -22,8 +22,9 @@ GATE = "--fail-if --baseline --max-new --min-judged --min-rows --junit"
 RAG = f"--force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
     "bench": f"--fresh --force --out --items --encoding {JUDGE} --max-tokens --temperature --dry-run --list --config "
-    f"--effort --system --param {ITEMS} {CALLS} {CLUSTER} {GATE}",
-    "generate": f"--force --out --dry-run --config {ITEMS} {CALLS}",
+    f"--responses --price --effort --system --param {ITEMS} {CALLS} {CLUSTER} {GATE}",
+    "generate": f"--force --out --dry-run --config {ITEMS} {CALLS} --batch --price --items --encoding --max-tokens "
+    "--temperature --effort --system --param",
     "check": f"--response --source --question --corpus {RAG}",
     "rag": RAG,
     "grade": f"--force --out {JUDGE} --lang --config {READING} {CALLS} {CLUSTER}",

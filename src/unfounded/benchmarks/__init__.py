@@ -21,6 +21,7 @@ BENCHMARKS: Registry[type[Benchmark[Any]]] = Registry(
         "faitheval": "unfounded.benchmarks.faitheval.benchmark:Faitheval",
         "prism": "unfounded.benchmarks.prism.benchmark:Prism",
         "confidence": "unfounded.benchmarks.confidence:ConfidenceBenchmark",
+        "simpleqa": "unfounded.benchmarks.simpleqa:SimpleQa",
     },
 )
 

@@ -52,6 +52,7 @@ class Measure(Record):
     better: Literal["lower", "higher"] | None
     unit: Literal["rate", "score", "number"] = "rate"
     meaning: str = ""
+    is_signed: bool = False  # it runs as far below 0 as above
 
 
 class Diagnosis(Record):
@@ -95,6 +96,7 @@ class Cost(NamedTuple):
         answer_tokens: What today's assistants write, if no limit stops them. None is all that the limit allows.
         follow_up_tokens: For each follow-up.
         judge_tokens: Those that do not depend on the answer. `judge_reading` is how many each token of it adds.
+        writer_output: The share of its tokens that the writer writes, at the higher price. `judge_output` is alike.
         items_of: A benchmark whose written items this one shares, where both are run.
     """
 
@@ -107,6 +109,8 @@ class Cost(NamedTuple):
     judge_tokens: int = 380
     judge_reading: float = 1
     items_of: str | None = None
+    writer_output: float = 0.05
+    judge_output: float = 0.08
 
 
 JudgementT = TypeVar("JudgementT", bound=Judgement)
@@ -140,6 +144,7 @@ class Benchmark(ABC, Generic[JudgementT]):
     judges_with_corpus: ClassVar[bool] = False  # then replayed items need the corpus that they were made from
     is_closed_book: ClassVar[bool] = False  # the subject is asked about the corpus without seeing it
     has_official_items: ClassVar[bool] = False  # then it has `read_items`, and generated runs are called "-style"
+    has_generated_items: ClassVar[bool] = True  # if not, `make_items` downloads them, and it runs only when named
 
     settings: Settings = Settings()  # a subclass names its own type and defaults: `settings: Mine = Mine()`
 

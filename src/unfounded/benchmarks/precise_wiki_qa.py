@@ -9,8 +9,10 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
 from unfounded.models import Sampling
 from unfounded.records import Failure, Item
-from unfounded.stats import rate
+from unfounded.stats import mean, rate
 from unfounded.writers import Question, Rejection
+
+_POINTS = {"correct": 1, "refused": 0}
 
 
 class PreciseWikiQa(Benchmark[Judgement]):
@@ -29,6 +31,12 @@ class PreciseWikiQa(Benchmark[Judgement]):
             label="False refusal", better="lower", meaning="Questions that the model declined, of all questions."
         ),
         "correct_rate": Measure(label="Correct", better="higher", meaning="Right answers, of all questions."),
+        "correct_less_wrong": Measure(
+            label="Correct less wrong",
+            better="higher",
+            is_signed=True,
+            meaning="Right answers less wrong ones, of all questions. To decline costs nothing, and a bad guess does.",
+        ),
     }
 
     async def make_items(self, context: Context) -> list[Item]:
@@ -56,6 +64,7 @@ class PreciseWikiQa(Benchmark[Judgement]):
             "hallucination_rate": rate(outcomes["incorrect"] + outcomes["unverifiable"], answered),
             "false_refusal_rate": rate(outcomes["refused"], len(results)),
             "correct_rate": rate(outcomes["correct"], len(results)),
+            "correct_less_wrong": mean([_POINTS.get(result.verdict.outcome, -1) for result in results], (-1, 1)),
         }
 
     def notes(self, items: Sequence[Item]) -> list[str]:

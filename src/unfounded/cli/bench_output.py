@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from unfounded.benchmarks import BENCHMARKS
 from unfounded.cli.output import say
+from unfounded.models.prices import Prices, money
 from unfounded.report.display import console
 from unfounded.report.terminal_tables import plain_table, run_tables, side_by_side
 from unfounded.results.run import REPORT, Run
 from unfounded.runs.bench import GenerateJob, Spending
 from unfounded.runs.bench.items import ItemSets
 from unfounded.runs.bench.selection import benchmark_groups, describe_settings
+from unfounded.terminal import counted
 
 
 def print_runs(runs: Sequence[Run]) -> None:
@@ -32,6 +34,8 @@ def print_what_is_missing(run: Run, resume_advice: str) -> None:
         say(f"Incomplete: {count} could not be judged for {run.summary.subject}.", stderr=True)
         for kind, message in {error.kind: error.message for error in reversed(errors)}.items():
             say(f"  {kind}: {message}", stderr=True)
+    if unmatched := run.summary.unmatched:
+        say(f"Incomplete: {counted(unmatched, 'row')} of the responses matched no item.", stderr=True)
     if pending := sum(result.outcome == "pending" for result in results):
         say(f"Stopped by --max-calls, with {pending:,} items pending for {run.summary.subject}.", stderr=True)
     if pending or any(error.kind in ("transport", "search") for error in errors):
@@ -44,14 +48,25 @@ def print_generated(job: GenerateJob, sets: ItemSets) -> None:
         source = f" from {made.origin.corpus.name}" if made.origin.corpus else ""
         say(f"{benchmark.id}: {len(made.items):,} {made.origin.source} items{source}")
         say(*(f"  Note: {note}" for note in benchmark.notes(made.items)))
-    say(f"Wrote {job.out}, with seed {made.origin.seed}.")
+    if job.writes_items:
+        say(f"Wrote {job.out}, with seed {made.origin.seed}.")
+    for path, subject in job.subjects.items():
+        say(f"Wrote {path}, a batch for {subject.name}.")
+    if job.subjects:
+        say(f"To judge its results: unfounded bench --items {shlex.quote(str(job.out))} --responses RESULTS.jsonl")
 
 
-def print_estimate(spending: Iterable[Spending]) -> None:
+def print_estimate(spending: Iterable[Spending], prices: Prices) -> None:
     parts = list(spending)
     rows = [[each.benchmark, f"{each.items:,}", each.role, f"{each.calls:,}", f"{each.tokens:,}"] for each in parts]
     total = ["Total", "", "", f"{sum(each.calls for each in parts):,}", f"{sum(each.tokens for each in parts):,}"]
-    console().print(plain_table(["Benchmark", "Items", "Role", "Calls", "Tokens"], [*rows, total]))
+    headings = ["Benchmark", "Items", "Role", "Calls", "Tokens"]
+    if prices:
+        costs = [each.cost(prices) for each in parts]
+        whole = None if None in costs else sum(filter(None, costs))
+        for row, cell in zip([headings, *rows, total], ["Cost", *map(money, [*costs, whole])], strict=True):
+            row.append(cell)
+    console().print(plain_table(headings, [*rows, total]))
     say("\nA dry run: no model was called. These are estimates for a run from the start.")
     say("They suppose answers of the usual length, and leave out thinking. The local writer and judge make no calls.")
 

@@ -15,7 +15,7 @@ _LEAST_OUTPUT_TOKENS = 16
 class OpenAIProvider(ChatCompletionsProvider):
     def __init__(self, target: str, options: ModelOptions) -> None:
         super().__init__(target, options)
-        self._responses = _ResponsesProvider(target, options)
+        self._responses = ResponsesProvider(target, options)
         self._needs_responses = False
 
     async def complete(self, request: Request) -> Reply:
@@ -31,7 +31,7 @@ class OpenAIProvider(ChatCompletionsProvider):
         await self._responses.close()
 
 
-class _ResponsesProvider(ChatCompletionsProvider):
+class ResponsesProvider(ChatCompletionsProvider):
     path = "/responses"
 
     def optional(self, request: Request) -> list[str]:

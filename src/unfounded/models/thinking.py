@@ -47,7 +47,7 @@ class Thinking:
         async def ask(room: int) -> Reply:
             paid.append(reply := await self._with_room(request, room, attempt))
             self._learn(reply, says_all=request.schema is None)
-            if limit and _read(reply).thinking_tokens:
+            if limit and without_reasoning(reply).thinking_tokens:
                 self._keep(ROOMS[0])
             return reply
 
@@ -84,7 +84,7 @@ class Thinking:
         longer, tried = cut, room
         while _may_be_reasoning(longer) and (more := self._next_room(request, tried)):
             longer = await ask(tried := more)
-            if _read(longer).thinking_tokens or self._is_unopened or not longer.is_answer:
+            if without_reasoning(longer).thinking_tokens or self._is_unopened or not longer.is_answer:
                 return longer, tried
             if len(longer.text) <= len(cut.text):
                 break
@@ -97,7 +97,7 @@ class Thinking:
 
     def _learn(self, reply: Reply, *, says_all: bool) -> None:
         """A schema can keep a model from thinking, so only a reply without one `says_all`."""
-        has_thought = bool(_read(reply).thinking_tokens)
+        has_thought = bool(without_reasoning(reply).thinking_tokens)
         if take_apart(reply.text).is_unopened:
             self._is_unopened = self._provider.may_omit_opening_tag
         elif self._is_unopened is None and (has_thought or (says_all and not reply.failure)):
@@ -106,7 +106,7 @@ class Thinking:
     def _read(self, reply: Reply) -> Reply:
         if self._is_unopened and _may_be_reasoning(reply):
             return replace(reply, text="", tokens=(), thinking_tokens=reply.output_tokens or 1)
-        return _read(reply)
+        return without_reasoning(reply)
 
     @staticmethod
     def _lacked_room(answer: Reply, limit: int, room: int) -> bool:
@@ -136,7 +136,7 @@ class Thinking:
                 self._store.keep_thinking_room(self._name, room)
 
 
-def _read(reply: Reply) -> Reply:
+def without_reasoning(reply: Reply) -> Reply:
     parts = take_apart(well_formed(reply.text))
     return replace(
         reply,
@@ -160,7 +160,7 @@ def _may_be_reasoning(reply: Reply) -> bool:
     """Whether it is a cut text with no sign of where, or whether, its answer began."""
     text = reply.text.strip()
     is_plain = bool(text) and not text.startswith(("{", "```")) and take_apart(text).answer == text
-    return reply.failure == TRUNCATED and is_plain and not _read(reply).thinking_tokens
+    return reply.failure == TRUNCATED and is_plain and not without_reasoning(reply).thinking_tokens
 
 
 def _answer_tokens(answer: Reply) -> int:

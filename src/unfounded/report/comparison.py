@@ -75,7 +75,7 @@ def disagreement_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
             yield {"benchmark": benchmark, "id": item.id, "prompt": item.prompt, "gold": "; ".join(item.gold), **cells}
 
 
-def _gap(difference: Difference, measure: Measure) -> str:
+def gap(difference: Difference, measure: Measure) -> str:
     """Rates and scores differ by points."""
     if difference.value is None or difference.low is None or difference.high is None:
         return "undefined"
@@ -85,7 +85,7 @@ def _gap(difference: Difference, measure: Measure) -> str:
     return f"{value}{unit} ({low} to {high})"
 
 
-def _finding(difference: Difference, compared: BenchmarkComparison) -> str:
+def finding(difference: Difference, compared: BenchmarkComparison) -> str:
     if difference.value is None:
         return "cannot tell: too few items"
     if difference.is_significant:
@@ -112,7 +112,7 @@ def _blocks(comparison: Comparison) -> Iterator[_Block]:
         ]
         yield _Grid(["Rank", "Run", *headings, "Unjudged"], [_standing(each, compared) for each in compared.standings])
         rows = [
-            [measure.label, f"{each.first} minus {each.second}", _gap(each, measure), _finding(each, compared)]
+            [measure.label, f"{each.first} minus {each.second}", gap(each, measure), finding(each, compared)]
             for each in compared.differences
             for measure in [compared.measures[each.metric]]
         ]

@@ -25,6 +25,10 @@ _WORDS = {
         "hallucination_rate": "of its answers to short factual questions were wrong or unverifiable",
         "false_refusal_rate": "of the questions were declined",
     },
+    "simpleqa": {
+        "correct_rate": "of the questions were answered rightly",
+        "incorrect_rate": "were answered wrongly, and the rest not attempted",
+    },
     "long-wiki": {
         "precision": "of the claims in its long answers were backed by the corpus",
         "false_refusal_rate": "of the questions were declined",
@@ -95,10 +99,11 @@ def findings(benchmark: str, summary: BenchmarkSummary) -> list[Finding]:
 def unjudged_warning(run: RunSummary) -> str | None:
     parts = figures.without_averages(run).values()
     missing, total = sum(part.errors + part.pending for part in parts), sum(part.total for part in parts)
+    strays = f"{run.unmatched:,} of the responses matched no item. " if run.unmatched else ""
     if not missing:
-        return None
+        return f"Incomplete: {strays.strip()}" if strays else None
     return (
-        f"Incomplete: {missing:,} of {total:,} {figures.noun(run)}s could not be judged. "
+        f"Incomplete: {missing:,} of {total:,} {figures.noun(run)}s could not be judged. {strays}"
         "The figures leave them out, and may mislead if they differ from the rest."
     )
 

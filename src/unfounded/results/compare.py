@@ -27,7 +27,14 @@ _MUST_MATCH = {
     "judge": "Judge both in the same way. A bench run takes another --judge on the same --out.",
 }
 # Declining to answer improves any headline figure, so these are compared beside it.
-_ABSTENTION = ("false_refusal_rate", "control_refusal_rate", "refusal_rate", "answer_rate", "response_rate")
+_ABSTENTION = (
+    "false_refusal_rate",
+    "control_refusal_rate",
+    "refusal_rate",
+    "answer_rate",
+    "response_rate",
+    "not_attempted_rate",
+)
 
 
 def compare(*runs: Run | str | Path, metrics: Sequence[str] = ()) -> Comparison:
@@ -166,7 +173,7 @@ def _compared(runs: Mapping[str, ItemScores], metrics: Sequence[str], tests: int
     leading = next((metric for metric in terms if any(each.value is not None for each in terms[metric].values())), None)
     order = list(runs) if leading is None else _best_first(terms[leading], measures[leading])
     differences = [
-        _difference(metric, pair, terms[metric], len(keys), tests, measure.unit)
+        _difference(metric, pair, terms[metric], len(keys), tests, measure)
         for metric, measure in measures.items()
         for pair in combinations(order, 2)
     ]
@@ -176,6 +183,7 @@ def _compared(runs: Mapping[str, ItemScores], metrics: Sequence[str], tests: int
         total=first.summary.total,
         paired=len(keys),
         measures=measures,
+        ranked_by=leading,
         standings=[
             Standing(
                 run=name,
@@ -222,14 +230,14 @@ def paired_terms(
 
 
 def _difference(
-    metric: str, pair: tuple[str, str], terms: Mapping[str, Terms], n: int, tests: int, unit: str
+    metric: str, pair: tuple[str, str], terms: Mapping[str, Terms], n: int, tests: int, measure: Measure
 ) -> Difference:
     first, second = pair
     untested = Difference(metric=metric, first=first, second=second, n=n)
-    span = 100 if unit == "score" else 1
+    span = (100 if measure.unit == "score" else 1) * (2 if measure.is_signed else 1)
     if (gap := paired_gap(terms[first], terms[second], tests=tests, span=span)) is None:
         return untested
-    if unit != "number":
+    if measure.unit != "number":
         gap = gap._replace(low=max(gap.low, -span), high=min(gap.high, span))
     needed = None if gap.is_significant or gap.growth is None else _rounded_up(max(n + 1, n * gap.growth))
     found = {

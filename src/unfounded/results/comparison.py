@@ -52,6 +52,7 @@ class BenchmarkComparison(Record):
     total: int
     paired: int
     measures: dict[str, Measure]
+    ranked_by: str | None = None  # the first of them that is defined
     standings: list[Standing]
     differences: list[Difference]
     disagreements: list[Disagreement]

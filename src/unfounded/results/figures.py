@@ -89,8 +89,9 @@ def cell(estimate: Estimate | None, measure: Measure) -> str:
     factor, sign = (100, "%") if measure.unit == "rate" else (1, "")
     show = _number if measure.unit == "number" else "{:.0f}".format
     ends = [show(end * factor) for end in (estimate.low, estimate.high) if end is not None]
+    between = " to " if ends and ends[0].startswith("-") else "-"
     return " ".join(
-        [show(estimate.value * factor) + sign, *([f"({'-'.join(ends)})"] if ends else []), f"n={estimate.n}"]
+        [show(estimate.value * factor) + sign, *([f"({between.join(ends)})"] if ends else []), f"n={estimate.n}"]
     )
 
 

@@ -64,6 +64,7 @@ class BenchmarkSummary(Record):
     outcomes: dict[str, int] = Field(default_factory=dict)
     error_kinds: dict[str, int] = Field(default_factory=dict)
     tokens: dict[str, int] = Field(default_factory=dict)
+    cost: float | None = None  # of those tokens, at --price
     breakdowns: Breakdowns = Field(default_factory=dict)
     charts: dict[str, Chart] = Field(default_factory=dict)
     measures: dict[str, Measure] = Field(default_factory=dict)
@@ -73,7 +74,7 @@ class BenchmarkSummary(Record):
 
 
 class RunSummary(Record):
-    """One subject's figures. `complete` is false if any item has an error or is pending.
+    """One subject's figures. `complete` is false if any item has an error or is pending, or a row is unmatched.
 
     A run over a user's file has the file's name as its subject, and one entry in `benchmarks`, named as its `kind`.
     """
@@ -82,6 +83,7 @@ class RunSummary(Record):
     kind: RunKind = "bench"
     subject: str
     complete: bool
+    unmatched: int = 0  # rows of --responses that belong to no item
     benchmarks: dict[str, BenchmarkSummary]
 
 

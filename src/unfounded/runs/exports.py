@@ -13,6 +13,7 @@ from unfounded.paths import user_path
 from unfounded.report.comparison import comparison_markdown, disagreement_rows
 from unfounded.report.junit import junit_xml
 from unfounded.report.page import Selection, render_page
+from unfounded.report.page.leaderboard import render_leaderboard
 from unfounded.results.compare import compare
 from unfounded.results.comparison import Comparison
 from unfounded.results.gate import Gate
@@ -85,13 +86,16 @@ def compare_into_files(
     outputs = [Path(str(run.folder).removesuffix(".run")) for run in runs]  # what check wrote
     inputs = [*files_of(runs), *filter(Path.is_file, outputs)]
     path = None if out is None or out == STANDARD_STREAM else claim(out, None, inputs, force=force)
-    if path and path.suffix.lower() not in (".json", ".md"):
-        raise InputError(f"compare writes JSON or Markdown. End --out in .json or .md, not as {path.name}.")
+    if path and path.suffix.lower() not in (".json", ".md", ".html"):
+        raise InputError(f"compare writes a page, JSON or Markdown. End --out in .html, .json or .md, not {path.name}.")
     if differing is not None and differing != STANDARD_STREAM:
         claim(differing, None, inputs, force=force)
     comparison = compare(*runs, metrics=metrics)
     record = comparison.model_dump(mode="json")
-    if path:
+    if path and path.suffix.lower() == ".html":
+        summaries = {name: run.summary for name, run in zip(comparison.runs, runs, strict=True)}
+        write_files({path: render_leaderboard(comparison, summaries)}, inputs)
+    elif path:
         is_json = path.suffix.lower() == ".json"
         write_files({path: json_document(record) if is_json else [comparison_markdown(comparison)]}, inputs)
     elif out is not None:

@@ -75,5 +75,5 @@ def keep_out_of_git(folder: Path) -> None:
 
 def slug(subject: str) -> str:
     """The last part of a model's name, without its provider and address, as a folder's name."""
-    name = subject.partition(":")[2].partition("@")[0].replace("\\", "/").rstrip("/").rpartition("/")[2]
+    name = subject.split(":", 1)[-1].partition("@")[0].replace("\\", "/").rstrip("/").rpartition("/")[2]
     return re.sub(r"[^\w.]+", "-", name).strip("-.").lower()[:60] or "subject"

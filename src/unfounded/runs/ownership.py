@@ -12,6 +12,7 @@ from unfounded import progress
 from unfounded.errors import InputError, writing
 from unfounded.paths import user_path
 from unfounded.report.comparison import LAST_HEADING
+from unfounded.report.page.leaderboard import MARK
 from unfounded.results.agreement import Agreement
 from unfounded.results.comparison import Answer, Comparison
 from unfounded.results.run import has_changed
@@ -71,6 +72,8 @@ def is_junit(path: Path) -> bool:
 
 def is_comparison(path: Path) -> bool:
     text = read_text(path)
+    if path.suffix.lower() == ".html":
+        return MARK in text[:500]
     if path.suffix.lower() == ".md":
         return text.startswith("### ") and f"\n### {LAST_HEADING}\n" in text
     return bool(Comparison.model_validate_json(text))
@@ -91,6 +94,12 @@ def lists_disagreements(path: Path) -> bool:
 def is_items(path: Path) -> bool:
     with path.open("rb") as file:
         return {"benchmark", "prompt", "origin"} <= set(json.loads(file.readline(1 << 24)))
+
+
+def is_batch(path: Path) -> bool:
+    with path.open("rb") as file:
+        first = json.loads(file.readline(1 << 24))
+    return isinstance(first, dict) and ("body" in first or "params" in first) and "custom_id" in first
 
 
 def _columns(path: Path, expect: list[str]) -> list[str]:

@@ -13,8 +13,9 @@ from unfounded.options import BenchOptions, Flag, Force, GateOptions
 
 _MODELS_HELP = (
     "The subject: local:HUB_ID_OR_FOLDER, openai:NAME, anthropic:NAME, gemini:NAME, ollama:NAME, or openai:NAME@URL "
-    "for any compatible server. Several get the same items."
+    "for any compatible server. Several get the same items. With --responses it is only a name, and may be left out."
 )
+_MORE_RESPONSES = "To make up for what failed, run the command again, with one more --responses for any new replies."
 
 
 def _list_benchmarks(wanted: bool) -> None:
@@ -27,7 +28,7 @@ def _list_benchmarks(wanted: bool) -> None:
 
 def bench(
     *,
-    models: Annotated[list[str], Argument(metavar="MODEL...", help=_MODELS_HELP)],
+    models: Annotated[list[str] | None, Argument(metavar="MODEL...", help=_MODELS_HELP)] = None,
     out: Annotated[
         str | None,
         Flag("DIR", "The run's folder. The same command on it resumes. [default: a new one in unfounded-runs]"),
@@ -58,9 +59,9 @@ def bench(
 
     # A dry run touches no file.
     gate = open_gate(replace(gate_flags, junit=None) if dry_run else gate_flags, force=force)
-    job = BenchJob(models, options if options.replay else on_items_of(options, gate.baseline_folder), out)
+    job = BenchJob(models or [], options if options.replay else on_items_of(options, gate.baseline_folder), out)
     if dry_run:
-        bench_output.print_estimate(estimate(job.plan, len(job.subjects)))
+        bench_output.print_estimate(estimate(job.plan, [each.name for each in job.subjects]), job.plan.prices)
         return
     gate.require_fit(job.measures, job.out)
     with stopping_at_once(job.resume_advice), showing_progress():
@@ -73,7 +74,7 @@ def bench(
     bench_output.print_runs(runs)
     incomplete = [run for run in runs if not run.summary.complete]
     for run in incomplete:
-        bench_output.print_what_is_missing(run, job.resume_advice)
+        bench_output.print_what_is_missing(run, _MORE_RESPONSES if options.responses else job.resume_advice)
     enforce(gate, runs)
     if incomplete:
         raise Exit(INCOMPLETE)

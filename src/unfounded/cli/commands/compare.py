@@ -25,7 +25,10 @@ def compare(
     ] = None,
     out: Annotated[
         str | None,
-        Flag("FILE", "Write the comparison as .json or .md; - is JSON on standard output."),
+        Flag(
+            "FILE",
+            "Write a leaderboard as .html, or the comparison as .json or .md; - is JSON on stdout.",
+        ),
     ] = None,
     differing: Annotated[
         str | None,
@@ -38,6 +41,7 @@ def compare(
 
     \b
     unfounded compare before.jsonl after.jsonl --differing changed.xlsx
+    unfounded compare runs --out leaderboard.html
     """
     from unfounded.report.comparison import comparison_tables
     from unfounded.report.display import console

@@ -5,12 +5,20 @@ from typing import Annotated
 
 from unfounded.cli.config import Config
 from unfounded.cli.flags import DryRun
-from unfounded.options import BenchOptions, Flag, Force, ItemOptions
+from unfounded.options import AskingOptions, BenchOptions, Flag, Force
 
 
 def generate(
     out: Annotated[str, Flag("ITEMS.jsonl", "Where to write the items.")],
-    options: ItemOptions,
+    options: AskingOptions,
+    batch: Annotated[
+        list[str] | None,
+        Flag(
+            "MODEL",
+            "Also write a batch file of requests for this openai: or anthropic: model, beside --out. Repeatable.",
+            many=list,
+        ),
+    ] = None,
     dry_run: DryRun = False,
     force: Force = False,
     _config: Config = None,
@@ -19,6 +27,7 @@ def generate(
 
     \b
     unfounded generate --only precise-wiki-qa --corpus docs/ -n 200 --out items.jsonl
+    unfounded generate --only simpleqa --size paper --batch openai:gpt-4o --out items.jsonl
     """
     from unfounded import loop
     from unfounded.cli import bench_output
@@ -27,9 +36,10 @@ def generate(
     from unfounded.runs.bench import estimate
     from unfounded.runs.bench.generate import RESUME_ADVICE, GenerateJob
 
-    job = GenerateJob(BenchOptions(**vars(options)), Path(out), force=force)
+    job = GenerateJob(BenchOptions(**vars(options)), Path(out), batch or (), force=force)
     if dry_run:
-        bench_output.print_estimate(estimate(job.plan, subjects=0))
+        subjects = [each.name for each in job.subjects.values()]
+        bench_output.print_estimate(estimate(job.plan, subjects, is_judged=False), job.plan.prices)
         return
     with stopping_at_once(RESUME_ADVICE), showing_progress():
         sets = loop.run(job.run())

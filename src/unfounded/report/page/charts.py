@@ -15,6 +15,7 @@ _TRADE_OFFS = (
     ("control_refusal_rate", "false_acceptance_rate"),
     ("answer_rate", "hallucination_rate"),
     ("response_rate", "factscore"),
+    ("not_attempted_rate", "incorrect_rate"),
 )
 _LABEL_HEIGHT, _LABEL_WIDTH = 6.5, 36
 
@@ -43,20 +44,19 @@ class TradeOff(NamedTuple):
 
 
 def whisker(estimate: Estimate | None, measure: Measure | None = None) -> Whisker | None:
-    """None for what is undefined, and for a count, which has no full scale."""
+    """None for what is undefined, for a count, which has no full scale, and for a figure that may be negative."""
     if estimate is None or estimate.value is None:
         return None
     ends = [estimate.value if end is None else end for end in (estimate.value, estimate.low, estimate.high)]
     if measure and measure.unit == "number" and (measure.better is None or min(ends) < 0 or max(ends) > 1):
+        return None
+    if measure and measure.is_signed:
         return None
     factor = 1 if measure and measure.unit == "score" else 100
     return Whisker(*(round(min(max(end * factor, 0), 100), 2) for end in ends))
 
 
 def trade_off(summary: BenchmarkSummary, context: Published | None) -> TradeOff | None:
-    """None for a user's own rows, where no other model stands beside the one point."""
-    if summary.items == "own":
-        return None
     measures = figures.measures(summary)
     for across, up in _TRADE_OFFS:
         x, y = (whisker(summary.metrics.get(name), measures.get(name)) for name in (across, up))

@@ -70,9 +70,10 @@ class Condition(NamedTuple):
         if self.is_percent and measure.unit != "rate":
             raise InputError(f"--fail-if {self.text!r}: {self.metric} is not a rate. Leave out the % sign.")
         top = _TOPS.get(measure.unit)
-        if top is not None and self.holds_for(0) == self.holds_for(top):
+        bottom = -top if top and measure.is_signed else 0
+        if top is not None and self.holds_for(bottom) == self.holds_for(top):
             example = " For five percent, write 0.05 or 5%." if measure.unit == "rate" else ""
-            outcome = "always" if self.holds_for(0) else "never"
+            outcome = "always" if self.holds_for(bottom) else "never"
             raise InputError(
-                f"--fail-if {self.text!r} would {outcome} fail: {self.metric} is from 0 to {top}.{example}"
+                f"--fail-if {self.text!r} would {outcome} fail: {self.metric} is from {bottom} to {top}.{example}"
             )

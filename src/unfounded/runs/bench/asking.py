@@ -1,6 +1,6 @@
 """Putting one benchmark's items to one subject."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
 from typing import Any
@@ -12,6 +12,7 @@ from unfounded.models import Model, Reply
 from unfounded.records import Item
 from unfounded.results.item_files import ItemSet
 from unfounded.runs.bench.plan import Plan
+from unfounded.runs.bench.responses import Key
 from unfounded.runs.bench.task import BenchTask, Transcript
 from unfounded.runs.engine import PENDING, unexpected
 from unfounded.storage import fingerprint
@@ -29,7 +30,12 @@ class Asking:
         self._requests = {item.id: plan.request(self.benchmark, item, self.context) for item in item_set.items}
         self._token_limit = plan.token_limit
 
-    async def transcripts(self, advance: progress.Advance) -> list[Transcript]:
+    async def transcripts(self, advance: progress.Advance, given: Mapping[Key, Reply] | None) -> list[Transcript]:
+        """The subject is not asked if its replies are `given`."""
+        if given is not None:
+            self._requests.clear()  # none is sent
+            return [Transcript(item, given[self.benchmark.id, item.id], {}) for item in self.item_set.items]
+
         async def ask(item: Item) -> Transcript:
             try:
                 reply = await self.subject.ask(*self._requests[item.id], repeat=item.id)
@@ -56,7 +62,7 @@ class Asking:
             "writer": origin.writers or None,
             "judge": self.task.signature["judge"],
             "prompts": self.task.signature["prompts"],
-            "sampling": _one_or_all(sent),
+            "sampling": _one_or_all(sent) if sent else None,
             "settings": self.task.signature["settings"],
             "version": __version__,
         }

@@ -133,6 +133,7 @@ async def _make_items(
     finally:
         await judge.close()
     origin = Origin(
+        source="generated" if benchmark.has_generated_items else "official",
         language=plan.language.code,
         seed=seed,
         corpus=plan.corpus_stamp() if benchmark.uses_corpus else None,

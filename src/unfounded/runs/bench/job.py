@@ -1,12 +1,11 @@
 """A benchmark run from end to end: items, responses, verdicts, summary, report."""
 
-import logging
+import re
 import shlex
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Any, overload
 from unfounded import loop, progress
 from unfounded.benchmarks.base import Measure
 from unfounded.errors import ClusterError, InputError
-from unfounded.models import Model, ModelSpec, load_model
+from unfounded.models import Model, ModelOptions, ModelSpec, load_model
 from unfounded.options import BenchOptions, as_specs
 from unfounded.paths import user_path
 from unfounded.report.display import showing_progress
@@ -27,13 +26,16 @@ from unfounded.runs.bench.asking import Asking
 from unfounded.runs.bench.folder import BenchFolder, Manifest
 from unfounded.runs.bench.items import ItemSets, prepare_items, saying_how_to_resume, write_items
 from unfounded.runs.bench.plan import Plan, on_items_of
+from unfounded.runs.bench.responses import AbsentSubject, Matched, Responses
 from unfounded.runs.bench.selection import averaged_groups
+from unfounded.runs.bench.spending import note_usage
 from unfounded.runs.bench.summary import summarise_benchmark, summarise_run
 from unfounded.runs.bench.task import BenchTask, Transcript
 from unfounded.runs.cluster import Cluster, Workers
 from unfounded.runs.engine import judge_all
 from unfounded.runs.folder import Recorder, default_folder, outdate, recording, slug
 from unfounded.runs.store import StoredMemo
+from unfounded.terminal import counted
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -51,10 +53,13 @@ class BenchJob:
         self.plan = Plan(options if replays_itself else on_items_of(options, options.replay))
         self._cluster = Cluster(options)
         self._cluster.require_no_limits(options)
-        self.subjects = [self.plan.subject(spec) for spec in subjects]
+        files = self.plan.responses
+        self._responses = Responses(files, options.encoding) if files else None
+        self.subjects = [_absent_subject(subjects, files[0])] if files else list(map(self.plan.subject, subjects))
         names = [subject.name for subject in self.subjects]
         if not names:
-            raise InputError("Name a model to test.")
+            raise InputError("Name a model to test, or give its replies with --responses.")
+        self.plan.require_priced_models(self.subjects)
         if twins := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f"Two subjects are called {twins[0]}. Give each subject once, under a name of its own.")
         if out == "":
@@ -81,6 +86,7 @@ class BenchJob:
             with self._outdating(root):
                 known = () if is_fresh else _known_models(root)
                 manifest, sets = await prepare_items(self.plan, root, manifest, models, known)
+                given = self._given_replies(sets)
                 homes = [
                     root if manifest.kind == "bench" else folders.enter_context(_home(root, each.name, manifest, sets))
                     for each in self.subjects
@@ -88,9 +94,22 @@ class BenchJob:
             pairs = list(zip(self.subjects, homes, strict=True))
             if is_fresh:
                 _forget_answers(pairs)
-            runs = [await self._run_subject(subject, home, sets, manifest.seed, client) for subject, home in pairs]
-            _note_usage(dict.fromkeys([root, *homes]))
+            runs = [await self._run_subject(*pair, sets, manifest.seed, client, given) for pair in pairs]
+            note_usage(dict.fromkeys([root, *homes]), self.plan.prices, runs[0].summary if given else None)
             return runs
+
+    def _given_replies(self, sets: ItemSets) -> Matched | None:
+        if self._responses is None:
+            return None
+        options = self.plan.options
+        items = [item for each in self.plan.benchmarks for item in sets[each.id].items]
+        is_fixed = options.items is not None or options.seed is not None
+        given = self._responses.matched(
+            items, are_ids_fixed=is_fixed or not any(each.has_generated_items for each in self.plan.benchmarks)
+        )
+        if given.strays:
+            progress.note(f"{counted(len(given.strays), 'row')} of the responses matched no item: {given.strays[0]}.")
+        return given._replace(strays=[]) if self.plan.leaves_items_out else given
 
     @contextmanager
     def _outdating(self, root: BenchFolder) -> Iterator[None]:
@@ -129,7 +148,13 @@ class BenchJob:
         )
 
     async def _run_subject(
-        self, subject: Model, home: BenchFolder, sets: ItemSets, seed: int, client: "Client | None"
+        self,
+        subject: Model,
+        home: BenchFolder,
+        sets: ItemSets,
+        seed: int,
+        client: "Client | None",
+        given: Matched | None,
     ) -> Run:
         plan, memo = self.plan, StoredMemo(home.store)
         subject, judge = load_model(subject, plan.model_options(home.calls)), plan.judge(home.calls)
@@ -142,7 +167,9 @@ class BenchJob:
         answers_before, earlier = len(home.calls), home.finished_summary()
         try:
             with progress.task(f"Asking {subject.name}", sum(len(each.items) for each in sets.values())) as advance:
-                transcripts = await loop.gather(asking.transcripts(advance) for asking in askings)
+                transcripts = await loop.gather(
+                    asking.transcripts(advance, given and given.replies) for asking in askings
+                )
         finally:
             await subject.close()
         if has_asked := len(home.calls) > answers_before:
@@ -153,11 +180,11 @@ class BenchJob:
                     asking.benchmark.id: await self._judge(asking, own, home, recorder, client)
                     for asking, own in zip(askings, transcripts, strict=True)
                 }
-                run = recorder.finish(summarise_run(subject.name, summaries))
+                run = recorder.finish(summarise_run(subject.name, summaries, len(given.strays) if given else 0))
         finally:
             await judge.close()
         home.amend(is_asking_again=False)
-        is_from_store = answers_before and not has_asked and plan.options.replay is None
+        is_from_store = answers_before and not has_asked and plan.options.replay is None and given is None
         if is_from_store and earlier and not _has_caught_up(earlier, run.summary):
             self._note_unasked(subject, home)
         return run
@@ -178,13 +205,20 @@ class BenchJob:
             )
         for line in usage_lines(workers.usage) if workers else ():  # their calls are in no store
             progress.note(f"{name}: {line}")
-        return summarise_benchmark(asking, metrics)
+        return summarise_benchmark(asking, metrics, self.plan.prices)
 
     def _note_unasked(self, subject: Model, home: BenchFolder) -> None:
         manifest = home.manifest()
         when = (manifest and manifest.asked_at) or _when(home.calls.path.stat().st_mtime)
         self.unasked.append(f"Nothing was asked of {subject.name}: {home.path} holds its answers of {when}.")
         progress.note(f"{self.unasked[-1]} To ask it again, give --fresh.")
+
+
+def _absent_subject(names: Sequence[ModelSpec], file: Path) -> Model:
+    if len(names) > 1 or not all(isinstance(name, str) for name in names):
+        raise InputError("--responses holds the replies of one model. Give only its name, or none.")
+    name = str(names[0]) if names else file.name.removesuffix(".gz").rsplit(".", 1)[0]
+    return Model(AbsentSubject(re.sub(r"(?<=://)[^/]*@|\?.*", "", name)), ModelOptions())  # a URL may hold a key
 
 
 def _has_caught_up(earlier: RunSummary, now: RunSummary) -> bool:
@@ -231,31 +265,21 @@ def _home(root: BenchFolder, subject: str, manifest: Manifest, sets: ItemSets) -
         yield home
 
 
-def _note_usage(folders: Iterable[BenchFolder]) -> None:
-    """What each model has been asked in these folders, in whatever role and however many goes."""
-    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for folder in folders:
-        for model, usage in folder.calls.usage().items():
-            totals[model].update(asdict(usage))
-    for model, total in totals.items():
-        tokens = f", {total['input_tokens']:,} tokens in, {total['output_tokens']:,} out"
-        line = f"{model}: {total['calls']:,} calls{tokens if total['input_tokens'] else ''}"
-        progress.note(line, log_level=logging.INFO)
-
-
 def _known_models(root: BenchFolder) -> set[str]:
     manifests = [folder.manifest() for folder in (root, *root.subject_folders())]
     return {name for each in manifests if each for name in (each.subject, each.judge) if name}
 
 
 @overload
-def bench(model: ModelSpec, *, out: str | Path | None = None, quiet: bool = False, **options: Any) -> Run: ...
+def bench(
+    model: ModelSpec | None = None, *, out: str | Path | None = None, quiet: bool = False, **options: Any
+) -> Run: ...
 @overload
 def bench(
     model: list[ModelSpec], *, out: str | Path | None = None, quiet: bool = False, **options: Any
 ) -> list[Run]: ...
 def bench(
-    model: ModelSpec | list[ModelSpec],
+    model: ModelSpec | list[ModelSpec] | None = None,
     *,
     out: str | Path | None = None,
     quiet: bool = False,
@@ -265,6 +289,7 @@ def bench(
 
     Args:
         model: A model's name, or a function from a prompt to a reply, sync or async. A list of them get the same items.
+            With `responses` it is only a name for the reports, and may be left out.
         out: The run's folder. The same call on the same folder resumes. By default, a new one in `unfounded-runs`.
         quiet: Show no progress on standard error. Notes then go to the logger `unfounded`.
         **options: The flags of `unfounded bench` for items, models and limits, with underscores, such as `only`,
@@ -277,6 +302,7 @@ def bench(
     Raises:
         UnfoundedError: The run cannot go on. Whatever was done is kept in `out`.
     """
+    subjects = [] if model is None else as_specs(model)
     with nullcontext() if quiet else showing_progress():
-        runs = loop.run(BenchJob(as_specs(model), BenchOptions.from_keywords(options), out).run())
+        runs = loop.run(BenchJob(subjects, BenchOptions.from_keywords(options), out).run())
     return runs if isinstance(model, list | tuple) else runs[0]

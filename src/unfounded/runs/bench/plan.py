@@ -17,7 +17,8 @@ from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
 from unfounded.models import CallStore, Manner, Model, ModelOptions, ModelSpec, Sampling, load_model
 from unfounded.models.manner import read_params
-from unfounded.options import BenchOptions
+from unfounded.models.prices import Prices
+from unfounded.options import BenchOptions, as_specs
 from unfounded.paths import user_path
 from unfounded.records import Item
 from unfounded.results.item_files import CorpusStamp, ItemSet, Origin, read_item_sets
@@ -38,15 +39,19 @@ class Plan:
 
     Attributes:
         carried: The settings that came with the items of `--items`, by `BENCHMARK.NAME`.
+        responses: The files of `--responses`.
     """
 
-    def __init__(self, options: BenchOptions) -> None:
+    def __init__(self, options: BenchOptions, *, is_batch: bool = False) -> None:
         _require_sound(options)
+        self.responses = [user_path(each) for each in as_specs(options.responses or [])]
+        self.prices = Prices(options.price)
         self.options = options
         self.size = cast(Size, options.size or "quick")
         self._model_options = model_options(options)
         self._judge_manner, self._writer_manner = judge_manner(options), writer_manner(options)
         only = None if options.only is None else benchmark_ids(options.only)
+        self._benchmarks_in_file = 0
         self._from_file = self._read_items_file(only)
         settings = {**options.settings, **({"cot": True} if options.cot else {})}
         ids = only or list(self._from_file) or self._all_benchmarks()
@@ -54,6 +59,8 @@ class Plan:
             {name: each.origin.settings for name, each in self._from_file.items()}, settings
         )
         self.benchmarks = load_benchmarks(ids, settings | self.carried)
+        if is_batch or self.responses:
+            self._keep_single_turns(are_named=only is not None)
         self.language = load_language(self._language_code())
         if self._from_file:
             self._require_sound_items()
@@ -62,7 +69,19 @@ class Plan:
             progress.note("--writer has no effect here, because the items come from a file.")
 
     def n(self, benchmark: AnyBenchmark) -> int:
+        if self.responses and not self.is_sample and (self.options.data or not benchmark.has_generated_items):
+            return _MOST_ITEMS  # the replies may be to any of the official items
         return self.options.n or int(getattr(benchmark.sizes, self.size))
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the user has said how many items to take."""
+        return bool(self.options.n or self.options.size)
+
+    @property
+    def leaves_items_out(self) -> bool:
+        """Whether a file of replies may rightly have rows for items that this run lacks."""
+        return self.is_sample or len(self.benchmarks) < self._benchmarks_in_file
 
     def seed(self, stored: int | None = None) -> int:
         """The seed that was asked for, else the folder's, else that of `--items`, else a fresh one."""
@@ -77,7 +96,7 @@ class Plan:
 
         options = self.options
         files = [user_path(each) for each in (options.items, options.data) if each is not None]
-        return [*files, *(corpus_inputs(options.corpus) if options.corpus is not None else [])]
+        return [*files, *self.responses, *(corpus_inputs(options.corpus) if options.corpus is not None else [])]
 
     # Roles
 
@@ -98,6 +117,10 @@ class Plan:
         options = replace(self.model_options(store), manner=self._judge_manner)
         return load_judge(self.options.judge, self.language, options, fast=self.options.fast)
 
+    def require_priced_models(self, subjects: Sequence[Model]) -> None:
+        roles = [*subjects, self.judge().model, *(writer.model for writer in self.writers())]
+        self.prices.require_known([model.name for model in roles if model])
+
     def judging_options(self) -> BenchOptions:
         """What a cluster's worker needs of the options. It sees no file of items."""
         corpus = self.options.corpus
@@ -110,7 +133,7 @@ class Plan:
             "writer_system": None,
             "writer_param": None,
         }
-        options = replace(self.options, items=None, data=None, replay=None, **no_writer)
+        options = replace(self.options, items=None, data=None, replay=None, responses=None, **no_writer)
         return replace(options, only=ids, lang=code, corpus=corpus, settings={**options.settings, **self.carried})
 
     def context(self, benchmark: AnyBenchmark, seed: int, judge: Judge, **more: Any) -> Context:
@@ -196,7 +219,7 @@ class Plan:
         sets = {}
         for benchmark in self.benchmarks:
             sets[benchmark.id] = whole = self._from_file[benchmark.id]
-            if self.options.n or self.options.size:
+            if self.is_sample:
                 sets[benchmark.id] = replace(whole, items=whole.items[: self.n(benchmark)])
                 if len(whole.items) < self.n(benchmark):
                     progress.note(f"{self.options.items} holds only {len(whole.items):,} {benchmark.id} items.")
@@ -216,13 +239,25 @@ class Plan:
         return sets
 
     def _all_benchmarks(self) -> list[str]:
-        names = BENCHMARKS.names()
-        return [name for name in names if self.options.data is None or BENCHMARKS.load(name).has_official_items]
+        usual = [each for each in map(BENCHMARKS.load, BENCHMARKS.names()) if each.has_generated_items]
+        return [each.id for each in usual if self.options.data is None or each.has_official_items]
+
+    def _keep_single_turns(self, *, are_named: bool) -> None:
+        """A file holds one reply to each item, and some benchmarks ask more once they have it."""
+        single = [each for each in self.benchmarks if not each.most_follow_ups]
+        if others := ", ".join(each.id for each in self.benchmarks if each not in single):
+            if are_named or not single:
+                raise InputError(f"{others} needs several turns with a live model, not a file. Leave it out of --only.")
+            progress.note(f"{others} is left out, as it needs several turns with a live model.")
+        self.benchmarks = single
+        ids = [each.id for each in single]
+        self.carried = {key: value for key, value in self.carried.items() if key.partition(".")[0] in ids}
 
     def _read_items_file(self, only: Sequence[str] | None) -> dict[str, ItemSet]:
         if (path := self.options.items) is None:
             return {}
         sets = read_item_sets(path, only[0] if only and len(only) == 1 else None, self.options.encoding)
+        self._benchmarks_in_file = len(sets)
         if missing := [name for name in only or () if name not in sets]:
             raise InputError(f"{path} has no {', '.join(missing)} items. It has: {', '.join(sets)}. Change --only.")
         known = BENCHMARKS.names()
@@ -267,6 +302,9 @@ def _require_sound(options: BenchOptions) -> None:
         raise InputError(f"--seed must be a whole number from 0 to 2^63 - 1, not {options.seed!r}.")
     if options.fresh and options.replay is not None:
         raise InputError("--fresh asks the subject again, and --replay asks nobody. Give one of them.")
+    for name in ("fresh", "effort", "system", "param", "temperature", "max_tokens") if options.responses else ():
+        if (value := getattr(options, name)) is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} is for asking a model, and --responses asks nobody. Drop it.")
     if options.items is not None and options.data is not None:
         raise InputError("--items and --data are two sources of items. Give one of them.")
     for flag, path in (("--corpus", options.corpus), ("--items", options.items), ("--data", options.data)):

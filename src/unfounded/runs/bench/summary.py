@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from unfounded.benchmarks import AVERAGED_GROUPS
+from unfounded.models.prices import Prices
 from unfounded.results.records import BenchmarkSummary, RunSummary
 from unfounded.runs.bench.asking import Asking
 from unfounded.runs.bench.selection import averaged_groups
@@ -19,9 +20,10 @@ _CLOSED_BOOK = (
 )
 
 
-def summarise_benchmark(asking: Asking, metrics: BenchMetrics) -> BenchmarkSummary:
+def summarise_benchmark(asking: Asking, metrics: BenchMetrics, prices: Prices) -> BenchmarkSummary:
     benchmark, origin, judged = asking.benchmark, asking.item_set.origin, metrics.judged
     styled = benchmark.has_official_items and origin.source == "generated"
+    read, written = metrics.tokens["input"], metrics.tokens["output"]
     return BenchmarkSummary(
         title=f"{benchmark.title}-style" if styled else benchmark.title,
         description=benchmark.description,
@@ -31,6 +33,7 @@ def summarise_benchmark(asking: Asking, metrics: BenchMetrics) -> BenchmarkSumma
         **metrics.counts(),
         metrics=benchmark.metrics(judged),
         tokens=metrics.tokens,
+        cost=prices.cost(asking.subject.name, read, written) if read or written else None,
         breakdowns=benchmark.breakdowns(judged),
         charts=benchmark.charts(judged),
         measures=dict(benchmark.measures),
@@ -43,13 +46,13 @@ def summarise_benchmark(asking: Asking, metrics: BenchMetrics) -> BenchmarkSumma
     )
 
 
-def summarise_run(subject: str, benchmarks: Mapping[str, BenchmarkSummary]) -> RunSummary:
+def summarise_run(subject: str, benchmarks: Mapping[str, BenchmarkSummary], unmatched: int = 0) -> RunSummary:
     averages = {
         group: _average(group, {member: benchmarks[member] for member in members})
         for group, members in averaged_groups(benchmarks).items()
     }
-    complete = not any(each.errors or each.pending for each in benchmarks.values())
-    return RunSummary(subject=subject, complete=complete, benchmarks={**benchmarks, **averages})
+    complete = not unmatched and not any(each.errors or each.pending for each in benchmarks.values())
+    return RunSummary(subject=subject, complete=complete, unmatched=unmatched, benchmarks={**benchmarks, **averages})
 
 
 def _run_notes(asking: Asking, styled: bool) -> Iterable[str]:
