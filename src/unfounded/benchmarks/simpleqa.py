@@ -32,7 +32,7 @@ _RANGE = re.compile(r"(.+?)\s*\(acceptable range:\s*([^()]*)\)\.?", re.IGNORECAS
 class SimpleQa(Benchmark[Judgement]):
     id = "simpleqa"
     title = "SimpleQA"
-    description = "OpenAI's hard questions of fact, or with --data verified Google's revision. It runs only if named."
+    description = "Hard questions of fact from a fixed, public set: right, wrong or not attempted?"
     sizes = Sizes(quick=20, standard=1000, paper=4326)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     cost = Cost(prompt_tokens=25, answer_tokens=60)

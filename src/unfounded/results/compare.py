@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import accumulate, combinations, permutations
 from pathlib import Path
 
 from unfounded.benchmarks.base import Measure
@@ -178,6 +178,8 @@ def _compared(runs: Mapping[str, ItemScores], metrics: Sequence[str], tests: int
         for pair in combinations(order, 2)
     ]
     losses = Counter(each.second for each in differences if each.metric == leading and each.is_significant)
+    # A run that answers little has a wide interval and loses to few, which must not lift it over a better one.
+    ranks = accumulate((1 + losses[name] for name in order), max)
     return BenchmarkComparison(
         title=first.summary.title,
         total=first.summary.total,
@@ -188,11 +190,11 @@ def _compared(runs: Mapping[str, ItemScores], metrics: Sequence[str], tests: int
             Standing(
                 run=name,
                 subject=runs[name].run.summary.subject,
-                rank=1 + losses[name],
+                rank=rank,
                 unjudged=runs[name].summary.total - runs[name].summary.judged,
                 metrics={metric: runs[name].summary.metrics[metric] for metric in measures},
             )
-            for name in order
+            for name, rank in zip(order, ranks, strict=True)
         ],
         differences=differences,
         disagreements=_disagreements({name: runs[name] for name in order}, keys, leading),

@@ -6,7 +6,10 @@ from unfounded.results.records import FORMAT
 
 
 class Standing(Record):
-    """`rank` is 1 plus the number of runs that are significantly ahead. `metrics` rest on all its own items."""
+    """`rank` is 1 plus the number of runs that are significantly ahead, and no better than that of a run before it.
+
+    `metrics` rest on all its own items.
+    """
 
     run: str
     subject: str
