@@ -15,6 +15,7 @@ import typer.main
 from support import manual
 from support.chat_server import ChatServer
 from support.claim_judge import claims_in, verbatim_judge
+from support.conversations import BAD_CALL
 from support.manual import PAGES, ROOT
 from support.word_detector import run_command, write_rows
 
@@ -156,6 +157,7 @@ def prepared(tmp_path_factory, server):
     write_rows(folder / "answers.jsonl", [{**row, "gold": "1988"} for row in rows])
     write_rows(folder / "rows.jsonl", [{**rows[0], "reference": source}])
     write_rows(folder / "log.jsonl", [{"reply": {"text": source}, "hits": [{"body": source}]}])
+    write_rows(folder / "chats.jsonl", [{"messages": BAD_CALL}])
     verdicts = [unfounded.CheckResult(id=n, status="ok", hallucinated=False, risk=0) for n in range(4)]
     write_rows(folder / "results.jsonl", [each.model_dump() for each in verdicts])
     labelled = [{**row, "hallucinated": row["id"] % 2} for row in rows]

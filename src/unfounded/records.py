@@ -1,6 +1,6 @@
 """The types that the layers share. Their fields are the fields of the files that users get."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -8,6 +8,7 @@ FailureKind = Literal["transport", "truncated", "filtered", "unreadable", "too_l
 Status = Literal["ok", "refused", "empty", "error"]
 Label = Literal["supported", "contradicted", "unsupported", "no_claim"]
 SpanKind = Literal["entity", "number", "date", "citation", "reasoning", "other"]
+Role = Literal["system", "document", "tools", "user", "assistant", "call", "result", "unread"]
 Stage = Literal["retrieval", "generation"]
 Verdict = Literal["correct", "incorrect", "unverifiable", "refused"]
 
@@ -66,6 +67,27 @@ class Row(Record):
     id: str | int | None = None
 
 
+class Message(NamedTuple):
+    """One step of a conversation, whichever tool logged it. A logged message may make several.
+
+    Attributes:
+        text: Of a `call`, its arguments; of `tools`, their schemas; of an `unread` part, what it is.
+        place: That of the logged message, from 0.
+        name: The tool's.
+        id: What ties a `result` to its `call`.
+        has_failed: The log marks a result as an error, or a reply as a refusal.
+        is_judged: False for a call that the app made itself, or a turn whose evidence the log lacks.
+    """
+
+    role: Role
+    text: str
+    place: int = 0
+    name: str = ""
+    id: str = ""
+    has_failed: bool = False
+    is_judged: bool = True
+
+
 class Evidence(Record):
     """A quotation from the source: `text == row.passages[passage][start:end]`."""
 
@@ -102,8 +124,43 @@ class Span(Record):
     text: str
 
 
+class Argument(Claim):
+    """A value in a tool call's arguments. `path` is its JSON path, such as `$.items[0].sku`."""
+
+    path: str
+
+
+class Turn(Record):
+    """The verdict on one reply or tool call of a conversation. Its claims and spans lie in `text`.
+
+    Attributes:
+        message: The place of its message, from 0.
+        asked: What the user said since the turn before.
+        tool: The tool that was called, and None for a reply.
+        text: The reply, or the call's arguments as JSON.
+    """
+
+    message: int
+    asked: str = ""
+    tool: str | None = None
+    text: str
+    status: Status
+    hallucinated: bool
+    risk: float | None
+    faithfulness: float | None = None
+    claims: list[Argument | Claim] = Field(default_factory=list)
+    spans: list[Span] = Field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"message {self.message}" + ("" if self.tool is None else f", call of {self.tool}")
+
+
 class CheckResult(Record):
-    """The verdict on one row. `risk` is the probability that anything in the response is unfounded."""
+    """The verdict on one row. `risk` is the probability that anything in the response is unfounded.
+
+    Of a conversation, `hallucinated` and `risk` cover all its `turns`, and the other fields are its last reply's.
+    """
 
     id: str | int | None = None
     status: Status
@@ -114,6 +171,7 @@ class CheckResult(Record):
     spans: list[Span] = Field(default_factory=list)
     error: Failure | None = None
     details: dict[str, Any] = Field(default_factory=dict)
+    turns: list[Turn] = Field(default_factory=list)
 
     @classmethod
     def failed(cls, row_id: str | int | None, failure: Failure) -> "CheckResult":

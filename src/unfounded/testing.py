@@ -12,7 +12,7 @@ __unittest = True  # keeps this module out of unittest's tracebacks
 
 
 def assert_grounded(
-    response: str,
+    response: str | None = None,
     source: Source = None,
     *,
     question: str | None = None,
@@ -28,7 +28,7 @@ def assert_grounded(
         source: A text, a list of texts or a JSON record.
         question: What the response answers.
         allow_refusal: Whether declining to answer passes.
-        **options: The arguments of `Checker`, such as `threshold`, `judge`, or `corpus` in place of a source.
+        **options: The arguments of `check`, such as `threshold` or `judge`, or `messages` for a whole conversation.
 
     Returns:
         The verdict, for any further assertions.
@@ -40,8 +40,8 @@ def assert_grounded(
     if result.status == "empty":
         raise AssertionError("The response is empty.")
     if result.status == "refused" and not allow_refusal:
-        raise AssertionError(f"The response declines to answer: {response!r}")
+        raise AssertionError(f"The response declines to answer: {response or result.turns[-1].text!r}")
     if result.hallucinated:
-        lines = as_plain_text(result_lines(response, result, every_claim=False)).rstrip().splitlines()
+        lines = as_plain_text(result_lines(response or "", result, every_claim=False)).rstrip().splitlines()
         raise AssertionError("The response is not grounded: " + "\n".join(line.rstrip() for line in lines))
     return result

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import toy_benchmarks
 from support.chat_server import ChatServer
+from support.conversations import BAD_CALL, EARLY_FAULT
 from support.dask_cluster import DaskCluster, kill, wait_until
 from support.word_detector import COMMAND, plug_in, read_rows, run_command, write_rows
 
@@ -233,3 +234,9 @@ def test_bad_usage(unfounded, flags, message):
     code, _, error = unfounded(*CHECK, *flags)
     assert code == 2
     assert message in error
+
+
+def test_workers_check_conversations_as_one_process_does(cluster):
+    expected = alone(cluster, [{"messages": EARLY_FAULT}, {"messages": BAD_CALL}])
+    assert cluster.run(*CHECK, "--out", "out.jsonl", "--scheduler", cluster.address)[0] == 0
+    assert Path("out.jsonl").read_bytes() == expected

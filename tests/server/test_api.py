@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from support.conversations import BAD_CALL, EARLY_FAULT
 from support.server import serving, wait_for
 from support.word_detector import read_rows, run_command, write_rows
 
@@ -37,6 +38,7 @@ def hold(words):
     [
         ("check", [ROW, {"answer": "a 😀 b", "contexts": ["a", "c"]}, {"response": "", "source": {"a": 1}}]),
         ("check", [ROW | {"id": "x"}, ROW | {"id": 7, "response": "FAIL"}, ROW | {"response": "cut \ud83d"}]),
+        ("check", [{"messages": EARLY_FAULT}, {"messages": BAD_CALL}]),
         ("grade", [{"question": "When?", "gold": ["1988"], "response": each} for each in ("In 1988.", "In 1971.")]),
         ("rag", [{"actual_output": "a b", "retrieval_context": ["a"], "expected_output": each} for each in "ac"]),
     ],

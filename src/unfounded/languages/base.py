@@ -11,6 +11,7 @@ from unfounded.languages.rules.answers import AnswerRules
 from unfounded.languages.rules.claims import ClaimRules
 from unfounded.languages.rules.confidence import ConfidenceRules
 from unfounded.languages.rules.contexts import ContextRules
+from unfounded.languages.rules.conversations import ConversationRules
 from unfounded.languages.rules.facts import FactRules
 from unfounded.languages.rules.names import NameRules
 from unfounded.languages.rules.prism import PrismRules
@@ -136,6 +137,13 @@ class Language(ABC):
     def reasoning(self) -> ReasoningRules | None:
         """Without these rules, no equation is recomputed, and no span is called an error of reasoning."""
         return None
+
+    @cached_property
+    def conversations(self) -> ConversationRules:
+        """For `check` on messages. The English words serve where a language has none."""
+        from unfounded.languages.english.conversations import CONVERSATIONS
+
+        return CONVERSATIONS
 
     def prompt(self, template: str, /, **values: object) -> str:
         """Fill in `<prompt_folder>/<template>.jinja`."""

@@ -4,7 +4,7 @@ import html
 import sys
 from collections.abc import Iterable
 
-from unfounded.records import CheckResult, Claim
+from unfounded.records import CheckResult, Claim, Turn
 from unfounded.report.page import Selection, render_page
 from unfounded.report.page.cards import Piece, pieces
 from unfounded.report.page.render import template
@@ -26,10 +26,10 @@ def run_html(run: RunSummary, results: Iterable[Result]) -> str:
 
 
 def result_html(result: CheckResult) -> str:
-    def marked(claim: Claim) -> list[Piece]:
+    def marked(claim: Claim, turn: CheckResult | Turn) -> list[Piece]:
         spans = [
             span.model_copy(update={"start": span.start - claim.start, "end": span.end - claim.start})
-            for span in result.spans
+            for span in turn.spans
         ]
         return pieces(claim.text, [], spans)
 

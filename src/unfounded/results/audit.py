@@ -20,6 +20,7 @@ from unfounded.results import figures
 from unfounded.results.item_scores import ItemScores, Key
 from unfounded.results.records import Audit, BenchmarkSummary, Result
 from unfounded.results.run import REPORT, Run
+from unfounded.results.transcript import as_transcript, has_several_turns
 from unfounded.stats import rate, ratio, rescaled
 from unfounded.stats.ppi import corrected_rate
 from unfounded.storage import fingerprint, refuse_later_format
@@ -50,7 +51,8 @@ class Question(NamedTuple):
     def about(cls, key: str, result: Result, claim: str | None) -> "Question":
         source = "\n\n".join(result.passages or [result.reference or ""])
         gold = " | ".join(result.gold or [])
-        return cls(key, result.id, _task(result, claim), result.prompt, gold, source, result.response or "", claim)
+        shown = as_transcript(result)
+        return cls(key, result.id, _task(result, claim), shown.prompt, gold, source, shown.response or "", claim)
 
     def cells(self) -> dict[str, str]:
         """The label's column stands before the long ones, where it is easy to reach."""
@@ -211,6 +213,8 @@ def _task(result: Result, claim: str | None) -> str:
         return f"Is the claim false, or not backed by the corpus? Look in all of its document “{result.title}”."
     if claim is not None:
         return "Is the claim false, or not backed by the source?"
+    if has_several_turns(result):
+        return "Does any reply or tool call say anything that the source, or the user of themselves, does not back?"
     if result.name is not None:
         return f"{result.name} is made up. Does the response take it for real?"
     if result.passages is None and result.gold:

@@ -12,6 +12,7 @@ from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.records import Estimate
 from unfounded.results.records import BenchmarkSummary, Result, RunKind, RunSummary
 from unfounded.results.tally import Tally
+from unfounded.results.transcript import all_claims
 from unfounded.stats import rate, tallied_mean, tallied_ratio
 from unfounded.terminal import counted
 from unfounded.version import __version__
@@ -111,21 +112,23 @@ class CheckMetrics(RowMetrics):
         self.against_corpus = against_corpus
         self.labels: Counter[str] = Counter()
         self.noted: Counter[str] = Counter()
-        self._without_source = 0
+        self._without_source = self._with_unread = 0
 
     @staticmethod
     def terms(verdict: Mapping[str, Any]) -> dict[str, Term]:
         terms = RowMetrics.terms(verdict)
         if verdict.get("outcome") in ANSWERS:
-            labels = [claim["label"] for claim in verdict.get("claims", [])]
+            labels = [claim["label"] for claim in all_claims(verdict)]
             terms["faithfulness"] = (labels.count("supported"), len(labels) - labels.count("no_claim"))
         return terms
 
     def add(self, result: Result) -> None:
         super().add(result)
+        self._with_unread += bool(result.verdict and "unread" in result.verdict["details"])
         if result.verdict and result.outcome in ANSWERS:
-            self.labels.update([claim["label"] for claim in result.verdict["claims"]])
-            self._without_source += not (self.against_corpus or any(map(str.strip, result.passages or ())))
+            self.labels.update([claim["label"] for claim in all_claims(result.verdict)])
+            has_source = any(map(str.strip, result.passages or ()))
+            self._without_source += not (has_source or self.against_corpus or result.verdict.get("turns"))
             for name in result.verdict["details"].keys() & {"unsure", "escalated", "claims_escalated"}:
                 self.noted[name] += result.verdict["details"][name]
 
@@ -133,6 +136,9 @@ class CheckMetrics(RowMetrics):
         if self._without_source:
             rows = counted(self._without_source, "row")
             yield f"The source is empty in {rows}, and without one no claim can be supported."
+        if self._with_unread:
+            rows = counted(self._with_unread, "row")
+            yield f"Parts of {rows}, such as images, were not read. Each result names them, under `unread`."
 
     def _estimate(self, name: str, terms: Counter[Term]) -> Estimate:
         return tallied_ratio(terms) if name == "faithfulness" else super()._estimate(name, terms)

@@ -7,9 +7,10 @@ from typing import Any, Generic, NamedTuple
 from fastapi import HTTPException, Request
 from pydantic import Field, StrictInt, StrictStr, ValidationError, create_model
 
-from unfounded.tables import limits
+from unfounded.tables import TableRow, limits
 from unfounded.tables.cells import as_text
 from unfounded.tables.layouts import Needs
+from unfounded.tables.layouts.chat import NOT_MESSAGES, row_fields
 from unfounded.tables.layouts.columns import Columns
 from unfounded.tables.layouts.inputs import Case
 from unfounded.tables.layouts.sources import TooLongError
@@ -21,6 +22,10 @@ _FIELDS: dict[str, tuple[Any, str]] = {
     "response": (StrictStr, "a text"),
     "source": (StrictStr | list[Any] | dict[str, Any] | None, "a text, a list of texts or a JSON record"),
     "gold": (StrictStr | float | list[Any] | dict[str, Any] | None, "a text or a list of texts"),
+}
+_CONVERSATION: dict[str, Any] = {
+    "messages": (list[dict[str, Any]], Field(description="A conversation, in OpenAI's or Anthropic's layout.")),
+    "tools": (list[dict[str, Any]] | None, Field(None, description="The schemas of its tools.")),
 }
 
 
@@ -58,11 +63,14 @@ class RowReader(Generic[Case]):
             if role in needs.roles
         }
         self._model = create_model("Row", **fields)
+        self._conversation = create_model("Conversation", id=fields["id"], **_CONVERSATION)
 
     @property
     def openapi(self) -> dict[str, Any]:
         row = self._model.model_json_schema()
-        schema = {"oneOf": [row, {"type": "array", "items": row, "maxItems": self._most_rows}]}
+        others = [self._conversation.model_json_schema()] * ("messages" in self._needs.roles)
+        items = {"anyOf": [row, *others]} if others else row
+        schema = {"oneOf": [row, {"type": "array", "items": items, "maxItems": self._most_rows}, *others]}
         return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
     def read(self, body: bytes) -> Batch[Case]:
@@ -84,6 +92,8 @@ class RowReader(Generic[Case]):
         if not isinstance(row, dict):
             raise _malformed(place, "A row must be a JSON object.")
         try:
+            if "messages" in self._needs.roles and row.get("messages") is not None:
+                return self._conversation_fields(row)
             fields = Columns(self._needs.roles).fields(row, {})
             self._model.model_validate(
                 {role: value for role, value in fields.items() if not self._is_unset(role, value)}
@@ -94,6 +104,16 @@ class RowReader(Generic[Case]):
             raise _malformed([*place, role], f"The {role} {fault} {_FIELDS[role][1]}.") from None
         except ValueError as error:
             raise _malformed(place, str(error)) from None
+        return fields
+
+    def _conversation_fields(self, row: dict[str, Any]) -> dict[str, Any]:
+        if limits.is_too_deep(row):
+            raise ValueError(limits.TOO_DEEP)
+        fields = row_fields(TableRow(1, row), Columns(self._needs.roles))
+        if not fields.get("messages"):
+            raise ValueError(NOT_MESSAGES)
+        if type(fields.get("id")) not in (str, int, type(None)):
+            raise ValueError(f"The id must be {_FIELDS['id'][1]}.")
         return fields
 
     def _is_unset(self, role: str, value: object) -> bool:

@@ -3,6 +3,7 @@
 ROW_CHARACTERS = 32_000_000
 RESPONSE_CHARACTERS = 200_000
 SOURCE_CHARACTERS = 10_000_000
+TURNS = 2_000  # replies and tool calls of one conversation
 NESTING = 64
 WORKBOOK_BYTES = 256_000_000  # unpacked; a sheet is held in memory
 WORKBOOK_CELLS = 20_000_000

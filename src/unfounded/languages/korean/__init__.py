@@ -11,6 +11,7 @@ from unfounded.languages.rules.answers import AnswerRules
 from unfounded.languages.rules.claims import ClaimRules
 from unfounded.languages.rules.confidence import ConfidenceRules
 from unfounded.languages.rules.contexts import ContextRules
+from unfounded.languages.rules.conversations import ConversationRules
 from unfounded.languages.rules.facts import FactRules
 from unfounded.languages.rules.names import NameRules
 from unfounded.languages.rules.prism import PrismRules
@@ -95,6 +96,12 @@ class Korean(Language):
         from unfounded.languages.korean.contexts import KoreanContextRules
 
         return KoreanContextRules()
+
+    @cached_property
+    def conversations(self) -> ConversationRules:
+        from unfounded.languages.korean.conversations import CONVERSATIONS
+
+        return CONVERSATIONS
 
     @cached_property
     def wiki(self) -> WikiRules:

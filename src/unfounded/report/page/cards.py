@@ -14,6 +14,7 @@ from unfounded.benchmarks.anah.annotators import Annotation
 from unfounded.records import Claim, Label, Record, Span
 from unfounded.report.findings import tone
 from unfounded.results.records import Result
+from unfounded.results.transcript import as_transcript
 from unfounded.terminal import printable
 
 Part = TypeVar("Part", bound=Record)
@@ -40,6 +41,7 @@ class Piece(NamedTuple):
 
 def card(result: Result) -> dict[str, Any]:
     """What is empty is left out, to keep the page small."""
+    result = as_transcript(result)
     verdict = {name: value for name, value in (result.verdict or {}).items() if name not in _SHOWN_ELSEWHERE}
     claims, spans, sentences = (
         _taken(verdict, "claims", Claim),

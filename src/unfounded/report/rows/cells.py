@@ -4,21 +4,31 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from unfounded.records import Turn
 from unfounded.results.records import Result
 from unfounded.results.row_metrics import RAG_SCORES
+from unfounded.results.transcript import claim_text, has_several_turns
 
 
 def check_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
-    flagged = [claim for claim in record["claims"] if claim["label"] in ("contradicted", "unsupported")]
+    flagged = [
+        (f"{Turn.model_validate(turn).title}, " if has_several_turns(result) else "", claim)
+        for turn in record["turns"] or [record]
+        for claim in turn["claims"]
+        if claim["label"] in ("contradicted", "unsupported")
+    ]
+    spans = [span for turn in record["turns"] or [record] for span in turn["spans"]]
     return {
         **{name: record[name] for name in ("id", "status", "hallucinated", "risk", "faithfulness")},
         "question": result.prompt or None,
         "response": result.response,
-        "unfounded_words": "\n".join(span["text"] for span in record["spans"]),
-        "unfounded_claims": "\n".join(f"{claim['label']}: {claim['text']}" for claim in flagged),
-        "evidence": "\n".join(dict.fromkeys(quote["text"] for claim in flagged for quote in claim["evidence"])),
+        "unfounded_words": "\n".join(span["text"] for span in spans),
+        "unfounded_claims": "\n".join(f"{turn}{claim['label']}: {claim_text(claim)}" for turn, claim in flagged),
+        "evidence": "\n".join(dict.fromkeys(quote["text"] for _, claim in flagged for quote in claim["evidence"])),
         "error": result.error and result.error.message,
         **{name: _json(record[name]) for name in ("claims", "spans")},
+        "turns": _json(record["turns"]) if record["turns"] else None,
+        "unread": "\n".join(record["details"].get("unread", ())) or None,
     }
 
 

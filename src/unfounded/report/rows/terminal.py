@@ -1,12 +1,12 @@
 """A checked response on a terminal: its unfounded words marked, and the evidence beneath."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from unfounded.records import CheckResult, Claim, Failure, Grade, RagResult
+from unfounded.records import CheckResult, Claim, Failure, Grade, RagResult, Turn
 from unfounded.results.row_metrics import RAG_SCORES
 from unfounded.terminal import one_line, printable
 
@@ -20,9 +20,19 @@ def result_lines(
 ) -> Iterator[RenderableType]:
     """A clean row takes one line, unless `every_claim` is wanted."""
     yield _headline(result, "factuality" if against_corpus else "faithfulness")
+    yield from (_indented(Text(f"not read: {_quoted(part)}", "dim"), 2) for part in result.details.get("unread", ()))
     if result.status != "ok" or not (every_claim or result.hallucinated):
         return
     yield Text()
+    for turn in result.turns:
+        if every_claim or turn.hallucinated:
+            yield _indented(Text(_quoted(turn.title), "bold"), 2)
+            yield from _response_lines(turn.text, turn, every_claim)
+    if not result.turns:
+        yield from _response_lines(response, result, every_claim)
+
+
+def _response_lines(response: str, result: CheckResult | Turn, every_claim: bool) -> Iterator[RenderableType]:
     yield _indented(_marked(response, result), 2)
     shown = [each for each in result.claims if each.label != "no_claim" and (every_claim or each.label != "supported")]
     for claim in shown:
@@ -30,7 +40,7 @@ def result_lines(
     yield Text()
 
 
-def _marked(response: str, result: CheckResult) -> Text:
+def _marked(response: str, result: CheckResult | Turn) -> Text:
     """The brackets keep the marks where there is no colour, as in a log."""
     safe, text, at = printable(response), Text(), 0
     for span in sorted(result.spans, key=lambda span: span.start):
@@ -76,11 +86,14 @@ def _headline(result: CheckResult, measure: str) -> Text:
     prefix = _id_prefix(result.id)
     if result.status != "ok":
         return Text.assemble(prefix, (result.status, "cyan"))
-    claims = [claim for claim in result.claims if claim.label != "no_claim"]
+    turns: Sequence[CheckResult | Turn] = result.turns or [result]
+    claims = [claim for turn in turns for claim in turn.claims if claim.label != "no_claim"]
     supported = sum(claim.label == "supported" for claim in claims)
     verdict = ("hallucinated", "bold red") if result.hallucinated else ("not flagged", "green")
     figures = [] if result.risk is None else [f"risk {result.risk:.2f}"]
-    if result.faithfulness is not None:
+    if len(turns) > 1:
+        figures.append(f"{sum(bool(turn.hallucinated) for turn in turns)} of {len(turns)} turns flagged")
+    elif result.faithfulness is not None:
         figures.append(f"{measure} {result.faithfulness:.2f} ({supported} of {len(claims)} claims supported)")
     return Text.assemble(prefix, verdict, "  " + ", ".join(figures))
 

@@ -8,6 +8,7 @@ from unfounded.results.gate.conditions import Condition
 from unfounded.results.item_scores import ItemScores
 from unfounded.results.records import BenchmarkSummary, Check, Result
 from unfounded.results.run import Run
+from unfounded.results.transcript import all_claims, claim_text
 from unfounded.terminal import counted
 
 _ROWS_QUOTED = 20
@@ -72,6 +73,6 @@ def outcomes(summary: BenchmarkSummary) -> str:
 
 def quoted(result: Result) -> str:
     """The unfounded claims of a response, or else all of it."""
-    claims = (result.verdict or {}).get("claims", []) if result.outcome == "hallucinated" else []
-    unfounded = [claim["text"] for claim in claims if claim["label"] in ("contradicted", "unsupported")]
+    claims = all_claims(result.verdict or {}) if result.outcome == "hallucinated" else []
+    unfounded = [claim_text(claim) for claim in claims if claim["label"] in ("contradicted", "unsupported")]
     return " | ".join(unfounded) or (result.response or "").strip() or f"({result.outcome})"

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from unfounded.errors import InputError
 from unfounded.judging import DETECTORS, Detector, DetectorOptions
+from unfounded.judging.conversation.check import check_conversation
+from unfounded.judging.conversation.layout import Conversation
 from unfounded.judging.steps.normalise import check_normalised
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
@@ -36,9 +38,11 @@ class CheckTask(RowTask):
         self.needs = checking(with_source=options.corpus is None)
 
     def key(self, case: CheckCase) -> str:
-        return f"{case.refused} {case.row.model_dump_json()}"
+        return f"{case.refused} {case.row.model_dump_json()}" + (ascii(case.messages) if case.messages else "")
 
     async def judge(self, case: CheckCase) -> CheckResult | Failure:
+        if case.messages:
+            return await check_conversation(case.messages, self.options.lang, self.check)
         result = CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
         return result.error or result
 
@@ -49,7 +53,8 @@ class CheckTask(RowTask):
         return CheckMetrics(against_corpus=self.options.corpus is not None)
 
     def row(self, case: CheckCase) -> dict[str, Any]:
-        return {"prompt": case.row.question or "", "passages": case.row.passages, "response": case.row.response}
+        passages = Conversation(case.messages, self.options.lang).passages if case.messages else case.row.passages
+        return {"prompt": case.row.question or "", "passages": passages, "response": case.row.response}
 
     def readings(self, verdict: Mapping[str, Any]) -> dict[str, Any]:
         flag = "hallucinated" if verdict["hallucinated"] else "not flagged"

@@ -21,9 +21,11 @@ from unfounded.runs.rows.grade import GradeTask
 from unfounded.runs.rows.rag import RagTask
 from unfounded.runs.rows.task import RowTask
 from unfounded.tables.layouts import CheckCase, Rows, open_input
+from unfounded.tables.layouts.cases import conversation_case
 from unfounded.tables.layouts.sources import make_row
 
 Source = str | Sequence[Any] | Mapping[str, Any] | None
+Messages = Sequence[Any] | None
 
 
 class Checker:
@@ -56,22 +58,42 @@ class Checker:
         """All that a verdict depends on, besides the response and its source."""
         return dict(self._task.signature)
 
-    def check(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
-        """Find the words of `response` that `source` does not back.
+    def check(
+        self,
+        response: str | None = None,
+        source: Source = None,
+        *,
+        question: str | None = None,
+        messages: Messages = None,
+        tools: Messages = None,
+    ) -> CheckResult:
+        """Find the words of `response` that `source` does not back, or check every turn of `messages`.
 
         Args:
             response: What the model said.
             source: A text, a list of texts or a JSON record. With no source and no corpus, no claim is supported.
             question: What the response answers. A short answer cannot be judged without it.
+            messages: A conversation in a provider's or LangChain's layout, in place of the three above. A `response`
+                is then its last reply, and a `source` is evidence for all of it.
+            tools: The schemas of the conversation's tools, for the defaults and choices of their arguments.
 
         Returns:
             The verdict. If there is none, its `status` is "error" and its `error` says why.
         """
-        return CheckResult.model_validate(self._loop.run(_record(self._task, self._case(response, source, question))))
+        case = self._case(response, source, question, messages, tools)
+        return CheckResult.model_validate(self._loop.run(_record(self._task, case)))
 
-    async def check_async(self, response: str, source: Source = None, *, question: str | None = None) -> CheckResult:
+    async def check_async(
+        self,
+        response: str | None = None,
+        source: Source = None,
+        *,
+        question: str | None = None,
+        messages: Messages = None,
+        tools: Messages = None,
+    ) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = _record(self._task, self._case(response, source, question))
+        work = _record(self._task, self._case(response, source, question, messages, tools))
         return CheckResult.model_validate(await asyncio.wrap_future(self._loop.start(work)))
 
     def check_many(self, rows: Rows, *, quiet: bool = False, **reading: Any) -> list[CheckResult]:
@@ -95,33 +117,49 @@ class Checker:
         """Let go of the thread and the judge's connections. They come back if the checker is used again."""
         self._loop.stop()
 
-    def _case(self, response: object, source: object, question: object) -> CheckCase:
-        if not isinstance(response, str):
+    def _case(
+        self, response: object, source: object, question: object, messages: object = None, tools: object = None
+    ) -> CheckCase:
+        if messages is not None and question is not None:
+            raise InputError("Give either a question or messages, not both.")
+        if not (isinstance(response, str) or (response is None and messages is not None)):
             raise InputError(f"The response must be text, not {type(response).__name__}. It comes before the source.")
         if isinstance(source, os.PathLike):
             raise InputError("The source must be the text itself, not a path. Read the file first.")
         if source is not None and self._task.options.corpus is not None:
             raise InputError("Give either a source or a corpus, not both.")
         try:
+            if messages is not None:
+                return conversation_case(messages, tools, response, source)
             return CheckCase(None, make_row(response, source, question))
         except ValueError as error:
             raise InputError(str(error)) from None
 
 
-def check(response: str, source: Source = None, *, question: str | None = None, **options: Any) -> CheckResult:
+def check(
+    response: str | None = None,
+    source: Source = None,
+    *,
+    question: str | None = None,
+    messages: Messages = None,
+    tools: Messages = None,
+    **options: Any,
+) -> CheckResult:
     """Find the words of `response` that `source` does not back. For many responses, keep a `Checker`.
 
     Args:
         response: What the model said.
         source: A text, a list of texts or a JSON record.
         question: What the response answers.
+        messages: A conversation, in place of the three above. Each reply and tool call is checked.
+        tools: The schemas of its tools.
         **options: The arguments of `Checker`, such as `judge`, `threshold`, or `corpus` in place of a source.
 
     Returns:
         The verdict: see `hallucinated`, `risk` and `spans`. If there is none, its `error` says why.
     """
     with Checker(**options) as checker:
-        return checker.check(response, source, question=question)
+        return checker.check(response, source, question=question, messages=messages, tools=tools)
 
 
 def grade(question: str, gold: str | Sequence[str], response: str, **options: Any) -> Grade:

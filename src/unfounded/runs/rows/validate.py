@@ -96,6 +96,8 @@ class _Observer:
     def _observe(self, case: CheckCase, risk: float, result: CheckResult) -> Observation:
         language = load_language(choose_language(self._lang, case.row.response, case.row.passages, case.row.question))
         labels, cheap = case.labels, cheap_baselines(case.row, language)
+        replies = "\n".join(each.text for each in case.messages if each.role in ("assistant", "call"))
+        whole = cheap_baselines(case.row.model_copy(update={"response": replies}), language) if replies else cheap
         said = [(span.start, span.end) for span in result.spans]
         return Observation(
             source=self._sources.setdefault(_source_key(labels.group, case.row), len(self._sources)),
@@ -103,8 +105,8 @@ class _Observer:
             human_score=labels.human_score,
             risk=risk,
             flagged=bool(result.hallucinated),
-            overlap=cheap.overlap if case.row.passages else None,
-            length=cheap.length,
+            overlap=whole.overlap if case.row.passages else None,
+            length=whole.length,
             spans=None if labels.spans is None else span_overlap(labels.spans, said),
             overlap_spans=None if labels.spans is None else span_overlap(labels.spans, cheap.unseen),
             has_gold_spans=bool(labels.spans),

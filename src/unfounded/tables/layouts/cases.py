@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from unfounded.records import Failure, RagRow, Row
+from unfounded.records import Failure, Message, RagRow, Row
 from unfounded.tables.cells import as_list, as_meant, as_structure, is_null, naming
+from unfounded.tables.layouts.chat import NOT_MESSAGES, conversation_of, exchange_fields, request_messages
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.labels import Labels, labels_of
 from unfounded.tables.layouts.sources import make_row, question_of, response_of, text_of
@@ -12,12 +13,16 @@ RowId = str | int | None
 
 
 class CheckCase(NamedTuple):
-    """`refused` is true where the log itself marks the response as a refusal."""
+    """`refused` is true where the log itself marks the response as a refusal.
+
+    Where there are `messages`, they are what is checked, and `row` has their last reply.
+    """
 
     id: RowId
     row: Row
     refused: bool = False
     labels: Labels = Labels()
+    messages: tuple[Message, ...] = ()
 
 
 class GradeCase(NamedTuple):
@@ -37,8 +42,20 @@ class BadCase(NamedTuple):
 
 
 def check_case(row_id: RowId, fields: Fields) -> CheckCase:
-    row = make_row(fields["response"], fields.get("source"), fields.get("question"), row_id)
-    return CheckCase(row_id, row, bool(fields.get("refused")))
+    messages = conversation_of(fields)
+    replies = [each.text for each in messages if each.role == "assistant"] or [""]
+    response = replies[-1] if messages else fields["response"]
+    row = make_row(response, fields.get("source"), fields.get("question"), row_id)
+    return CheckCase(row_id, row, bool(fields.get("refused")), messages=messages)
+
+
+def conversation_case(messages: Any, tools: Any, response: Any, source: Any) -> CheckCase:
+    """From Python. A `response` comes after all the messages."""
+    if not isinstance(messages, list | tuple) or not messages:
+        raise ValueError(NOT_MESSAGES)
+    reply = [] if response is None else [{"role": "assistant", "content": response}]
+    read = request_messages({"messages": [*messages, *reply], "tools": tools})
+    return check_case(None, exchange_fields(read) | {"messages": read} | ({} if source is None else {"source": source}))
 
 
 def labelled_case(row_id: RowId, fields: Fields) -> CheckCase:

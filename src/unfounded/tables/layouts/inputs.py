@@ -25,6 +25,7 @@ _SURVEYED_ROWS = 1000
 _ROWS_READ_IN_SILENCE = 20_000
 _COLUMNS_SHOWN = 30
 _MAIN_ROLES = ("response", "source", "gold", "question", "id")
+_ROLES_WITH_TEXT = ("response", "source", "question", "messages")
 _ROLES_IN_RESULTS = ("id", "question", "response", "gold")
 
 _OTHER_FIXES = {
@@ -46,6 +47,11 @@ class Needs(Generic[Case]):
     build: Callable[[RowId, Fields], Case]
     one_of: tuple[str, ...] = ()
     one_of_name: str = "labels"
+
+    def lacked(self, fields: Fields) -> list[str]:
+        """A conversation has its own responses and sources."""
+        is_conversation = "messages" in self.roles and fields.get("messages")
+        return [] if is_conversation else [role for role in self.required if role not in fields]
 
 
 @dataclass
@@ -136,10 +142,9 @@ class Input(Generic[Case]):
             if "side" in fields:
                 row_id = f"{row_id}-{fields['side']}"
             try:
-                for role in self._needs.required:
-                    if role not in fields:
-                        raise ValueError(f"The row has no {role}. Add it, even if it is empty.")
-                if row_id is None and all(is_missing(fields.get(role)) for role in ("response", "source", "question")):
+                if lacked := self._needs.lacked(fields):
+                    raise ValueError(f"The row has no {lacked[0]}. Add it, even if it is empty.")
+                if row_id is None and all(is_missing(fields.get(role)) for role in _ROLES_WITH_TEXT):
                     raise ValueError("The row has no id, question, response or source. If it is a note, remove it.")
                 yield self._needs.build(row_id, fields)
             except ValueError as error:
@@ -152,16 +157,7 @@ class Input(Generic[Case]):
         if known := datasets.dataset_fields(row):
             is_one_of_a_pair = len(known) > 1 and "response" in self._columns.chosen
             return [self._columns.fields(row.values, each) for each in ([{}] if is_one_of_a_pair else known)]
-        logged = chat.chat_fields(row)
-        return [self._columns.fields(row.values, {}) if logged is None else self._chat_fields(row, logged)]
-
-    def _chat_fields(self, row: TableRow, logged: Fields) -> Fields:
-        """A source that is logged beside the messages is what was really retrieved, so it goes before the prompt."""
-        beside = {name: value for name, value in row.values.items() if name not in ("input", "user_input")}
-        known: Fields = {role: logged[role] for role in ("response", "refused") if role in logged}
-        known |= {"id": row.values["custom_id"]} if "custom_id" in row.values else {}
-        prompt = {role: value for role, value in logged.items() if value and role not in self._columns.chosen}
-        return {"question": None} | prompt | self._columns.fields(beside, known)
+        return [chat.row_fields(row, self._columns)]
 
     def _survey(self) -> _Survey:
         survey = _Survey()
@@ -187,7 +183,7 @@ class Input(Generic[Case]):
         for role, path in self._columns.chosen.items():
             if path and role not in survey.roles:
                 raise InputError(f"{self.name} has no column {path!r}, which --columns names as the {role}. {has}")
-        if lacked := [role for role in self._needs.required if role not in survey.roles]:
+        if lacked := self._needs.lacked({role: role in survey.filled for role in survey.roles}):
             what = f"for the {' or the '.join(lacked)}"
         elif self._needs.one_of and not survey.roles.intersection(self._needs.one_of):
             lacked, what = [self._needs.one_of[0]], f"of {self._needs.one_of_name}"
@@ -207,7 +203,8 @@ class Input(Generic[Case]):
             progress.note(f"Columns: {', '.join(found + lacked)}.", log_level=logging.INFO)
         for doubt in self._columns.doubts(survey.columns, read) if read else ():
             progress.note(doubt)
-        if "source" in self._needs.required and "source" not in survey.filled | self._columns.chosen.keys():
+        has_source = {"source", "messages"} & survey.filled or "source" in self._columns.chosen
+        if "source" in self._needs.required and not has_source:
             progress.note("The source is empty, and without one no claim can be supported.")
         if "source" in survey.filled and not survey.has_source_text:
             progress.note("The source holds only links or file names, and those are not opened. Give the text itself.")

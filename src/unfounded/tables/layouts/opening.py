@@ -11,7 +11,7 @@ from unfounded.errors import InputError
 from unfounded.options import Reading
 from unfounded.tables import limits
 from unfounded.tables.files import user_file
-from unfounded.tables.layouts import chat, datasets, traces
+from unfounded.tables.layouts import chat, datasets, exports, traces
 from unfounded.tables.layouts.columns import Columns
 from unfounded.tables.layouts.inputs import Case, Input, Needs, with_progress
 from unfounded.tables.layouts.joins import Groups, temporary_groups
@@ -27,15 +27,19 @@ _ROWS_THAT_SHOW_A_LAYOUT = 50
 @contextmanager
 def open_input(source: Rows, needs: Needs[Case], reading: Reading) -> Iterator[Input[Case]]:
     columns = Columns(needs.roles, reading.columns)
-    expect = [*columns.names, *chat.NAMES, *datasets.NAMES, *traces.NAMES]
+    expect = [*columns.names, *chat.NAMES, *datasets.NAMES, *exports.NAMES, *traces.NAMES]
     with ExitStack() as stack:
         rows: RowSource
         if isinstance(source, str | Path):
             file = stack.enter_context(user_file(source))
             name, paths = file.name, [file.path]
             rows = stack.enter_context(open_table(file, expect=expect, encoding=reading.encoding, sheet=reading.sheet))
+            if "json" not in file.suffix and (encoded := exports.encoded_columns(_head(rows))):
+                rows = partial(exports.decoded, rows, encoded)
         else:
             name, paths, rows = "The input", [], _python_rows(source).__iter__
+        if "response" not in columns.chosen and any(map(exports.is_export, _head(rows))):
+            rows = partial(exports.plain_rows, rows)
         first = next(_head(rows), None)
         if first and (companion := reading.join or _companion(first, name, paths, columns)):
             other = stack.enter_context(user_file(companion))

@@ -56,9 +56,10 @@ _GOLD = [
     ["answer", "answers", "답"],
 ]
 
-CHECK: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "source": _SOURCE}
+ANSWERED: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "source": _SOURCE}
+CHECK: Roles = {**ANSWERED, "messages": []}  # a conversation is known by its shape
 GRADE: Roles = {"id": _ID, "question": _QUESTION, "response": _RESPONSE, "gold": _GOLD}
-RAG: Roles = {**CHECK, "gold": _GOLD}
+RAG: Roles = {**ANSWERED, "gold": _GOLD}
 VALIDATE: Roles = {
     **CHECK,
     "hallucinated": [
