@@ -11,17 +11,16 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16, in which many checkpoints are saved)
 import numpy as np
-import onnx
 from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
 
+from unfounded.encoders import onnx_format
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 
 Array = NDArray[Any]
 
-FLOAT = TensorProto.FLOAT
+FLOAT = onnx_format.type_of(np.float32)
 _PAGE_BYTES = 65_536  # weights that start on a page boundary are mapped, not copied
 _MIXED_CHANNELS = 32
 
@@ -63,19 +62,19 @@ class Graph:
         self.weights = weights
         self._folder = folder
         self._int8 = int8
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
+        self._nodes: list[bytes] = []
+        self._constants: list[bytes] = []
+        self._inputs: list[bytes] = []
         self._quantised: dict[str, tuple[str, str]] = {}
 
     def input(self, name: str, per: str = "tokens") -> str:
         """An integer for each of the `per`."""
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, [per]))
+        self._inputs.append(onnx_format.port(name, np.int64, [per]))
         return name
 
     def floats(self, name: str, rank: int) -> str:
         """An input of any size."""
-        self._inputs.append(helper.make_tensor_value_info(name, FLOAT, [None] * rank))
+        self._inputs.append(onnx_format.port(name, np.float32, [None] * rank))
         return name
 
     def op(self, kind: str, *inputs: str | ArrayLike, domain: str = "", **attributes: Any) -> str:
@@ -86,16 +85,15 @@ class Graph:
         """The same, with `count` outputs."""
         results = [f"{kind}_{len(self._nodes)}" + "+" * number for number in range(count)]
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        self._nodes.append(helper.make_node(kind, names, results, domain=domain, **attributes))
+        self._nodes.append(onnx_format.node(kind, names, results, domain, **attributes))
         return results
 
     def constant(self, value: ArrayLike) -> str:
         array = np.asarray(value)
         array = array.astype(np.float32) if array.dtype == np.float64 else array
         name = f"constant_{len(self._constants)}"
-        self._constants.append(
-            self._on_disk(name, array) if array.nbytes >= _PAGE_BYTES else numpy_helper.from_array(array, name)
-        )
+        stored_at = self._put_on_disk(array) if array.nbytes >= _PAGE_BYTES else None
+        self._constants.append(onnx_format.tensor(name, array, stored_at))
         return name
 
     def embed(self, table: str, ids: str) -> str:
@@ -104,7 +102,7 @@ class Graph:
         return self.op("Cast", self.op("Gather", stored, ids), to=FLOAT)
 
     def as_index(self, x: str) -> str:
-        return self.op("Cast", x, to=TensorProto.INT64)
+        return self.op("Cast", x, to=onnx_format.type_of(np.int64))
 
     def slice(self, x: str, start: str | int, end: str | int, *, axis: int) -> str:
         return self.op("Slice", x, *(edge if isinstance(edge, str) else [edge] for edge in (start, end)), [axis])
@@ -140,12 +138,10 @@ class Graph:
 
     def save(self, outputs: Mapping[str, str]) -> None:
         """Write `model.onnx`, with `outputs` under the given names."""
-        self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
-        declared = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, "encoder", self._inputs, declared, self._constants)
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
-        (self._folder / "model.onnx").write_bytes(model.SerializeToString())
+        self._nodes += [onnx_format.node("Identity", [value], [name]) for name, value in outputs.items()]
+        declared = [onnx_format.port(name, np.float32) for name in outputs]
+        model = onnx_format.model(self._nodes, self._constants, self._inputs, declared)
+        (self._folder / "model.onnx").write_bytes(model)
 
     def _int8_product(self, x: str, weight: Array) -> str:
         """`x @ weight` in 8 bits, with a scale per token and per output.
@@ -175,16 +171,12 @@ class Graph:
         zeros = self.op("Expand", np.uint8(128), self.op("Shape", flat_scales))
         return self.op("QuantizeLinear", x, flat_scales, zeros, axis=0), scales
 
-    def _on_disk(self, name: str, array: Array) -> TensorProto:
+    def _put_on_disk(self, array: Array) -> dict[str, str | int]:
         with (self._folder / "weights.bin").open("ab") as file:
             file.write(bytes(-file.tell() % _PAGE_BYTES))
             offset = file.tell()
             file.write(np.ascontiguousarray(array).data)
-        tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
-        tensor.data_location = TensorProto.EXTERNAL
-        for key, value in {"location": "weights.bin", "offset": offset, "length": array.nbytes}.items():
-            tensor.external_data.add(key=key, value=str(value))
-        return tensor
+        return {"location": "weights.bin", "offset": offset, "length": array.nbytes}
 
 
 def _hadamard() -> Array:

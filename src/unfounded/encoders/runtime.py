@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from unfounded import progress
 from unfounded.cache import built_once
+from unfounded.encoders import onnx_format
 from unfounded.errors import InputError, ModelError
 from unfounded.hub import Checkpoint
 
@@ -121,15 +122,10 @@ def _multiplies_int8_exactly() -> bool:
     """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow and silently spoil the result."""
 
     def write(folder: Path) -> None:
-        from onnx import TensorProto, helper, numpy_helper
-
-        codes = helper.make_tensor_value_info("codes", TensorProto.UINT8, [16, 64])
-        product = helper.make_tensor_value_info("product", TensorProto.INT32, [16, 16])
-        weights = numpy_helper.from_array(np.full((64, 16), 127, np.int8), "weights")
-        node = helper.make_node("MatMulInteger", ["codes", "weights"], ["product"])
-        graph = helper.make_graph([node], "probe", [codes], [product], [weights])
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
-        (folder / "model.onnx").write_bytes(model.SerializeToString())
+        weights = onnx_format.tensor("weights", np.full((64, 16), 127, np.int8))
+        codes, product = onnx_format.port("codes", np.uint8, [None, None]), onnx_format.port("product", np.int32)
+        node = onnx_format.node("MatMulInteger", ["codes", "weights"], ["product"])
+        (folder / "model.onnx").write_bytes(onnx_format.model([node], [weights], [codes], [product]))
 
     session = _open_session(str(built_once("encoders/int8-probe", write) / "model.onnx"))
     (product,) = session.run(None, {"codes": np.full((16, 64), 255, np.uint8)})
