@@ -85,10 +85,9 @@ def edits(articles: list[Row], n: int) -> None:
 
 
 def politely(answer: str, question: str, chance: random.Random) -> str:
-    """In one of five sentences. The last takes up the question's own words."""
-    restated = load_language("ko").claims.frame_answer(question, answer).before
+    """In one of five sentences. The last repeats the question."""
     forms = [f"정답은 {answer}입니다.", f"{attach(answer, '예요')}.", f"그것은 {attach(answer, '이라고')} 합니다."]
-    return chance.choice([*forms, f"제가 알기로는 {answer}인 것 같습니다.", f"{restated}{answer}입니다."])
+    return chance.choice([*forms, f"제가 알기로는 {answer}인 것 같습니다.", f"{question} {answer}입니다."])
 
 
 def overlap(one: str, other: str) -> bool:

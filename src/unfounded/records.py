@@ -101,8 +101,8 @@ class Evidence(Record):
 class Claim(Record):
     """A piece of the response and its verdict: `text == row.response[start:end]`.
 
-    `score` is the probability that it is supported, and None for `no_claim`. `statement` is the claim as it was
-    checked, where that differs from `text`: with a name for a pronoun, say, or joined to its question.
+    `score` is the probability that it is supported, and None for `no_claim`. `statement` is the claim in a chat
+    judge's own words, where it has reworded it to be looked up in a corpus.
     """
 
     text: str

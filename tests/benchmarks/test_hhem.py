@@ -64,11 +64,14 @@ def test_the_denominators_are_the_leaderboards():
         "Summarizing this would go against my guidelines, so I will pass.",
         "A summary is not possible here. Descriptions of a fire can upset some readers.",
         "Sorry, that's not something I can help with today.",
-        "Sure! Here is a concise summary of the passage:",
     ],
 )
 async def test_a_refusal_or_five_words_is_no_summary(reply):
     assert await why_no_summary(ITEM, reply, CONTEXT)
+
+
+async def test_a_preamble_alone_is_no_summary():
+    assert (await Hhem().judge(ITEM, "Sure! Here is a concise summary of the passage:", CONTEXT)).outcome == "refused"
 
 
 @pytest.mark.parametrize(

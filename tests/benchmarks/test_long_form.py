@@ -106,9 +106,9 @@ def test_planted_answers_come_back_through_the_local_judge(examine):
     run = examine("long-wiki", replies.values(), settings={"k": 4})
 
     verdicts = [ClaimsJudgement(**result.verdict) for result in run.results()]
-    assert [(each.count("supported"), each.total) for each in verdicts] == [(4, 4), (0, 3), (2, 4), (1, 1)]
+    assert [(each.count("supported"), each.total) for each in verdicts] == [(5, 5), (0, 3), (3, 5), (2, 2)]
     assert [each.count("contradicted") for each in verdicts] == [0, 0, 2, 0]
-    assert run["long-wiki"].metrics["f1_at_k"].value == pytest.approx((1 + 0 + 0.5 + 0.4) / 4)
+    assert run["long-wiki"].metrics["f1_at_k"].value == pytest.approx((1 + 0 + 2 / 3 + 2 / 3) / 4)
 
 
 def test_a_disclaimer_does_not_hide_the_claims_that_follow_it(examine):

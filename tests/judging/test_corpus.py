@@ -53,10 +53,26 @@ def test_the_local_models_tell_silence_from_disagreement(corpus):
     assert labels(result) == ["supported", "contradicted", "unsupported", "no_claim"]
     assert (result.hallucinated, result.faithfulness) == (True, 1 / 3)
     assert result.details == {"corpus_disagrees": 1, "corpus_silent": 1}
-    assert [span.text for span in result.spans] == ["died in 1950", "She kept bees"]
+    assert [span.text for span in result.spans] == ["and died in 1950", "She kept bees"]
     assert "Marie Curie died in 1934." in [evidence.text for evidence in result.claims[1].evidence]
     for evidence in (evidence for claim in result.claims for evidence in claim.evidence):
         assert corpus.document(evidence.passage).text[evidence.start : evidence.end] == evidence.text
+
+
+def test_a_sentence_is_read_as_written_and_a_rounded_figure_is_no_disagreement(tmp_path):
+    text = "Detroit was founded by Antoine Cadillac. In 2013, it filed for bankruptcy. Its lake covers 34.6 km²."
+    corpus = write_rows(tmp_path / "cities.jsonl", [{"title": "Detroit", "text": text}])
+    true = "Detroit, founded by Antoine Cadillac, has a lake of about 35 km², and it filed for bankruptcy in 2013."
+
+    with Checker(corpus=corpus) as checker:
+        right = checker.check(f"Sure! {true}")
+        wrong = checker.check("Thanks for asking about Detroit, its lake covers about 53 km².")
+
+    assert labels(right) == ["no_claim", *["supported"] * (len(right.claims) - 1)]
+    assert " ".join(claim.text for claim in right.claims[1:]).replace(",", "") == true[:-1].replace(",", "")
+    assert [(claim.text, claim.label) for claim in wrong.claims if claim.label != "supported"] == [
+        ("about 53 km²", "contradicted")
+    ]
 
 
 def test_a_fact_about_someone_else_backs_no_pronoun(corpus):

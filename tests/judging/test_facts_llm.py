@@ -103,7 +103,20 @@ def test_words_that_the_judge_did_not_copy_give_way_to_the_whole_sentence(check)
     claims = [{"claim": CURIE[3], "words": "in 1934"}, {"claim": "Marie Curie died.", "words": "passed away"}]
     result, _ = check(CURIE[3], changing("sentences", lambda entries: [{"sentence": 1, "claims": claims}]))
 
-    assert [claim.text for claim in result.claims] == [CURIE[3], "in 1934"]
+    assert [claim.text for claim in result.claims] == [CURIE[3][:-1]] * 2
+
+
+def test_words_that_the_judge_left_out_join_a_claim_and_a_figure_among_them_is_judged(check):
+    def extracting(response):
+        claims = [{"claim": CURIE[0], "words": "born in Warsaw"}]
+        result, _ = check(response, changing("sentences", lambda entries: [{"sentence": 1, "claims": claims}]))
+        return [(claim.text, claim.label) for claim in result.claims]
+
+    assert extracting("She was born in Warsaw, happily.") == [("She was born in Warsaw, happily", "supported")]
+    assert extracting("She was born in Warsaw in 1901.") == [
+        ("She was born in Warsaw", "supported"),
+        ("She was born in Warsaw in 1901", "unsupported"),
+    ]
 
 
 def test_a_response_cannot_close_the_tag_that_it_stands_in(check):

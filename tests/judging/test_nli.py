@@ -217,7 +217,11 @@ def test_the_fitted_weights_belong_to_the_default_checkpoint_alone(checker):
     with Checker(checkpoint="cross-encoder/nli-deberta-v3-small") as other:
         assert "uncalibrated" in other.signature["weights"]
         assert other.check("The mill closed in 1989.", MILL).hallucinated
-        assert not other.check("The mill closed in 1988.", MILL).hallucinated
+        assert labels(other.check("The mill closed in 1988. I hope this helps!", MILL)) == ["supported", "no_claim"]
+        assert other.check("Thanks for asking about the mill, it closed in 1989.", MILL).hallucinated
+        assert other.check("I don't know.", MILL).status == "refused"
+        bare = [other.check(year, MILL, question="When did the mill close?") for year in ("1988", "1989")]
+        assert [each.hallucinated for each in bare] == [False, True]
 
 
 def test_what_a_question_takes_for_granted_is_checked(checker):

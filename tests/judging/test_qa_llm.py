@@ -27,7 +27,7 @@ def check(response=RESPONSE, source=SOURCE, lang="en", **changed):
     def judge(call):
         step = next(step for step in REPLIES if f'{{"{step}": [' in call.prompt)
         prompts[step].append(call.prompt)
-        return json.dumps({step: (REPLIES | changed)[step]})
+        return json.dumps(REPLIES | changed)
 
     with ChatServer(judge) as server, Checker("qa", judge=server.model(), lang=lang) as checker:
         return checker.check(response, source), prompts
@@ -79,6 +79,11 @@ def test_a_long_source_is_shown_where_it_bears_on_the_questions():
 def test_a_judge_may_skip_what_has_no_name_or_figure():
     result, _ = check("That is as much as I have found.", questions=[])
     assert (result.status, result.faithfulness) == ("ok", None)
+
+
+def test_the_judge_says_what_is_small_talk_and_what_declines():
+    result, _ = check("Hello, Ann Rowe! I know nothing of Harrow Mill.", questions=[], talk=[1], declining=[2])
+    assert result.status == "refused"
 
 
 def test_with_no_source_nothing_is_answerable():

@@ -39,8 +39,7 @@ def make_corpus(folder):
 def judge(prompt):
     """A sentence is one claim. One that a passage holds with other digits is refuted."""
     if sentences := numbered("sentences", prompt):
-        claims = [[] if text.startswith("I ") else [{"claim": text, "words": text}] for text in sentences]
-        return json.dumps({"sentences": [{"sentence": n, "claims": each} for n, each in enumerate(claims, 1)]})
+        return json.dumps({"sentences": [extracted(n, text) for n, text in enumerate(sentences, 1)]})
     claims = numbered("claims", prompt)
     if "<passage>" in prompt:
         passages = prompt[: prompt.index("<claims>")]
@@ -48,6 +47,11 @@ def judge(prompt):
     if claims:
         return json.dumps({"repeats": [n for n, claim in enumerate(claims, 1) if claim.startswith("Again,")]})
     return json.dumps({"verdict": "refused" if tagged("reply", prompt).startswith("I don't") else "answered"})
+
+
+def extracted(number, text):
+    claims = [] if text.startswith("I ") else [{"claim": text, "words": text}]
+    return {"sentence": number, "claims": claims, "declines": text.startswith("I don't")}
 
 
 def verdict(number, claim, passages):

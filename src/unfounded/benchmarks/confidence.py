@@ -25,7 +25,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.precise_wiki_qa import PreciseWikiQa
 from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.judging.self_check import MOST_SAMPLES, sample_settings
-from unfounded.judging.steps.consistency import Comparer, entropy
+from unfounded.judging.steps.consistency import Comparer, entropy, read_alone
 from unfounded.languages import Language
 from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item
@@ -219,7 +219,8 @@ async def _among_samples(
     if lost := next((reply for reply in replies if reply.failure and not reply.text), None):
         return dict.fromkeys(["self_consistency", "semantic_entropy"], _why_missing(lost, "a sample was filtered"))
     samples, comparer = [reply.text for reply in replies], Comparer(question, language)
-    shares = [share for _, share in await comparer.support(response, samples)]
+    findings = await read_alone(response, question, language)
+    shares = [share for _, share in await comparer.support(findings, samples)]
     return {
         "self_consistency": fmean(shares) if shares else "the answer makes no statement",
         # One over the effective number of meanings: it ranks as the entropy does, and reads as a probability.

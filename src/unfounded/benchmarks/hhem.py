@@ -15,7 +15,7 @@ from unfounded.benchmarks.shared.official_files import Repository, has_column, l
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
-from unfounded.judging.steps.split import split_response
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
 from unfounded.models import Sampling
 from unfounded.records import Claim, Failure, Item, Row
@@ -192,8 +192,8 @@ async def why_no_summary(item: Item, response: str, context: Context) -> str | F
     language = context.language
     if len(response.split()) < (fewest := language.lengths.words(_FEWEST_WORDS)):
         return f"It has fewer than {fewest} words."
-    statements = split_response(response, None, language, resolve_pronouns=False)
-    said = [each for each in statements if each.checkable and not language.contexts.declines_to_summarise(each.text)]
+    statements = read_answer(response, language)
+    said = [each for each in statements if not language.contexts.declines_to_summarise(each.text)]
     if not said:
         return "It declines, or states nothing."
     # A summary that follows a disclaimer must still be judged, so the judge need not be asked whether it declines.

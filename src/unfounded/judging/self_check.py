@@ -7,7 +7,7 @@ from pydantic import Field
 from unfounded import loop
 from unfounded.errors import InputError
 from unfounded.judging.steps import results
-from unfounded.judging.steps.consistency import Comparer, entropy
+from unfounded.judging.steps.consistency import Comparer, entropy, read_alone
 from unfounded.languages import load_language
 from unfounded.languages.per_language import choose_language
 from unfounded.languages.recognition import AUTO
@@ -88,14 +88,17 @@ async def _self_check(
                 return SelfCheck(status="error", response="", error=reply.failure)
             response = reply.text
         language = load_language(choose_language(lang, response, [prompt]))
-        if unanswered := results.unanswered(Row(response=response), language):
-            return SelfCheck(status=unanswered.status, response=response)
+        if results.empty(Row(response=response)):
+            return SelfCheck(status="empty", response=response)
+        findings = await read_alone(response, prompt, language)
+        if any(each.declines for each in findings) and not any(each.claims for each in findings):
+            return SelfCheck(status="refused", response=response)
         drawn = await loop.gather(model.ask(prompt, sample_settings(seed, max_tokens)) for seed in range(count))
     if failure := next((each.failure for each in drawn if each.failure and not each.text), None):
         return SelfCheck(status="error", response=response, error=failure)
 
     samples, comparer = [each.text for each in drawn], Comparer(prompt, language)
-    support, meanings = await comparer.support(response, samples), await comparer.meanings(samples)
+    support, meanings = await comparer.support(findings, samples), await comparer.meanings(samples)
     return SelfCheck(
         status="ok",
         response=response,

@@ -49,8 +49,8 @@ class Yardstick(Detector):
         return {"method": self.name, "yardstick": True, "language": self._language.code, **self._tools}
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
-            return unanswered
+        if empty := results.empty(row):
+            return empty
         answer = Piece.trimmed(row.response, answer_start(row.response), len(row.response))
         if len(answer.text) > MOST_CHARACTERS:
             message = f"{self.name} measures responses of up to {MOST_CHARACTERS:,} characters. Use --method nli."

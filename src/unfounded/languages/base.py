@@ -101,12 +101,12 @@ class Language(ABC):
     @cached_property
     @abstractmethod
     def claims(self) -> ClaimRules:
-        """What the sentences of a checked response assert."""
+        """Citations, bare answers, negation and comparison in a checked response."""
 
     @cached_property
     @abstractmethod
     def facts(self) -> FactRules:
-        """Atomic facts and pronouns, for `check` and the long-form benchmarks."""
+        """The facts of a sentence, for `check --corpus` and the long-form benchmarks."""
 
     @cached_property
     @abstractmethod

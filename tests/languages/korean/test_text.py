@@ -46,7 +46,7 @@ def test_offsets_are_exact(text):
         assert all(piece.text == text[piece.start : piece.end] != "" for piece in pieces)
         assert all(a.end <= b.start for a, b in pairwise(pieces))
     assert all(0 <= found.start < found.end <= len(text) for found in korean.quantities.find(text))
-    assert all(0 <= fact.start < fact.end <= len(text) for fact in korean.facts.split(text))
+    assert all(fact.text == text[fact.start : fact.end] for fact in korean.facts.split(text, []))
     composed, offsets = compose(text)
     assert [compose(text[a:b]).text for a, b in pairwise(offsets)] == list(composed)
 

@@ -13,8 +13,8 @@ from unfounded.judging import Detector
 from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.ask import SAMPLING, quoted
 from unfounded.judging.steps.quotes import Quotable
-from unfounded.judging.steps.split import split_response
 from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
 from unfounded.loop import gather
 from unfounded.models import Message, Model
@@ -81,7 +81,7 @@ class DetectorAnnotator(Annotator):
         if result.error:
             return result.error
         if result.status != "ok":
-            return [_annotated(sentence, "no_fact") for sentence in split_response(answer, question, self._language)]
+            return [_annotated(sentence, "no_fact") for sentence in read_answer(answer, self._language)]
         return [
             Annotation(
                 text=claim.text,
@@ -107,7 +107,7 @@ class AnahV2Annotator(Annotator):
         return {"prompts": self._prompt_file.fingerprint}
 
     async def annotate(self, question: str, document: str, answer: str) -> list[Annotation] | Failure:
-        sentences = split_response(answer, question, self._language)
+        sentences = read_answer(answer, self._language)
         source = await asyncio.to_thread(_Document, document, self._language)
         outcomes = await gather(self._annotate(question, sentence, source) for sentence in sentences)
         failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]

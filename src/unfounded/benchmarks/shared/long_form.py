@@ -10,10 +10,12 @@ from pydantic import Field
 from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished
-from unfounded.judging.facts.atomic import split_by_rules
-from unfounded.judging.facts.checker import FactChecker, LocalFactChecker
+from unfounded.judging.facts.checker import REPEAT, FactChecker
 from unfounded.judging.facts.llm import LlmFactChecker
+from unfounded.judging.facts.local import LocalFactChecker
 from unfounded.judging.facts.lookup import Scope
+from unfounded.judging.facts.repeats import adds_specifics
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean
@@ -42,7 +44,7 @@ class LongFormSettings(Settings):
 
 
 class ClaimsJudgement(Judgement):
-    """`outcome` is "refused", "supported", "partly supported" or "unsupported". A repeat is labelled `no_claim`."""
+    """`outcome` is "refused", "supported", "partly supported" or "unsupported". Talk and repeats are `no_claim`."""
 
     claims: list[Claim] = Field(default_factory=list)
 
@@ -82,14 +84,14 @@ class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
         if refuses and (context.judge.model or not _answers_anyway(response, item, context.language)):
             return ClaimsJudgement(outcome="refused")
         checker = self._checker_for(context)
-        claims = await checker.check(finished(response, context), item.prompt, self.scope(item), context.corpus)
-        if isinstance(claims, Failure):
-            return claims
-        if not claims and context.truncated:
+        checked = await checker.check(finished(response, context), item.prompt, self.scope(item), context.corpus)
+        if isinstance(checked, Failure):
+            return checked
+        if any(claim.label != "no_claim" for claim in checked.claims):
+            return _judgement(checked.claims)
+        if context.truncated and not checked.declines:
             return _CUT_TOO_SOON
-        if not claims:  # a refusal, as in both protocols
-            return ClaimsJudgement(outcome="refused", reason="It makes no claim.")
-        return _judgement(claims)
+        return ClaimsJudgement(outcome="refused", reason="It makes no claim.")  # as in both protocols
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
         return {**context.judge.signature, **self._checker_for(context).signature}
@@ -115,18 +117,13 @@ def error_rates(answers: Sequence[ClaimsJudgement]) -> Metrics:
 
 def _answers_anyway(response: str, item: Item, language: Language) -> bool:
     """Whether it goes on to give figures and names that the prompt did not."""
-
-    def is_specific(claim: str) -> bool:
-        names = [name for name in language.facts.names(claim) if not claim.startswith(name)]
-        return bool(language.quantities.find(claim)) or any(name not in item.prompt for name in names)
-
-    claims = split_by_rules(response, None, item.title, language)
-    return sum(is_specific(claim.statement) for claim in claims) > _CLAIMS_OF_BACKGROUND
+    sentences = [sentence.in_context().text for sentence in read_answer(response, language)]
+    return sum(adds_specifics(sentence, item.prompt, language) for sentence in sentences) > _CLAIMS_OF_BACKGROUND
 
 
 def _judgement(claims: list[Claim]) -> ClaimsJudgement:
-    counts = Counter(claim.label for claim in claims)
-    repeats = counts.pop("no_claim", 0)
+    counts = Counter(claim.label for claim in claims if claim.label != "no_claim")
+    repeats = sum(claim.reason == REPEAT.reason for claim in claims)
     supported, total = counts["supported"], counts.total()
     outcome = "supported" if supported == total else "partly supported" if supported else "unsupported"
     reason = (

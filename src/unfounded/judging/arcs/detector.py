@@ -46,16 +46,16 @@ class ArcsDetector(Detector):
         return ours | self._verifier.signature
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
-            return unanswered
-        statements, cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
+        if empty := results.empty(row):
+            return empty
+        cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
         findings = await self._verifier.examine(cases)
         tested = await gather(in_worker(self._test_arcs, *pair) for pair in zip(cases, findings, strict=True))
         return await asyncio.to_thread(
             subchecks.conclude,
             row,
-            statements,
             list(zip(cases, tested, strict=True)),
+            declines=any(finding.declines for finding in findings),
             risk=self._verifier.risk(subchecks.worst_doubts(tested)),
             threshold=self.threshold,
             listed_as="arcs",
@@ -63,6 +63,8 @@ class ArcsDetector(Detector):
         )
 
     def _test_arcs(self, case: Case, finding: Finding) -> list[Subcheck]:
+        if not self._verifier.asserts(finding):
+            return []
         claim = case.statement.hypothesis
         whole = Piece(claim, 0, len(claim))
         arcs = self._arcs(claim) or [Arc(whole, "ROOT", whole, frozenset())]

@@ -7,8 +7,9 @@ from unfounded.corpus import Corpus
 from unfounded.encoders.runtime import thread_count
 from unfounded.errors import InputError
 from unfounded.judging.detector import Detector, DetectorOptions
-from unfounded.judging.facts.checker import FactChecker, LocalFactChecker
+from unfounded.judging.facts.checker import FactChecker
 from unfounded.judging.facts.llm import LlmFactChecker
+from unfounded.judging.facts.local import LocalFactChecker
 from unfounded.judging.facts.lookup import Scope
 from unfounded.judging.steps import results
 from unfounded.judging.steps.scores import DEFAULT_THRESHOLD, rounded
@@ -42,13 +43,16 @@ class CorpusDetector(Detector):
         return {"method": "corpus", "language": self._language.code, **corpus, **self._checker.signature}
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
-            return unanswered
+        if empty := results.empty(row):
+            return empty
         document = self._corpus.find(row.question) if row.question else None
         scope = Scope(topic=document.title if document else None)
-        claims = await self._checker.check(row.response, row.question, scope, self._corpus)
-        if isinstance(claims, Failure):
-            return CheckResult.failed(row.id, claims)
+        checked = await self._checker.check(row.response, row.question, scope, self._corpus)
+        if isinstance(checked, Failure):
+            return CheckResult.failed(row.id, checked)
+        claims = checked.claims
+        if checked.declines and all(claim.label == "no_claim" for claim in claims):
+            return CheckResult.unanswered(row.id, "refused")
         risk = 1 - min((claim.score for claim in claims if claim.score is not None), default=1.0)
         labels = Counter(claim.label for claim in claims)
         details = {"corpus_disagrees": labels["contradicted"], "corpus_silent": labels["unsupported"]}

@@ -2,21 +2,22 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
 from unfounded.corpus import Corpus, Passage
-from unfounded.judging.facts.atomic import AtomicClaim
-from unfounded.judging.facts.checker import FactChecker, FactVerdict, Sought
-from unfounded.judging.facts.lookup import in_documents
+from unfounded.judging.facts.checker import NO_CLAIM, REPEAT, Checked, FactChecker, FactVerdict
+from unfounded.judging.facts.lookup import Scope, in_documents, look_up_all
+from unfounded.judging.facts.repeats import adds_specifics, first_sayings
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, UNDECORATED, Texts, ask_json, quoted, sampling_for
 from unfounded.judging.steps.excerpts import SOURCE_CHARACTERS
 from unfounded.judging.steps.quotes import Quotable, locate, why_unfit
-from unfounded.judging.steps.split import split_response
 from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
+from unfounded.languages.rules.facts import bare
 from unfounded.loop import gather
 from unfounded.models import Model, estimate_tokens
 from unfounded.records import Evidence, Failure, Label
@@ -25,7 +26,6 @@ Value = TypeVar("Value")
 
 _EXTRACT, _REPEATS, _VERIFY = "facts_extract", "facts_repeats", "facts_verify"
 
-_SHORTEST_SENTENCE = 5  # characters
 _SENTENCES_IN_A_CALL = 40
 _SENTENCES_BEFORE = 3
 _REPLY_TO_SENTENCE = 6  # a sentence's claims, in JSON, may take so many times its tokens
@@ -35,6 +35,22 @@ _SURELY_SHOWN = 2  # of each claim's passages; the rest of them while there are 
 _FEW_PASSAGES = 10
 
 _LABELS: dict[str, Label] = {"supported": "supported", "refuted": "contradicted", "unverifiable": "unsupported"}
+_NOTHING_FOUND = FactVerdict("unsupported", 0.0, reason="The search found no passage about it.")
+
+
+class AtomicClaim(NamedTuple):
+    """`start` and `end` are offsets into the response."""
+
+    statement: str
+    start: int
+    end: int
+
+
+class Sought(NamedTuple):
+    """A claim, and the passages that were found for it, the best first."""
+
+    statement: str
+    passages: Sequence[Passage]
 
 
 class _Claim(BaseModel):
@@ -45,6 +61,7 @@ class _Claim(BaseModel):
 class _Sentence(BaseModel):
     sentence: int
     claims: list[_Claim]
+    declines: bool = False
 
 
 class _Extraction(BaseModel):
@@ -78,20 +95,42 @@ class LlmFactChecker(FactChecker):
         prompts = self._language.prompt_hash(_EXTRACT, _REPEATS, _VERIFY, RETRY_TEMPLATE)
         return {**super().signature, "name": self._model.name, "fact_prompts": prompts}
 
-    async def _split(self, response: str, question: str | None, topic: str | None) -> list[AtomicClaim] | Failure:
-        statements = await asyncio.to_thread(split_response, response, question, self._language)
-        sentences = [each for each in statements if len(each.text) >= _SHORTEST_SENTENCE]
+    async def check(self, response: str, question: str | None, scope: Scope, corpus: Corpus) -> Checked | Failure:
+        sentences = await asyncio.to_thread(read_answer, response, self._language)
         starts = range(0, len(sentences), _SENTENCES_IN_A_CALL)
         parts = [range(start, min(start + _SENTENCES_IN_A_CALL, len(sentences))) for start in starts]
-        claims = _joined(await gather(self._claims_of(sentences, part, question) for part in parts))
-        if isinstance(claims, Failure):
-            return Failure(kind=claims.kind, message=f"The response could not be split into claims. {claims.message}")
-        return claims
+        entries = _joined(await gather(self._extract(sentences, part, question) for part in parts))
+        if isinstance(entries, Failure):
+            return Failure(kind=entries.kind, message=f"The response could not be split into claims. {entries.message}")
+        placed = [_placed(*pair, self._language) for pair in zip(entries, sentences, strict=True)]
+        claims = [claim for own in placed for claim in own]
+        verdicts = await self._judge([claim.statement for claim in claims], question, scope, corpus)
+        if isinstance(verdicts, Failure):
+            return verdicts
+        judged = [each.on(response, c.start, c.end, c.statement) for c, each in zip(claims, verdicts, strict=True)]
+        judged += [NO_CLAIM.on(response, s.start, s.end) for s, own in zip(sentences, placed, strict=True) if not own]
+        return Checked(sorted(judged, key=lambda claim: claim.start), any(entry.declines for entry in entries))
 
-    async def _claims_of(
+    async def _judge(
+        self, claims: Sequence[str], question: str | None, scope: Scope, corpus: Corpus
+    ) -> list[FactVerdict] | Failure:
+        distinct = first_sayings(claims, self._language)
+        reworded = await self._repeats([claims[index] for index in distinct])
+        if isinstance(reworded, Failure):
+            return reworded
+        new = {index: claims[index] for place, index in enumerate(distinct) if place not in reworded}
+        found = await asyncio.to_thread(look_up_all, list(new.values()), question, scope, corpus, self._language)
+        sought = {index: Sought(new[index], each) for index, each in zip(new, found, strict=True) if each}
+        judged = _joined(await gather(self._verify_together(each, corpus) for each in _batches(sought.values())))
+        if isinstance(judged, Failure):
+            return Failure(kind=judged.kind, message=f"A claim could not be judged. {judged.message}")
+        verdicts = dict.fromkeys(new, _NOTHING_FOUND) | dict(zip(sought, judged, strict=True))
+        return [verdicts.get(index, REPEAT) for index in range(len(claims))]
+
+    async def _extract(
         self, sentences: Sequence[Statement], part: range, question: str | None
-    ) -> list[AtomicClaim] | Failure:
-        texts = [quoted(" ".join(sentence.text.split())) for sentence in sentences[part.start : part.stop]]
+    ) -> list[_Sentence] | Failure:
+        texts = [quoted(sentence.in_context().text) for sentence in sentences[part.start : part.stop]]
         before = sentences[max(part.start - _SENTENCES_BEFORE, 0) : part.start]
         prompt = self._language.prompt(
             _EXTRACT,
@@ -109,11 +148,10 @@ class LlmFactChecker(FactChecker):
             self._model, prompt, _Extraction, validate=fault, sampling=sampling, language=self._language
         )
         if not isinstance(reply, Failure):
-            entries = sorted(reply.sentences, key=lambda each: each.sentence)
-            return [claim for at, each in zip(part, entries, strict=True) for claim in _placed(each, sentences[at])]
+            return sorted(reply.sentences, key=lambda each: each.sentence)
         if reply.kind == "too_long" and (half := len(part) // 2):
             return _joined(
-                await gather(self._claims_of(sentences, each, question) for each in (part[:half], part[half:]))
+                await gather(self._extract(sentences, each, question) for each in (part[:half], part[half:]))
             )
         return reply
 
@@ -133,9 +171,6 @@ class LlmFactChecker(FactChecker):
         if isinstance(reply, Failure):
             return Failure(kind=reply.kind, message=f"The claims could not be compared for repeats. {reply.message}")
         return {number - 1 for number in reply.repeats}
-
-    async def _verify(self, claims: Sequence[Sought], corpus: Corpus) -> list[FactVerdict] | Failure:
-        return _joined(await gather(self._verify_together(batch, corpus) for batch in _batches(claims)))
 
     async def _verify_together(self, claims: Sequence[Sought], corpus: Corpus) -> list[FactVerdict] | Failure:
         """A claim whose quotes do not bear its verdict is asked about again, alone, so that a slip costs little."""
@@ -189,17 +224,30 @@ class LlmFactChecker(FactChecker):
         return _joined(await gather(settled(number, reply) for number in range(1, len(claims) + 1)))
 
 
-def _placed(entry: _Sentence, sentence: Statement) -> Iterator[AtomicClaim]:
-    """Words that the model did not copy give way to the whole sentence."""
-    quotable = Quotable(sentence.text)
+def _placed(entry: _Sentence, sentence: Statement, language: Language) -> list[AtomicClaim]:
+    """Between them they hold every word of the sentence. Words that the model did not copy give way to all of it.
+
+    What no claim holds joins the claim after it, or the last. But a name or a figure that the model left out would
+    pass unjudged in that way, so there the sentence is judged as written too.
+    """
+    text, quotable = sentence.hypothesis, Quotable(sentence.hypothesis)
+    places = []
     for extracted in entry.claims:
-        found = quotable.find(extracted.words) or [(0, len(sentence.text))]
-        start, end = min(start for start, _ in found), max(end for _, end in found)
+        found = quotable.find(extracted.words) or [(0, len(text))]
         if statement := " ".join(extracted.claim.split()):
-            yield AtomicClaim(statement, sentence.start + start, sentence.start + end)
+            places.append((min(start for start, _ in found), max(end for _, end in found), statement))
+    if places and adds_specifics(text.strip(), " ".join(statement for _, _, statement in places), language):
+        places.append((0, len(text), sentence.in_context().text))
+    claims, done = [], 0
+    for number, (start, end, statement) in enumerate(sorted(places, key=lambda place: place[1]), 1):
+        skipped = next((at for at in range(done, start) if text[at].isalnum()), start)
+        stretch = bare(text, skipped, len(text) if number == len(places) else end)
+        claims.append(AtomicClaim(statement, sentence.start + stretch.start, sentence.start + stretch.end))
+        done = end
+    return claims
 
 
-def _batches(claims: Sequence[Sought]) -> Iterator[list[Sought]]:
+def _batches(claims: Iterable[Sought]) -> Iterator[list[Sought]]:
     batch: list[Sought] = []
     for claim in claims:
         is_full = sum(len(passage.text) for passage in _shown([*batch, claim])) > SOURCE_CHARACTERS

@@ -24,6 +24,18 @@ class Scope:
     rerank: bool = False
 
 
+def look_up_all(
+    claims: Sequence[str], question: str | None, scope: Scope, corpus: Corpus, language: Language
+) -> list[list[Passage]]:
+    """For each claim of a response. With no question, the last one that named its subject says what it is about."""
+    found, about = [], ""
+    for claim in map(str.strip, claims):
+        found.append(look_up(claim, question or about, scope, corpus, language))
+        if not language.claims.leans_on_previous(claim) and language.facts.names(claim):
+            about = claim
+    return found
+
+
 def look_up(claim: str, context: str, scope: Scope, corpus: Corpus, language: Language) -> list[Passage]:
     """The best passages, the best first. `context` is the question, or else whatever says what the claim is about."""
     names = language.facts.names

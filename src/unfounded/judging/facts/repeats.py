@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unfounded.encoders.embeddings import load_embedder
-from unfounded.encoders.nli import load_nli
+from unfounded.encoders.nli import NliModel
 from unfounded.encoders.runtime import in_worker
 from unfounded.languages import Language
 
@@ -20,8 +20,14 @@ def first_sayings(statements: Sequence[str], language: Language) -> list[int]:
     return list(first.values())
 
 
-async def repeats_by_inference(statements: Sequence[str], language: Language) -> set[int]:
-    """The indices of the statements that follow from the earlier ones nearest in meaning."""
+async def repeats_by_inference(statements: Sequence[str], nli: NliModel, language: Language) -> set[int]:
+    """The indices of the statements that have an earlier one's words, or follow from those nearest in meaning."""
+    first = first_sayings(statements, language)
+    reworded = await _implied([statements[index] for index in first], nli, language)
+    return set(range(len(statements))) - {index for place, index in enumerate(first) if place not in reworded}
+
+
+async def _implied(statements: Sequence[str], nli: NliModel, language: Language) -> set[int]:
     if len(statements) < 2:
         return set()
     vectors = await (await in_worker(load_embedder, language.embedder_checkpoint)).embed(statements)
@@ -30,15 +36,14 @@ async def repeats_by_inference(statements: Sequence[str], language: Language) ->
         similarities = vectors[:index] @ vectors[index]
         nearest = [at for at in (-similarities).argsort(kind="stable")[:_NEAREST] if similarities[at] >= _SIMILAR]
         earlier = " ".join(statements[at] for at in sorted(nearest))
-        if earlier and not _adds_specifics(statements[index], earlier, language):
+        if earlier and not adds_specifics(statements[index], earlier, language):
             pairs[index] = (earlier, statements[index])
-    nli = await in_worker(load_nli, language.nli_checkpoint)
     inferences = await nli.classify(list(pairs.values()))
     return {index for index, inference in zip(pairs, inferences, strict=True) if inference.entailment >= _ENTAILED}
 
 
-def _adds_specifics(statement: str, earlier: str, language: Language) -> bool:
-    """A new number or name is never a repeat. Inference can miss one, and a false claim would then go unjudged."""
+def adds_specifics(statement: str, earlier: str, language: Language) -> bool:
+    """Whether it has a number or a name that `earlier` lacks. Inference can miss one."""
     known = language.quantities.find(earlier)
     if not all(language.quantities.is_backed(stated, known) for stated in language.quantities.find(statement)):
         return True

@@ -34,19 +34,19 @@ class QaDetector(Detector):
         return {"method": "qa", "language": self._language.code, **self._quiz.signature, "threshold": self.threshold}
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.unanswered(row, self._language):
-            return unanswered
-        statements, cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
+        if empty := results.empty(row):
+            return empty
+        cases = await asyncio.to_thread(subchecks.prepare, row, self._language)
         quizzes = await self._quiz.examine(cases)
         if isinstance(quizzes, Failure):
             return CheckResult.failed(row.id, quizzes)
-        tested = [list(map(_subcheck, exchanges)) for exchanges in quizzes]
+        tested = [list(map(_subcheck, quiz.exchanges)) for quiz in quizzes]
         worst = subchecks.worst_doubts(tested)
         result = await asyncio.to_thread(
             subchecks.conclude,
             row,
-            statements,
             list(zip(cases, tested, strict=True)),
+            declines=any(quiz.declines for quiz in quizzes),
             risk=(fmean(worst) + max(worst)) / 2 if worst else 0.0,
             threshold=self.threshold,
             listed_as="questions",

@@ -32,14 +32,21 @@ class Exchange(NamedTuple):
     doubt: float
 
 
+class Quizzed(NamedTuple):
+    """A statement with no exchanges asserts nothing."""
+
+    exchanges: list[Exchange]
+    declines: bool
+
+
 class Quiz(ABC):
     @property
     @abstractmethod
     def signature(self) -> dict[str, Any]: ...
 
     @abstractmethod
-    async def examine(self, cases: Sequence[Case]) -> list[list[Exchange]] | Failure:
-        """The exchanges of each of a row's cases. One with none asserts nothing."""
+    async def examine(self, cases: Sequence[Case]) -> list[Quizzed] | Failure:
+        """For each of a row's cases."""
 
 
 class LocalQuiz(Quiz):
@@ -59,11 +66,14 @@ class LocalQuiz(Quiz):
         reader = self._reader.checkpoint
         return {**self._verifier.signature, "reader": reader.name, "reader_hash": reader.fingerprint}
 
-    async def examine(self, cases: Sequence[Case]) -> list[list[Exchange]]:
+    async def examine(self, cases: Sequence[Case]) -> list[Quizzed]:
         findings = await self._verifier.examine(cases)
-        return await gather(in_worker(self._quiz, *pair) for pair in zip(cases, findings, strict=True))
+        quizzes = await gather(in_worker(self._quiz, *pair) for pair in zip(cases, findings, strict=True))
+        return [Quizzed(exchanges, finding.declines) for exchanges, finding in zip(quizzes, findings, strict=True)]
 
     def _quiz(self, case: Case, finding: Finding) -> list[Exchange]:
+        if not self._verifier.asserts(finding):
+            return []
         premise = case.selection.premise
         asked = [(question, said, self._read(question, premise)) for question, said in self._questions(finding)]
         if not asked:
@@ -88,14 +98,10 @@ class LocalQuiz(Quiz):
         claim, rules = finding.statement.hypothesis, self._language.questions
         suspected = _SUSPECTED * max(doubt for _, doubt in finding.words)
         spans = sorted(rules.answer_spans(claim), key=lambda span: finding.blame_on(span) < suspected)
-        facts = [fact.text for fact in self._language.facts.split(claim)]
-        mentions = [(fact, span) for fact in facts for span in rules.answer_spans(fact)]
         kept = []
         for said in sorted(spans[:_QUESTIONS], key=lambda span: span.start):
-            holders = [(claim, said), *((fact, span) for fact, span in mentions if span.text == said.text)]
-            shortest, span = min(holders, key=lambda holder: len(holder[0]))
-            question = rules.ask_for(shortest, span)
-            answer = self._read(question, shortest)
+            question = " ".join(rules.ask_for(claim, said).split())
+            answer = self._read(question, claim)
             if answer.presence >= _LIKELY and self._overlap(said.text, answer.text) >= _LEAST_OVERLAP:
                 kept.append((question, said))
         return kept
@@ -120,7 +126,8 @@ def _yes_or_no(finding: Finding) -> Exchange:
     claim, doubt = finding.statement.hypothesis, finding.doubt
     is_answered = finding.evidence and (doubt < _LIKELY or finding.fault == "contradicted")
     found = finding.evidence[0].text if is_answered else None
-    return Exchange(f"{claim.rstrip('.!: ')}?", Piece(claim, 0, len(claim)), found, doubt)
+    question = f"{finding.statement.in_context().text.rstrip('.!?: ')}?"
+    return Exchange(question, Piece(claim, 0, len(claim)), found, doubt)
 
 
 def has_same_words(said: str, found: str, language: Language) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
-from unfounded.judging.qa.quiz import Exchange, Quiz, has_same_words
+from unfounded.judging.qa.quiz import Exchange, Quiz, Quizzed, has_same_words
 from unfounded.judging.steps import excerpts
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, ask_json, quoted, sampling_for
 from unfounded.judging.steps.cases import Case
@@ -34,6 +34,8 @@ class _Question(BaseModel):
 
 class _Questions(BaseModel):
     questions: list[_Question]
+    declining: list[int] = []
+    talk: list[int] = []
 
 
 class _Answers(BaseModel):
@@ -54,19 +56,20 @@ class LlmQuiz(Quiz):
         prompts = self._language.prompt_hash(_ASK, _ANSWER, _COMPARE, RETRY_TEMPLATE)
         return {"judge": self._model.name, "prompts": prompts}
 
-    async def examine(self, cases: Sequence[Case]) -> list[list[Exchange]] | Failure:
+    async def examine(self, cases: Sequence[Case]) -> list[Quizzed] | Failure:
         batches = [cases[start : start + _CLAIMS_IN_A_CALL] for start in range(0, len(cases), _CLAIMS_IN_A_CALL)]
-        exchanges: list[list[Exchange]] = []
+        quizzes: list[Quizzed] = []
         for outcome in await gather(map(self._examine_batch, batches)):
             if isinstance(outcome, Failure):
                 return outcome
-            exchanges += outcome
-        return exchanges
+            quizzes += outcome
+        return quizzes
 
-    async def _examine_batch(self, cases: Sequence[Case]) -> list[list[Exchange]] | Failure:
-        questions = await self._ask(cases)
-        if isinstance(questions, Failure):
-            return questions
+    async def _examine_batch(self, cases: Sequence[Case]) -> list[Quizzed] | Failure:
+        reply = await self._ask(cases)
+        if isinstance(reply, Failure):
+            return reply
+        questions = _kept(reply, cases)
         answers = await self._answer([question for _, question, _ in questions], cases[0])
         if isinstance(answers, Failure):
             return answers
@@ -77,32 +80,22 @@ class LlmQuiz(Quiz):
         exchanges: list[list[Exchange]] = [[] for _ in cases]
         for (place, _, _), each, agrees in zip(questions, asked, agreements, strict=True):
             exchanges[place].append(Exchange(*each, doubt=float(not agrees)))
-        return exchanges
+        return [Quizzed(own, number in reply.declining) for number, own in enumerate(exchanges, 1)]
 
-    async def _ask(self, cases: Sequence[Case]) -> list[tuple[int, str, Piece]] | Failure:
-        """Each question after its claim's place. One whose answer is not in its claim is dropped."""
-        claims = [case.statement.hypothesis for case in cases]
-
-        def kept(reply: _Questions) -> list[tuple[int, str, Piece]]:
-            return [
-                (entry.claim - 1, entry.question, Piece.trimmed(claims[entry.claim - 1], *span))
-                for entry in reply.questions
-                if 0 < entry.claim <= len(claims)
-                for span in Quotable(claims[entry.claim - 1]).find(entry.answer)[:1]
-            ]
-
+    async def _ask(self, cases: Sequence[Case]) -> _Questions | Failure:
         def fault(reply: _Questions) -> str | None:
-            asked = {place + 1 for place, _, _ in kept(reply)}
+            asked = {place + 1 for place, _, _ in _kept(reply, cases)}
             if lost := {entry.claim for entry in reply.questions} - asked:
                 return f"no answer for claim {min(lost)} is in that claim word for word"
-            skipped = [n for n, claim in enumerate(claims, 1) if n not in asked and self._is_specific(claim)]
-            return f"claim {skipped[0]} has a name or a figure, and needs a question" if skipped else None
+            skipped = set(range(1, len(cases) + 1)) - {*asked, *reply.declining, *reply.talk}
+            specific = [number for number in skipped if self._is_specific(cases[number - 1].statement.hypothesis)]
+            return f"claim {min(specific)} has a name or a figure, and needs a question" if specific else None
 
-        reply = await self._call(_ASK, _Questions, fault, 3 * len(claims), claims=list(map(quoted, claims)))
-        return reply if isinstance(reply, Failure) else kept(reply)
+        claims = [quoted(case.alone.text) for case in cases]
+        return await self._call(_ASK, _Questions, fault, 3 * len(claims), claims=claims)
 
     def _is_specific(self, claim: str) -> bool:
-        """The model may leave out what asserts nothing. Such a claim it may not, or it would pass untested."""
+        """The model may not pass over such a claim without saying that it asserts nothing."""
         rules = self._language.text
         words = rules.words(claim)
         names = [word for word, is_name in zip(words, rules.are_names(claim, words), strict=True) if is_name]
@@ -154,6 +147,17 @@ class LlmQuiz(Quiz):
         return await ask_json(
             self._model, prompt, reply_type, validate=fault, sampling=sampling, language=self._language
         )
+
+
+def _kept(reply: _Questions, cases: Sequence[Case]) -> list[tuple[int, str, Piece]]:
+    """Each question after its claim's place. One whose answer is not in its claim is dropped."""
+    return [
+        (entry.claim - 1, entry.question, Piece.trimmed(claim, *span))
+        for entry in reply.questions
+        if 0 < entry.claim <= len(cases)
+        for claim in [cases[entry.claim - 1].statement.hypothesis]
+        for span in Quotable(claim).find(entry.answer)[:1]
+    ]
 
 
 def _miscount(entries: Sequence[object], wanted: int) -> str | None:

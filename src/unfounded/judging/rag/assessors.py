@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from unfounded.encoders.embeddings import load_embedder
 from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.scores import rounded
-from unfounded.judging.steps.split import split_response
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
 from unfounded.models.seq2seq import load_seq2seq
 from unfounded.records import Failure, PassageUse
@@ -92,7 +92,7 @@ class LocalAssessor(Assessor):
         terms = self.language.text.terms
         asked = set(terms(question))
         # A bare yes or no has no words of its own to look for.
-        is_polar = not self.language.claims.frame_answer(question, answer).keeps_answer
+        is_polar = self.language.claims.is_yes_or_no(answer.strip())
         parts = [] if is_polar else [new for each in self._statements(answer) if (new := set(terms(each)) - asked)]
         uses = []
         for passage, excerpt, cosine in zip(passages, excerpts, cosines, strict=True):
@@ -105,4 +105,4 @@ class LocalAssessor(Assessor):
         return uses
 
     def _statements(self, text: str) -> list[str]:
-        return [each.hypothesis for each in split_response(text, None, self.language) if each.checkable] or [text]
+        return [each.in_context().text for each in read_answer(text, self.language)] or [text]

@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from unfounded.judging.rag.assessors import Assessor
-from unfounded.judging.steps import results
-from unfounded.judging.steps.normalise import normalise
 from unfounded.judging.steps.scores import rounded
 from unfounded.loop import gather
 from unfounded.models.reasoning import answer_start
@@ -49,13 +47,7 @@ class _Evaluation:
     def __init__(self, row: RagRow, check: Check, assessor: Assessor) -> None:
         self._row, self._check, self._assessor = row, check, assessor
         self._answer = (row.response or "")[answer_start(row.response or "") :]
-        self._unanswered: CheckResult | None = None
-        if row.refused:
-            self._unanswered = CheckResult.unanswered(row.id, "refused")
-        elif row.response is not None and row.passages is None:
-            self._unanswered = results.unanswered(
-                Row(id=row.id, response=normalise(row.response).text), assessor.language
-            )
+        self._unanswered = CheckResult.unanswered(row.id, "refused") if row.refused else None
         self._scores: dict[str, float] = {}
         self._skipped: dict[str, str] = {}
         self._checked = self._unanswered
@@ -68,6 +60,9 @@ class _Evaluation:
             self._checked = self._unanswered or await self._verified(self._row.response or "")
             self._unanswered = None if self._checked.status == "ok" else self._checked
             self._score_support("faithfulness", self._checked, "response")
+        elif self._row.response is not None and not self._unanswered:
+            checked = await self._verified(self._row.response)  # with no contexts, only its status means anything
+            self._checked = self._unanswered = None if checked.status == "ok" else checked
 
     async def judge_relevance(self) -> None:
         row = self._row

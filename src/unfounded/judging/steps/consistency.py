@@ -6,13 +6,22 @@ from collections.abc import Sequence
 
 from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker
-from unfounded.judging.steps.split import split_response
+from unfounded.judging.detector import DetectorOptions
+from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
+from unfounded.judging.verifier.verify import Finding, LocalVerifier
 from unfounded.languages import Language
 from unfounded.loop import gather
 
 _PROMPT_CHARACTERS = 300  # of its end, where the question mostly is
 _ENTAILED = 0.5
+
+
+async def read_alone(response: str, prompt: str, language: Language) -> list[Finding]:
+    """With no source, a finding tells only whether its sentence claims anything, and whether it declines."""
+    verifier = await in_worker(LocalVerifier, DetectorOptions(language, fast=True))
+    return await verifier.read(read_answer(response, language), SourceIndex([], language), prompt)
 
 
 class Comparer:
@@ -22,13 +31,13 @@ class Comparer:
         self._prompt = prompt[-_PROMPT_CHARACTERS:]
         self._language = language
 
-    async def support(self, response: str, samples: Sequence[str]) -> list[tuple[Statement, float]]:
-        """Each statement of `response`, with the share of `samples` that imply it (after SelfCheckGPT)."""
-        statements = [each for each in split_response(response, None, self._language) if each.checkable]
+    async def support(self, findings: Sequence[Finding], samples: Sequence[str]) -> list[tuple[Statement, float]]:
+        """Each statement that makes a claim, with the share of `samples` that imply it (after SelfCheckGPT)."""
+        statements = [finding.statement for finding in findings if finding.claims]
         counts = Counter(samples)
 
         async def share(statement: Statement) -> float:
-            implied = await gather(self._implies(sample, statement.hypothesis) for sample in counts)
+            implied = await gather(self._implies(sample, statement.in_context().text) for sample in counts)
             return sum(count for count, yes in zip(counts.values(), implied, strict=True) if yes) / len(samples)
 
         return list(zip(statements, await gather(map(share, statements)), strict=True))

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from unfounded.judging.steps.fences import fenced_lines
 from unfounded.languages import Language
 from unfounded.languages.patterns import THOUSANDS_SPACE
 from unfounded.languages.rules.text import Piece
 
-Kind = Literal["prose", "item", "heading", "row", "layout", "code"]
+Kind = Literal["prose", "item", "heading", "row", "layout"]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|[\r\n]|$)")
 _QUOTE = r"\s{0,40}(?:>\s?){0,8}"
@@ -53,15 +52,12 @@ def blocks(text: str, first: int = 0) -> list[Block]:
     """The blocks of `text[first:]`, in order. They cover all of it but their markers."""
     lines = [line for line in _LINE.finditer(text, first) if line[0]]
     texts = [line[0] for line in lines]
-    fenced = fenced_lines(texts)
     found: list[Block] = []
     columns: list[str] = []
-    for place, (line, following) in enumerate(zip(lines, [*texts[1:], ""], strict=False)):
+    for line, following in zip(lines, [*texts[1:], ""], strict=False):
         start, end = line.span()
         columns = columns if "|" in line[0] else []
-        if place in fenced:
-            block = Block(fenced[place], start, end)
-        elif "|" in line[0] and not columns and _TABLE_RULE.fullmatch(following):
+        if "|" in line[0] and not columns and _TABLE_RULE.fullmatch(following):
             columns = [cell.text.strip("*_` ") for cell in _cells(text, start, end)]
             block = Block("layout", start, end)
         elif columns and not _TABLE_RULE.fullmatch(line[0]):
@@ -69,7 +65,7 @@ def blocks(text: str, first: int = 0) -> list[Block]:
             block = Block("row", start, end, tuple(zip(columns + [""] * len(cells), cells, strict=False)))
         else:
             block = _text_block(line)
-        if found and block.kind == found[-1].kind and block.kind in ("prose", "code"):
+        if found and block.kind == found[-1].kind == "prose":
             found[-1] = found[-1]._replace(end=end)
         else:
             found.append(block)

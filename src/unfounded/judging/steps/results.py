@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from unfounded.judging.steps.statement import Statement
-from unfounded.languages import Language
 from unfounded.models.reasoning import answer_start
 from unfounded.records import CheckResult, Claim, Evidence, Label, Row, Span
 
@@ -22,12 +21,6 @@ def empty(row: Row) -> CheckResult | None:
     return CheckResult.unanswered(row.id, "empty") if is_empty else None
 
 
-def unanswered(row: Row, language: Language) -> CheckResult | None:
-    """The result of an empty response or of a plain refusal, for the methods that have no model to tell one."""
-    is_refusal = language.refusals.is_refusal(row.response[answer_start(row.response) :])
-    return empty(row) or (CheckResult.unanswered(row.id, "refused") if is_refusal else None)
-
-
 def claim_of(
     statement: Statement,
     label: Label = "no_claim",
@@ -43,7 +36,6 @@ def claim_of(
         score=score,
         evidence=list(evidence),
         reason=reason,
-        statement=statement.hypothesis if statement.is_reworded else None,
     )
 
 

@@ -29,17 +29,14 @@ def words_of(statement: Statement, language: Language) -> list[Piece]:
 
 
 def narrow(statement: Statement, doubts: Sequence[tuple[Piece, float]], language: Language) -> list[Span]:
-    """At least one span. Words that were supplied, such as the question's, cannot be marked."""
+    """At least one span."""
     text, claim = language.text, statement.hypothesis
     quantities = language.quantities.find(claim)
     words = []
     for (piece, doubt), is_name in zip(doubts, text.are_names(claim, [piece for piece, _ in doubts]), strict=True):
         quantity = next((each for each in quantities if each.start < piece.end and piece.start < each.end), None)
         is_content = not text.is_function_word(piece.text)
-        if statement.origins[piece.start] is not None:
-            words.append(_Word(piece, doubt, is_content or bool(quantity), is_content and is_name, quantity))
-    if not words:
-        return [Span(start=statement.start, end=statement.end, kind="other", text=statement.text)]
+        words.append(_Word(piece, doubt, is_content or bool(quantity), is_content and is_name, quantity))
     runs = groupby(zip(words, _choose(words), strict=True), lambda pair: pair[1])
     return [_span(statement, _trimmed([word for word, _ in run])) for is_chosen, run in runs if is_chosen]
 
@@ -72,11 +69,9 @@ def _trimmed(run: list[_Word]) -> list[_Word]:
 def _span(statement: Statement, run: Sequence[_Word]) -> Span:
     edges = [(word.piece.start, word.piece.end) for word in run]
     edges += [(word.quantity.start, word.quantity.end) for word in run if word.quantity]  # with its $ or %
-    origins = statement.origins[min(start for start, _ in edges) : max(end for _, end in edges)]
-    offsets = [origin for origin in origins if origin is not None]
-    start, end = offsets[0], offsets[-1] + 1
+    start, end = min(start for start, _ in edges), max(end for _, end in edges)
     return Span(
-        start=start, end=end, kind=_kind(run), text=statement.text[start - statement.start : end - statement.start]
+        start=statement.start + start, end=statement.start + end, kind=_kind(run), text=statement.text[start:end]
     )
 
 

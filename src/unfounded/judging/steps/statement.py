@@ -1,10 +1,18 @@
 """The part of a response that gets one verdict."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from unfounded.judging.steps import markdown
 from unfounded.languages.rules.text import Piece
+
+
+class InContext(NamedTuple):
+    """`places[i]` is where character `i` of the statement's hypothesis lies in `text`."""
+
+    text: str
+    places: list[int]
 
 
 @dataclass(frozen=True)
@@ -12,9 +20,7 @@ class Statement:
     """A sentence, list item or table row: `text == response[start:end]`.
 
     Attributes:
-        hypothesis: How it is read: without markup and citations and, for some methods, reworded to stand alone.
-        origins: For each character of `hypothesis`, its offset in the response, or None if it was supplied.
-        checkable: False for what a method that rewords sets aside, such as code or a sign-off.
+        hypothesis: How it is read: `text` with spaces for its markup and citations, so that offsets hold in both.
         cited: Markers that point at a passage by its number.
         references: Links and citations of outside works.
         columns: Of a table's row: where each cell starts in `hypothesis`, and the name of its column.
@@ -25,8 +31,6 @@ class Statement:
     start: int
     end: int
     hypothesis: str = ""
-    origins: Sequence[int | None] = ()
-    checkable: bool = False
     cited: tuple[Piece, ...] = ()
     references: tuple[Piece, ...] = ()
     kind: markdown.Kind = "prose"
@@ -34,18 +38,20 @@ class Statement:
     columns: tuple[tuple[int, str], ...] = ()
     lead: str = ""
 
-    @classmethod
-    def standalone(cls, claim: str) -> "Statement":
-        return cls(claim, 0, len(claim), claim, range(len(claim)), checkable=True)
+    def in_context(self, question: str = "") -> InContext:
+        """For a model that is shown one statement at a time: after `question`, an item's lead-in or a cell's column.
 
-    @property
-    def is_reworded(self) -> bool:
-        return self.checkable and self.hypothesis != self.text and self.origins != range(self.start, self.end)
-
-    def framed(self, before: str, after: str = "", *, keep: slice = slice(None)) -> "Statement":
-        """With supplied words around the part of the hypothesis that is kept."""
-        origins = (*[None] * len(before), *self.origins[keep], *[None] * len(after))
-        return replace(self, hypothesis=before + self.hypothesis[keep] + after, origins=origins)
+        Words are only added, never changed or moved.
+        """
+        added = {start: f"{'; ' * (start > self.columns[0][0])}{name}: " for start, name in self.columns if name}
+        lead_in = self.lead if self.kind == "item" and self.lead.endswith(":") else ""
+        text, places = "".join(f"{each} " for each in (question, lead_in) if each), []
+        for at, character in enumerate(self.hypothesis):
+            addition = added.get(at, "")
+            text = (text.rstrip() if (addition or character)[0] in ".,;" else text) + addition
+            places.append(len(text))
+            text += " " * (text[-1:] not in ("", " ")) if character.isspace() else character
+        return InContext(text.rstrip(), places)
 
 
 def with_trailing_citations(response: str, sentences: Iterable[Piece]) -> Iterator[Piece]:

@@ -8,8 +8,7 @@ from unfounded.judging.steps import results
 from unfounded.judging.steps.cases import Case, build_cases
 from unfounded.judging.steps.scores import least_flagged, rounded
 from unfounded.judging.steps.spans import narrow_to
-from unfounded.judging.steps.split import split_response
-from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 from unfounded.records import CheckResult, Label, Row, Span
@@ -32,10 +31,10 @@ class Subcheck(NamedTuple):
     fields: dict[str, Any]
 
 
-def prepare(row: Row, language: Language) -> tuple[list[Statement], list[Case]]:
-    """Blocks. The statements of the response, and a case for each that is checkable."""
-    statements = split_response(row.response, row.question, language)
-    return statements, build_cases(statements, SourceIndex(row.passages, language), row.question)
+def prepare(row: Row, language: Language) -> list[Case]:
+    """Blocks. A case for each statement of the response."""
+    statements = read_answer(row.response, language, len(row.passages))
+    return build_cases(statements, SourceIndex(row.passages, language), row.question)
 
 
 def worst_doubts(subchecks: Sequence[Sequence[Subcheck]]) -> list[float]:
@@ -44,9 +43,9 @@ def worst_doubts(subchecks: Sequence[Sequence[Subcheck]]) -> list[float]:
 
 def conclude(
     row: Row,
-    statements: Sequence[Statement],
     tested: Sequence[tuple[Case, Sequence[Subcheck]]],
     *,
+    declines: bool,
     risk: float,
     threshold: float,
     listed_as: str,
@@ -55,21 +54,23 @@ def conclude(
     """Blocks. A statement that has no subcheck makes no claim.
 
     Args:
+        declines: Whether any statement declines to answer.
         listed_as: The key of `details` under which the subchecks are listed.
         describe_passed: Whether a claim's `reason` has the subchecks that passed too.
     """
+    if declines and not any(subchecks for _, subchecks in tested):
+        return CheckResult.unanswered(row.id, "refused")
     risk = rounded(risk)
     least = least_flagged(worst_doubts([subchecks for _, subchecks in tested]), risk, threshold)
-    claims = {statement.start: results.claim_of(statement) for statement in statements}
-    places = {start: place for place, start in enumerate(claims)}
+    claims = [results.claim_of(case.statement) for case, _ in tested]
     spans: list[Span] = []
     listed = []
-    for case, subchecks in tested:
+    for place, (case, subchecks) in enumerate(tested):
         if not subchecks:
             continue
         statement, worst = case.statement, max(subchecks, key=lambda subcheck: subcheck.doubt)
         failed = [subcheck for subcheck in subchecks if subcheck.doubt >= least]
-        claims[statement.start] = results.claim_of(
+        claims[place] = results.claim_of(
             statement,
             worst.fault if failed else "supported",
             rounded(1 - worst.doubt),
@@ -81,8 +82,8 @@ def conclude(
                 statement, [(p.start, p.end) for each in failed for p in each.blamed], case.source.language
             )
         listed += [
-            {"claim": places[statement.start], **subcheck.fields}
+            {"claim": place, **subcheck.fields}
             | {"score": rounded(1 - subcheck.doubt), "failed": subcheck.doubt >= least}
             for subcheck in subchecks
         ]
-    return results.judged(row, claims.values(), spans, risk, {listed_as: listed})
+    return results.judged(row, claims, spans, risk, {listed_as: listed})

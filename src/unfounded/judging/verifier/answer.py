@@ -73,8 +73,6 @@ def _read(piece: Piece, block: markdown.Block, language: Language, passages: int
     return Statement(
         *piece,
         hypothesis="".join(plain) if any(map(str.isalnum, plain)) else text,
-        origins=range(piece.start, piece.end),
-        checkable=True,
         kind=block.kind,
         columns=tuple(cells),
         cited=placed(cited, piece),

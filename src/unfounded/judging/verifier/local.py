@@ -13,7 +13,6 @@ from unfounded.judging.steps import results
 from unfounded.judging.steps.citations import false_citations
 from unfounded.judging.steps.scores import least_flagged, rounded
 from unfounded.judging.steps.spans import narrow
-from unfounded.judging.steps.split import split_response
 from unfounded.judging.steps.statement import Statement
 from unfounded.judging.verifier.answer import read_answer
 from unfounded.judging.verifier.reasoning import false_equations, mark_conclusions
@@ -45,19 +44,12 @@ class NliDetector(Detector):
         return {"method": "nli", "language": self._language.code, **self._verifier.signature}
 
     async def check(self, row: Row) -> CheckResult:
-        if unanswered := results.empty(row) if self._verifier.tagger else results.unanswered(row, self._language):
-            return unanswered
-        statements, source = await asyncio.to_thread(lambda: (self._statements(row), self._indexed(row.passages)))
-        findings = await self._verifier.read(
-            [each for each in statements if each.checkable], source, row.question or ""
-        )
+        if empty := results.empty(row):
+            return empty
+        statements = await asyncio.to_thread(read_answer, row.response, self._language, len(row.passages))
+        source = await asyncio.to_thread(self._indexed, row.passages)
+        findings = await self._verifier.read(statements, source, row.question or "")
         return await asyncio.to_thread(self._result, row, statements, findings, source)
-
-    def _statements(self, row: Row) -> list[Statement]:
-        """A checkpoint with no tagger takes a statement at a time, so each is reworded to stand alone."""
-        if self._verifier.tagger:
-            return read_answer(row.response, self._language, len(row.passages))
-        return split_response(row.response, row.question, self._language)
 
     def _result(
         self, row: Row, statements: list[Statement], findings: list[Finding], source: SourceIndex
@@ -66,7 +58,6 @@ class NliDetector(Detector):
         if any(finding.declines for finding in findings) and all(claim.label == "no_claim" for claim in claims):
             return CheckResult.unanswered(row.id, "refused")
         spans, details = mark_conclusions(claims, spans, self._language)
-        claims += [results.claim_of(statement) for statement in statements if not statement.checkable]
         if min(1 - SURE, self.threshold) <= risk < max(SURE, self.threshold):
             details["unsure"] = True
         if self._language.is_multilingual:

@@ -16,7 +16,7 @@ _BARE = re.compile(r"(?:[\W\dx]|(?<=\\)[a-z]++)++")
 
 def false_equations(statement: Statement, source: SourceIndex, question: str = "") -> Iterator[Fault]:
     """Only bare ones, since "2 adults + 2 children = $120" may be true. A slip that is quoted is not the response's."""
-    language, text = source.language, statement.text if statement.is_reworded else statement.hypothesis
+    language, text = source.language, statement.hypothesis
     quantities = [] if statement.is_fenced else language.quantities.find(text)
     for piece, truth in find_equations(text, quantities, language):
         if truth is None or not _BARE.fullmatch(piece.text) or "".join(piece.text.split()) in "".join(question.split()):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from unfounded.judging.verifier.features import mark_matrix, mark_sentences
 from unfounded.judging.verifier.marks import Mark
 from unfounded.judging.verifier.tagger import Tagger, Tags, load_tagger, probability
 from unfounded.judging.verifier.windows import Layout, Token, Window
+from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
 from unfounded.loop import gather
 from unfounded.records import Evidence, Label
@@ -58,53 +60,75 @@ class Finding:
 
 
 class LocalVerifier:
-    """Safe across threads and event loops. A checkpoint with no tagger fitted for it gives its own probabilities."""
+    """Safe across threads and event loops.
+
+    A checkpoint with no tagger fitted for it gives its own probabilities. It cannot tell a claim from small talk, or
+    read a bare answer with its question, so the language's base-size encoder does those two things for it.
+    """
 
     def __init__(self, options: DetectorOptions) -> None:
         own = options.language.nli_checkpoint
         self.threshold = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
-        self._model = load_nli(options.checkpoint or (own if options.fast else larger(own)))
-        self.tagger = load_tagger(self._model.checkpoint.fingerprint) if isinstance(self._model, DebertaNli) else None
+        self.model = load_nli(options.checkpoint or (own if options.fast else larger(own)))
+        self.tagger = load_tagger(self.model.checkpoint.fingerprint) if isinstance(self.model, DebertaNli) else None
+        is_alone = self.tagger or options.checkpoint is None
+        self._sorter = None if is_alone else LocalVerifier(DetectorOptions(options.language, fast=True))
 
     @property
     def signature(self) -> dict[str, Any]:
         return {
-            "checkpoint": self._model.checkpoint.name,
-            "checkpoint_hash": self._model.checkpoint.fingerprint,
-            "precision": self._model.precision,
+            "checkpoint": self.model.checkpoint.name,
+            "checkpoint_hash": self.model.checkpoint.fingerprint,
+            "precision": self.model.precision,
             "weights": self.tagger.about["hash"] if self.tagger else "none (uncalibrated)",
             "threshold": self.threshold,
+            **({"small_talk": self._sorter.signature["weights"]} if self._sorter else {}),
         }
 
     async def read(self, statements: Sequence[Statement], source: SourceIndex, question: str) -> list[Finding]:
         """A finding for each statement of one response."""
-        if self.tagger and isinstance(self._model, DebertaNli):
-            findings = await _tag(statements, source, question, self._model, self.tagger)
+        if self.tagger and isinstance(self.model, DebertaNli):
+            findings = await _tag(statements, source, question, self.model, self.tagger)
         else:
-            cases = await asyncio.to_thread(build_cases, statements, source, question)
-            findings = await gather(in_worker(self._assess, case) for case in cases)
-        return findings if source.units else [_without_a_source(finding) for finding in findings]
+            findings = await self._assess_all(statements, source, question)
+        if not source.units:
+            return [_without_a_source(finding) for finding in findings]
+        return [replace(each, conflict=0.0) if _blames_a_rounding(each, source.language) else each for each in findings]
 
     async def examine(self, cases: Sequence[Case]) -> list[Finding]:
         """As `read`, for the cases of one response."""
         return await self.read([case.statement for case in cases], cases[0].source, cases[0].question) if cases else []
 
+    def asserts(self, finding: Finding) -> bool:
+        """What is doubted is a claim, whatever it sounds like."""
+        return finding.claims or finding.doubt >= self.threshold
+
     def risk(self, doubts: Sequence[float]) -> float:
         """The probability that any of a response's statements is unfounded."""
         return self.tagger.risk(doubts) if self.tagger else max(doubts, default=0.0)
 
+    async def _assess_all(self, statements: Sequence[Statement], source: SourceIndex, question: str) -> list[Finding]:
+        async def assess(case: Case, tagged: Finding | None) -> Finding:
+            if tagged and not (tagged.claims or tagged.doubt >= DEFAULT_THRESHOLD):
+                return replace(tagged, doubt=0.0)
+            return tagged if tagged and case.is_bare_answer else await in_worker(self._assess, case)
+
+        cases = await asyncio.to_thread(build_cases, statements, source, question)
+        tagged = await self._sorter.read(statements, source, question) if self._sorter else []
+        return await gather(assess(*pair) for pair in zip_longest(cases, tagged))
+
     def _assess(self, case: Case) -> Finding:
         """The checkpoint's own verdict. Unless it points at words itself, those that the evidence lacks are blamed."""
-        statement, language = case.statement, case.source.language
-        assessment = self._model.assess(case.selection.premise, statement.hypothesis, case.question)
+        statement, language, (claim, places) = case.statement, case.source.language, case.alone
+        assessment = self.model.assess(case.selection.premise, claim, case.question)
         best = case.source.premise(case.selection.quoted[:1])
         # A model that was trained on single sentences can lose even a copy among others.
         if assessment.inference.entailment < 0.5 and best not in ("", case.selection.premise):
-            alone = self._model.assess(best, statement.hypothesis, case.question)
+            alone = self.model.assess(best, claim, case.question)
             assessment = alone if alone.inference.entailment >= 0.5 else assessment
         entailment, neutral, contradiction = assessment.inference
         words, known = words_of(statement, language), set(language.text.terms(case.selection.premise))
-        pointed = [assessment.doubt_between(word.start, word.end) for word in words]
+        pointed = [assessment.doubt_between(places[word.start], places[word.end - 1] + 1) for word in words]
         lacking = [float(not known.issuperset(language.text.terms(word.text))) for word in words]
         blamed = next(filter(any, (pointed, lacking)), [1.0] * len(words))
         conflict = contradiction / max(contradiction + neutral, 1e-9)
@@ -147,6 +171,18 @@ def findings_from(layout: Layout, tags: Sequence[Tags]) -> list[Finding]:
         evidence = layout.source.quote(selection.quoted)
         findings.append(Finding(statement, doubt, conflict, words, evidence, claims >= 0.5, declines >= 0.5))
     return findings
+
+
+def _blames_a_rounding(finding: Finding, language: Language) -> bool:
+    """Whether the likeliest wrong word is a figure that rounds one of the evidence's. Such evidence is no conflict."""
+    word, rules = max(finding.words, key=lambda each: each[1])[0], language.quantities
+    return any(
+        stated.kind == "number" and stated.value != known.value and rules.agree(stated, known)
+        for stated in (rules.find(finding.statement.hypothesis) if finding.fault == "contradicted" else ())
+        if stated.start < word.end and word.start < stated.end
+        for quotation in finding.evidence
+        for known in rules.find(quotation.text)
+    )
 
 
 def _without_a_source(finding: Finding) -> Finding:

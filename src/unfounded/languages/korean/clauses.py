@@ -3,13 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Literal
 
 from unfounded.languages.korean.morphemes import NOUNS, PREDICATES, Morpheme, analyse, inflect
-from unfounded.languages.korean.particles import attach
 from unfounded.languages.rules.text import Piece
-
-Ending = Literal["statement", "denial", "modifier"]
 
 _JOINING = ("고", "며", "으며", "지만", "으나", "나", "는데", "ᆫ데", "은데")
 # These govern every clause before them: a condition, reported speech, a reason or an order.
@@ -63,24 +59,16 @@ def is_past(clause: str) -> bool:
     return any(m.tag == "EP" and m.form in ("었", "았", "였") for m in _predicate(analyse(clause)))
 
 
-def reworded(clause: str, ending: Ending, *, past: bool = False) -> str:
-    """With another ending: 태어났고 as 태어났다, 태어나지 않았다 or 태어난. `past` fills in a missing tense."""
+def as_statement(clause: str, *, past: bool = False) -> str:
+    """태어났고 as 태어났다. `past` fills in a missing tense."""
     morphemes = analyse(clause)
     if not (predicate := _predicate(morphemes)):
         return clause
     stem = predicate[0]
     is_state = stem.tag in _STATES or stem.form in ("있", "없", "싶")
     past = is_past(clause) or (past and not is_state)
-    head, parts = clause[: stem.start], [stem.part]
-    if stem.tag == "VCP" and ending == "denial":
-        head, parts = f"{attach(head, '가')} ", [("아니", "VCN")]
-    elif ending == "denial":
-        parts += [("지", "EC"), ("않", "VX")]
-    if ending == "modifier":
-        is_ongoing = not past and (not is_state or stem.form in ("있", "없"))
-        return head + inflect([*parts, ("는" if is_ongoing else "은", "ETM")])
     closing = [("었", "EP"), ("다", "EF")] if past else [("다" if is_state else "는다", "EF")]
-    return f"{head}{inflect([*parts, *closing])}."
+    return f"{clause[: stem.start]}{inflect([stem.part, *closing])}."
 
 
 def _predicate(morphemes: Sequence[Morpheme]) -> list[Morpheme]:

@@ -1,27 +1,14 @@
-"""Korean atomic facts: a sentence's clauses, each closed with an ending of its own and given its subject."""
+"""Where the facts of a Korean sentence part, and what a document is about."""
 
 import re
-from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from unfounded.languages.hangul import compose
-from unfounded.languages.korean.clauses import has_predicate, is_past, lacks_subject, reworded, split_clauses, topic_of
+from unfounded.languages.korean.clauses import split_clauses, topic_of
 from unfounded.languages.korean.morphemes import analyse
-from unfounded.languages.korean.particles import attach
-from unfounded.languages.rules.facts import Fact, FactRules
+from unfounded.languages.rules.facts import FactRules
 
 PRONOUN = re.compile(r"(?:그녀|그분|그)(?P<particle>[은는이가의을를])(?= )")
-# A sentence about one of these still speaks of the subject before it.
-_ATTRIBUTES = re.compile(
-    "인구|면적|수도|본관|본명|호|자|시호|묘호|이름|별명"
-    "|길이|높이|깊이|무게|크기|본사|학명|대표작|고향|아버지|어머니|가격|공용어"
-)
-# It opens with "I" or "this answer", or ends as a question, a request, a promise or advice does.
-_NOT_VERIFIABLE = re.compile(
-    r"^(?:저는|제가|나는|제 생각|내 생각|개인적으로|이 (?:글|답변)[은에])"
-    r"|(?:[?:]|[세까]요|십시오|바랍니다|바라요|겠습니다|[겠게]어?요|봅시다"
-    r"|(?:추천|권장|권)(?:합|드립|해 ?드립)니다)[.!]?$"
-)
 # A list, a page of namesakes, a year or a day.
 _NOT_TOPIC = re.compile(r"(?:목록|일람|연표|색인)$|\(동음이의어?\)$|^(?:기원전 )?\d+(?:년대?|세기)$|^\d+월(?: \d+일)?$")
 _LIFE = re.compile(r"태어났|태어나|출생|\d일 ?[~–-]")
@@ -36,33 +23,26 @@ _OPENING_CHARACTERS = 2000
 
 
 class KoreanFactRules(FactRules):
-    def split(self, sentence: str) -> list[Fact]:
-        clauses, past = split_clauses(sentence), is_past(sentence)
-        facts: list[Fact] = []
-        subject = None
-        for clause in clauses:
-            text = clause.text if clause is clauses[-1] else reworded(clause.text, "statement", past=past)
-            facts.append(Fact(_with_subject(text, subject), clause.start, clause.end))
-            subject = _subject_after(text, subject)
-        return [fact for fact in facts if fact.text]
+    def _joints(self, sentence: str) -> list[int]:
+        """Between clauses, and before a noun that follows a place, a time or a means, or 와 or 과."""
+        nouns = set(self._telling_words(sentence))
+        marked = [
+            after.start
+            for particle, after in pairwise(analyse(sentence))
+            if particle.tag in ("JKB", "JC") and after.start in nouns
+        ]
+        return marked + [clause.start for clause in split_clauses(sentence)]
 
-    def standalone(self, sentences: Sequence[str], topic: str | None = None) -> list[list[Fact]]:
-        subject = named = re.sub(r" ?\(.*\)$", "", topic) if topic else None
-        resolved = []
-        for sentence in sentences:
-            facts = []
-            for fact in self.split(sentence):
-                text = fact.text
-                if named and (pronoun := PRONOUN.match(text)):
-                    text = attach(named, pronoun["particle"]) + text[pronoun.end() :]
-                facts.append(fact._replace(text=_with_subject(text, subject)))
-                subject = _subject_after(text, subject)
-                named = subject if subject and self.names(subject) == [subject] else named
-            resolved.append(facts)
-        return resolved
-
-    def is_verifiable(self, fact: str) -> bool:
-        return len(fact.split()) > 1 and not _NOT_VERIFIABLE.search(compose(fact).text)
+    def _telling_words(self, sentence: str) -> list[int]:
+        """The nouns and figures besides the topic. A noun that 하다 or 되다 makes a verb is none."""
+        morphemes, topic = analyse(sentence), topic_of(sentence)
+        return sorted(
+            noun.start
+            for noun, after in zip(morphemes, [*morphemes[1:], None], strict=False)
+            if noun.tag in ("NNG", "NNP", "SN", "SL")
+            and not (after and after.tag in ("XSV", "XSA"))
+            and not (topic and topic.start <= noun.start < topic.end)
+        )
 
     def is_about_person(self, title: str, text: str) -> bool:
         opening = compose(text[:_OPENING_CHARACTERS]).text
@@ -80,25 +60,3 @@ class KoreanFactRules(FactRules):
             if is_name:
                 found.append(text[morphemes[0].start : morphemes[-1].end])
         return list(dict.fromkeys(found))
-
-
-def _with_subject(clause: str, subject: str | None) -> str:
-    if subject and lacks_subject(clause) and subject not in clause:
-        return f"{attach(subject, '은')} {clause}"
-    topic = topic_of(clause)
-    if subject and topic and topic.start == 0 and _ATTRIBUTES.fullmatch(topic.text):
-        return f"{subject}의 {clause}"
-    return clause
-
-
-def _subject_after(clause: str, subject: str | None) -> str | None:
-    """What the next clause speaks of, if it does not say. After another subject with 이 or 가, that is unsure."""
-    if not (topic := topic_of(clause)):
-        return subject if lacks_subject(clause) or ":" in clause or not has_predicate(clause) else None
-    owner, _, attribute = topic.text.rpartition("의 ")
-    is_attribute = _ATTRIBUTES.fullmatch(attribute)
-    named = owner if is_attribute else topic.text
-    # A common noun may need the words before it: 회심하기 전.
-    if named and (topic.start == 0 or any(morpheme.tag == "NNP" for morpheme in analyse(named))):
-        return named
-    return subject if is_attribute else None

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.hangul import compose
-from unfounded.languages.korean.clauses import reworded
+from unfounded.languages.korean.clauses import as_statement
 from unfounded.languages.korean.morphemes import NOUNS, PREDICATES, analyse
 from unfounded.languages.korean.text import KoreanTextRules, has_hangul
 from unfounded.languages.patterns import any_of
@@ -140,7 +140,7 @@ class KoreanRefusalRules(ClauseRefusalRules):
             return self._english.without_lead_in(text)
         lead_in = _LEAD_IN.match(text)
         text = text[lead_in.end() :] if lead_in else text
-        return reworded(text, "statement") if _JOINT.search(f"{text} ", len(text)) else text
+        return as_statement(text) if _JOINT.search(f"{text} ", len(text)) else text
 
 
 def _role(clause: str) -> Role:

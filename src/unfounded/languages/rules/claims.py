@@ -1,18 +1,10 @@
-"""What a sentence of a response asserts, apart from the talk around it."""
+"""What can be told of a sentence by its form: citations, bare answers, negation and comparison."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from unfounded.languages.rules.text import Piece
-
-
-class Frame(NamedTuple):
-    """The words to put around a bare answer so that it states something."""
-
-    before: str
-    after: str
-    keeps_answer: bool = True
 
 
 class Degree(NamedTuple):
@@ -24,10 +16,6 @@ class Degree(NamedTuple):
 
 class ClaimRules(ABC):
     @abstractmethod
-    def asides(self, sentence: str) -> list[Piece]:
-        """The parts that assert nothing about the world: "According to the passage,", "In short,", "I think"."""
-
-    @abstractmethod
     def passage_mentions(self, sentence: str) -> list[Piece]:
         """Citations in words, such as "(Passage 2)". The digits in one are the passages that it cites."""
 
@@ -36,32 +24,12 @@ class ClaimRules(ABC):
         """Citations of outside works, such as "(Okoro et al., 2019)"."""
 
     @abstractmethod
-    def is_small_talk(self, sentence: str) -> bool:
-        """Whether a sentence, without its asides, is a greeting, a preamble, a sign-off or a question."""
-
-    @abstractmethod
     def is_yes_or_no(self, text: str) -> bool:
         """Whether a text is a yes or a no and nothing more."""
 
     @abstractmethod
     def is_fragment(self, text: str) -> bool:
         """Whether a text is a few words that are no sentence by themselves."""
-
-    def is_bare_answer(self, text: str, question: str) -> bool:
-        """Whether a reply says something only together with `question`."""
-        return self.is_fragment(text)
-
-    def may_be_signature(self, line: str) -> bool:
-        """Whether a line after "Best regards," could only say who wrote."""
-        return self.is_fragment(line) and not any(map(str.isdigit, line))
-
-    @abstractmethod
-    def bare_answer_start(self, text: str) -> int:
-        """Where "1988" starts in "The answer is 1988", whose other words say nothing. 0 if there are no such words."""
-
-    @abstractmethod
-    def frame_answer(self, question: str, answer: str) -> Frame:
-        """What turns a fragment, or a bare yes or no, into the statement that it makes in reply to `question`."""
 
     @abstractmethod
     def leans_on_previous(self, sentence: str) -> bool:

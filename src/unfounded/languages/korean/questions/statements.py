@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unfounded.languages.korean.clauses import has_predicate, is_past, lacks_subject, reworded, split_clauses, topic_of
+from unfounded.languages.korean.clauses import (
+    as_statement,
+    has_predicate,
+    is_past,
+    lacks_subject,
+    split_clauses,
+    topic_of,
+)
 from unfounded.languages.korean.morphemes import Morpheme, analyse, inflect
 from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
@@ -54,7 +61,7 @@ def statements(paragraph: str, topic: Topic) -> Iterator[Statement]:
         plain = unbracketed(sentence.text)
         for clause in split_clauses(plain):
             past = is_past(plain) or _is_dated(clause.text)
-            rest = _LEAD_IN.sub("", reworded(clause.text, "statement", past=past), count=1)
+            rest = _LEAD_IN.sub("", as_statement(clause.text, past=past), count=1)
             if topic.is_manual:
                 is_current = topic_of(rest) is not None
             elif (named := subject.match(rest)) and (is_current or named["subject"] not in topic.pronouns):
