@@ -75,6 +75,14 @@ def test_a_sentence_is_read_as_written_and_a_rounded_figure_is_no_disagreement(t
     ]
 
 
+@pytest.mark.ko
+def test_a_korean_sentence_with_no_subject_is_read_after_the_one_before():
+    with Checker(corpus="starter", lang="ko") as checker:
+        result = checker.check("좋은 질문입니다! 세종은 1397년에 태어났습니다. 커피를 즐겨 마셨습니다.")
+
+    assert labels(result) == ["no_claim", "supported", "unsupported"]
+
+
 def test_a_fact_about_someone_else_backs_no_pronoun(corpus):
     with Checker(corpus=corpus.name) as checker:
         right = checker.check("She was born in Warsaw.", question="Where was Marie Curie born?")

@@ -219,6 +219,8 @@ def test_the_fitted_weights_belong_to_the_default_checkpoint_alone(checker):
         assert other.check("The mill closed in 1989.", MILL).hallucinated
         assert labels(other.check("The mill closed in 1988. I hope this helps!", MILL)) == ["supported", "no_claim"]
         assert other.check("Thanks for asking about the mill, it closed in 1989.", MILL).hallucinated
+        assert labels(other.check("The lake covers 53 km².", "The lake covers 34.6 km².")) == ["contradicted"]
+        assert labels(other.check("The lake covers 35 km².", "The lake covers 34.6 km².")) != ["contradicted"]
         assert other.check("I don't know.", MILL).status == "refused"
         bare = [other.check(year, MILL, question="When did the mill close?") for year in ("1988", "1989")]
         assert [each.hallucinated for each in bare] == [False, True]

@@ -1,6 +1,7 @@
 """The local fact checker. The verifier reads the sentences as written, and a claim is a stretch of one of them."""
 
 import asyncio
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -71,13 +72,18 @@ class LocalFactChecker(FactChecker):
         return repeats if repeats.isdisjoint(doubted) else repeats.difference(doubted) | await among(doubted)
 
     def _verdicts(self, finding: Finding, evidence: list[Evidence]) -> Iterator[tuple[Piece, FactVerdict]]:
-        """The sentence's doubt goes to the stretch with the likeliest wrong word, and to the others in proportion."""
+        """The sentence's doubt goes to the stretch with the likeliest wrong word, and less of it to the others.
+
+        A stretch that hangs on a wrong one is mostly wrong too, so its share is the root of its part of the blame.
+        """
         plain = finding.statement.hypothesis
         facts = self._language.facts.split(plain, [each[:2] for each in self._language.quantities.find(plain)])
         blames = [finding.blame_on(fact) for fact in facts]
         for fact, blame in zip(facts, blames, strict=True):
-            doubt = finding.doubt * (blame / max(blames) if blame < max(blames) else 1)
+            part = blame / max(blames) if blame < max(blames) else 1
+            doubt = finding.doubt * math.sqrt(part)
             # Found passages are often beside the point, so the corpus disagrees only if that is likelier than all else.
-            fault: Label = "contradicted" if evidence and doubt * finding.conflict >= 0.5 else "unsupported"
+            disagrees = evidence and finding.doubt * part * finding.conflict >= 0.5
+            fault: Label = "contradicted" if disagrees else "unsupported"
             label = fault if doubt >= self._verifier.threshold else "supported"
             yield fact, FactVerdict(label, rounded(1 - doubt), evidence)
