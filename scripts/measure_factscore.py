@@ -18,7 +18,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from statistics import correlation
 from typing import Any
 
 import numpy as np
@@ -132,7 +131,7 @@ def compare(rows: Sequence[Row], judged: Sequence[ClaimsJudgement]) -> None:
     resamples = [np.concatenate(chance.choices(topics, k=len(topics))) for _ in range(RESAMPLES)]
 
     def interval(statistic, form: str) -> str:
-        low, high = np.percentile([statistic(each) for each in resamples], [2.5, 97.5])
+        low, high = np.nanpercentile([statistic(each) for each in resamples], [2.5, 97.5])
         return f"{statistic(np.arange(len(scored))):{form}} ({low:{form}} to {high:{form}})"
 
     print(f"n={len(scored)} biographies of {len(topics)} people, {len(rows) - len(scored)} with no claim")
@@ -140,7 +139,7 @@ def compare(rows: Sequence[Row], judged: Sequence[ClaimsJudgement]) -> None:
         own = models == model
         gap = interval(lambda at, own=own: 100 * (ours - theirs)[at][own[at]].mean(), "+.1f")
         print(f"{model}: n={own.sum()}, people {theirs[own].mean():.1%}, ours {ours[own].mean():.1%}, gap {gap}")
-    print("Pearson", interval(lambda at: correlation(ours[at].tolist(), theirs[at].tolist()), ".3f"))
+    print("Pearson", interval(lambda at: np.corrcoef(ours[at], theirs[at])[0, 1], ".3f"))
     counts = np.mean([(len(row["claims"]), each.total) for row, each in scored], axis=0)
     print("Claims in a biography: people {:.1f}, ours {:.1f}".format(*counts))
 

@@ -36,6 +36,7 @@ def labels(result):
         ("She was born in Warsaw.", "Describe Jane Austen's life.", Scope(), {"Jane Austen"}),
         ("She was born in Warsaw.", "who wrote emma?", Scope(), {"Jane Austen"}),
         ("She was born in Warsaw.", "Who is Zofia Nowak?", Scope(), set()),
+        ("Jane Austen was born in 1775.", "", Scope(), {"Jane Austen"}),
         ("Radium glows.", "Describe Jane Austen's life.", Scope(), {"Marie Curie"}),
         ("Radium glows.", "", Scope(rerank=True), {"Marie Curie"}),
     ],

@@ -51,7 +51,12 @@ def look_up(claim: str, context: str, scope: Scope, corpus: Corpus, language: La
         titles = [name for name in names(context) if corpus.find(name)]
         titles = titles or [passage.title for passage in corpus.search(context, 1)]
     else:
-        query = claim if names(claim) else f"{context} {claim}"
+        found = corpus.search(claim if names(claim) else f"{context} {claim}", PASSAGES, rerank=scope.rerank)
+        # Where the claim names a document's subject, a passage on someone else's birth would only seem to disagree.
+        subjects = {term for name in names(claim) if corpus.find(name) for term in language.text.terms(name)}
+        return found[:1] + [
+            each for each in found[1:] if not subjects or subjects & {*language.text.terms(f"{each.title} {each.text}")}
+        ]
     return corpus.search(query, PASSAGES, titles=titles and list(dict.fromkeys(titles)), rerank=scope.rerank)
 
 
