@@ -37,7 +37,7 @@ def faults(response, source):
         *((source, "(Source: Refund Policy)", []) for source in (TITLED, SEARCH)),
         *((source, "[Postal Guide]", ["Postal Guide"]) for source in (TITLED, SEARCH)),
         (TITLED, "(Source: Billing FAQ)", ["Billing FAQ"]),
-        (TITLED, "(see below)", []),
+        *((TITLED, words, []) for words in ("(see below)", "(Source: the text above)", "(Source: Document 1)")),
         ([POST, SEARCH], "[1] [4]", []),
     ],
 )

@@ -122,6 +122,7 @@ DOCUMENT_LOGS = {
         }
     ],
     "file search": [{"request": {"input": Q}, "response": SEARCHED}],
+    "a stored response": [SEARCHED | {"input": Q}],
     "file search in openinference": [
         {
             "openinference.span.kind": "LLM",

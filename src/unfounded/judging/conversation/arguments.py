@@ -52,7 +52,7 @@ class Leaf(NamedTuple):
     def spellings(self) -> list[str]:
         """Of an id, squeezed. The user may leave out the letters before its number."""
         whole = squeezed(self.node.text)
-        number = re.fullmatch(r"[a-z]+(\d{4,})", whole)
+        number = re.fullmatch(r"[a-z]+(\d{3,})", whole)
         dialled = [whole[-10:], f"0{whole[-10:]}", f"0{whole[-_DIALLED_DIGITS:]}"] * self.node.text.startswith("+")
         return [] if self.quantities else [whole, *dialled, *([f"#{number[1]}"] if number else [])]
 

@@ -81,7 +81,8 @@ def _turns(messages: Sequence[Message], lang: str, unread: list[str]) -> Iterato
             givens.add(step, agreed=proposal if message.role == "user" else "")
         if message.role == "user":
             corrections.add(step.words)
-            asked, proposal = [*asked, step.words], ""
+            asked.append(step.words)
+            proposal = ""
         if message.role not in ("assistant", "call") or not message.is_judged:
             continue
         work: Reply | CheckResult

@@ -15,7 +15,7 @@ _CALL = re.compile(r"(?<!\w)(?P<owner>[A-Za-z_]\w*+)(?=\((?P<arguments>[^()]{0,4
 _KEYWORD = re.compile(r"(?:^|,)\s*+(?P<name>[A-Za-z_]\w*+)\s?=(?![=>])", re.ASCII)
 _COMMAND = re.compile(r"^[ \t$]*+(?P<owner>[a-z][\w.-]*+)(?P<arguments> (?:[^\n|&;\\]|\\\n?)*)", re.MULTILINE)
 _FLAG = re.compile(r"(?<= )(?P<name>--[A-Za-z][\w-]*)")
-_VARIABLE = re.compile(r"(?<!\w)(?P<name>(?P<owner>[A-Z][A-Z0-9]++_)[A-Z0-9_]++)(?!\w)")
+_VARIABLE = re.compile(r"(?<!\w)(?P<name>(?P<owner>[A-Z][A-Z0-9]++_)[A-Z0-9_]++)(?!\w| = )")
 # A language's own, which a product's manual uses and does not document.
 _COMMON_OWNERS = {*sys.stdlib_module_names, "self", "this", "console", "JSON", "Math", "Object", "process", "print"}
 _COMMON_OWNERS |= {"pip", "npm", "git", "curl", "docker", "python", "YOUR_", "MY_", "API_", "MAX_"}

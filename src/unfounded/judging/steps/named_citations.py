@@ -47,7 +47,7 @@ def citations_in(sentence: str, language: Language) -> list[Citation]:
             sentence, bracket.start("inside") + (labelled.end() if labelled else 0), bracket.end("inside")
         )
         if any(map(str.isalpha, name.text)) and not _FILE_NAME.search(name.text):
-            found.setdefault(name.start, Citation(name, bool(labelled and ":" in labelled[0])))
+            found.setdefault(name.start, Citation(name, bool(labelled and ":" in labelled[0] and _is_a_title(name.text))))
     return list(found.values())
 
 
@@ -73,6 +73,11 @@ def key(name: str) -> str:
     if file := _FILE_NAME.search(name):
         name = name[: file.end()].rpartition("/")[2].rpartition(": ")[2].rpartition(".")[0]
     return "".join(filter(str.isalnum, name)).casefold()
+
+
+def _is_a_title(name: str) -> bool:
+    """Not "the text above", "Context" or "Passage 2"."""
+    return " " in name and not name[0].islower() and not name[-1].isdigit()
 
 
 def _is_a_name(line: str) -> bool:

@@ -136,7 +136,7 @@ def _said_last(messages: Sequence[Message]) -> list[int]:
 
 def _request(row: TableRow) -> dict[str, Any] | None:
     """What was sent, wherever the log keeps it. It is empty where only the reply was logged."""
-    sent = as_structure(row.get("request", "body"))
+    sent = row.values if row.values.get("object") == "response" else as_structure(row.get("request", "body"))
     for holder in (sent, row.values, _parsed(row.get("input"), "messages")):
         if not isinstance(holder, dict):
             continue
@@ -159,7 +159,7 @@ def _completion(row: TableRow) -> dict[str, Any] | None:
     for holder in (body, response, row.values):
         if isinstance(holder, dict) and _lists_records_with(choices := as_structure(holder.get("choices")), "message"):
             return {**holder, "choices": choices}
-    for holder in (body, response):
+    for holder in (body, response, row.values.get("object") == "response" and row.values):
         if isinstance(holder, dict):
             has_failed = holder.get("error") and holder.keys() <= {"error", "type", "request_id"}
             has_items = holder.get("object") == "response" or _lists_records_with(

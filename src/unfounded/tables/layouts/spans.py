@@ -136,7 +136,7 @@ def _said(output: Any) -> list[Message]:
     if isinstance(output, dict) and (generations := as_list(output.get("generations"))):
         best = next(iter(as_list(generations[0])), None)
         output = first(best, "message", "text") or "" if isinstance(best, dict) else best
-    if isinstance(output, dict) and not is_message(output):
+    if isinstance(output, dict) and not (is_message(output) or "call_id" in output):
         if replied := reply_messages(TableRow(0, {"response": output})):
             return replied
         output = output.get("messages") or _COLUMNS.fields(output, {}).get("response", as_json(output))
