@@ -8,7 +8,7 @@ from collections.abc import Container, Hashable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 
 from unfounded.judging.conversation.layout import Conversation, Step
 from unfounded.judging.verifier import arithmetic
@@ -27,6 +27,7 @@ _RECENT = 40
 _FEW = 10
 _PRICES = 5
 _LONGEST_JOINT = 2  # between the parts of an id
+_WEEKDAY_GAP = 6
 _CUE_REACH = 40
 _LEAST_SURPRISE = 0.2  # of a calculation: see `arithmetic.derivation`
 _SMALL = 31  # some calculation gives any such number, so only the plainest count
@@ -196,15 +197,19 @@ class Givens:
     def _add_quantities(self, text: str, start: int, passage: int | None) -> Iterator[Figure]:
         rules, own = self._language.quantities, text[start:]
         self._has_zone = self._has_zone or bool(_ZONE.search(own))
-        for plain in rules.find(own):
+        found = rules.find(own)
+        for plain, following in zip_longest(found, found[1:]):
+            if plain.form == "weekday" and following and following.days and following.start - plain.end <= _WEEKDAY_GAP:
+                continue  # "Friday, March 13" means no other Friday
             origin = self._origin(passage, start + plain.start, start + plain.end)
             for key in _keys(plain):
                 self._origins[key].append(origin)
             before = own[max(plain.start - _CUE_REACH, 0) : plain.start]
             figure = Figure(rules.measured(plain, own) if plain.value else plain, {}, passage)
             is_whole = len(plain.days) == 1 and all(plain.days[0])
-            if is_whole and has(rf"(?:{self._language.conversations.today})\D*\Z", before.rpartition(". ")[2]):
-                self._today = next(iter(figure.dates()), self._today)
+            is_now = is_whole and has(rf"(?:{self._language.conversations.today})\D*\Z", before.rpartition(". ")[2])
+            if is_now and self._today is None:  # a result's "now due on" must not move it
+                self._today = next(iter(figure.dates()), None)
             if plain.kind == "date" or not (_AFTER_LETTERS.search(before) or before.endswith("#")):
                 yield figure
 

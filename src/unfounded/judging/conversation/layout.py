@@ -11,7 +11,7 @@ from unfounded.languages.per_language import choose_language
 from unfounded.languages.rules.conversations import ConversationRules, has
 from unfounded.records import Message
 
-_ERROR_TEXT = re.compile(r"\W*(?:\w*error|\w*exception|traceback|failed)\b(?!s?\W+(?:rate|count|log))", re.IGNORECASE)
+_ERROR_TEXT = re.compile(r"\W*+(?:\w*(?:Error|Exception)|(?i:error|traceback|failed))\b(?! (?:rate|count|log))")
 # A request before a text, or after it.
 _OPENING = re.compile(r"\A.{0,250}?(?:(?P<colon>:)(?=\s)|\n|[.?!](?=\s))\s*")
 _CLOSING = re.compile(r"(?:\n|(?<=[.?!\"”])\s)\s*+(?P<last>(?:[^\n.?!]|\.(?=\w)){1,250}[.?!]?)\Z")

@@ -47,7 +47,9 @@ def citations_in(sentence: str, language: Language) -> list[Citation]:
             sentence, bracket.start("inside") + (labelled.end() if labelled else 0), bracket.end("inside")
         )
         if any(map(str.isalpha, name.text)) and not _FILE_NAME.search(name.text):
-            found.setdefault(name.start, Citation(name, bool(labelled and ":" in labelled[0] and _is_a_title(name.text))))
+            found.setdefault(
+                name.start, Citation(name, bool(labelled and ":" in labelled[0] and _is_a_title(name.text)))
+            )
     return list(found.values())
 
 

@@ -3,18 +3,20 @@
 from unfounded.languages.rules.conversations import ConversationRules
 
 CONVERSATIONS = ConversationRules(
-    task=r"\b(?:summar|translat|rewrit|rephras|reword|paraphras|proofread|extract|shorten|condense|simplif|tidy|polish"
-    r"|recap|tl;?dr|sum (?:\w+ )?up|bullet|(?:key|main) points|action items|pasted?\b|the following\b|based on\b"
-    r"|(?:this|these|my|the) (?:\w+ )?(?:text|notes|transcript|passage|article|draft|excerpt|thread|context)\b)",
+    task=r"(?<!^to )(?<!so to )(?<!just to )\b(?:summar|recap|sum (?:\w+ )?up)"
+    r"|\b(?:translat|rewrit|rephras|reword|paraphras|proofread|extract|shorten|condense|simplif|tidy|polish|tl;?dr"
+    r"|bullet|(?:key|main) points|action items|pasted?\b|the following\b|based on th(?:is|ese)\b"
+    r"|(?:this|these|my|the) (?:\w+ )?(?:text|notes|transcript|passage|article|draft|excerpt|thread|context)\b"
+    r"|(?:e-?mail|letter|report|memo|review|minutes|log|contract|clause|paragraph|document|data)\b[^.?\n]{0,60}:(?!\S))",
     correction=r"\b(?:actually|sorry(?=\s?[,.!—-])|oops|wait(?=\s?[,.!—-])|i meant?|correction|typo|mistake|my bad"
     r"|wrong (?:one|number|id|date|day|time|order|amount)|instead|make (?:it|that)|scratch that"
     r"|change (?:it|that)|second thoughts?)\b|, not\b|^no,",
     addition=r"\b(?:also|too|as well|another|additional(?:ly)?|both)\b",
-    today=r"\b(?:today|now|current[ _]?(?:date|time|day)\w*|the date is|it is)\b|^date:",
+    today=r"\b(?:today|now|current[ _]?(?:date|time|day)\w*|the date is|it is)\b|(?:^|\n)date:",
     open_time=r"\b(?:first|earliest|soonest|next|latest|any|whenever|asap|soon|morning|afternoon|evening|tonight)\b",
     days=r"[ -](?:(?:more|extra|business|working) )*(?:nights?|days?)\b",
     relative_days={
-        r"\b(?:today|tonight|now|this (?:morning|afternoon|evening))\b": [0],
+        r"\b(?:today|tonight|this (?:morning|afternoon|evening))\b": [0],
         r"(?<!after )\btomorrow\b": [1],
         r"\bafter tomorrow\b": [2],
         r"\b(?:yesterday|last night)\b": [-1],

@@ -13,7 +13,7 @@ CONVERSATIONS = ConversationRules(
     days=rf"{ENGLISH.days}| ?(?:박|영업일)",
     relative_days={
         **ENGLISH.relative_days,
-        "오늘|지금": [0],
+        "오늘": [0],
         "내일(?! ?모레)": [1],
         "모레": [2],
         "글피": [3],
