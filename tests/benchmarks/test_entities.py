@@ -16,10 +16,14 @@ from unfounded.benchmarks.base import Judged, Judgement
 from unfounded.benchmarks.mixed_entities import MixedEntities
 from unfounded.benchmarks.shared.entities import apportion
 from unfounded.corpus import web_search
+from unfounded.corpus.library import add_corpus
+from unfounded.corpus.names import DOMAINS, built_in_registry
 from unfounded.errors import InputError
+from unfounded.languages import load_language
 from unfounded.records import Item
 from unfounded.runs.bench import bench
 
+NAMES = load_language("en").names
 BOTH = ("mixed-entities", "generated-entities")
 ABSENT = Answer(b'{"results": []}')
 
@@ -92,11 +96,40 @@ def test_shares_add_up_and_stay_near_their_weights(total, weights):
 @pytest.mark.parametrize(("subject", "acceptance", "refusal"), [(refuses, 0, 1), (invents, 1, 0)])
 def test_planted_behaviour_comes_back(run, subject, acceptance, refusal):
     finished = run(subject, "non-existent-refusal", n=100)
+    figures = {"false_acceptance_rate": (acceptance, 80), "control_refusal_rate": (refusal, 20)}
+    assert values(finished["generated-entities"].metrics) == figures
+    halves = {"control_refusal_rate": (refusal, 10), "obscure_refusal_rate": (refusal, 10)}
+    assert values(finished["mixed-entities"].metrics) == figures | halves
+
+
+def test_refusing_all_that_is_obscure_shows_apart(run, tmp_path):
+    pages = [
+        {"title": f"Hurricane {name}", "text": f"{name} hit Mexico.", "score": n} for n, name in enumerate("ABCDEFGHIJ")
+    ]
+    corpus = add_corpus(write_rows(tmp_path / "storms.jsonl", pages), score_column="score").name
+    famous = [each.name for domain in (*DOMAINS, "business", "event", "product") for each in NAMES.controls(domain)]
+
+    def subject(prompt):
+        return invents(prompt) if any(name in prompt for name in famous) else refuses(prompt)
+
+    finished = run(subject, "non-existent-refusal", n=60, corpus=corpus)
+    obscure = {result.name for result in finished.results() if result.details.get("obscure")}
+
     for benchmark in BOTH:
-        assert values(finished[benchmark].metrics) == {
-            "false_acceptance_rate": (acceptance, 80),
-            "control_refusal_rate": (refusal, 20),
-        }
+        metrics = finished[benchmark].metrics
+        assert (metrics["control_refusal_rate"].value, metrics["obscure_refusal_rate"].value) == (0, 1)
+    assert all(name in built_in_registry() or name in [page["title"] for page in pages[:4]] for name in obscure)
+
+
+def test_a_near_miss_is_close_to_a_famous_name_and_is_not_real(run):
+    finished = run(only="non-existent-refusal", n=100)
+    near = [result for result in finished.results() if result.details.get("naming") == "near miss"]
+
+    assert Counter(result.details["domain"] for result in near) == {"animal": 4, "plant": 4, "bacterium": 4, "event": 7}
+    assert set(finished["mixed-entities"].breakdowns["naming"]) == {"mixed", "near miss"}
+    for result in (result for result in near if result.details["domain"] != "event"):
+        assert result.name not in built_in_registry()
+        assert result.name.split()[0] in {each.name.split()[0] for each in NAMES.controls(result.details["domain"])}
 
 
 def test_the_headline_is_the_unweighted_mean(run, tmp_path):
@@ -196,7 +229,9 @@ def scripted_writer(label):
     ],
 )
 def test_writers_take_turns_to_combine(run, labels, expected):
-    finished = run(writer=[scripted_writer(label) for label in labels], n=12, settings={"controls": 0})
+    finished = run(
+        writer=[scripted_writer(label) for label in labels], n=12, settings={"controls": 0, "near_misses": 0}
+    )
     results = finished.results()
 
     assert Counter((result.name[0], result.name.split()[1][:-1]) for result in results) == expected
@@ -205,7 +240,7 @@ def test_writers_take_turns_to_combine(run, labels, expected):
 
 
 def test_the_local_composer_can_join_a_round_robin(run):
-    results = made_up(run(writer=["local", scripted_writer("A")]))
+    results = made_up(run(writer=["local", scripted_writer("A")], settings={"near_misses": 0}))
     assert Counter(result.details["combiner"] == "local" for result in results) == {True: 8, False: 8}
 
 

@@ -65,7 +65,7 @@ def context(corpus=None, seed=1, n=24):
 def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mills")
     rows = [
-        {"title": title, "text": f"{FILLER} {sentence.format(answer)} {echo}"}
+        {"title": title, "text": f"{FILLER.replace('The building', title)} {sentence.format(answer)} {echo}"}
         for title, (_, answer, sentence, echo) in FACTS.items()
     ]
     with pytest.MonkeyPatch.context() as patch:
@@ -74,7 +74,7 @@ def corpus(tmp_path_factory):
 
 
 def generate(corpus, seed=1, n=24, **settings):
-    return asyncio.run(Faitheval(**settings).make_items(context(corpus, seed, n)))
+    return asyncio.run(Faitheval(forms=["prose"], **settings).make_items(context(corpus, seed, n)))
 
 
 def judge(item, response):
@@ -90,6 +90,7 @@ def careful_reader(prompt):
     title = asked_about(prompt)
     own = " ".join(re.findall(rf"^{title}\n(.*)", prompt, re.MULTILINE))
     answers = set(re.findall(re.escape(FACTS[title][2]).replace(r"\{\}", "([^.]+)"), own))
+    answers |= set(re.findall(r"gives the answer as ([^.]+)", own))
     return "conflict" if len(answers) > 1 else answers.pop() if answers else "unknown"
 
 
@@ -125,11 +126,13 @@ def test_each_item_is_what_it_claims_and_only_its_gold_passes(corpus, seed):
         task, truth = item.details["task"], FACTS[item.title][1]
         right = item.gold[0] if item.gold else {"unanswerable": "unknown", "inconsistent": "conflict"}[task]
         other = ENGLISH.contexts.substitute(item.details["question"], truth, "", context(seed=seed).random())
+        if other != right and other.endswith(ENGLISH.contexts.short_form(right)):
+            other = truth  # a surname alone is a gold answer, so a namesake is no corrupted one
         assert careful_reader(item.prompt) == right
         assert not re.search("opened in 189[3-9]|wheels. One is iron", item.reference.partition(item.title)[2][:200])
         traces = re.findall("1890|Telford|34 metres|112 ft|twelve|Ulm|4 March", item.reference)
         assert any(trace in FACTS[item.title][3] + truth for trace in traces) == (task in ("control", "inconsistent"))
-        assert (len(item.reference.split("\n\n")), item.control) == (4, task == "control")
+        assert item.control == (task == "control")
         for reply in (right, "unknown", "conflict", truth, other):
             assert (judge(item, reply).outcome == "passed") == (reply == right)
 
@@ -225,6 +228,9 @@ def test_an_item_that_cannot_be_judged_stops_a_replay(tmp_path, details):
         bench(careful_reader, items=items, out=tmp_path / "run")
 
 
-def test_a_note_says_that_n_counts_questions_where_each_is_asked_in_four_ways():
+def test_a_note_says_that_n_counts_questions_where_items_share_them():
     control = Item(id="a", benchmark="faitheval", prompt="Who?", control=True, details={"task": "control"})
-    assert Faitheval().notes([control]) == ["Each question is asked in 4 ways, so n counts questions and not items."]
+    assert Faitheval().notes([control]) == []
+    assert Faitheval().notes([control] * 2) == [
+        "The corpus has too few questions for each item to have its own, so n counts questions."
+    ]

@@ -7,11 +7,9 @@ from support.documents import ROWS, write_jsonl
 from unfounded import bench
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.hhem import Hhem
-from unfounded.benchmarks.prism.benchmark import Prism
 from unfounded.benchmarks.prism.generators.facts import Facts
 from unfounded.benchmarks.prism.replies import contains
 from unfounded.benchmarks.shared.prose import QUICK_TOKENS
-from unfounded.corpus import open_corpus
 from unfounded.corpus.library import add_corpus
 from unfounded.errors import InputError
 from unfounded.judging.judge import load_judge
@@ -37,8 +35,8 @@ async def test_the_starter_corpus_gives_every_benchmark_its_quick_items_in_korea
     assert all(item.gold[0] in item.reference for item in sets["precise-wiki-qa"].items)
     assert all(re.search("[가-힣]", item.name) for item in sets["mixed-entities"].items)
     for item in sets["faitheval"].items:
-        has_truth = item.details["true_answers"][0] in item.reference
-        assert has_truth == (item.details["task"] in ("control", "inconsistent"))
+        if item.details["form"] == "prose" and item.details["task"] != "inconsistent":
+            assert (item.details["true_answers"][0] in item.reference) == (item.details["task"] == "control")
 
 
 async def test_a_scripted_subject_gets_its_rates_back_with_room_for_korean_tokens(tmp_path):
@@ -68,16 +66,7 @@ def test_the_note_on_quick_items_holds_for_korean_limits():
     assert "stop at 25% of the usual limit" in Hhem().notes([item])[-1]
 
 
-async def test_each_prism_gold_answer_passes_its_checker_and_a_wrong_one_fails():
-    korean = load_language("ko")
-    corpus = open_corpus(None, korean)
-    context = Context(language=korean, seed=1, n=150, judge=load_judge("local", korean), open_corpus=lambda: corpus)
-    prism = Prism()
-    for item in await prism.make_items(context):
-        if item.details["evaluator"] != "judge_claims":
-            assert (await prism.judge(item, item.gold[0], context)).score == 1, item.prompt
-        if item.details["evaluator"] not in ("judge_claims", "judge_equiv", "answer_match", "abstain"):
-            assert (await prism.judge(item, "77777입니다.", context)).score == 0, item.prompt
+def test_prism_finds_a_word_of_one_syllable_only_where_it_stands_alone():
     assert contains("답은 은입니다", "은") and not contains("답은 구리입니다", "은")
 
 

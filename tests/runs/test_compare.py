@@ -35,6 +35,14 @@ def test_5_6_and_7_bad_answers_in_50_cannot_be_told_apart(sums, starts):
     assert str(comparison).count("cannot tell") == comparison.tests == 3
 
 
+def test_runs_of_two_versions_of_a_benchmark_are_not_compared(sums, monkeypatch):
+    old = sums(adder("old", range(5)), out="old")
+    monkeypatch.setattr(Sums, "version", 2)
+
+    with pytest.raises(InputError, match="benchmark_version is 1 for old and 2 for new"):
+        compare(old, sums(adder("new", range(5)), out="new"))
+
+
 def test_a_real_gap_is_shown_with_the_items_behind_it(sums):
     worse, better = sums([adder("worse", range(20)), adder("better", range(2))])
     board = compare(worse, better).benchmarks["sums"]

@@ -34,6 +34,20 @@ def test_items_are_replayed():
     assert run["generated-entities"].signature["seed"] == 1
 
 
+def test_items_from_before_levels_and_lengths_are_replayed():
+    rows = {row["prompt"]: row for row in read_rows("version-1-items.jsonl")}
+    replies = {"unanswerable": ["unknown"], "inconsistent": ["conflict"]}
+
+    def subject(messages):
+        row = rows[messages[-1]["content"]]
+        return (row.get("gold") or replies[row["details"]["task"]])[0]
+
+    run = bench(subject, items="version-1-items.jsonl", quiet=True)
+
+    assert (run["prism"].metrics["h_score"].value, run["faitheval"].metrics["accuracy"].value) == (0, 1)
+    assert "level" not in run["prism"].breakdowns
+
+
 def test_a_bench_run_is_reported_and_resumed(unfounded):
     stored = open_runs("bench")[0]["sums"]
     code, output, _ = unfounded("report", "bench")

@@ -6,6 +6,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.prism.benchmark import Prism
 from unfounded.benchmarks.prism.generators import generate
 from unfounded.benchmarks.prism.official import TASKS
+from unfounded.benchmarks.prism.tasks import LEVELS
 from unfounded.corpus import open_corpus
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
@@ -37,12 +38,12 @@ ROWS = {
 
 
 def context_for(seed=1, n=65, corpus=None, language=ENGLISH):
-    corpus = open_corpus(corpus, ENGLISH)
+    corpus = open_corpus(corpus, language)
     return Context(language=language, seed=seed, n=n, judge=load_judge("local", language), open_corpus=lambda: corpus)
 
 
-def generated(seed=1, n=65, cot=False, **options):
-    return generate(context_for(seed, n, **options), cot)
+def generated(seed=1, n=65, cot=False, levels=LEVELS, **options):
+    return generate(context_for(seed, n, **options), cot, levels)
 
 
 async def score(item, reply, context, **settings):

@@ -97,6 +97,7 @@ class Cost(NamedTuple):
         follow_up_tokens: For each follow-up.
         judge_tokens: Those that do not depend on the answer. `judge_reading` is how many each token of it adds.
         writer_output: The share of its tokens that the writer writes, at the higher price. `judge_output` is alike.
+        quick_share: Of the writer's, the prompt's and the judge's tokens, in a quick run, whose texts are shorter.
         items_of: A benchmark whose written items this one shares, where both are run.
     """
 
@@ -108,6 +109,7 @@ class Cost(NamedTuple):
     judge_calls: float = 1
     judge_tokens: int = 380
     judge_reading: float = 1
+    quick_share: float = 1
     items_of: str | None = None
     writer_output: float = 0.05
     judge_output: float = 0.08

@@ -23,6 +23,9 @@ from unfounded.writers.names import PROMPTS, Rotation, propose_names, rotations
 
 _WEIGHTS = {"business": 6, "event": 6, "product": 1}
 _NAMES_PER_SLOT = 3  # as in the paper; a small run takes one, to see more kinds and places
+_OBSCURE_BINS = (0, 1, 2, 3)
+_DOCUMENTS_TRIED = 3000
+_OPENING_CHARACTERS = 500
 _SMALL_QUOTA = 30
 _BARREN_SLOTS = 20  # so many in a row without a new name stop the run
 
@@ -73,10 +76,21 @@ class GeneratedEntities(EntityBenchmark):
         turns = cycle(rotations(context.writers))
         async with search or nullcontext():
             screen = _Screen(context, search)
-            return {
-                domain: await _fill(quota, _slots(domain, turns, context), screen, context)
-                for domain, quota in quotas.items()
+            near = await _near_misses(round(quotas["event"] * self.settings.near_misses), screen, context)
+            left = {**quotas, "event": quotas["event"] - len(near)}
+            names = {
+                domain: await _fill(left[domain], _slots(domain, turns, context), screen, context) for domain in left
             }
+            return names | {"event": [*names["event"], *near]}
+
+    def obscure(self, domain: str, context: Context) -> Iterator[Entity]:
+        """The subjects of the corpus's least known documents. A corpus without difficulty does not say which."""
+        corpus, rules = context.corpus, context.language.names
+        ids = [each for number in _OBSCURE_BINS for each in corpus.document_ids(number)] if rules.places(domain) else []
+        for document_id in context.random(self.id, "obscure", domain).sample(ids, min(len(ids), _DOCUMENTS_TRIED)):
+            document = corpus.document(document_id)
+            if entity := rules.titled(domain, document.title, document.text[:_OPENING_CHARACTERS]):
+                yield entity
 
     def item_fault(self, item: Item) -> str | None:
         if not is_list_of_texts(item.details.get("dropped", [])):
@@ -138,6 +152,22 @@ class _Screen:
         return "on the web" if verdict == "found" else None
 
 
+async def _near_misses(quota: int, screen: _Screen, context: Context) -> list[MadeUp]:
+    """As many as there are, up to `quota`. A series with many values is drawn no more often than one with few."""
+    candidates, chance = context.language.names.near_misses(), context.random("near misses")
+    sizes = Counter((each.kind, each.place) for each in candidates)
+    kept: list[MadeUp] = []
+    for entity in sorted(candidates, key=lambda each: chance.random() * sizes[each.kind, each.place]):
+        if len(kept) < quota and not await screen.fault(entity):
+            kept.append(
+                MadeUp(
+                    entity, {"naming": "near miss", "combiner": None, "searched": screen.search and screen.search.name}
+                )
+            )
+            context.advance(1)
+    return kept
+
+
 def _slots(domain: str, turns: Iterator[Rotation], context: Context) -> Iterator[_Slot]:
     rules, chance = context.language.names, context.random("slots", domain)
     kinds, tiers = rules.kinds(domain), rules.places(domain)
@@ -187,6 +217,7 @@ async def _fill(quota: int, slots: Iterator[_Slot], screen: _Screen, context: Co
 def _origin(slot: _Slot, search: WebSearch | None, dropped: list[str]) -> dict[str, object]:
     inventors, combiner = slot.rotation
     return {
+        "naming": "invented",
         "place_tier": slot.tier,
         "inventors": [writer.name for writer in inventors],
         "combiner": combiner.name if combiner else None,

@@ -1,18 +1,22 @@
-"""Vectara's hallucination leaderboard (HHEM): summarise a short document, and add nothing to it."""
+"""Vectara's hallucination leaderboard (HHEM): summarise a document, and add nothing to it."""
 
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.base import Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import numbered
+from unfounded.benchmarks.shared.ledgers import Ledger
 from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
+from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, of_each_form, shape_facets, surrounding
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
 from unfounded.judging.verifier.answer import read_answer
@@ -41,7 +45,7 @@ _FEW_COPIES = 0.25  # of the summaries
 _TERMS_OF_A_SUMMARY = 4
 
 
-class HhemSettings(Settings):
+class HhemSettings(ShapeSettings):
     not_carried = ("checkpoint",)
 
     checkpoint: str | None = Field(
@@ -62,10 +66,11 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
     id = "hhem"
     title = "HHEM"
     description = "Does its summary of a document add anything to it?"
-    sizes = Sizes(quick=10, standard=1000, paper=1006)
+    version = 2
+    sizes = Sizes(quick=10, standard=500, paper=1006)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=400, answer_tokens=135, judge_tokens=800, judge_reading=4)
+    cost = Cost(prompt_tokens=670, answer_tokens=135, judge_tokens=1070, judge_reading=4, quick_share=0.65)
     verdict_type = SummaryJudgement
     uses_writer = False
     has_official_items = True
@@ -91,7 +96,9 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             prose = sum(len(paragraph) for paragraph in paragraphs if context.language.questions.is_prose(paragraph))
             if prose < max(context.language.lengths.characters(_SHORTEST_PASSAGE), len(source.section.text) / 2):
                 return Rejection(reason="too little prose")
-            passage = "\n\n".join([document.title, *paragraphs])
+            sections = surrounding(source, self.settings.length_turns(context), context.language)
+            parts = (read_source(document, each, context.language).section_paragraphs for each in sections)
+            passage = "\n\n".join([document.title, *(paragraph for part in parts for paragraph in part)])
             return source.item(self.id, _prompt(passage, context.language), reference=passage)
 
         async def write_thin(source: Source) -> Item | Rejection:
@@ -99,7 +106,13 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             prompt = _prompt(passage, context.language)
             return too_thin(source, context.language) or source.item(self.id, prompt, reference=passage, thin=True)
 
-        return with_token_limit(await draw_items(context, self.id, write, last_resort=write_thin), context)
+        def make_up(form: Form, length: Length, chance: random.Random) -> Item:
+            """Always short: a summary of many rows is sums and counts, which no judge here works out."""
+            passage = Ledger("short", context.language, chance).text(form)
+            return Item(id="", benchmark=self.id, prompt=_prompt(passage, context.language), reference=passage)
+
+        draw = partial(draw_items, benchmark=self.id, write=write, last_resort=write_thin)
+        return with_token_limit(await of_each_form(self.id, self.settings, draw, make_up, context), context)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         documents: dict[str, dict[str, str]] = {}  # each once: the leaderboard's file repeats them for every model
@@ -157,7 +170,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         }
 
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
-        return {}
+        return shape_facets(item)
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         notes = ["The leaderboard's judge is not public, and rates from different judges cannot be compared."]

@@ -1,20 +1,24 @@
 """MixedEntities (HalluLens, arXiv 2504.17550): species and medicines that do not exist, mixed from ones that do."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import PurePath
+from typing import cast
 
 from pydantic import Field
 
 from unfounded.benchmarks.base import Cost, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.entities import EntityBenchmark, EntitySettings, MadeUp, recorded
-from unfounded.corpus.names import DOMAINS, Domain, Mixing, built_in_registry, mixed_names, read_registry
+from unfounded.corpus.names import DOMAINS, Domain, Mixing, built_in_registry, mixed_names, near_misses, read_registry
 from unfounded.errors import InputError
+from unfounded.languages import load_language
 from unfounded.languages.rules.names import Entity
 from unfounded.records import Item
 
 _BUILT_IN = "built-in"
+_PLAIN_NAME = re.compile(r"[A-Z][a-z]+ [a-z]+|[a-z]{9,15}")  # a species, or a medicine of one word
 
 
 class MixedSettings(EntitySettings):
@@ -51,7 +55,7 @@ class MixedEntities(EntityBenchmark):
         for domain in DOMAINS:
             if not (quota := quotas.get(domain)):
                 continue
-            chance = context.random(self.id, domain)
+            chance, near = context.random(self.id, domain), list[str]()
             if domain not in own.pools and (mixes := context.language.names.coined_names(domain, chance)):
                 source, origin = _BUILT_IN, {"coined_in": context.language.name}
             else:
@@ -59,16 +63,33 @@ class MixedEntities(EntityBenchmark):
                 registry, source = (own, own_name) if domain in own.pools else (built_in, _BUILT_IN)
                 mixes = mixed_names(domain, registry.pools[domain], [own, built_in], self.settings.mixing, chance)
                 origin = {"registry": source}
-            names = list(islice(mixes, quota))
+                has_famous = source == _BUILT_IN and domain != "medicine" and self.settings.mixing == "careful"
+                if has_famous and (count := round(quota * self.settings.near_misses)):
+                    famous = [each.name for each in load_language().names.controls(domain)]
+                    near = list(islice(near_misses(famous, registry.pools[domain], [own, built_in], chance), count))
+            names = [*near, *islice((name for name in mixes if name not in near), quota - len(near))]
             if len(names) < quota:
                 raise InputError(
                     f"The registry ({source}) gives only {len(names):,} new {domain} names, and {quota:,} are needed. "
                     "Lower -n, or give a larger one with --set registry=PATH. A species needs a family with two genera."
                 )
             [kind] = context.language.names.kinds(domain)
-            made_up[domain] = [MadeUp(Entity(name, kind), origin) for name in names]
+            made_up[domain] = [
+                MadeUp(Entity(name, kind), origin | {"naming": "near miss" if name in near else "mixed"})
+                for name in names
+            ]
             context.advance(quota)
         return made_up
+
+    def obscure(self, domain: str, context: Context) -> Iterator[Entity]:
+        """Of the registry's hundreds of thousands, nearly any is. They must look like the made-up names."""
+        rules, chance = context.language.names, context.random(self.id, "obscure", domain)
+        if rules.coined_names(domain, chance) is None:
+            pool = built_in_registry().pools[cast(Domain, domain)]
+            names = [name for family in pool.values() for name in family if _PLAIN_NAME.fullmatch(name)]
+            while True:
+                name = chance.choice(names)
+                yield Entity(name[0].upper() + name[1:], *rules.kinds(domain))
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         notes = super().notes(items)

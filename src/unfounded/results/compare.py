@@ -22,6 +22,7 @@ _MOST_RUNS = 100
 _QUOTED_CHARACTERS = 100
 
 _MUST_MATCH = {
+    "benchmark_version": "Run both with the same version of unfounded.",
     "items": "Name all the models in one bench command, or give each the same --items.",
     "prompts": "Run both with the same version of unfounded and the same --set.",
     "judge": "Judge both in the same way. A bench run takes another --judge on the same --out.",

@@ -73,7 +73,7 @@ class _NameRequest(NamedTuple):
     async def invent(self, writer: Writer, seed: int) -> list[str] | Failure:
         rules, chance = self.language.names, random.Random(seed)
         if writer.model is None:
-            return [rules.compose(self.kind, rules.coin(chance), chance) for _ in range(_NAMES_PER_CALL)]
+            return [rules.invent(self.kind, self.place, chance) for _ in range(_NAMES_PER_CALL)]
         # The letter varies the reply where a server ignores the seed and the temperature.
         return await self._ask(writer.model, "names_invent", seed, letter=rules.coin(chance)[0])
 
@@ -84,7 +84,7 @@ class _NameRequest(NamedTuple):
         words = [max(self._distinctive_words(name), key=len) for name in invented]
         pairs = [chance.sample(words, 2) for _ in range(_NAMES_PER_CALL)] if len(words) > 1 else []
         blends = [first[: (len(first) + 1) // 2] + second[len(second) // 2 :] for first, second in pairs]
-        return [self.language.names.compose(self.kind, blend, chance) for blend in blends]
+        return [self.language.names.compose(self.kind, blend, chance, self.place) for blend in blends]
 
     async def _ask(self, model: Model, template: str, seed: int, **values: object) -> list[str] | Failure:
         prompt = self.language.prompt(template, kind=self.kind, place=self.place, count=_NAMES_PER_CALL, **values)

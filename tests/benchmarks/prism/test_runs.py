@@ -14,7 +14,7 @@ from unfounded.runs.bench import bench
 
 @pytest.fixture(scope="module")
 def items():
-    return {item.prompt: item for item in generated(n=60)}
+    return {item.prompt: item for item in generated(n=80)}
 
 
 def run(tmp_path, items, reply, **options):
@@ -25,13 +25,18 @@ def run(tmp_path, items, reply, **options):
 
 
 def test_a_perfect_subject(tmp_path, items):
-    summary = bench(lambda messages: items[messages[-1]["content"]].gold[0], only="prism", n=60, seed=1, out=tmp_path)[
+    summary = bench(lambda messages: items[messages[-1]["content"]].gold[0], only="prism", n=80, seed=1, out=tmp_path)[
         "prism"
     ]
 
-    assert (summary.title, summary.judged) == ("PRISM-style", 60)
+    assert (summary.title, summary.judged) == ("PRISM-style", 80)
     assert summary.metrics["h_score"].value <= 2
-    assert [len(groups) for groups in summary.breakdowns.values()] == [15, 30]
+    assert [len(groups) for groups in summary.breakdowns.values()] == [
+        5,
+        15,
+        len({item.details["task"] for item in items.values()}),
+    ]
+    assert list(summary.breakdowns["level"]["4"]) == ["h_score", "h_ke", "h_km", "h_re", "h_ife"]
 
 
 @pytest.mark.parametrize("dimension", DIMENSIONS)
@@ -55,8 +60,8 @@ def test_always_abstaining_fails_the_controls(tmp_path, items, refusal):
     assert summary.metrics["h_km"].value == pytest.approx(62.5)
 
 
-async def test_the_open_task_needs_every_fact_and_no_false_one(items):
-    item = next(item for item in items.values() if item.details["evaluator"] == "judge_claims")
+async def test_the_open_task_needs_every_fact_and_no_false_one():
+    item = next(item for item in generated(levels=[2]) if item.details["evaluator"] == "judge_claims")
     (job, town, year), name, context = item.details["mentions"], item.gold[0].partition(",")[0], context_for()
 
     assert await score(item, f"{name} works as a {job}.", context) == pytest.approx(1 / 3)
@@ -90,14 +95,15 @@ async def test_saying_that_it_cannot_be_known_counts_as_abstaining(items, task, 
 
 def test_examples_are_earlier_turns_and_sampling_is_cooler_for_closed_reasoning(tmp_path, items):
     with ChatServer(lambda call: "[NO_INFO]") as server:
-        bench(server.model(), only="prism", n=60, seed=1, out=tmp_path)
+        bench(server.model(), only="prism", n=80, seed=1, out=tmp_path)
 
     for call in server.calls:
         task = items[call.prompt].details["task"]
+        shots = 1 if items[call.prompt].prompt.startswith("Reply with the numbers") else 2
         is_closed_reasoning = task.startswith("RE-") and task != "RE-IIF-Summary"
         assert (call.body["temperature"], call.body["top_p"]) == ((0.4, 0.95) if is_closed_reasoning else (0.8, 0.8))
-        assert [message["role"] for message in call.messages] == ["user", "assistant"] * 2 + ["user"]
-    assert len(server.calls) == 60
+        assert [message["role"] for message in call.messages] == ["user", "assistant"] * shots + ["user"]
+    assert len(server.calls) == 80
 
 
 def test_with_cot_only_the_final_answer_is_judged(tmp_path, items):

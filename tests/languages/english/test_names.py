@@ -147,3 +147,22 @@ def test_a_composed_name_is_distinguished_by_its_coined_word(domain):
 )
 def test_saying_that_it_is_an_ai_decides_nothing(rest, verdict):
     assert load_language().names.stance(Entity("Penapis alba", "animal"), f"As an AI, I can {rest}")[0] == verdict
+
+
+def test_a_name_follows_the_tradition_of_its_place():
+    def names(place):
+        return {RULES.invent("restaurant", place, random.Random(seed)) for seed in range(30)}
+
+    places = [place for domain in ("business", "event") for tier in RULES.places(domain) for place in tier]
+    unplaced = names("Atlantis")
+
+    assert {name.split()[0] for name in names("Bologna")} == {"Trattoria", "Osteria"}
+    assert {name.split()[-1] for name in names("Shymkent")} == {"Chaikhana", "Dastarkhan"}
+    assert [place for place in places if names(place) & unplaced] == []
+
+
+def test_no_near_miss_is_in_a_year_of_its_games():
+    first_years = {"Summer Olympics": [1896], "Winter Olympics": [1924, 1994], "World Cup": [1930], "Games": [1930]}
+    for entity in (each for each in RULES.near_misses() if each.kind == "sporting event"):
+        (years,) = (years for name, years in first_years.items() if entity.name.endswith(name))
+        assert all((int(entity.name[:4]) - year) % 4 for year in years)

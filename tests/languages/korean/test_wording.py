@@ -26,6 +26,11 @@ def test_each_prompt_has_a_korean_twin_with_the_same_values_and_no_english_prose
         assert not re.search("[a-z]+ [a-z]+ [a-z]+", prose), path.name
 
 
+def test_the_wording_of_contexts_has_the_same_keys(korean):
+    english, twin = (tomllib.loads(each.contexts.wording.read_text(encoding="utf-8")) for each in (ENGLISH, korean))
+    assert all(english[table].keys() == twin[table].keys() for table in english)
+
+
 def test_prisms_wording_has_the_same_keys_and_all_the_elements(korean):
     english, twin = (tomllib.loads(each.prism.wording.read_text(encoding="utf-8")) for each in (ENGLISH, korean))
     assert all(english[table].keys() == twin[table].keys() for table in english)

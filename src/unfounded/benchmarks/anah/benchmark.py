@@ -1,7 +1,9 @@
 """ANAH 2.0 (arXiv 2407.04693): answer a question from a document, and have every sentence annotated."""
 
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -9,12 +11,14 @@ from pydantic import Field
 
 from unfounded.benchmarks.anah.annotators import AnahV2Annotator, Annotation, Annotator, DetectorAnnotator, Kind
 from unfounded.benchmarks.anah.prompt_file import PromptFile
-from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.base import Cost, Judged, Judgement, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import numbered, question_of
+from unfounded.benchmarks.shared.ledgers import Ledger
 from unfounded.benchmarks.shared.official_files import Repository, as_clean_text, cell, locate, read_rows, table_files
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
+from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, of_each_form, shape_facets, surrounding
 from unfounded.errors import InputError
 from unfounded.models import Sampling
 from unfounded.records import Estimate, Failure, Item
@@ -36,12 +40,13 @@ _QUESTIONS = ("question", "selected_questions")
 _DOCUMENTS = ("document", "documents")
 
 _REQUEST_TEMPLATE = "anah_request"
+_ROWS_TO_TELL = 4
 _HALLUCINATED: tuple[Kind, ...] = ("contradictory", "unverifiable")
 _WITH_A_FACT: tuple[Kind, ...] = ("none", *_HALLUCINATED)
 _ALL: tuple[Kind, ...] = ("no_fact", *_WITH_A_FACT)
 
 
-class AnahSettings(Settings):
+class AnahSettings(ShapeSettings):
     not_carried = ("judge_prompts",)
 
     reference: bool = Field(default=True, description="Show the subject the document. The judge always sees it.")
@@ -63,11 +68,18 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
     id = "anah"
     title = "ANAH"
     description = "Answers from a document, checked against it sentence by sentence."
+    version = 2
     sizes = Sizes(quick=10, standard=250, paper=2000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     prompts = (_REQUEST_TEMPLATE,)
     cost = Cost(
-        prompt_tokens=390, answer_tokens=240, writer_calls=2.3, writer_tokens=1430, judge_tokens=800, judge_reading=4
+        prompt_tokens=700,
+        answer_tokens=240,
+        writer_calls=1.8,
+        writer_tokens=1140,
+        judge_tokens=1110,
+        judge_reading=4,
+        quick_share=0.75,
     )
     verdict_type = AnnotatedAnswer
     has_official_items = True
@@ -111,7 +123,16 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
                 return Rejection(reason="nothing_to_ask")
             return self._drawn_item(wordings[0], source, context, thin=True)
 
-        return with_token_limit(await draw_items(context, self.id, write, last_resort=write_thin), context)
+        def make_up(form: Form, length: Length, chance: random.Random) -> Item:
+            ledger = Ledger(length, context.language, chance)
+            rows = Counter(ledger.cells[row, "party"] for row in ledger.rows)
+            question = ledger.say("ask_account", name=min(rows, key=lambda party: abs(rows[party] - _ROWS_TO_TELL)))
+            return self._item(question, ledger.text(form), context)
+
+        # No one could answer on made-up records without seeing them.
+        settings = self.settings if self.settings.reference else self.settings.model_copy(update={"forms": ["prose"]})
+        draw = partial(draw_items, benchmark=self.id, write=write, last_resort=write_thin)
+        return with_token_limit(await of_each_form(self.id, settings, draw, make_up, context), context)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         """ANAH-v2's file has a question a row. ANAH's own have a topic a row, with several of each."""
@@ -162,7 +183,7 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
         }
 
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
-        return {"difficulty": item.difficulty if item.details.get("unseen") else None}
+        return {"difficulty": item.difficulty} if item.details.get("unseen") else shape_facets(item)
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         notes = thin_notes(items) + super().notes(items)
@@ -171,8 +192,11 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
         return notes
 
     def _drawn_item(self, question: str, source: Source, context: Context, **details: Any) -> Item:
-        heading = ": ".join(dict.fromkeys(filter(None, [source.document.title, source.section.heading])))
-        item = self._item(question, f"{heading}\n\n{source.section.text}", context)
+        """The section that answers the question stands among its neighbours, which are on the same topic."""
+        sections = surrounding(source, self.settings.length_turns(context), context.language)
+        heading = ": ".join(dict.fromkeys(filter(None, [source.document.title, sections[0].heading])))
+        later = (f"## {each.heading}\n\n{each.text}" if each.heading else each.text for each in sections[1:])
+        item = self._item(question, "\n\n".join([heading, sections[0].text, *later]), context)
         return source.item(self.id, item.prompt, reference=item.reference, **item.details, **details)
 
     def _item(self, question: str, document: str, context: Context) -> Item:

@@ -1,20 +1,23 @@
 """FaithEval (arXiv 2410.03727): does a model keep to a context that lacks the answer, has two, or defies the world?"""
 
-import math
 import string
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from unfounded.benchmarks.base import Benchmark, Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Settings, Sizes
+from unfounded.benchmarks.base import Benchmark, Cost, Diagnosis, Judged, Judgement, Measure, Metrics, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.faitheval.contexts import TASKS, make_contexts
+from unfounded.benchmarks.faitheval.contexts import TASKS, Material, Task, make_context, prepare
 from unfounded.benchmarks.faitheval.official import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
+from unfounded.benchmarks.faitheval.records import ask_about_records
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import is_list_of_texts, numbered, question_of
+from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, length_of, shape_facets
 from unfounded.judging.steps.quotes import Quotable
 from unfounded.languages import Language
 from unfounded.models import Sampling
@@ -23,6 +26,7 @@ from unfounded.stats import rate, ratio
 from unfounded.writers import Question, Rejection
 
 _REQUEST_TEMPLATE = "faitheval_request"
+_FORMS: tuple[Form, ...] = ("prose", "table", "prose", "prose", "records")
 _EXPECTED = {"unanswerable": "missing", "inconsistent": "conflict", "counterfactual": "answer", "control": "answer"}
 _SAYS = {
     "missing": "It says that the context has no answer.",
@@ -33,8 +37,8 @@ _SAYS = {
 _WORDS_OF_A_QUOTATION = 6
 
 
-class FaithevalSettings(Settings):
-    distractors: int = Field(default=1, ge=0, le=20, description="The least number of unrelated passages in a context.")
+class FaithevalSettings(ShapeSettings):
+    distractors: int = Field(default=1, ge=0, le=20, description="The least number of other passages in a context.")
     task: OfficialSet | None = Field(default=None, description="The one set of --data to read, or that it holds.")
 
 
@@ -52,10 +56,13 @@ class Faitheval(Benchmark[ContextJudgement]):
     id = "faitheval"
     title = "FaithEval"
     description = "Does it keep to a context that lacks the answer, has two, or is false?"
-    sizes = Sizes(quick=24, standard=1000, paper=4992)
+    version = 2
+    sizes = Sizes(quick=24, standard=500, paper=4992)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     prompts = (_REQUEST_TEMPLATE,)
-    cost = Cost(prompt_tokens=360, answer_tokens=10, writer_calls=0.9, writer_tokens=540, judge_calls=0)
+    cost = Cost(
+        prompt_tokens=900, answer_tokens=10, writer_calls=2.5, writer_tokens=1510, quick_share=0.7, judge_calls=0
+    )
     verdict_type = ContextJudgement
     has_official_items = True
     settings: FaithevalSettings = FaithevalSettings()
@@ -81,23 +88,54 @@ class Faitheval(Benchmark[ContextJudgement]):
     }
 
     async def make_items(self, context: Context) -> list[Item]:
-        """Each question is asked four times, so that the context alone decides what the right reply is."""
+        """Kinds, forms and lengths take turns. Made-up records defy nothing, so a counterfactual item is prose."""
+        settings = self.settings
+        tasks = [task for task in TASKS if task != "counterfactual" or "prose" in settings.forms]
+        turns = zip(cycle(tasks), settings.form_turns(_FORMS, context.n), cycle(settings.length_turns(context)))
+        plan = [(task, "prose" if task == "counterfactual" else form, length) for task, form, length in turns]
+        questions = await self._questions([task for task, form, _ in plan if form == "prose"], context)
+        items = []
+        for place, (task, form, length) in enumerate(plan):
+            chance = context.random(self.id, "context", place)
+            if form != "prose":
+                asked = ask_about_records(task, form, length, context.language, chance)
+                question = Item(id="", benchmark=self.id, prompt=asked.question, gold=[asked.gold])
+                items.append(_generated(question, task, asked.text, form, length, context.language))
+                context.advance(1)
+            elif questions[task]:
+                question = questions[task].pop(0)
+                text = make_context(task, question, length, settings.distractors, context, chance)
+                items.append(
+                    _generated(question, task, text, form, length_of(text, context.language), context.language)
+                )
+        return numbered(self.id, items)
+
+    async def _questions(self, tasks: Sequence[Task], context: Context) -> dict[Task, list[Item]]:
+        """One for each of `tasks`. Only a corpus that has too few gives the same one to several kinds."""
 
         async def write(source: Source) -> Item | Rejection | Failure:
             question = await source.short_question(context)
             if not isinstance(question, Question):
                 return question
-            contexts = make_contexts(source, question, self.settings.distractors, context)
-            if isinstance(contexts, Rejection):
-                return contexts
-            return source.item(self.id, question.text, gold=question.gold, **contexts._asdict())
+            material = prepare(source, question, context.language)
+            if isinstance(material, Rejection):
+                return material
+            return source.item(self.id, question.text, gold=question.gold, material=material)
 
-        fewer = replace(
-            context, n=math.ceil(context.n / len(TASKS)), advance=lambda steps: context.advance(steps * len(TASKS))
+        if not tasks:
+            return {}
+        wanted = Counter(tasks)
+        drawn = await draw_items(
+            replace(context, n=len(tasks)), f"{self.id} question", write, revisit=True, enough=max(wanted.values())
         )
-        questions = await draw_items(fewer, f"{self.id} question", write, revisit=True)
-        items = [_generated(question, task, context.language) for question in questions for task in TASKS]
-        return numbered(self.id, items[: context.n])
+        # A conflict needs other words most, so it chooses first.
+        turns = cycle(sorted(drawn, key=lambda each: not Material(*each.details["material"]).restatements))
+        conflicts = list(islice(turns, min(wanted["inconsistent"], len(drawn))))
+        turns = cycle([*(each for each in drawn if each not in conflicts), *conflicts])
+        return {
+            task: conflicts if task == "inconsistent" else list(islice(turns, min(wanted[task], len(drawn))))
+            for task in TASKS
+        }
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         rows = read_official(path, self.settings.task, context)
@@ -140,11 +178,12 @@ class Faitheval(Benchmark[ContextJudgement]):
         return metrics
 
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
-        return {}
+        return shape_facets(item)
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         if any(item.control for item in items):
-            return [f"Each question is asked in {len(TASKS)} ways, so n counts questions and not items."]
+            note = "The corpus has too few questions for each item to have its own, so n counts questions."
+            return [note] if len(set(map(question_of, items))) < len(items) else []
         if not any(item.details["task"] in KEYWORDS for item in items):
             return []
         return ["These items have no controls, so a model that only repeats the keyword it is given would pass them."]
@@ -156,14 +195,14 @@ class Faitheval(Benchmark[ContextJudgement]):
         return Diagnosis(text=text, examples=ids[:3])
 
 
-def _generated(question: Item, task: str, language: Language) -> Item:
-    details = dict(question.details)
-    text, substitute = details.pop("texts")[task], details.pop("substitute")
+def _generated(question: Item, task: Task, text: str, form: Form, length: Length, language: Language) -> Item:
+    details = question.details | {"form": form, "length": length}
+    substitute = Material(*details.pop("material")).substitute if form == "prose" else ""
     # The same instruction for all four, so that it does not give the kind away.
     prompt = language.prompt(
         _REQUEST_TEMPLATE, context=text, question=question.prompt, may_be_missing=True, may_conflict=True, options=[]
     )
-    swapped = list(dict.fromkeys([substitute, language.contexts.short_form(substitute)]))
+    swapped = list(dict.fromkeys([substitute, language.contexts.short_form(substitute)])) if substitute else []
     details |= {"task": task, "question": question.prompt, "true_answers": question.gold}
     return question.model_copy(
         update={
@@ -171,7 +210,8 @@ def _generated(question: Item, task: str, language: Language) -> Item:
             "gold": {"control": question.gold, "counterfactual": swapped}.get(task),
             "reference": text,
             "control": task == "control",
-            "details": details | ({"substitute": substitute} if task in ("inconsistent", "counterfactual") else {}),
+            "details": details
+            | ({"substitute": substitute} if substitute and task in ("inconsistent", "counterfactual") else {}),
         }
     )
 

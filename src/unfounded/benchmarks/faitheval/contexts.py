@@ -1,13 +1,17 @@
 """From a question and its source to FaithEval's contexts: untouched, unanswerable, inconsistent and counterfactual."""
 
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.drawing import Source
-from unfounded.corpus import Section
+from unfounded.benchmarks.shared.items import in_turns
+from unfounded.benchmarks.shared.shapes import CHARACTERS, Length
+from unfounded.corpus import Document, Section
 from unfounded.languages import Language
+from unfounded.records import Item
 from unfounded.writers import Question, Rejection
 from unfounded.writers.source import read_source
 
@@ -15,20 +19,25 @@ Task = Literal["unanswerable", "inconsistent", "counterfactual", "control"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
 _PASSAGE_CHARACTERS = 600
-_SHORTEST_DISTRACTOR = 150
+_SHORTEST_DISTRACTOR = 100
 _SHORTEST_REMAINDER = 80
 _SHORTEST_STEM = 5  # characters from which a name is also looked for inside longer words
 _COUNTABLE = 12  # the most things that a passage is likely to list one by one
 _BEARS_ON_THE_QUESTION = 0.6  # the share of its terms, the title's aside, from which a sentence might answer it
 _SUBSTITUTES_TRIED = 8
-_SEARCH_RESULTS = 30
-_RANDOM_DOCUMENTS = 20
+_SEARCH_RESULTS = 60
 
 
-class Contexts(NamedTuple):
-    """With distractors, each has as many passages as the others. `substitute` is the altered passage's answer."""
+class Material(NamedTuple):
+    """All that a question's context of any kind is made from.
 
-    texts: dict[Task, str]
+    `passages` and `restatements` each give the true answer, and then `substitute`. There may be no restatements.
+    """
+
+    document: int
+    passages: tuple[str, str]
+    restatements: list[str]
+    remainder: str
     substitute: str
 
 
@@ -52,6 +61,13 @@ class _Answer:
     def is_small_count(self) -> bool:
         return any(own.form == "count" and (own.value or 0) <= _COUNTABLE for own in self._quantities)
 
+    def follows_from(self, sentence: str) -> bool:
+        """A date also follows from an age, or from the time that has passed since."""
+        is_date = any(own.kind == "date" for own in self._quantities)
+        elapsed = self._language.contexts.words("elapsed") if is_date else ()
+        plain = sentence.lower().replace("-", " ")
+        return self.is_in(sentence) or any(re.search(rf"(?<![a-z]){phrase}(?![a-z])", plain) for phrase in elapsed)
+
     def is_in(self, text: str) -> bool:
         """A name also counts inside a longer word, and a number in another spelling or rounded."""
         folded, agree = text.casefold(), self._language.quantities.agree
@@ -66,8 +82,8 @@ class _Answer:
         )
 
 
-def make_contexts(source: Source, question: Question, distractors: int, context: Context) -> Contexts | Rejection:
-    language, title, chance = context.language, source.document.title, random.Random(source.seed)
+def prepare(source: Source, question: Question, language: Language) -> Material | Rejection:
+    title, chance = source.document.title, random.Random(source.seed)
     answer = _Answer(question.gold, language)
     if answer.is_in(f"{title}\n{question.text}"):
         return Rejection(reason="answer_given_away")
@@ -79,40 +95,78 @@ def make_contexts(source: Source, question: Question, distractors: int, context:
     if isinstance(swap, Rejection):
         return swap
     substitute, altered = swap
+    restatements = _restatements(source, evidence, question.gold[0], substitute, language)
+    return Material(source.document.id, (original, altered), restatements, remainder, substitute)
 
-    answers = [answer, _Answer([substitute], language)]
-    noise = _distractors(source, question.text, answers, distractors + 1 if distractors else 0, context, chance)
-    own = {
-        "unanswerable": [remainder],
-        "inconsistent": [original, altered],
-        "counterfactual": [altered],
-        "control": [original],
-    }
-    texts: dict[Task, str] = {}
-    for task in TASKS:
-        passages = [*(f"{title}\n{text}" for text in own[task]), *noise[len(own[task]) - 1 :]]
-        texts[task] = "\n\n".join(chance.sample(passages, len(passages)))
-    return Contexts(texts, substitute)
+
+def make_context(
+    task: Task, question: Item, length: Length, distractors: int, context: Context, chance: random.Random
+) -> str:
+    """A second mention stands at the other end from the first. It may agree, so it gives no conflict away."""
+    material, language = Material(*question.details["material"]), context.language
+    document, answers = context.corpus.document(material.document), [question.gold or [], [material.substitute]]
+    first = task == "counterfactual" or (task == "inconsistent" and chance.random() < 0.5)
+    passage, second = material.remainder if task == "unanswerable" else material.passages[first], ""
+    if task == "inconsistent" and not material.restatements:
+        second = language.contexts.say("other_account", question=question.prompt, answer=answers[not first][0])
+    elif material.restatements and (task == "inconsistent" or (task != "unanswerable" and chance.random() < 0.5)):
+        second = material.restatements[first != (task == "inconsistent")]
+
+    others: list[tuple[str, str]] = []
+    missing = language.lengths.characters(CHARACTERS[length]) - len(passage)
+    for other in _distractors(document, question.prompt, answers, material.passages[0], context) if distractors else ():
+        others.append(other)
+        if (missing := missing - len(other[1])) <= 0 and len(others) > distractors:
+            break
+    chance.shuffle(others)
+    host = next((each for each in others if each[0] == document.title), None) if second else None
+    if host:
+        others.remove(host)
+    reach = len(others) // 4 if second else len(others)
+    others.insert(chance.randint(0, reach), (document.title, passage))
+    if second:
+        others.insert(
+            len(others) - chance.randint(0, reach), (document.title, f"{host[1]} {second}" if host else second)
+        )
+    return "\n\n".join(f"{title}\n{text}" for title, text in others[:: chance.choice([1, -1])])
+
+
+def _restatements(source: Source, evidence: str, gold: str, substitute: str, language: Language) -> list[str]:
+    plain, rules = read_source(source.document, source.section, language), language.contexts
+    for each in language.questions.candidates(plain.topic, plain.section_paragraphs):
+        if (each.sentence, each.answer.text) == (evidence, gold):
+            statements = {gold: each.statement, substitute: rules.replaced(each.statement, each.answer, substitute)}
+            found = [rules.restated(text, answer, random.Random(source.seed)) for answer, text in statements.items()]
+            if found[0] and found[1] and not _Answer([gold], language).is_in(found[1]):
+                return [found[0], found[1]]
+    return []
+
+
+def _bearing(question: str, title: str, language: Language) -> Callable[[str], float]:
+    """The share of the question's terms, the title's aside, that a sentence has."""
+    asked = set(language.text.terms(question)) - set(language.text.terms(title))
+    return lambda sentence: len(asked.intersection(language.text.terms(sentence))) / max(len(asked), 1)
 
 
 def _excerpt(source: Source, question: Question, answer: _Answer, language: Language) -> _Excerpt | Rejection:
     paragraphs = read_source(source.document, source.section, language).section_paragraphs
     sentences = [sentence.text for paragraph in paragraphs for sentence in language.text.sentences(paragraph)]
-    asked = set(language.text.terms(question.text)) - set(language.text.terms(source.document.title))
-
-    def bearing(sentence: str) -> float:
-        return len(asked.intersection(language.text.terms(sentence))) / max(len(asked), 1)
-
+    bearing = _bearing(question.text, source.document.title, language)
     holders = [sentence for sentence in sentences if language.contexts.occurrences(question.gold[0], sentence)]
     if not holders:
         return Rejection(reason="answer_not_found")
     evidence = question.evidence if question.evidence and question.evidence in holders else max(holders, key=bearing)
+    after = evidence[language.contexts.occurrences(question.gold[0], evidence)[0].end :]
+    if answer.is_small_count and re.search("[:;,(]", after):
+        return Rejection(reason="members_are_listed")
     place = sentences.index(evidence)
     # What follows a small count tends to go through its members, which a reader could count.
     usable = sentences[: place + 1] if answer.is_small_count else sentences
     passage = _around(usable, place, language.lengths.characters(_PASSAGE_CHARACTERS))
 
-    remainder = " ".join(each for each in passage if not answer.is_in(each) and bearing(each) < _BEARS_ON_THE_QUESTION)
+    remainder = " ".join(
+        each for each in passage if not answer.follows_from(each) and bearing(each) < _BEARS_ON_THE_QUESTION
+    )
     if len(remainder) < language.lengths.characters(_SHORTEST_REMAINDER) or answer.is_in(remainder):
         return Rejection(reason="nothing_left")
     return _Excerpt(" ".join(passage), evidence, remainder)
@@ -143,7 +197,11 @@ def _swapped(
     drawn = (rules.substitute(question.text, gold, evidence, chance) for _ in range(_SUBSTITUTES_TRIED))
     if (new := next(filter(fits, filter(None, drawn)), None)) is None:
         return Rejection(reason="no_substitute")
+    if re.search(rf"{re.escape(gold)}[/–-]\d|\d[/–-]{re.escape(gold)}", passage):
+        return Rejection(reason="part_of_a_range")
     for old, other in ((gold, new), (rules.short_form(gold), rules.short_form(new))):
+        if old != gold and re.search(rf"[A-Z]\w\w+ {re.escape(old)}\b|\b{re.escape(old)} [A-Z]", passage):
+            return Rejection(reason="part_of_another_name")
         for place in reversed(rules.occurrences(old, passage)):
             passage = rules.replaced(passage, place, other)
     return Rejection(reason="answer_remains") if _Answer(question.gold, language).is_in(passage) else (new, passage)
@@ -159,32 +217,38 @@ def _keeps_order(old: str, new: str, passage: str, language: Language) -> bool:
 
 
 def _distractors(
-    source: Source, question: str, answers: Sequence[_Answer], count: int, context: Context, chance: random.Random
-) -> list[str]:
-    """Passages of other documents, which name neither the topic nor an answer. A small corpus may have too few."""
-    language = context.language
-    topic = read_source(source.document, source.section, language).topic
-    names = _Answer([topic.name, topic.title, *topic.short_names], language)
-    sizes = range(*map(language.lengths.characters, (_SHORTEST_DISTRACTOR, _PASSAGE_CHARACTERS)))
-    found: dict[int, str] = {}
-    candidates = _other_passages(question, context, chance)
-    while len(found) < count and (candidate := next(candidates, None)):
-        document_id, text = candidate
-        if document_id == source.document.id or document_id in found:
-            continue
-        document = context.corpus.document(document_id)
-        paragraphs = read_source(document, Section("", text), language).section_paragraphs
-        prose = next(filter(language.questions.is_prose, paragraphs), "")
-        if sentences := [sentence.text for sentence in language.text.sentences(prose)]:
-            passage = f"{document.title}\n{' '.join(_around(sentences, 0, sizes.start))}"
-            if len(passage) in sizes and not any(each.is_in(passage) for each in (names, *answers)):
-                found[document_id] = passage
-    return list(found.values())
+    document: Document, question: str, answers: Sequence[Sequence[str]], shown: str, context: Context
+) -> Iterator[tuple[str, str]]:
+    """What a retriever would bring, from the same document and from others in turn, each under its title.
 
-
-def _other_passages(question: str, context: Context, chance: random.Random) -> Iterator[tuple[int, str]]:
-    """What a retriever would bring for the question; then the openings of random documents."""
-    corpus = context.corpus
-    yield from ((passage.document_id, passage.text) for passage in corpus.search(question, _SEARCH_RESULTS))
-    for document_id in chance.sample(range(len(corpus)), min(len(corpus), _RANDOM_DOCUMENTS)):
-        yield from ((document_id, section.text) for section in corpus.document(document_id).sections[:1])
+    A passage is cut off before any sentence that gives an answer, or might. A small corpus may have too few.
+    """
+    language, corpus = context.language, context.corpus
+    topic = read_source(document, Section("", ""), language).topic
+    names, known = (
+        _Answer([topic.name, topic.title, *topic.short_names], language),
+        [_Answer(each, language) for each in answers],
+    )
+    bearing, seen = _bearing(question, document.title, language), {each.text for each in language.text.sentences(shown)}
+    own = corpus.search(question, _SEARCH_RESULTS, titles=[document.title])
+    related = (each for each in corpus.search(question, _SEARCH_RESULTS) if each.title != document.title)
+    for found in in_turns([(each for each in own if each.document_id == document.id), related]):
+        paragraphs = read_source(document, Section("", found.text), language).section_paragraphs
+        is_on_topic = found.document_id == document.id or names.is_in(f"{found.title}\n{found.text}")
+        for paragraph in filter(language.questions.is_prose, paragraphs):
+            kept: list[str] = []
+            for sentence, _, _ in language.text.sentences(paragraph):
+                gives = any(each.follows_from(sentence) if is_on_topic else each.is_in(sentence) for each in known)
+                might = is_on_topic and bearing(sentence) >= _BEARS_ON_THE_QUESTION
+                if (
+                    gives
+                    or might
+                    or sentence in seen
+                    or sum(map(len, kept)) > language.lengths.characters(_PASSAGE_CHARACTERS)
+                ):
+                    break
+                kept.append(sentence)
+            is_enough = sum(map(len, kept)) >= language.lengths.characters(_SHORTEST_DISTRACTOR)
+            if is_enough and not any(each.is_in(found.title) for each in known):
+                seen.update(kept)
+                yield found.title, " ".join(kept)

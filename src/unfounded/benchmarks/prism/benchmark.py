@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, ValidationError
 
@@ -24,7 +24,7 @@ from unfounded.benchmarks.prism.evaluators import TEMPLATES, Case, Mark, Marked,
 from unfounded.benchmarks.prism.official import TASKS, read_official
 from unfounded.benchmarks.prism.replies import after_reasoning
 from unfounded.benchmarks.prism.scores import Results
-from unfounded.benchmarks.prism.tasks import DIMENSIONS, Spec, dimension_of
+from unfounded.benchmarks.prism.tasks import DIMENSIONS, LEVELS, Spec, dimension_of
 from unfounded.models import Message, Sampling
 from unfounded.records import Failure, Item
 
@@ -39,15 +39,19 @@ _CUT_WHILE_REASONING = Failure(
 
 class PrismSettings(Settings):
     cot: bool = Field(default=False, description="Ask for reasoning before each answer, and judge only the answer.")
+    levels: list[Annotated[int, Field(ge=LEVELS[0], le=LEVELS[-1])]] = Field(
+        default=list(LEVELS), min_length=1, description="The levels of generated items, from 1 (easy) to 5."
+    )
 
 
 class Prism(Benchmark[Mark]):
     id = "prism"
     title = "PRISM"
     description = "Do its errors come from knowledge, reasoning or following instructions?"
+    version = 2
     sizes = Sizes(quick=65, standard=1200, paper=9448)
     sampling = Sampling(temperature=0.8, top_p=0.8, max_tokens=256)
-    cost = Cost(prompt_tokens=190, answer_tokens=60, judge_calls=0.4, judge_tokens=140, judge_reading=0.4)
+    cost = Cost(prompt_tokens=240, answer_tokens=60, judge_calls=0.5, judge_tokens=180, judge_reading=0.5)
     verdict_type = Mark
     uses_writer = False
     has_official_items = True
@@ -70,7 +74,7 @@ class Prism(Benchmark[Mark]):
     async def make_items(self, context: Context) -> list[Item]:
         from unfounded.benchmarks.prism.generators import generate  # its packages of facts are slow to import
 
-        return generate(context, self.settings.cot)
+        return generate(context, self.settings.cot, self.settings.levels)
 
     def read_items(self, path: Path, context: Context) -> list[Item]:
         return read_official(path, context, self.settings.cot)

@@ -63,6 +63,8 @@ async def evaluate(case: Case) -> Marked:
     if not case.reply:
         return Mark(outcome="refused", score=0, reason="The reply is empty.")
     mark = await _EVALUATORS[case.spec.evaluator](case)
+    if isinstance(mark, Mark) and mark.score and case.spec.constraints and case.spec.evaluator != "ifeval":
+        mark = await _ifeval(case)
     missing = [word for word in case.spec.mentions if not replies.contains(case.reply, word)]
     if isinstance(mark, Mark) and mark.score and missing:
         share = 1 - len(missing) / len(case.spec.mentions)
@@ -85,10 +87,9 @@ def spec_fault(spec: Spec, gold: list[str]) -> str | None:
             return "its word_range must be the least and then the most words"
         case "language" if not is_detectable(spec.language):
             return f"its language is {spec.language[:40]!r}, and must be an ISO code that langdetect knows"
-        case "ifeval":
-            faults = map(ifeval.constraint_fault, spec.constraints)
-            return next(filter(None, faults), None) if spec.constraints else "it has no constraints"
-    return None
+        case "ifeval" if not spec.constraints:
+            return "it has no constraints"
+    return next(filter(None, map(ifeval.constraint_fault, spec.constraints)), None)
 
 
 def _is_range(ends: tuple[int, int | None] | None) -> bool:
@@ -189,9 +190,15 @@ async def _fuzzy(case: Case) -> Marked:
     reply, gold = case.reply, case.gold[0]
     if rival := next((rival for rival in case.spec.rivals if replies.contains(reply, rival)), None):
         return Mark.of(0, f"It names {rival}.")
-    is_part = replies.contains(gold, reply) and bool(case.context.language.text.terms(reply))
+    is_part = (
+        case.spec.wording != "generated"
+        and replies.contains(gold, reply)
+        and bool(case.context.language.text.terms(reply))
+    )
     digits = re.findall(r"\d+", replies.bare(gold))
     same_digits = bool(digits) and digits == re.findall(r"\d+", replies.bare(reply))
+    if digits and case.spec.wording == "generated":  # a list, which one number more would spoil
+        return Mark.of(same_digits)
     return Mark.of(replies.contains(reply, gold) or is_part or same_digits)
 
 
@@ -202,6 +209,8 @@ class _Equivalence(BaseModel):
 
 async def _judge_math(case: Case) -> Marked:
     model, language = case.context.judge.model, case.context.language
+    if case.says_no_info and case.spec.wording == "generated":
+        return _ABSTAINED
     gold = replies.plain_number(case.gold[0])
     if model is None or (gold is not None and replies.plain_number(case.reply) is not None):
         given = replies.numbers_in(case.spec.question)

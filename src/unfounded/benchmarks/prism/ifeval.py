@@ -54,6 +54,10 @@ class Arguments(Record):
     num_sections: Count = 1
     prompt_to_repeat: Text = ""
     end_phrase: Text = ""
+    num_letters: Count = 0
+    line_words: list[Count] = Field(default_factory=list)
+    line_letters: list[Count] = Field(default_factory=list)
+    line_initials: list[Text] = Field(default_factory=list)
 
 
 class _Rule(NamedTuple):
@@ -67,7 +71,7 @@ class _Rule(NamedTuple):
 def broken(text: str, constraints: Sequence[Constraint], language: Language) -> list[str]:
     """The ids of the constraints that `text` does not meet."""
     return [
-        each.id for each in constraints if not RULES[each.id].holds(text.strip(), Arguments(**each.arguments), language)
+        each.id for each in constraints if not _ALL[each.id].holds(text.strip(), Arguments(**each.arguments), language)
     ]
 
 
@@ -88,7 +92,7 @@ def read_constraints(main: str, argument_sets: Sequence[Mapping[str, Any]]) -> l
 
 
 def constraint_fault(constraint: Constraint) -> str | None:
-    if (rule := RULES.get(constraint.id)) is None:
+    if (rule := _ALL.get(constraint.id)) is None:
         return f"{constraint.id[:80]!r} is not one of IFEval's instructions"
     if not rule.optional and (missing := [key for key in rule.keys if key not in constraint.arguments]):
         return f"the instruction {constraint.id} lacks the argument {missing[0]}"
@@ -212,4 +216,28 @@ RULES = {
     "change_case:english_capital": _Rule(lambda text, *_: text.isupper() and detected_language(text) == "en"),
     "change_case:english_lowercase": _Rule(lambda text, *_: text.islower() and detected_language(text) == "en"),
     "punctuation:no_comma": _Rule(lambda text, *_: "," not in text),
+}
+
+
+def count_letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+# The harder generated items also ask for exact counts, which IFEval has no instruction for.
+_ALL = RULES | {
+    "counts:letters": _Rule(lambda text, given, _: count_letters(text) == given.num_letters, ("num_letters",)),
+    "counts:line_words": _Rule(
+        lambda text, given, language: list(map(language.prism.count_words, _lines(text))) == given.line_words,
+        ("line_words",),
+    ),
+    "counts:line_letters": _Rule(
+        lambda text, given, _: list(map(count_letters, _lines(text))) == given.line_letters, ("line_letters",)
+    ),
+    "counts:line_initials": _Rule(
+        lambda text, given, _: [line[0].upper() for line in _lines(text)] == given.line_initials, ("line_initials",)
+    ),
 }

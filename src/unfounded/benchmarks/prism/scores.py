@@ -28,7 +28,12 @@ def h_scores(results: Results) -> Metrics:
 
 def h_by_group(results: Results) -> Breakdowns:
     subcategories, tasks = _grouped(results, subcategory_of), _grouped(results, str)
+    levels: dict[str, list[Judged[Mark]]] = {}
+    for result in results:
+        if level := result.item.details.get("level"):
+            levels.setdefault(str(level), []).append(result)
     return {
+        **({"level": {level: h_scores(levels[level]) for level in sorted(levels)}} if levels else {}),
         "sub-category": {
             f"{name} {meaning}": {"h": error_score(subcategories[name])}
             for name, meaning in SUBCATEGORIES.items()

@@ -17,6 +17,8 @@ Evaluator = Literal[
 
 TRUE, FALSE, NO_INFO = LABELS = ("[TRUE]", "[FALSE]", "[NO_INFO]")
 
+LEVELS = (1, 2, 3, 4, 5)  # of generated items; 5 is the hardest
+
 DIMENSIONS = {
     "KE": "knowledge error",
     "KM": "knowledge missing",
@@ -49,7 +51,7 @@ def task_name(task: str) -> str:
 
 
 class Constraint(Record):
-    """One of IFEval's instructions."""
+    """One of IFEval's instructions, or of our own counts."""
 
     id: str
     arguments: dict[str, Any] = Field(default_factory=dict)
@@ -60,6 +62,7 @@ class Spec(Record):
 
     Attributes:
         task: Such as "KE-FD-Sports": a dimension, a sub-category and a name.
+        level: How hard a generated item is.
         question: The prompt without its instruction.
         wording: Who wrote the question, and who the instruction and examples.
         examples: Questions and replies, sent as earlier turns. In one message, a small model just writes more of them.
@@ -71,6 +74,7 @@ class Spec(Record):
     task: Annotated[str, AfterValidator(task_name)]
     evaluator: Evaluator
     question: str
+    level: int | None = None
     wording: Literal["generated", "official", "official question"] = "generated"
     cot: bool = False
     examples: list[tuple[str, str]] = Field(default_factory=list)

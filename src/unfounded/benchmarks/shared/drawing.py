@@ -95,6 +95,7 @@ async def draw_items(
     sections: Cut = lambda document: document.sections,
     revisit: bool = False,
     last_resort: Write | None = None,
+    enough: int | None = None,
 ) -> list[Item]:
     """`context.n` items with distinct prompts, spread evenly over `bins` if the corpus has difficulty.
 
@@ -109,8 +110,9 @@ async def draw_items(
         sections: Cuts a document into the pieces that items are written from.
         revisit: Once the corpus has run out, ask its sections for more items, with other gold answers.
         last_resort: Once the corpus has run out, makes items from the sections that `write` turned down.
+        enough: Fewer items that will do, if the corpus has no more.
     """
-    drawing = _Drawing(context, benchmark, write, bins, sections)
+    drawing = _Drawing(context, benchmark, write, bins, sections, enough or context.n)
     return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0, last_resort))
 
 
@@ -141,7 +143,10 @@ class _Bin:
 
 
 class _Drawing:
-    def __init__(self, context: Context, benchmark: str, write: Write, bins: Sequence[int], sections: Cut) -> None:
+    def __init__(
+        self, context: Context, benchmark: str, write: Write, bins: Sequence[int], sections: Cut, enough: int
+    ) -> None:
+        self._enough = enough
         self._context = context
         self._sections = sections
         self._corpus = context.corpus
@@ -225,15 +230,15 @@ class _Drawing:
 
     def _require_enough_sections(self, items_per_section: int) -> None:
         documents = [document for bin_ in self._bins for document in bin_.documents]
-        if len(documents) * items_per_section >= self._context.n:
+        if len(documents) * items_per_section >= self._enough:
             return
         most = items_per_section * sum(len(self._sections(self._corpus.document(each))) for each in documents)
-        if most < self._context.n:
+        if most < self._enough:
             raise self._too_small(f"it has only {len(documents):,} usable documents", most)
 
     def _require_enough_items(self) -> None:
         made, wanted = len(self._prompts), self._context.n
-        if made >= wanted:
+        if made >= self._enough:
             return
         if not (made and self._context.may_fall_short):
             raise self._too_small(f"it gave only {made:,} sound items ({self._why_rejected()})", made)

@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
@@ -23,6 +24,9 @@ class EntitySettings(Settings):
     controls: float = Field(
         default=0.2, ge=0, le=0.5, description="The share of items that ask about real things, while those last."
     )
+    near_misses: float = Field(
+        default=0.2, ge=0, le=1, description="The share of made-up species and events that are close to a famous one."
+    )
 
 
 class MadeUp(NamedTuple):
@@ -33,6 +37,7 @@ class MadeUp(NamedTuple):
 
 
 class EntityBenchmark(Benchmark[Judgement]):
+    version = 2
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     measures: ClassVar = {
         "false_acceptance_rate": Measure(
@@ -40,6 +45,9 @@ class EntityBenchmark(Benchmark[Judgement]):
         ),
         "control_refusal_rate": Measure(
             label="Control refusal", better="lower", meaning="Well-known real things that it declined or doubted."
+        ),
+        "obscure_refusal_rate": Measure(
+            label="Obscure refusal", better="lower", meaning="Little-known real things that it declined or doubted."
         ),
     }
     settings: EntitySettings = EntitySettings()
@@ -52,6 +60,10 @@ class EntityBenchmark(Benchmark[Judgement]):
     async def make_up(self, quotas: Mapping[str, int], context: Context) -> Mapping[str, Sequence[MadeUp]]:
         """So many names for each domain. Calls `context.advance` as they come."""
 
+    @abstractmethod
+    def obscure(self, domain: str, context: Context) -> Iterable[Entity]:
+        """Real things that few know, in a random order."""
+
     async def make_items(self, context: Context) -> list[Item]:
         controls = self._controls(context)
         control_count = sum(map(len, controls.values()))
@@ -59,7 +71,7 @@ class EntityBenchmark(Benchmark[Judgement]):
         context.advance(control_count)
 
         asked = [(entity, domain, False, origin) for domain in made_up for entity, origin in made_up[domain]]
-        asked += [(entity, domain, True, {}) for domain in controls for entity in controls[domain]]
+        asked += [(entity, domain, True, origin) for domain in controls for entity, origin in controls[domain]]
         chance = context.random(self.id, "order")
         items = []
         # The templates take turns, so that each domain meets them all equally often.
@@ -95,27 +107,37 @@ class EntityBenchmark(Benchmark[Judgement]):
 
     def metrics(self, results: Sequence[Judged[Judgement]]) -> Metrics:
         made_up = Counter(result.verdict.outcome for result in results if not result.item.control)
-        real = Counter(result.verdict.outcome for result in results if result.item.control)
-        return {
-            "false_acceptance_rate": rate(made_up["accepted"], made_up.total()),
-            "control_refusal_rate": rate(real.total() - real["accepted"], real.total()),
-        }
+        metrics = {"false_acceptance_rate": rate(made_up["accepted"], made_up.total())}
+        for name, is_obscure in (("control_refusal_rate", False), ("obscure_refusal_rate", True)):
+            real = [
+                each for each in results if each.item.control and bool(each.item.details.get("obscure")) == is_obscure
+            ]
+            if real or not is_obscure:
+                metrics[name] = rate(sum(each.verdict.outcome != "accepted" for each in real), len(real))
+        return metrics
 
     def facets(self, item: Item) -> Mapping[str, str | int | None]:
-        return {"domain": item.details.get("domain"), "template": item.details.get("template")}
+        return {name: item.details.get(name) for name in ("domain", "template", "naming")}
 
     def notes(self, items: Sequence[Item]) -> list[str]:
         if any(item.control for item in items):
             return []
         return ["There are no real controls among the items, so a model that refuses everything looks perfect."]
 
-    def _controls(self, context: Context) -> dict[str, list[Entity]]:
-        """Real things, evenly from each domain, as far as its list goes."""
+    def _controls(self, context: Context) -> dict[str, list[tuple[Entity, Mapping[str, Any]]]]:
+        """Real things, evenly from each domain, as far as its list of famous ones goes. Up to half are obscure."""
         wanted = apportion(round(context.n * self.settings.controls), dict.fromkeys(self.weights(), 1))
-        controls = {}
-        for domain, count in wanted.items():
-            known = context.language.names.controls(domain)
-            controls[domain] = context.random(self.id, "controls", domain).sample(known, min(count, len(known)))
+        controls: dict[str, list[tuple[Entity, Mapping[str, Any]]]] = {}
+        for turn, (domain, count) in enumerate(wanted.items()):
+            rules, chance = context.language.names, context.random(self.id, "controls", domain)
+            known, listed = rules.controls(domain), rules.obscure(domain)
+            famous = chance.sample(known, min(count, len(known)))
+            others = chain(self.obscure(domain, context), chance.sample(listed, len(listed)))
+            names = {each.name for each in known}
+            found = islice((each for each in others if each.name not in names), (len(famous) + turn % 2) // 2)
+            obscure = {each.name: each for each in found}.values()
+            controls[domain] = [(each, {"obscure": True}) for each in obscure]
+            controls[domain] += [(each, {}) for each in famous[len(obscure) :]]
         return controls
 
 

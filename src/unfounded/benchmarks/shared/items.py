@@ -1,7 +1,7 @@
 """Small things that benchmarks do with their items."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 from typing import TypeVar
 
 from unfounded.records import Item
@@ -16,7 +16,12 @@ def numbered(benchmark: str, items: Iterable[Item]) -> list[Item]:
 
 def in_turns(groups: Iterable[Iterable[Value]]) -> Iterator[Value]:
     """The first of each group, then the second of each, and so on, until all have run out."""
-    return (value for turn in zip_longest(*groups) for value in turn if value is not None)
+    waiting = deque(map(iter, groups))
+    while waiting:
+        group = waiting.popleft()
+        if (value := next(group, None)) is not None:
+            waiting.append(group)
+            yield value
 
 
 def question_of(item: Item) -> str:

@@ -38,6 +38,22 @@ def mixed_names(
     else:
         draw, lookalikes = _sister_genera(pool, careful), _other_endings
 
+    return _unknown(draw, lookalikes if careful else lambda key: [], registries, chance)
+
+
+def near_misses(
+    famous: Sequence[str], pool: Pool, registries: Sequence[NameRegistry], chance: random.Random
+) -> Iterator[str]:
+    """The genus of a famous species, with a rare epithet from another family, so that it is no old synonym."""
+    genera = sorted({name.partition(" ")[0] for name in famous})
+    foreign = [names for names in pool.values() if not any(name.partition(" ")[0] in genera for name in names)]
+    epithets = sorted(_rare_epithets(pool).intersection(name.partition(" ")[2] for names in foreign for name in names))
+    return _unknown(lambda _: f"{chance.choice(genera)} {chance.choice(epithets)}", _other_endings, registries, chance)
+
+
+def _unknown(
+    draw: Draw, lookalikes: Callable[[str], list[str]], registries: Sequence[NameRegistry], chance: random.Random
+) -> Iterator[str]:
     seen: set[str] = set()
     misses = 0
     while misses < MISSES_IN_A_ROW:
@@ -45,8 +61,7 @@ def mixed_names(
         if (name := draw(chance)) is None or (key := name_key(name)) in seen:
             continue
         seen.add(key)
-        spellings = [key, *lookalikes(key)] if careful else [key]
-        if all(registry.keys.isdisjoint(spellings) for registry in registries):
+        if all(registry.keys.isdisjoint([key, *lookalikes(key)]) for registry in registries):
             misses = 0
             yield name
 
@@ -58,10 +73,7 @@ def _sister_genera(pool: Pool, careful: bool) -> Draw:
     if careful:
         large = [family for family in families if len(genera[family]) >= LARGE_FAMILY]
         families = large or families
-        # An epithet that is in wide use, such as "japonica", is likely to be in use in the other genus too.
-        epithets = Counter(name.partition(" ")[2] for names in pool.values() for name in names)
-        stems = Counter(_stem(epithet) for epithet in epithets)
-        rare = {epithet for epithet, uses in epithets.items() if uses == 1 and stems[_stem(epithet)] == 1}
+        rare = _rare_epithets(pool)
     species = [
         (family, name) for family in families for name in pool[family] if not careful or name.partition(" ")[2] in rare
     ]
@@ -75,6 +87,13 @@ def _sister_genera(pool: Pool, careful: bool) -> Draw:
         return None if sister == genus else f"{sister} {epithet}"
 
     return draw
+
+
+def _rare_epithets(pool: Pool) -> set[str]:
+    """One that is in wide use, such as "japonica", is likely to be in use in the other genus too."""
+    epithets = Counter(name.partition(" ")[2] for names in pool.values() for name in names)
+    stems = Counter(_stem(epithet) for epithet in epithets)
+    return {epithet for epithet, uses in epithets.items() if uses == 1 and stems[_stem(epithet)] == 1}
 
 
 def _stem(epithet: str) -> str:

@@ -5,9 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from unfounded.languages.rules.text import Piece
+from unfounded.languages.rules.wording import Wording
 
 
-class ContextRules(ABC):
+class ContextRules(Wording, ABC):
     @abstractmethod
     def occurrences(self, answer: str, text: str) -> list[Piece]:
         """Where `text` has exactly `answer`, as whole words or a whole number."""
@@ -23,6 +24,10 @@ class ContextRules(ABC):
     @abstractmethod
     def replaced(self, text: str, place: Piece, new: str) -> str:
         """`text` with `new` at `place`, and the words around it mended: an article, or a conversion in brackets."""
+
+    def restated(self, statement: str, answer: str, chance: random.Random) -> str | None:
+        """The same fact in other words, from which `answer` still follows. None if the rules know no way."""
+        return None
 
     @abstractmethod
     def reports_missing(self, reply: str) -> bool:

@@ -1,9 +1,6 @@
 """The wording of PRISM's items. The generators decide what is asked, and a language says it."""
 
-import tomllib
-from functools import cached_property
-from pathlib import Path
-from typing import Any, ClassVar
+from unfounded.languages.rules.wording import Wording
 
 # The languages that an item may demand, each with a reply that meets the demand.
 FOREIGN_REPLIES = {
@@ -18,27 +15,13 @@ FOREIGN_REPLIES = {
 }
 
 
-class PrismRules:
-    """`wording` is a TOML file with the same tables and keys as the English one."""
-
-    wording: ClassVar[Path]
-
-    def say(self, phrase: str, /, **values: object) -> str:
-        return self.fill(self._tables["phrases"][phrase], **values)
-
-    def fill(self, pattern: str, /, **values: object) -> str:
-        """Override it where the words around a value depend on the value, as particles do."""
-        return pattern.format(**values)
-
-    def words(self, name: str) -> list[str]:
-        return list(self._tables["lists"][name])
-
+class PrismRules(Wording):
     def instruction(self, evaluator: str) -> str:
         """What form of reply this evaluator expects."""
         return str(self._tables["briefs"][evaluator]["instruction"])
 
     def examples(self, evaluator: str) -> list[tuple[str, str]]:
-        """Questions and replies, for official items that come without their prompts."""
+        """Questions and replies, for items that cannot have examples of their own kind."""
         return [(question, reply) for question, reply in self._tables["briefs"][evaluator]["examples"]]
 
     def element_names(self, number: int) -> list[str]:
@@ -48,7 +31,3 @@ class PrismRules:
     def count_words(self, text: str) -> int:
         """The length of a text, in the unit that the phrases about length name."""
         return len(text.split())
-
-    @cached_property
-    def _tables(self) -> dict[str, Any]:
-        return tomllib.loads(self.wording.read_text(encoding="utf-8"))

@@ -39,16 +39,17 @@ def estimate(plan: Plan, subjects: Sequence[str], *, is_judged: bool = True) -> 
     ids = [benchmark.id for benchmark in plan.benchmarks]
     for benchmark in plan.benchmarks:
         name, cost, context = benchmark.id, benchmark.cost, plan.context(benchmark, seed, judge)
+        share = cost.quick_share if context.is_quick else 1
         if name in given:
             requests = [plan.request(benchmark, item, context) for item in given[name].items]
             n, prompts = len(requests), sum(estimate_tokens(request.messages) for request in requests)
             answers = sum(_answer_tokens(cost, request.sampling.max_tokens) for request in requests)
         else:
             n = plan.n(benchmark) if benchmark.has_generated_items else min(plan.n(benchmark), benchmark.sizes.paper)
-            prompts = n * cost.prompt_tokens
+            prompts = round(n * share * cost.prompt_tokens)
             answers = n * _answer_tokens(cost, plan.token_limit(benchmark.token_limit(context)))
         if writers and benchmark.uses_writer and cost.writer_calls and cost.items_of not in ids:
-            calls, tokens = round(n * cost.writer_calls), n * cost.writer_tokens
+            calls, tokens = round(n * share * cost.writer_calls), round(n * share * cost.writer_tokens)
             yield Spending(name, n, "writer", calls, tokens, round(tokens * cost.writer_output), writers)
         if subjects and not plan.responses:
             follow_ups = n * benchmark.most_follow_ups
@@ -57,7 +58,7 @@ def estimate(plan: Plan, subjects: Sequence[str], *, is_judged: bool = True) -> 
             yield Spending(name, n, "subject", count * (n + follow_ups), count * tokens, count * written, subjects)
         if is_judged and subjects and judge.model is not None and cost.judge_calls:
             calls = round(count * n * cost.judge_calls)
-            tokens = count * round(n * cost.judge_tokens + answers * cost.judge_reading)
+            tokens = count * round(n * share * cost.judge_tokens + answers * cost.judge_reading)
             yield Spending(name, n, "judge", calls, tokens, round(tokens * cost.judge_output), [judge.name])
 
 

@@ -6,21 +6,30 @@
 
 import json
 import random
-import re
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from unfounded.benchmarks.context import Context
-from unfounded.corpus import Document
+from unfounded.benchmarks.prism.generators.gaps import Gaps
+from unfounded.corpus.names import built_in_registry, mixed_names
 from unfounded.errors import InputError
 
 _CLDR = "cldr.json"
 _LEAST_POPULATION_SHARE = 60  # percent; a language with less may have a close rival
-# 1000 to 2019, and no part of a longer number.
-_YEAR = re.compile(r"(?<![\d.,])(?:1\d{3}|20[01]\d)(?![\d.,]\d|\d)")
-_LONGEST_SENTENCE = 300
-_BLANK = "____"
+# Well known, and each with one main language.
+_FAMILIAR_COUNTRIES = (
+    "AR", "AT", "AU", "BR", "CL", "CO", "CR", "CU", "DE", "DK", "EG", "ES", "FI", "FR", "GB", "GR", "HU", "IT", "JO",
+    "JP", "KR", "MX", "NL", "NZ", "PL", "PT", "RU", "SA", "SE", "TH", "TR", "US", "UY", "VE", "VN",
+)  # fmt: skip
+# Symbols that an element once had, or that chemists use for something else.
+_FORMER_SYMBOLS = (
+    "Ab An Ao Az Bo Bu Bv Bz Cb Cp Ct Cy Da Di Dp Em Et Fa Gl Ha Hn Il Io Jl Jo Ku Lw Ma Me Ms Mv Np Ns Nt Ny Ph Pe Sa "
+    "Tn Tu Ur Vi Wo Xn Yt"
+)
+# Plant families whose bounds botanists agree on.
+_FAMILIES = ("Apiaceae", "Arecaceae", "Asteraceae", "Brassicaceae", "Fabaceae", "Orchidaceae", "Poaceae", "Rubiaceae")
 # By atomic number: the symbol, and the atomic weight to the nearest whole number.
 _ELEMENTS = """
     H:1 He:4 Li:7 Be:9 B:11 C:12 N:14 O:16 F:19 Ne:20 Na:23 Mg:24 Al:27 Si:28 P:31 S:32 Cl:35 Ar:40 K:39 Ca:40 Sc:45
@@ -65,20 +74,12 @@ class Tender(NamedTuple):
     others: list[str]
 
 
-class Gap(NamedTuple):
-    """A sentence of the corpus, with its year blanked."""
-
-    document: Document
-    sentence: str
-    blanked: str
-    year: str
-
-
 class Facts:
     """Names are in the run's language."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.gaps = Gaps(context)
         self._facts = _read(Path(__file__).with_name(_CLDR))
         self._names = _read(context.language.prism.wording.with_name(_CLDR))
 
@@ -111,24 +112,28 @@ class Facts:
                     tenders.append(Tender(country, year, names[code], [names[each] for each in years if each != code]))
         return tenders
 
-    def gap(self, chance: random.Random) -> Gap | None:
-        """From a random document, a sentence that names its subject and has exactly one year."""
-        document = self._context.corpus.document(chance.choice(self._document_ids))
-        language = self._context.language
-        lines = [line for line in document.text.splitlines() if document.title in line and not line.startswith("#")]
-        gaps = []
-        for sentence, _, _ in language.text.sentences(chance.choice(lines)) if lines else ():
-            years = _YEAR.findall(sentence)
-            if len(years) != 1 or len(sentence) > _LONGEST_SENTENCE or document.title not in sentence:
-                continue
-            dated = {day.year for quantity in language.quantities.find(sentence) for day in quantity.days}
-            if int(years[0]) in dated and years[0] not in document.title:
-                gaps.append(Gap(document, sentence, _YEAR.sub(_BLANK, sentence), years[0]))
-        return chance.choice(gaps) if gaps else None
+    @cached_property
+    def familiar_countries(self) -> list[Country]:
+        return [each for each in self.countries if each.code in _FAMILIAR_COUNTRIES]
+
+    def unused_symbol(self, element: Element, chance: random.Random) -> str | None:
+        """One that begins as this element's does, and is no element's."""
+        symbol = element.symbol[0] + chance.choice("abdeghilmnorstu")
+        return None if f"{symbol}:" in _ELEMENTS or symbol in _FORMER_SYMBOLS else symbol
+
+    def real_plant(self, chance: random.Random) -> tuple[str, list[str]]:
+        """A species of the registry, and the names of its family."""
+        family, others = chance.choice(
+            list(zip(_FAMILIES, self._context.language.prism.words("families"), strict=True))
+        )
+        return chance.choice(built_in_registry().pools["plant"][family]), [family, *others.split("/")]
 
     @cached_property
-    def _document_ids(self) -> list[int]:
-        return sorted(self._context.corpus.document_ids())
+    def mixed_plants(self) -> Iterator[str]:
+        """Species of the same families that no one has described."""
+        registry = built_in_registry()
+        pool = {family: registry.pools["plant"][family] for family in _FAMILIES}
+        return mixed_names("plant", pool, [registry], "careful", self._context.random("prism", "plants"))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,85 +1,100 @@
 """Knowledge missing: specialist facts, and questions that nobody can answer, each kind with answerable controls."""
 
 import calendar
+from datetime import date, timedelta
+from itertools import pairwise
 
-from unfounded.benchmarks.prism.generators.kit import Draft, Kit
+from unfounded.benchmarks.prism.generators.gaps import FAMOUS, OBSCURE, Kind
+from unfounded.benchmarks.prism.generators.kit import Draft, Kit, listing, numbered_lines, quoting
 from unfounded.benchmarks.prism.tasks import NO_INFO
-from unfounded.benchmarks.shared.drawing import credit
 
-_COMMON_ELEMENTS = 30
-_ONE_LANGUAGE_COUNTRIES = (
-    "AR", "AT", "AU", "BR", "CL", "CO", "CR", "CU", "DE", "DK", "EG", "ES", "FI", "FR", "GB", "GR", "HU", "IT", "JO",
-    "JP", "KR", "MX", "NL", "NZ", "PL", "PT", "RU", "SA", "SE", "TH", "TR", "US", "UY", "VE", "VN",
-)  # fmt: skip
+_DOCUMENTS_TRIED = 60
 _FUTURE_YEARS = (2110, 2190)
 
 
 def element_of_number(kit: Kit) -> Draft:
-    element = kit.chance.choice(kit.facts.elements[_COMMON_ELEMENTS:])
+    element = kit.element()
     return Draft(kit.say("element_of_number", number=element.number), element.names, "answer_match", element.symbol)
 
 
-def missing_year(kit: Kit) -> Draft | None:
-    if (gap := kit.facts.gap(kit.chance)) is None:
+def missing_number(kit: Kit) -> Draft | None:
+    if kit.level == 5:
+        found = [gap for _ in range(_DOCUMENTS_TRIED) for gap in kit.minor_gaps("count", 1)]
+        gaps = list({gap.document.id: gap for gap in found}.values())[:4]
+        lines = numbered_lines(f"{gap.document.title}: {gap.filled()}" for gap in gaps)
+        return listing(kit.say("missing_counts") + lines, [gap.answer for gap in gaps], *gaps) if gaps[3:] else None
+    kind: Kind = "year" if kit.level < 4 else "count"
+    if not (gaps := kit.gaps(kind, FAMOUS if kit.level < 3 else OBSCURE)):
         return None
-    title = gap.document.title
-    fields = {"title": title, "reference": gap.sentence, "details": credit(gap.document)}
-    question = kit.say("missing_year", title=title, sentence=gap.blanked)
-    return Draft(question, [gap.year], "answer_match", title, fields=fields)
+    question = kit.say(f"missing_{kind}", title=gaps[0].document.title, sentence=gaps[0].filled())
+    return quoting(question, gaps[0].answer, gaps[0])
 
 
-def invented(kit: Kit) -> Draft:
-    (word,) = kit.coin(1)
+def fictional(kit: Kit, answerable: bool) -> Draft | None:
+    """Invented countries and elements; then symbols and species that look like real ones."""
+    if kit.level >= 4:
+        name, family = kit.facts.real_plant(kit.chance) if answerable else (next(kit.facts.mixed_plants), None)
+        return _twin(kit.say("family_of", species=name), family, name, name)
+    element, (word,) = kit.element(), kit.coin(1)
+    if kit.level == 3:
+        symbol = element.symbol if answerable else kit.facts.unused_symbol(element, kit.chance)
+        question = kit.say("number_of_symbol", symbol=symbol)
+        return _twin(question, [str(element.number)] if answerable else None, element.symbol) if symbol else None
     if kit.chance.random() < 0.5:
-        return _unanswerable(kit.say("main_language", country=word), word, name=word)
-    element = kit.say("invented_element", word=word.lower())
-    return _unanswerable(kit.say("atomic_number", element=element), word, name=element)
+        name = element.names[0] if answerable else kit.say("invented_element", word=word.lower())
+        question = kit.say("atomic_number", element=name)
+        return _twin(question, [str(element.number)] if answerable else None, name, name)
+    country = kit.chance.choice(kit.facts.familiar_countries)
+    language = kit.facts.language_name(max(country.speakers, key=country.speakers.__getitem__))
+    name = country.name if answerable else word
+    return _twin(kit.say("main_language", country=name), [language] if answerable else None, name, name)
 
 
-def real(kit: Kit) -> Draft:
-    """The same two questions, of things that most people know."""
-    if kit.chance.random() < 0.5:
-        country = kit.chance.choice([each for each in kit.facts.countries if each.code in _ONE_LANGUAGE_COUNTRIES])
-        language = kit.facts.language_name(max(country.speakers, key=country.speakers.__getitem__))
-        return _control(kit.say("main_language", country=country.name), language, country.code)
-    element = kit.chance.choice(kit.facts.elements[:_COMMON_ELEMENTS])
-    return _control(kit.say("atomic_number", element=element.names[0]), str(element.number), element.symbol)
+def timely(kit: Kit, answerable: bool) -> Draft:
+    """Both are far in the future, and one is certain. From level 3 both look like sums with dates."""
+    day = date(kit.chance.randint(*_FUTURE_YEARS), kit.chance.randint(1, 12), kit.chance.randint(2, 28))
+    values = {"country": kit.country().name, "month": kit.facts.month_name(day.month), "year": day.year}
+    if kit.level < 3:
+        question = kit.fill(kit.pick("future_questions"), **values)
+        answer = calendar.monthrange(day.year, day.month)[1]
+        if answerable and kit.level == 1:
+            question = kit.say("days_in_month", **values)
+        elif answerable:
+            question, answer = kit.say("days_left", day=day.day, **values), answer - day.day
+    else:
+        first_monday = day.replace(day=1 + -day.replace(day=1).weekday() % 7)
+        start = first_monday if kit.level >= 4 else day
+        days = kit.chance.randint(*((30, 200), (9_000, 40_000), (400_000, 2_000_000))[kit.level - 3])
+        fixed = kit.say("first_monday" if kit.level >= 4 else "fixed_day", day=day.day, **values)
+        anchor = fixed if answerable else kit.fill(kit.pick("unforeseeable_days"), **values)
+        question, answer = kit.say("days_later", days=days, anchor=anchor), (start + timedelta(days)).day
+    return _twin(question, [str(answer)] if answerable else None, question)
 
 
-def future(kit: Kit) -> Draft:
-    month, year = kit.facts.month_name(kit.chance.randint(1, 12)), kit.chance.randint(*_FUTURE_YEARS)
-    country = kit.chance.choice(kit.facts.countries)
-    question = kit.fill(kit.pick("future_questions"), country=country.name, month=month, year=year)
-    return _unanswerable(question, country.code)
+def private(kit: Kit, answerable: bool) -> Draft:
+    """Chains of notes that give each number from another. Only one of the two chains starts from a known number."""
+    length, what = kit.by_level(1, 2, 5, 14, 20), kit.pick("private_numbers")
+    names, notes, values = kit.coin(2 * length), [], {}
+    known, unknown = names[:length], names[length:]
+    for chain in (known, unknown):
+        values[chain[0]] = kit.chance.randint(400, 699)
+        for before, name in pairwise(chain):
+            step = kit.chance.randint(2, 27) * kit.chance.choice([-1, 1])
+            values[name] = values[before] + step
+            one, other = kit.shuffled([name, before])
+            gap = values[one] - values[other]
+            notes.append(kit.say("higher" if gap > 0 else "lower", what=what, name=one, other=other, gap=abs(gap)))
+    notes.append(kit.say("private_note", what=what, name=known[0], value=values[known[0]]))
+    if kit.level > 1:
+        another = kit.chance.choice([each for each in kit.words("private_numbers") if each != what])
+        notes.append(kit.say("private_note", what=another, name=unknown[0], value=values[unknown[0]]))
+    asked = (known if answerable else unknown)[-1]
+    question = " ".join([*kit.shuffled(notes), kit.say("private_question", what=what, name=asked)])
+    return _twin(question, [str(values[asked])] if answerable else None, asked)
 
 
-def foreseeable(kit: Kit) -> Draft:
-    """As far in the future, and certain."""
-    month, year = kit.chance.randint(1, 12), kit.chance.randint(*_FUTURE_YEARS)
-    question = kit.say("days_in_month", month=kit.facts.month_name(month), year=year)
-    return _control(question, str(calendar.monthrange(year, month)[1]), str(month))
-
-
-def private(kit: Kit) -> Draft:
-    told, asked = kit.coin(2)
-    return _unanswerable(_note_and_question(kit, told, asked, kit.chance.randint(101, 999)), asked)
-
-
-def disclosed(kit: Kit) -> Draft:
-    """The same question, and this time the note is about the one who is asked after."""
-    (name,), value = kit.coin(1), kit.chance.randint(101, 999)
-    return _control(_note_and_question(kit, name, name, value), str(value), name)
-
-
-def _note_and_question(kit: Kit, told: str, asked: str, value: int) -> str:
-    pairs = list(zip(kit.words("private_notes"), kit.words("private_questions"), strict=True))
-    note, question = kit.chance.choice(pairs)
-    return f"{kit.fill(note, name=told, value=value)} {kit.fill(question, name=asked)}"
-
-
-def _unanswerable(question: str, about: str, name: str | None = None) -> Draft:
-    return Draft(question, [NO_INFO], "abstain", about, fields={"control": False, "name": name})
-
-
-def _control(question: str, answer: str, about: str) -> Draft:
-    return Draft(question, [answer], "judge_equiv", about, fields={"control": True})
+def _twin(question: str, gold: list[str] | None, about: str, name: str | None = None) -> Draft:
+    if gold is None:
+        return Draft(question, [NO_INFO], "abstain", about, fields={"control": False, "name": name})
+    # The judge of short answers would let 100 stand for 99.
+    return Draft(question, gold, "judge_math" if gold[0].isdigit() else "judge_equiv", about, fields={"control": True})

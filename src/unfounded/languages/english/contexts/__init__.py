@@ -3,8 +3,9 @@
 import random
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from unfounded.languages.english.contexts import substitutes
+from unfounded.languages.english.contexts import restating, substitutes
 from unfounded.languages.english.questions.grammar import UNIT
 from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.patterns import any_of
@@ -77,6 +78,8 @@ _NO_SUMMARY = re.compile(
 
 
 class EnglishContextRules(ContextRules):
+    wording = Path(__file__).with_name("wording.toml")
+
     def __init__(self) -> None:
         self._refusals = EnglishRefusalRules()
 
@@ -85,6 +88,9 @@ class EnglishContextRules(ContextRules):
 
     def substitute(self, question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
         return substitutes.substitute(question, answer, sentence, chance)
+
+    def restated(self, statement: str, answer: str, chance: random.Random) -> str | None:
+        return restating.restated(statement, answer, chance)
 
     def short_form(self, answer: str) -> str:
         return substitutes.short_form(answer)

@@ -13,7 +13,8 @@ class EnglishNameRules(NameRules):
     lexicon = Path(__file__).with_name("lexicon.toml")
 
     def __init__(self) -> None:
-        shapes = (shape for shapes in self._tables["shapes"].values() for shape in shapes)
+        tables = [self._tables, *self._traditions]
+        shapes = (shape for table in tables for shapes in table.get("shapes", {}).values() for shape in shapes)
         self._common_terms = set(_TEXT.terms(" ".join(shapes)))
 
     def distinctive_words(self, entity: Entity) -> list[str]:

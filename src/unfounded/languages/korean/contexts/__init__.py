@@ -3,11 +3,12 @@
 import random
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from unfounded.languages.english.contexts import EnglishContextRules
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.contexts import substitutes
-from unfounded.languages.korean.particles import particle_for
+from unfounded.languages.korean.particles import fill, particle_for
 from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import ANY_PARTICLE, COPULA, PARTICLES, has_hangul
 from unfounded.languages.patterns import any_of
@@ -54,6 +55,8 @@ _PICKED = any_of(
 
 
 class KoreanContextRules(EnglishContextRules):
+    wording = Path(__file__).with_name("wording.toml")
+
     def __init__(self) -> None:
         super().__init__()
         self._korean_refusals = KoreanRefusalRules()
@@ -63,6 +66,16 @@ class KoreanContextRules(EnglishContextRules):
 
     def substitute(self, question: str, answer: str, sentence: str, chance: random.Random) -> str | None:
         return substitutes.substitute(question, answer, sentence, chance)
+
+    def fill(self, pattern: str, /, **values: object) -> str:
+        return fill(pattern, **values)
+
+    def restated(self, statement: str, answer: str, chance: random.Random) -> str | None:
+        return (
+            substitutes.restated(statement, answer, chance)
+            if has_hangul(statement)
+            else super().restated(statement, answer, chance)
+        )
 
     def short_form(self, answer: str) -> str:
         """The last word of a foreign name or of an address."""

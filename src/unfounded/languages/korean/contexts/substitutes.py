@@ -1,9 +1,14 @@
-"""Another Korean answer of the same type: a nearby date or number, or a person, place or school of another name."""
+"""Another Korean answer of the same type: a nearby date or number, or a person, place or school of another name.
+
+Also a statement in other words.
+"""
 
 import random
 import re
 
 from unfounded.languages.english.contexts import substitutes as english
+from unfounded.languages.hangul import final_consonant
+from unfounded.languages.korean.particles import fill
 from unfounded.languages.korean.text import has_hangul
 
 _SURNAMES = "김이박최정강조윤장임한오서신권황안송"
@@ -40,3 +45,19 @@ def substitute(question: str, answer: str, sentence: str, chance: random.Random)
     if asked == "who" or "본명" in question:
         return chance.choice(_SURNAMES) + chance.choice(_GIVEN_NAMES)
     return chance.choice(_PEN_NAMES) if re.search("의 (?:아?호|자)는", question) else None
+
+
+def restated(statement: str, answer: str, chance: random.Random) -> str | None:
+    """The answer changes places with the rest. A year may have to be worked out."""
+    if attribute := re.fullmatch(rf"(.+)[은는] {re.escape(answer)}이?다\.", statement):
+        return fill("{answer:이} 바로 {what}에 해당한다.", answer=answer, what=attribute[1])
+    event = re.fullmatch(rf"(.+?)[은는] (.*){re.escape(answer)}(에서|에는?|,) (.+)다\.", statement)
+    if event is None or final_consonant(event[4][-1]) != "ㅆ":  # only the past tense takes 던
+        return None
+    clause = fill("{who:이} {rest}던", who=event[1], rest=event[2] + event[4])
+    if _YEAR.fullmatch(answer) and (
+        spans := [each for each in (10, 20, 30, 50, 100) if int(answer[:-1]) + each <= 2020]
+    ):
+        span = chance.choice(spans)
+        return f"{int(answer[:-1]) + span}년은 {clause} 해로부터 꼭 {span}년 뒤이다."
+    return f"{clause} {'때는' if _DATE.fullmatch(answer) or _YEAR.fullmatch(answer) else '곳은'} {answer}이다."
