@@ -169,6 +169,7 @@ async def test_a_subject_that_sees_no_document_is_not_asked_about_made_up_record
         ("en", "Rommel was born in Ulm.", "Ulm", "It was in Ulm that Rommel came into the world."),
         ("en", "The mill opened on 4 May 1890.", "4 May 1890", "It was on 4 May 1890 that the mill opened."),
         ("en", "Ann Rowe founded the firm.", "Ann Rowe", "It was Ann Rowe that established the firm."),
+        pytest.param("ko", "해인사는 802년에 순응이 창건했다.", "802년", None, marks=pytest.mark.ko),
         ("en", "The mill has nine wheels.", "nine", None),
         pytest.param("ko", "허준은 양천에서 태어났다.", "양천", "허준이 태어났던 곳은 양천이다.", marks=pytest.mark.ko),
         pytest.param(

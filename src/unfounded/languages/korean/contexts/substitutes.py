@@ -54,6 +54,8 @@ def restated(statement: str, answer: str, chance: random.Random) -> str | None:
     event = re.fullmatch(rf"(.+?)[은는] (.*){re.escape(answer)}(에서|에는?|,) (.+)다\.", statement)
     if event is None or final_consonant(event[4][-1]) != "ㅆ":  # only the past tense takes 던
         return None
+    if re.search(r"\S[이가] ", event[2] + event[4]):  # it has a subject of its own, so the topic is its object
+        return None
     clause = fill("{who:이} {rest}던", who=event[1], rest=event[2] + event[4])
     if _YEAR.fullmatch(answer) and (
         spans := [each for each in (10, 20, 30, 50, 100) if int(answer[:-1]) + each <= 2020]
