@@ -160,8 +160,9 @@ def prepared(tmp_path_factory, server):
     write_rows(folder / "chats.jsonl", [{"messages": BAD_CALL}])
     verdicts = [unfounded.CheckResult(id=n, status="ok", hallucinated=False, risk=0) for n in range(4)]
     write_rows(folder / "results.jsonl", [each.model_dump() for each in verdicts])
+    dated = [{**row, "topic": "mills", "created": "2025-03-14"} for row in rows]
     labelled = [{**row, "hallucinated": row["id"] % 2} for row in rows]
-    for name, table in {"answers": rows, "before": rows, "after": rows, "labelled": labelled}.items():
+    for name, table in {"answers": dated, "before": rows, "after": rows, "labelled": labelled}.items():
         with (folder / f"{name}.csv").open("w", newline="") as file:
             csv.writer(file).writerows([table[0], *(row.values() for row in table)])
     book = openpyxl.Workbook()

@@ -287,6 +287,14 @@ class FileOptions(Reading, ClusterOptions):
         ),
     ] = None
     force: Force = False
+    by: Annotated[
+        Sequence[str],
+        Flag(
+            "COLUMN",
+            "Also give the figures for each value of this column. For dates: COLUMN:day, :week or :month. Repeatable.",
+            many=list,
+        ),
+    ] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,10 +17,12 @@ from unfounded.errors import INCOMPLETE, CallLimitError
 from unfounded.options import FileOptions, GateOptions, RunOptions
 from unfounded.report.display import console, showing_progress
 from unfounded.report.rows.summary import summary_lines
+from unfounded.report.terminal_tables import breakdown_tables
 from unfounded.results.records import Result
+from unfounded.results.row_metrics import SLICE_MEASURES
 from unfounded.results.run import REPORT
 from unfounded.runs.exports import open_gate
-from unfounded.runs.rows.files import judge_file
+from unfounded.runs.rows.files import Finished, judge_file
 from unfounded.runs.rows.run_folder import choose_run_folder, outdate_earlier_runs
 from unfounded.runs.rows.task import RowTask
 from unfounded.tables.files import STANDARD_STREAM
@@ -50,7 +52,7 @@ def run_rows(
         with working(files.out) as output:
             done = judge_file(task, rows, files, folder, lambda *row: output.print(Group(*render(*row))))
         if file or files.out or kept:
-            _print_summary(summary_lines(done.metrics, done.signature, done.usage), files.out, kept)
+            _print_summary(done, files.out, kept)
         # A temporary folder says nothing of who may read the rows. A pipe's copy is gone by now, and was private.
         inputs = done.inputs if kept is None and all(map(Path.exists, done.inputs)) else []
         enforce(gate, [done.run] if done.run else [], inputs, stderr=files.out == STANDARD_STREAM)
@@ -75,9 +77,12 @@ def working(out: str | None) -> Iterator[Console]:
         raise CallLimitError(f"{error} {advice}") from None
 
 
-def _print_summary(lines: list[str], out: str | None, folder: Path | None) -> None:
-    if not out:
-        lines = ["", *lines]  # apart from the results above it
-    elif out != STANDARD_STREAM:
-        lines = [*lines, f"Results: {out}"]
-    say(*lines, *([f"Report: {folder / REPORT}"] if folder else []), stderr=out == STANDARD_STREAM)
+def _print_summary(done: Finished, out: str | None, folder: Path | None) -> None:
+    is_piped = out == STANDARD_STREAM
+    gap = [] if out else [""]  # from the results above it
+    say(*gap, *summary_lines(done.metrics, done.signature, done.usage), stderr=is_piped)
+    for facet, groups in done.breakdowns.items():
+        tables = breakdown_tables(f"By {facet}", groups, done.metrics.measures | SLICE_MEASURES)
+        console(stderr=is_piped).print(Group(*tables))
+    results = [f"Results: {out}"] if out and not is_piped else []
+    say(*results, *([f"Report: {folder / REPORT}"] if folder else []), stderr=is_piped)

@@ -29,8 +29,12 @@ def render_markdown(run: RunSummary, results: Iterable[Result], gate: GateResult
     return "\n\n".join(blocks) + "\n"
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [[*map(escaped, headings)], ["---"] * len(headings), *([*map(escaped, row)] for row in rows)]
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, quotes_first: bool = False) -> str:
+    """`quotes_first` where each row opens with a user's words."""
+    body = (
+        [code(own).replace("|", r"\|") if quotes_first else escaped(own), *map(escaped, rest)] for own, *rest in rows
+    )
+    lines = [[*map(escaped, headings)], ["---"] * len(headings), *body]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -64,6 +68,10 @@ def _benchmark(benchmark: str, summary: BenchmarkSummary) -> Iterator[str]:
     rows = [[*figures.table_row(estimate, measure), measure.meaning] for estimate, measure in figures.rows(summary)]
     yield table([*figures.TABLE_HEADINGS, "Meaning"], rows)
     yield f"{escaped(figures.tally(summary))}. Signature: {code(figures.short_signature(summary))}"
+    for facet, groups in summary.breakdowns.items() if summary.items == "own" else ():
+        headings, lines = figures.group_table(groups, figures.columns(summary, facet))
+        yield f"By {code(facet)}, with 95% intervals:"
+        yield table(headings, lines, quotes_first=True)
     if notes := figures.caveats(summary):
         yield "\n".join(f"- {escaped(note)}" for note in notes)
 

@@ -8,12 +8,14 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.results import figures
 from unfounded.results.records import BenchmarkSummary, RunSummary
 from unfounded.terminal import printable
 
 _MOST_BENCHMARKS_IN_DETAIL = 2
 _MOST_SUBJECTS_A_TABLE = 3
+_MOST_METRICS_A_TABLE = 5
 
 
 def run_tables(run: RunSummary) -> Iterator[RenderableType]:
@@ -23,7 +25,7 @@ def run_tables(run: RunSummary) -> Iterator[RenderableType]:
     in_detail = len(figures.without_averages(run)) <= _MOST_BENCHMARKS_IN_DETAIL
     for summary in run.benchmarks.values():
         facets = list(summary.breakdowns)
-        shown = facets[:1] if in_detail else []
+        shown = facets if run.kind != "bench" else facets[:1] if in_detail else []
         unshown += facets[len(shown) :]
         yield from _benchmark_tables(summary, shown)
     yield _text("")
@@ -50,6 +52,16 @@ def side_by_side(runs: Mapping[str, RunSummary]) -> Iterator[RenderableType]:
             yield plain_table(["", *shown], [*rows, unjudged])
 
 
+def breakdown_tables(
+    heading: str, groups: Mapping[str, Metrics], measures: Mapping[str, Measure]
+) -> Iterator[RenderableType]:
+    yield _text(f"\n{heading}, with 95% intervals")
+    names = [name for name in measures if any(name in own and own[name].n for own in groups.values())]
+    for start in range(0, len(names), _MOST_METRICS_A_TABLE):
+        shown = {name: measures[name] for name in names[start : start + _MOST_METRICS_A_TABLE]}
+        yield plain_table(*figures.group_table(groups, shown))
+
+
 def plain_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
     for heading in headings:
@@ -71,13 +83,8 @@ def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Itera
         yield _text(summary.description)
     yield plain_table(figures.TABLE_HEADINGS, [figures.table_row(*each) for each in figures.rows(summary)])
     for facet in facets:
-        columns = figures.columns(summary, facet)
-        yield _text(f"\n{figures.facet_heading(facet)}, with 95% intervals")
-        rows = [
-            [group, *(figures.cell(metrics.get(name), measure) for name, measure in columns.items())]
-            for group, metrics in summary.breakdowns[facet].items()
-        ]
-        yield plain_table(["", *(measure.label for measure in columns.values())], rows)
+        heading = figures.facet_heading(summary, facet)
+        yield from breakdown_tables(heading, summary.breakdowns[facet], figures.columns(summary, facet))
     if summary.diagnosis:
         yield _text(f"\n{summary.diagnosis.text}")
 

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from unfounded.benchmarks import AVERAGED_GROUPS
-from unfounded.benchmarks.base import Measure
+from unfounded.benchmarks.base import Measure, Metrics
 from unfounded.records import Estimate
 from unfounded.results.records import BenchmarkSummary, RunSummary
 from unfounded.terminal import counted
@@ -153,8 +153,16 @@ def short_signature(summary: BenchmarkSummary) -> str:
     return " | ".join([*(f"{name} {each}" for name, each in shown.items() if isinstance(each, str | int)), whole])
 
 
-def facet_heading(facet: str) -> str:
+def facet_heading(summary: BenchmarkSummary, facet: str) -> str:
+    if summary.items == "own":  # it is a column of the user's
+        return f"By {facet}"
     return f"By {facet} ({_SCALES[facet]})" if facet in _SCALES else f"By {facet.replace('_', ' ')}"
+
+
+def group_table(groups: Mapping[str, Metrics], shown: Mapping[str, Measure]) -> tuple[list[str], list[list[str]]]:
+    """The headings and the rows of a breakdown."""
+    lines = [[group, *(cell(own.get(name), shown[name]) for name in shown)] for group, own in groups.items()]
+    return ["", *(measure.label for measure in shown.values())], lines
 
 
 def _described(summary: BenchmarkSummary, names: Collection[str]) -> dict[str, Measure]:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from unfounded.benchmarks.base import Measure, Metrics
+from unfounded.benchmarks.base import Breakdowns, Measure, Metrics
 from unfounded.records import Estimate
 from unfounded.results.records import BenchmarkSummary, Result, RunKind, RunSummary
 from unfounded.results.tally import Tally
@@ -21,6 +21,8 @@ Term = tuple[float, float]  # a row's part in a metric's numerator and denominat
 
 ANSWERS = ("hallucinated", "not flagged")  # the outcomes of a row that was checked
 STAGES = ("retrieval", "generation")
+FAILURE_RATE = "failure_rate"  # only of a slice, which has no counts beside it
+SLICE_MEASURES = {FAILURE_RATE: Measure(label="Failed", better="lower", meaning="Rows with no verdict, of all rows.")}
 RAG_SCORES = {
     "faithfulness": "The share of a response's claims that its passages support",
     "answer_relevance": "How near the question that a response answers is to the one that was asked",
@@ -63,7 +65,7 @@ class RowMetrics(Tally):
     def notes(self) -> Iterator[str]:
         yield from ()
 
-    def summary(self, subject: str, judge: Mapping[str, Any]) -> RunSummary:
+    def summary(self, subject: str, judge: Mapping[str, Any], breakdowns: Breakdowns) -> RunSummary:
         figures = BenchmarkSummary(
             title=self.title,
             items="own",
@@ -75,7 +77,8 @@ class RowMetrics(Tally):
                 "version": __version__,
             },
             metrics=self.estimates(),
-            measures=self.measures,
+            breakdowns=breakdowns,
+            measures=self.measures | (SLICE_MEASURES if breakdowns else {}),
             notes=list(self.notes()),
             **self.counts(),
         )

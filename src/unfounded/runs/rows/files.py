@@ -1,11 +1,13 @@
 """From a user's file to a file of results and a run folder, in this process or on a cluster."""
 
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from unfounded.benchmarks.base import Breakdowns
 from unfounded.errors import InputError
 from unfounded.models import Usage
 from unfounded.options import FileOptions, GradeOptions
@@ -18,6 +20,7 @@ from unfounded.runs.ownership import claim, is_row_results
 from unfounded.runs.rows.own_columns import OwnColumns
 from unfounded.runs.rows.resume import plain_file, resuming
 from unfounded.runs.rows.run_folder import recording_rows, untie
+from unfounded.runs.rows.slices import Slices
 from unfounded.runs.rows.task import RowTask
 from unfounded.storage import write_files
 from unfounded.tables.layouts import Rows, open_input
@@ -28,6 +31,7 @@ Show = Callable[[Mapping[str, Any], Result], None]  # gets a row's line of outpu
 
 class Finished(NamedTuple):
     metrics: RowMetrics
+    breakdowns: Breakdowns
     signature: Mapping[str, Any]
     usage: Usage
     run: Run | None
@@ -43,6 +47,7 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
     with ExitStack() as stack:
         cases = stack.enter_context(open_input(rows, task.needs, options))
         total = cases.count()  # a damaged file is also found out here, before any work is done
+        slices = Slices(options.by, cases, task.metrics)
         inputs = [*cases.paths, *task.inputs]
         store, calls = stack.enter_context(resuming(out))  # given up only after the output is whole
         recorder = stack.enter_context(recording_rows(folder, inputs, out, force=options.force)) if folder else None
@@ -61,23 +66,33 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
             if store:
                 store.file_under(judging.signature)
 
+            in_flight: deque[Mapping[str, Any]] = deque()
+
+            def to_judge() -> Iterator[Any]:
+                for case, cells in cases.with_cells():
+                    in_flight.append(cells)
+                    yield case
+
             def emit(case: Any, result: Result) -> None:
-                record = task.record(case, result)
+                cells = in_flight.popleft()
+                record, result = task.record(case, result), slices.add(result, cells)
                 if writer and own:
-                    writer.write(own.beside(task.cells(record, result) if writer.flat else record))
+                    writer.write(own.beside(task.cells(record, result) if writer.flat else record, cells))
                 else:
                     show(record, result)
                 if recorder:
                     recorder.add(result)
 
-            to_judge = own.cases() if own else cases
-            metrics = task.run(judge_all(task, to_judge, emit, store=store, judging=judging, total=total))
+            metrics = task.run(judge_all(task, to_judge(), emit, store=store, judging=judging, total=total))
             if out:
                 untie(out)
-        run = recorder.finish(metrics.summary(Path(cases.name).name, judging.signature)) if recorder else None
+        breakdowns = slices.breakdowns()
+        run = (
+            recorder.finish(metrics.summary(Path(cases.name).name, judging.signature, breakdowns)) if recorder else None
+        )
         if out and folder and folder.resolve() == folder_beside(out).resolve():
             write_files({folder / OUTPUT_DIGEST: [output_digest(out), "\n"]})
-    return Finished(metrics, judging.signature, judging.usage, run, inputs)
+    return Finished(metrics, breakdowns, judging.signature, judging.usage, run, inputs)
 
 
 def _loaded(kind: type[RowTask], options: GradeOptions) -> RowTask:

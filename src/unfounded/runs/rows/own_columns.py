@@ -1,8 +1,7 @@
 """Keeping the user's own columns, such as a ticket's date and agent, beside each result."""
 
 import json
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -17,28 +16,17 @@ _MOST_COLUMNS = 16_000
 
 
 class OwnColumns:
-    """Holds a row's cells from when `cases` gives it until `beside` is called for it, in the same order.
-
-    A `flat` output has every column in every row, and the source too, as people read it beside the verdict.
-    """
+    """A `flat` output has every column in every row, and the source too, as people read it beside the verdict."""
 
     def __init__(self, rows: Input[Any], *, flat: bool) -> None:
-        self._rows = rows
         self._is_flat = flat
         self._columns = rows.own_columns(with_source=flat)
         if flat and len(self._columns) > _MOST_COLUMNS:
             count = f"{len(self._columns):,} columns, and a spreadsheet takes {_MOST_COLUMNS:,}"
             raise InputError(f"The rows of {rows.name} have {count}. Write .jsonl instead.")
-        self._waiting: deque[Mapping[str, Any]] = deque()
         self._names: dict[str, str] = {}
 
-    def cases(self) -> Iterator[Any]:
-        for case, cells in self._rows.with_cells():
-            self._waiting.append(cells)
-            yield case
-
-    def beside(self, result: dict[str, Any]) -> dict[str, Any]:
-        cells = self._waiting.popleft()
+    def beside(self, result: dict[str, Any], cells: Mapping[str, Any]) -> dict[str, Any]:
         if not self._columns:
             return result
         self._names = names = self._names or _distinct_names(self._columns, taken=result)

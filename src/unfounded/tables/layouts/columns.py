@@ -48,7 +48,7 @@ class Columns:
         values = self._with_series_as_lists(values)
         fields = {role: value for role, value in known.items() if role not in self._settled}
         for role, path in self.chosen.items():
-            found = _follow(values, path) if path else [None]
+            found = follow(values, path) if path else [None]
             if found:
                 fields[role] = found[0]
         return fields | {role: values[name] for role, name in self._assign(values, fields).items()}
@@ -166,21 +166,21 @@ def _ambiguity(role: str, names: list[str]) -> str:
     return f"The columns {' and '.join(distinct)} could each be the {role}. Choose with --columns {role}=COLUMN."
 
 
-def _follow(value: Any, path: str) -> list[Any]:
+def follow(value: Any, path: str) -> list[Any]:
     """The value at `path`, in a list of one; or an empty list. A name that is asked of a list is asked of each item."""
     value = as_structure(value)
     if isinstance(value, list):
         step, _, rest = path.partition(".")
         if not step.removeprefix("-").isdecimal():
-            found = [_follow(item, path) for item in value]
+            found = [follow(item, path) for item in value]
             return [[each[0] for each in found]] if all(found) else []
         item = [value[int(step)]] if -len(value) <= int(step) < len(value) else []
-        return _follow(item[0], rest) if item and rest else item
+        return follow(item[0], rest) if item and rest else item
     if not isinstance(value, dict):
         return []
     steps = path.split(".")
     for count in range(len(steps), 0, -1):  # a column's own name may have dots in it
         name, rest = ".".join(steps[:count]), ".".join(steps[count:])
         for key in [name] if name in value else _among(map(str, value), [name]):
-            return _follow(value[key], rest) if rest else [value[key]]
+            return follow(value[key], rest) if rest else [value[key]]
     return []

@@ -91,10 +91,9 @@ class Input(Generic[Case]):
         self._rows = rows
         self._needs = needs
         self._columns = columns
-        survey = self._survey()
+        self._found = survey = self._survey()
         self._require_columns(survey)
         self._tell_what_is_read(survey)
-        self._found = survey
         self._has_ids = "id" in survey.filled
         self._has_pairs = "side" in survey.roles
 
@@ -107,6 +106,13 @@ class Input(Generic[Case]):
         for number, row in enumerate(self._rows(), 1):
             cells = row.values if isinstance(row, TableRow) else {}
             yield from ((case, cells) for case in self._cases(number, row))
+
+    def cells(self) -> Iterator[Mapping[str, Any]]:
+        return (row.values for row in self._rows() if isinstance(row, TableRow))
+
+    @property
+    def its_columns(self) -> str:
+        return f"Its columns: {', '.join(repr(name[:40]) for name in islice(self._found.columns, _COLUMNS_SHOWN))}."
 
     def own_columns(self, *, with_source: bool) -> list[str]:
         """Those that a result does not repeat. After `count`, they include any that first appear late."""
@@ -179,7 +185,7 @@ class Input(Generic[Case]):
         return survey
 
     def _require_columns(self, survey: _Survey) -> None:
-        has = f"Its columns: {', '.join(repr(name[:40]) for name in islice(survey.columns, _COLUMNS_SHOWN))}."
+        has = self.its_columns
         for role, path in self._columns.chosen.items():
             if path and role not in survey.roles:
                 raise InputError(f"{self.name} has no column {path!r}, which --columns names as the {role}. {has}")
