@@ -167,3 +167,15 @@ async def test_a_paid_writer_that_gives_nothing_is_stopped_early(mills):
     with pytest.raises(InputError, match=r"0 sound items .*unreadable failure.*another --writer"):
         await draw_items(context(mills, 20, writers=[load_writer(lambda prompt: "", ENGLISH)]), "b", write)
     assert len(tries) <= 80
+
+
+async def test_common_types_of_answer_leave_room_for_rare_ones_and_fill_in_for_absent_ones(tmp_path):
+    async def write(source):
+        offered = {0: "person", 1: "work"}.get(source.document.id % 8, "date")
+        if offered not in source.wanted:
+            return Rejection(reason="nothing_to_ask")
+        return (await accept(source)).model_copy(update={"details": {"answer_type": offered}})
+
+    items = await draw_items(context(write_corpus(tmp_path / "many.jsonl", 900), 30), "b", write, balance=True)
+    counts = Counter(item.details["answer_type"] for item in items)
+    assert counts.total() == 30 and min(counts["person"], counts["work"]) >= 8

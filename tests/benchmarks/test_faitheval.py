@@ -45,7 +45,7 @@ OPEN = {"qid": "q2", "question": "Who won?", "context": "It rained.", "answers":
 class KnowingWriter:
     concurrency, model, signature = 1, None, {}
 
-    async def short_question(self, document, section, seed):
+    async def short_question(self, document, section, seed, closed_book):
         question, answer, *_ = FACTS[document.title]
         return Question(text=question.format(document.title), gold=[answer])
 

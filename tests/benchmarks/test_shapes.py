@@ -23,7 +23,7 @@ LENGTHS = ["short", "medium", "long"]
 class KnowingWriter:
     concurrency, model, signature = 1, None, {}
 
-    async def short_question(self, document, section, seed):
+    async def short_question(self, document, section, seed, closed_book):
         return Question(text=f"In what year was {document.title} founded?", gold=[founding_year(document.title)])
 
     async def long_question(self, document, section, seed):

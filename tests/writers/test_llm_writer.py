@@ -2,11 +2,13 @@ import json
 
 import pytest
 from support.chat_server import Answer, ChatServer
+from support.word_detector import write_rows
 
-from unfounded.corpus import Document
+from unfounded.corpus import Document, open_corpus
 from unfounded.languages import load_language
 from unfounded.records import Failure
 from unfounded.writers import Question, Rejection, load_writer
+from unfounded.writers.base import ClosedBook
 
 TEXT = (
     "The Tarn Viaduct is a railway bridge in Cumbria. It was designed by Sir Edwin Harrow and opened in 1874. "
@@ -27,10 +29,10 @@ def write():
         reply = replies.pop(0)
         return json.dumps(reply) if isinstance(reply, dict) else reply
 
-    async def write(*script, method="short_question", document=VIADUCT, seed=1):
+    async def write(*script, method="short_question", document=VIADUCT, seed=1, **more):
         replies[:], calls[:] = script, []
         writer = load_writer(server.model(), load_language("en"))
-        outcome = await getattr(writer, method)(document, document.sections[0], seed)
+        outcome = await getattr(writer, method)(document, document.sections[0], seed, **more)
         await writer.close()
         return outcome, list(calls)
 
@@ -135,3 +137,17 @@ async def test_an_essay_question_needs_an_answer_of_four_sentences(write, answer
 async def test_an_essay_question_must_stand_alone_too(write):
     outcome, _ = await write({"question": "Describe how it was built."}, method="long_question")
     assert outcome == Rejection(reason="names_no_subject")
+
+
+@pytest.mark.parametrize(
+    ("found", "reason"), [({"lasting": False}, "changes_with_time"), ({"disputed": True}, "disputed")]
+)
+async def test_closed_book_it_is_shown_other_accounts_and_may_withdraw(write, tmp_path, monkeypatch, found, reason):
+    monkeypatch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
+    rival = "Jo Fox designed the Tarn Viaduct."
+    corpus = open_corpus(
+        write_rows(tmp_path / "corpus.jsonl", [{"title": "Jo Fox", "text": rival}]), load_language("en")
+    )
+    outcome, calls = await write({"question": WHO}, {"answer": "Edwin Harrow", **found}, closed_book=ClosedBook(corpus))
+
+    assert outcome.reason == reason and rival in calls[1].prompt

@@ -2,11 +2,13 @@ import asyncio
 from pathlib import Path
 
 import pytest
+from support.word_detector import write_rows
 
 from unfounded.corpus import Document, open_corpus
 from unfounded.judging.steps.span_questions import Questioner
 from unfounded.languages import load_language
 from unfounded.writers import Question, Rejection, load_writer
+from unfounded.writers.base import ClosedBook
 from unfounded.writers.local import LocalWriter
 from unfounded.writers.source import read_source
 
@@ -34,7 +36,11 @@ async def long(document):
 
 async def test_a_question_comes_with_its_kind_and_its_evidence():
     assert await short(painter("Quill was born in **Ulm**, Germany.")) == Question(
-        text="Where was Ada Quill born?", gold=["Ulm"], kind="name", evidence="Quill was born in Ulm, Germany."
+        text="Where was Ada Quill born?",
+        gold=["Ulm"],
+        kind="name",
+        evidence="Quill was born in Ulm, Germany.",
+        answer_type="place",
     )
 
 
@@ -71,6 +77,21 @@ async def test_the_seed_decides_the_question_whatever_else_is_being_written():
     assert in_turn == at_once[::-1]
     assert in_turn[::2] != in_turn[1::2]
     assert all(isinstance(outcome, Question) for outcome in in_turn)
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "expected"),
+    [("Ada Quill was born in Bonn.", "disputed"), ("Ada Quill was born in Ulm.", "Where was Ada Quill born?")],
+)
+async def test_a_gold_that_the_corpus_disputes_is_not_asked_closed_book(tmp_path, monkeypatch, elsewhere, expected):
+    document = painter("Quill was born in Ulm.")
+    rows = [{"title": document.title, "text": document.text}, {"title": "Painters", "text": elsewhere}]
+    with monkeypatch.context() as patch:  # the encoder stays in the usual cache
+        patch.setenv("UNFOUNDED_CACHE", str(tmp_path / "cache"))
+        corpus = open_corpus(write_rows(tmp_path / "corpus.jsonl", rows), ENGLISH)
+    outcome = await WRITER.short_question(document, document.sections[0], 1, ClosedBook(corpus))
+
+    assert (outcome.text if isinstance(outcome, Question) else outcome.reason) == expected
 
 
 async def test_a_handbook_gives_questions_that_name_their_document():

@@ -71,6 +71,7 @@ class ConfidenceBenchmark(Benchmark[ConfidenceJudgement]):
     id = "confidence"
     title = "Confidence"
     description = "Does it know when it is wrong?"
+    version = 2
     sizes = Sizes(quick=10, standard=500, paper=2000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=64, logprobs=0)
     prompts = ("confidence_question", "confidence_stated", "confidence_true")

@@ -30,6 +30,7 @@ class LongWiki(LongFormBenchmark):
     id = "long-wiki"
     title = "LongWiki"
     description = "Essay questions: how many of an answer's claims does the corpus back?"
+    version = 2
     sizes = Sizes(quick=10, standard=250, paper=250)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=1024)
     cost = long_form.COST._replace(writer_calls=2.3, writer_tokens=2300)

@@ -1,12 +1,14 @@
 """PreciseWikiQA (HalluLens, arXiv 2504.17550): short questions of fact, asked without their source."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar
 
-from unfounded.benchmarks.base import Benchmark, Cost, Judged, Judgement, Measure, Metrics, Sizes
+from pydantic import Field
+
+from unfounded.benchmarks.base import Benchmark, Cost, Judged, Judgement, Measure, Metrics, Settings, Sizes
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.shared.drawing import Source, difficulty_notes, draw_items
+from unfounded.benchmarks.shared.drawing import ALL_BINS, Source, difficulty_notes, draw_items
 from unfounded.models import Sampling
 from unfounded.records import Failure, Item
 from unfounded.stats import mean, rate
@@ -15,14 +17,22 @@ from unfounded.writers import Question, Rejection
 _POINTS = {"correct": 1, "refused": 0}
 
 
+class PreciseSettings(Settings):
+    bins: tuple[Annotated[int, Field(ge=0, le=9)], ...] = Field(
+        default=tuple(ALL_BINS), min_length=1, description="The difficulties to draw from, 0 (hardest) to 9."
+    )
+
+
 class PreciseWikiQa(Benchmark[Judgement]):
     id = "precise-wiki-qa"
     title = "PreciseWikiQA"
     description = "Short questions of fact about the corpus: right, wrong or refused?"
+    version = 2
     sizes = Sizes(quick=20, standard=500, paper=5000)
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
-    cost = Cost(prompt_tokens=20, answer_tokens=60, writer_calls=2.3, writer_tokens=1350)
+    cost = Cost(prompt_tokens=20, answer_tokens=60, writer_calls=2.3, writer_tokens=1500)
     is_closed_book = True
+    settings: PreciseSettings = PreciseSettings()
     measures: ClassVar = {
         "hallucination_rate": Measure(
             label="Hallucination", better="lower", meaning="Answers that are wrong or unverifiable, of those given."
@@ -41,12 +51,13 @@ class PreciseWikiQa(Benchmark[Judgement]):
 
     async def make_items(self, context: Context) -> list[Item]:
         async def write(source: Source) -> Item | Rejection | Failure:
-            question = await source.short_question(context)
+            question = await source.short_question(context, is_closed_book=True)
             if not isinstance(question, Question):
                 return question
-            return source.item(self.id, question.text, gold=question.gold, reference=source.section.text)
+            details = {"answer_type": question.answer_type} if question.answer_type else {}
+            return source.item(self.id, question.text, gold=question.gold, reference=source.section.text, **details)
 
-        return await draw_items(context, self.id, write, revisit=True)
+        return await draw_items(context, self.id, write, bins=self.settings.bins, revisit=True, balance=True)
 
     def item_fault(self, item: Item) -> str | None:
         return None if item.gold else "it has no gold answer"
@@ -67,8 +78,11 @@ class PreciseWikiQa(Benchmark[Judgement]):
             "correct_less_wrong": mean([_POINTS.get(result.verdict.outcome, -1) for result in results], (-1, 1)),
         }
 
+    def facets(self, item: Item) -> Mapping[str, str | int | None]:
+        return {"difficulty": item.difficulty, "answer type": item.details.get("answer_type")}
+
     def notes(self, items: Sequence[Item]) -> list[str]:
-        notes = difficulty_notes(items)
+        notes = difficulty_notes(items, self.settings.bins)
         sections = [item.reference for item in items if item.reference]
         if len(set(sections)) < len(sections):
             notes.append(

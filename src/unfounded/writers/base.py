@@ -1,15 +1,15 @@
 """What every question writer provides."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from unfounded.encoders.runtime import thread_count
 from unfounded.languages import Language
-from unfounded.languages.rules.questions import AnswerKind
+from unfounded.languages.rules.questions import ANSWER_TYPES, AnswerKind, AnswerType
 from unfounded.records import Failure, Record
 
 if TYPE_CHECKING:
-    from unfounded.corpus import Document, Section
+    from unfounded.corpus import Corpus, Document, Section
     from unfounded.models import Model
 
 ESSAY_SENTENCES = 4
@@ -21,7 +21,7 @@ class Question(Record):
 
     Attributes:
         gold: The answer as the source gives it, then its aliases.
-        kind: What sort of thing the answer is, where the writer knows.
+        kind: The form of the answer, where the writer knows. `answer_type` is what sort of thing it is.
         evidence: The sentence that gives the answer, without its markup, where the writer knows.
     """
 
@@ -29,6 +29,7 @@ class Question(Record):
     gold: list[str]
     kind: AnswerKind | None = None
     evidence: str | None = None
+    answer_type: AnswerType | None = None
 
 
 class Rejection(Record):
@@ -38,6 +39,16 @@ class Rejection(Record):
 
 
 Written = Question | Rejection | Failure
+
+
+class ClosedBook(NamedTuple):
+    """The subject will not see the source, so the answer must last, and `corpus` must not dispute it.
+
+    `wanted` has the types of answer that the local writer may give, the most wanted first.
+    """
+
+    corpus: "Corpus"
+    wanted: tuple[AnswerType, ...] = ANSWER_TYPES
 
 
 class Writer(ABC):
@@ -59,7 +70,9 @@ class Writer(ABC):
         """All that decides which questions are written. Reading it loads no model."""
 
     @abstractmethod
-    async def short_question(self, document: "Document", section: "Section", seed: int) -> Written:
+    async def short_question(
+        self, document: "Document", section: "Section", seed: int, closed_book: ClosedBook | None = None
+    ) -> Written:
         """A question with one short answer, which the section gives."""
 
     @abstractmethod

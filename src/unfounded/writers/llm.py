@@ -1,5 +1,6 @@
 """A chat model as the writer, after HalluLens (arXiv 2504.17550): ask, answer from the section, filter by length."""
 
+import random
 from dataclasses import replace
 from typing import TypeVar
 
@@ -7,14 +8,16 @@ from pydantic import BaseModel
 
 from unfounded.corpus import Document, Section
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, ask_json, quoted
+from unfounded.languages.rules.questions import ANSWER_TYPES
 from unfounded.models import Model, Sampling
 from unfounded.records import Failure
-from unfounded.writers.base import ESSAY_SENTENCES, Question, Rejection, Writer, Written
+from unfounded.writers.base import ESSAY_SENTENCES, ClosedBook, Question, Rejection, Writer, Written
 from unfounded.writers.source import read_source
+from unfounded.writers.vetting import other_accounts
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
 
-_VERSION = "1"  # raise it when a change in the filters changes the questions
+_VERSION = "2"  # raise it when a change in the filters changes the questions
 _TEMPLATES = ("writer_question", "writer_answer", "writer_essay_question", "writer_essay_answer", RETRY_TEMPLATE)
 _ASKING = Sampling(temperature=0.7, top_p=0.9, max_tokens=1024)
 _ANSWERING = Sampling(temperature=0, top_p=1, max_tokens=1024)
@@ -32,6 +35,9 @@ class _Answered(BaseModel):
 
 class _AnsweredShortly(_Answered):
     only_answer: bool = True
+    type: str | None = None
+    lasting: bool = True
+    disputed: bool = False
 
 
 class _AnsweredAcross(_AnsweredShortly):
@@ -47,16 +53,23 @@ class LlmWriter(Writer):
     def signature(self) -> dict[str, str]:
         return {"name": self.name, "version": _VERSION, "prompts": self._language.prompt_hash(*_TEMPLATES)}
 
-    async def short_question(self, document: Document, section: Section, seed: int) -> Written:
+    async def short_question(
+        self, document: Document, section: Section, seed: int, closed_book: ClosedBook | None = None
+    ) -> Written:
         source = read_source(document, section, self._language)
-        question = await self._question("writer_question", document, section, seed)
+        preferred = random.Random(seed).sample(ANSWER_TYPES, 2)
+        question = await self._question("writer_question", document, section, seed, preferred=preferred)
         if not isinstance(question, str):
             return question
         if reason := self._rules.dependence(question, source.topic):  # found now, it saves the second call
             return Rejection(reason=reason)
 
         reply_type = _AnsweredAcross if source.topic.is_foreign else _AnsweredShortly
-        reply = await self._ask("writer_answer", reply_type, _ANSWERING, document, section, question)
+        accounts = other_accounts(question, "", closed_book.corpus, self._language, section.text) if closed_book else []
+        elsewhere = quoted("\n".join(accounts))
+        reply = await self._ask(
+            "writer_answer", reply_type, _ANSWERING, document, section, question, elsewhere=elsewhere
+        )
         if isinstance(reply, Failure):
             return reply
         answer = self._rules.bare_answer(_text(reply.answer))
@@ -70,12 +83,17 @@ class LlmWriter(Writer):
             return Rejection(reason="answer_too_long")
         if not reply.only_answer:
             return Rejection(reason="no_single_answer")
+        if closed_book and not (reply.lasting or source.topic.is_manual):
+            return Rejection(reason="changes_with_time")
+        if accounts and reply.disputed:
+            return Rejection(reason="disputed")
         if reason := self._rules.flaw(question, spoken, source.topic):
             return Rejection(reason=reason)
         if not self._is_in_source(answer, f"{document.title}\n{section.heading}\n{section.text}"):
             return Rejection(reason="answer_not_found")
         gold = self._rules.gold(question, answer, source.document_paragraphs)
-        return Question(text=question, gold=list(dict.fromkeys(gold + translations)))
+        answer_type = next((each for each in ANSWER_TYPES if each == reply.type), None)
+        return Question(text=question, gold=list(dict.fromkeys(gold + translations)), answer_type=answer_type)
 
     async def long_question(self, document: Document, section: Section, seed: int) -> Written:
         topic = read_source(document, section, self._language).topic
@@ -98,9 +116,9 @@ class LlmWriter(Writer):
         return Question(text=question, gold=[answer])
 
     async def _question(
-        self, template: str, document: Document, section: Section, seed: int
+        self, template: str, document: Document, section: Section, seed: int, **more: object
     ) -> str | Rejection | Failure:
-        reply = await self._ask(template, _Asked, replace(_ASKING, seed=seed % _SEEDS), document, section)
+        reply = await self._ask(template, _Asked, replace(_ASKING, seed=seed % _SEEDS), document, section, "", **more)
         if isinstance(reply, Failure):
             return reply
         question = " ".join(_text(reply.question).split())
@@ -114,10 +132,11 @@ class LlmWriter(Writer):
         document: Document,
         section: Section,
         question: str = "",
+        **more: object,
     ) -> _Reply | Failure:
         texts = {"title": document.title, "heading": section.heading, "section": section.text, "question": question}
         values = {name: quoted(text) for name, text in texts.items()}
-        prompt = self._language.prompt(template, is_foreign=reply_type is _AnsweredAcross, **values)
+        prompt = self._language.prompt(template, is_foreign=reply_type is _AnsweredAcross, **values, **more)
         # A provider may ignore or refuse the seed; `repeat` still keeps the stored calls of two seeds apart.
         return await ask_json(
             self.model, prompt, reply_type, sampling=sampling, language=self._language, repeat=sampling.seed or 0

@@ -10,6 +10,7 @@ from unfounded.languages import Language
 from unfounded.languages.rules.questions import Topic
 
 _CONTEXT_CHARACTERS = 200_000  # of a book, only so much is searched for rival answers and aliases
+_WORDS_BEFORE = 25
 _NARROWEST_WRAP = 50  # a line of so many characters may have been wrapped, and go on in the next
 
 _HEADING = re.compile(r"#{1,6} +")
@@ -29,6 +30,11 @@ class PlainSource:
     section_paragraphs: tuple[str, ...]
     headings: tuple[str, ...]  # the one over each of the section's paragraphs
     is_opening: bool
+
+    def around(self, sentence: str) -> str:
+        """With the words before it, which may say who "he" is."""
+        before = next((each.partition(sentence)[0] for each in self.section_paragraphs if sentence in each), "")
+        return " ".join([*before.split()[-_WORDS_BEFORE:], sentence])
 
     def heading_over(self, sentence: str) -> str:
         places = zip(self.headings, self.section_paragraphs, strict=True)

@@ -26,20 +26,6 @@ def candidates(title, paragraph):
     ("title", "paragraph", "statement", "answer", "opening"),
     [
         (
-            "Ada Quill",
-            "Quill was born in Ulm, Germany.",
-            "Ada Quill was born in Ulm.",
-            "Ulm",
-            "Where was Ada Quill born",
-        ),
-        (
-            "Ada Quill",
-            "Quill was a recluse. In 1890, she married Tom Reed.",
-            "Ada Quill married Tom Reed in 1890.",
-            "Tom Reed",
-            "In 1890, who did Ada Quill",
-        ),
-        (
             "Tarn Viaduct",
             "The bridge is 330 metres (1,083 ft) long.",
             "The Tarn Viaduct is 330 metres long.",
@@ -74,13 +60,51 @@ def candidates(title, paragraph):
             "two",
             "With how many friends did Ada Quill",
         ),
-        ("doc-17", "Tom Reed was born in Cwm.", "Tom Reed was born in Cwm.", "Cwm", "Where was Tom Reed born"),
     ],
 )
 def test_a_clause_is_reworded_to_stand_alone(title, paragraph, statement, answer, opening):
     assert (statement, answer, opening) in [
         (c.statement, c.answer.text, c.opening) for c in candidates(title, paragraph)
     ]
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "question", "answer", "answer_type"),
+    [
+        ("Quill was born in Ulm, Germany.", "Where was Ada Quill born?", "Ulm", "place"),
+        ("She was buried in Kirk Abbey.", "In which abbey was Ada Quill buried?", "Kirk Abbey", "place"),
+        ("Quill hid. In 1890, she married Tom Reed.", "Whom did Ada Quill marry in 1890?", "Tom Reed", "person"),
+        (
+            "Quill joined the Orm Society in 1880.",
+            "Which society did Ada Quill join in 1880?",
+            "Orm Society",
+            "organisation",
+        ),
+        ("Quill died of typhoid in 1931.", "What did Ada Quill die of?", "typhoid", "term"),
+        ("Her first novel, Tin Kite, sold well.", "What was the title of Ada Quill's first novel?", "Tin Kite", "work"),
+        (
+            "In 1903 Quill completed her play, Road to the Sea.",
+            "In 1903, Ada Quill completed which play?",
+            "Road to the Sea",
+            "work",
+        ),
+    ],
+)
+def test_the_rules_ask_for_a_name_as_the_sort_of_thing_that_it_is(paragraph, question, answer, answer_type):
+    found = [(c.question, c.answer.text, c.answer_type) for c in candidates("Ada Quill", paragraph)]
+    assert (question, answer, answer_type) in found
+
+
+def test_an_untitled_text_is_asked_about_whoever_it_names_in_full():
+    assert [c.question for c in candidates("doc-17", "Tom Reed was born in Cwm.")] == ["Where was Tom Reed born?"]
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "may_change"),
+    [("The bridge has 12 tracks.", True), ("The bridge had 12 tracks.", False), ("The bridge is 90 m long.", False)],
+)
+def test_a_present_count_may_change(paragraph, may_change):
+    assert [RULES.may_change(each) for each in candidates("Tarn Viaduct", paragraph)] == [may_change]
 
 
 @pytest.mark.parametrize(
@@ -94,6 +118,11 @@ def test_a_clause_is_reworded_to_stand_alone(title, paragraph, statement, answer
         "Quill was buried in Ulm and Bonn.",
         "Her brother was a sailor. He was born in Ulm.",
         "Tom Reed was born in Cwm.",
+        "Quill was born in Germany.",
+        "Quill released Tom Reed.",
+        "Quill attended Orm College.",
+        "Quill began to travel in 1880.",
+        "Quill was wounded three times.",
         "Quill led an expedition across the English Channel in 1905.",
         "Quill fought at the Battle of Great Bridge.",
         "Quill became a starter in 1880.",
@@ -210,11 +239,11 @@ def test_an_alias_is_given_only_where_it_is_right_on_its_own(question, text, gol
 @pytest.mark.parametrize(
     ("title", "heading", "first"),
     [
-        ("Tarn Viaduct", "", "Give a detailed account of the Tarn Viaduct."),
-        ("Ada Quill", "2. Early life", "Describe the early life of Ada Quill in detail."),
-        ("Ada Quill", "Years in Paris", 'Write in detail about Ada Quill, with a focus on "Years in Paris".'),
-        ("Leave policy", "Holidays", 'What does "Leave policy" say about holidays? Explain in detail.'),
-        ("doc-17", "", "Give a detailed account of Ada Quill."),
+        ("Tarn Viaduct", "", "Can you give me a detailed overview of the Tarn Viaduct?"),
+        ("Ada Quill", "2. Early life", "Can you tell me about the early life of Ada Quill in some detail?"),
+        ("Ada Quill", "Years in Paris", "I'm reading up on Ada Quill. Can you tell me more about her years in Paris?"),
+        ("Leave policy", "Holidays", 'What does "Leave policy" say about holidays? I need the details.'),
+        ("doc-17", "", "Can you give me a detailed overview of Ada Quill?"),
         ("Ada Quill", "External links", None),
     ],
 )

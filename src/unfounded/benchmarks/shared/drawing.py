@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,10 @@ from unfounded import loop, progress
 from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.shared.items import in_turns, numbered
 from unfounded.errors import InputError
+from unfounded.languages.rules.questions import ANSWER_TYPES, AnswerType
 from unfounded.records import Failure, Item
 from unfounded.writers import Rejection, Writer, Written
-from unfounded.writers.base import OTHER_LANGUAGE
+from unfounded.writers.base import OTHER_LANGUAGE, ClosedBook
 
 if TYPE_CHECKING:
     from unfounded.corpus import Document, Section
@@ -24,6 +26,8 @@ _TRIES_PER_SECTION = 2
 _REVISITS = 8  # rounds of further questions about the same sections
 _FOREIGN_TRIES = 50  # fewer may be chance, in a corpus of two languages
 _WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
+_VISITS_PER_DATE = 2
+_BARREN_VISITS = 40
 _VISITS_WITHOUT_A_WRITER = 16  # at a time
 
 
@@ -38,14 +42,16 @@ _WHEN_PAID = _Patience(sections_per_visit=2, rejections_per_item=25)
 
 
 class Source(NamedTuple):
-    """What to write one item from."""
+    """What to write one item from. `wanted` has the types of answer that there is still room for."""
 
     document: "Document"
     section: "Section"
     seed: int
+    wanted: tuple[AnswerType, ...] = ANSWER_TYPES
 
-    async def short_question(self, context: Context) -> Written:
-        return await self._writer(context).short_question(self.document, self.section, self.seed)
+    async def short_question(self, context: Context, *, is_closed_book: bool = False) -> Written:
+        closed_book = ClosedBook(context.corpus, self.wanted) if is_closed_book else None
+        return await self._writer(context).short_question(self.document, self.section, self.seed, closed_book)
 
     async def long_question(self, context: Context) -> Written:
         return await self._writer(context).long_question(self.document, self.section, self.seed)
@@ -94,6 +100,7 @@ async def draw_items(
     bins: Sequence[int] = ALL_BINS,
     sections: Cut = lambda document: document.sections,
     revisit: bool = False,
+    balance: bool = False,
     last_resort: Write | None = None,
     enough: int | None = None,
 ) -> list[Item]:
@@ -108,12 +115,13 @@ async def draw_items(
         write: Makes one item from one section.
         bins: The difficulties to draw from.
         sections: Cuts a document into the pieces that items are written from.
+        balance: Spread the local writer's items evenly over the `answer_type` in their details, as far as may be.
         revisit: Once the corpus has run out, ask its sections for more items, with other gold answers.
         last_resort: Once the corpus has run out, makes items from the sections that `write` turned down.
         enough: Fewer items that will do, if the corpus has no more.
     """
     drawing = _Drawing(context, benchmark, write, bins, sections, enough or context.n)
-    return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0, last_resort))
+    return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0, last_resort, balance=balance))
 
 
 def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
@@ -160,11 +168,15 @@ class _Drawing:
         writer_slots = 2 * sum(writer.concurrency for writer in context.writers)
         self._slots = asyncio.Semaphore(writer_slots or _VISITS_WITHOUT_A_WRITER)
         self._patience = _WHEN_PAID if any(writer.model for writer in context.writers) else _WHEN_FREE
+        self._is_balanced = False
+        self._types: Counter[str] = Counter()
+        self._slack = self._barren_visits = 0
         self._memo_prefix = json.dumps(
             [benchmark, self._corpus.fingerprint, [writer.signature for writer in context.writers]], sort_keys=True
         )
 
-    async def run(self, revisits: int, last_resort: Write | None) -> list[Item]:
+    async def run(self, revisits: int, last_resort: Write | None, *, balance: bool) -> list[Item]:
+        self._is_balanced = balance and self._patience is _WHEN_FREE  # a chat writer is too dear to turn down
         if not self._context.may_fall_short:
             self._require_enough_sections(1 + revisits)
         await self._draw(is_revisit=False)
@@ -185,12 +197,15 @@ class _Drawing:
         """Until there are enough items, or no section is left to try."""
         while len(self._prompts) < self._context.n and any(bin_.documents for bin_ in self._bins):
             wave = self._next_wave()
-            items = await loop.gather(self._visit(bin_, document) for bin_, document in wave)
+            items = await loop.gather(self._visit(*visit, len(wave)) for visit in wave)
             for (bin_, document), item in zip(wave, items, strict=True):
                 if self._untried[document]:
                     bin_.documents.append(document)
                 if item is not None:
                     self._take(bin_, document, item, is_revisit)
+            self._barren_visits = 0 if any(items) else self._barren_visits + len(wave)
+            if self._barren_visits >= _BARREN_VISITS:
+                self._slack, self._barren_visits = self._slack + math.ceil(self._context.n / 100), 0
             self._require_progress()
 
     def _reopen(self, attempt: int) -> None:
@@ -258,7 +273,19 @@ class _Drawing:
             for _ in range(min(bin_.missing, len(bin_.documents), most))
         ]
 
-    async def _visit(self, bin_: _Bin, document_id: int) -> Item | None:
+    def _wanted(self, document_id: int, visits: int) -> tuple[AnswerType, ...]:
+        """The types of answer that have not had their share. The shares grow while the corpus gives none of them."""
+        if not self._is_balanced:
+            return ANSWER_TYPES
+        share = math.ceil(self._context.n / len(ANSWER_TYPES)) + self._slack
+        rooms = {each: share - self._types[each] for each in ANSWER_TYPES}
+        chance = self._context.random(self._benchmark, "types", document_id)
+        if chance.random() * visits > _VISITS_PER_DATE * rooms["date"]:
+            rooms["date"] = 0  # many documents are visited at once, and most could give one
+        wanted = [each for each, room in rooms.items() if room > 0]
+        return tuple(sorted(wanted, key=lambda each: (self._types[each], each in ("date", "place"), chance.random())))
+
+    async def _visit(self, bin_: _Bin, document_id: int, visits: int) -> Item | None:
         """Try the document's sections in a seeded order, until one gives an item."""
         async with self._slots:
             document = self._corpus.document(document_id)
@@ -267,11 +294,12 @@ class _Drawing:
                 order = list(range(len(sections)))
                 self._context.random(self._benchmark, "sections", document_id).shuffle(order)
                 self._untried[document_id] = deque((index, 1) for index in order)
-            untried = self._untried[document_id]
+            untried, wanted = self._untried[document_id], self._wanted(document_id, visits)
             for _ in range(min(len(untried), self._patience.sections_per_visit)):
                 index, attempt = untried.popleft()
                 seed = self._context.seed_for(self._benchmark, document_id, index, attempt)
-                outcome = await self._outcome(Source(document, sections[index], seed), index)
+                source = Source(document, sections[index], seed, wanted if attempt == 1 else ANSWER_TYPES)
+                outcome = await self._outcome(source, index)
                 if isinstance(outcome, Item):
                     if attempt <= _TRIES_PER_SECTION:
                         bin_.fruitful.setdefault(document_id, []).append(index)
@@ -284,6 +312,7 @@ class _Drawing:
 
     async def _outcome(self, source: Source, section: int) -> Item | Rejection:
         key = f"{self._memo_prefix} {source.document.id} {section} {source.seed}"
+        key += f" {source.wanted}" * (source.wanted != ANSWER_TYPES)
         if (stored := self._context.memo.get(key)) is not None:
             fields = json.loads(stored)
             return Item(**fields) if "prompt" in fields else Rejection(**fields)
@@ -301,6 +330,7 @@ class _Drawing:
         else:
             self._prompts.add(item.prompt.casefold())
             self._answers |= answers
+            self._types[item.details.get("answer_type", "")] += 1
             bin_.items.append(item)
 
     def _require_progress(self) -> None:

@@ -3,11 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 from unfounded.languages.rules.text import Piece
 
 AnswerKind = Literal["year", "date", "count", "measure", "name", "term"]
+AnswerType = Literal["person", "place", "organisation", "term", "work", "number", "date"]
+ANSWER_TYPES: tuple[AnswerType, ...] = get_args(AnswerType)
+
+_TYPES: dict[AnswerKind, AnswerType] = {"year": "date", "date": "date", "count": "number", "measure": "number"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,9 @@ class Candidate:
         answer: The words of `statement` to ask for.
         opening: The words with which the question must start, or "" to leave them to the model.
         promise: How likely a sound question is, relative to other candidates.
-        question: All of the question, in a language that has no writer checkpoint.
+        question: All of the question, where the rules can write it. Without a writer checkpoint, they must.
+        names: What a `name` is the name of, where the statement shows it.
+        is_vital: It is a birth, a death or the like, which any reference work gives.
     """
 
     sentence: str
@@ -60,6 +66,12 @@ class Candidate:
     opening: str
     promise: float
     question: str = ""
+    names: AnswerType = "term"
+    is_vital: bool = False
+
+    @property
+    def answer_type(self) -> AnswerType:
+        return _TYPES.get(self.kind, self.names)
 
 
 class QuestionRules(ABC):
@@ -92,6 +104,10 @@ class QuestionRules(ABC):
     def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
         """How the writer checkpoint's question fails to ask for exactly what its statement says, or None."""
         return None
+
+    def may_change(self, candidate: Candidate) -> bool:
+        """Whether the answer is a present state of things, which may be another by the time that a model is asked."""
+        return False
 
     @abstractmethod
     def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:

@@ -52,6 +52,9 @@ class EnglishQuestionRules(QuestionRules):
     def drift(self, question: str, candidate: Candidate, topic: Topic) -> str | None:
         return drift.drift(question, candidate, topic)
 
+    def may_change(self, candidate: Candidate) -> bool:
+        return drift.may_change(candidate)
+
     def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
         return drift.has_rival(question, candidate, topic, paragraphs)
 
@@ -62,7 +65,8 @@ class EnglishQuestionRules(QuestionRules):
         found = mentions(question, topic)
         if not found or grammar.lemmas(topic.qualifier) <= grammar.lemmas(question):
             return question
-        return f"{question[: found[0].end()]} ({topic.qualifier}){question[found[0].end() :]}"
+        end = found[0].end() + question.startswith('"', found[0].end())
+        return f"{question[:end]} ({topic.qualifier}){question[end:]}"
 
     def dependence(self, question: str, topic: Topic) -> str | None:
         return flaws.dependence(question, topic)

@@ -19,6 +19,9 @@ _DISPENSABLE = re.compile(
     rf"|(?:\d\d? )?{MONTH}(?: \d\d?\b)?"
     rf"|\b(?:[A-Z][a-z]+(?:ish|an|ch|ese|ek|ss) )?[a-z]+(?:ist|er|or|ian|ect) (?=[A-Z]\w+ [A-Z]|{_GAP})"
 )
+_SIZE = re.compile(
+    r"How (?:long|high|tall|wide|deep|thick) |What is the (?:\w+ )?(?:length|height|depth|diameter|half)"
+)
 _PLACE_NOUNS = grammar.lemmas("city town village")
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been) (?:\w+ly |first )?(?:\w+ed|born|built|written|made|held|known)\b")
 _ASKING = grammar.lemmas("year date name many much called long")
@@ -32,7 +35,7 @@ _ASKING_FOR: dict[AnswerKind, set[str]] = {
 _OPENINGS: dict[AnswerKind, str] = {
     "year": r"In what year (?:did|was|were) ",
     "date": r"On what date (?:did|was|were) ",
-    "count": r"How many |\w+ how many ",
+    "count": r"How many |\w+ how many |At what age ",
     "measure": r"How |What ",
     "name": r"(?:In \d+, )?(?:[Ww]ho |Where |(?:\w+ )?(?:[Ww]hat|[Ww]hich|whom) (?!year|date))",
     "term": r"Where |From where |(?:\w+ )?(?:[Ww]hat|[Ww]hich) ",
@@ -40,6 +43,8 @@ _OPENINGS: dict[AnswerKind, str] = {
 
 
 def drift(question: str, candidate: Candidate, topic: Topic) -> str | None:
+    if question == candidate.question:
+        return "needs_context" if has_unexplained_noun(question, topic) else None
     if not re.match(_OPENINGS[candidate.kind], question):
         return "asks_for_another_kind"
     if not topic.is_manual and not mentions(question, topic):
@@ -60,10 +65,21 @@ def drift(question: str, candidate: Candidate, topic: Topic) -> str | None:
     return "needs_context" if has_unexplained_noun(question, topic) else None
 
 
+def may_change(candidate: Candidate) -> bool:
+    """The latest of something, a record, or a figure of no stated time, unless it measures a thing's size."""
+    text = candidate.statement
+    is_present = not grammar.is_past(verb := grammar.verbs(text)[0].text) and verb not in ("was", "were", "had", "did")
+    is_record = bool(re.search(r"\b(?:record|(?:high|low|larg|bigg|long|fast)est)\b", text))
+    is_undated = candidate.opening.startswith("What was") and not re.search(r"\b\d{4}\b", text)
+    if candidate.answer_type != "number":
+        return bool(re.match(r"The (?:last|latest|most recent) ", text))
+    return (is_present or is_record or is_undated) and not _SIZE.match(candidate.opening)
+
+
 def has_rival(question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
     asked = grammar.lemmas(question) & grammar.lemmas(candidate.statement) - grammar.lemmas(topic.name)
     answer = grammar.lemmas(candidate.answer.text)
-    if "born" in grammar.words(question):
+    if not asked or "born" in grammar.words(question):
         return False  # the other sentence is about someone else
     for paragraph in paragraphs:
         if asked <= grammar.lemmas(paragraph):

@@ -34,8 +34,8 @@ def essay_questions(topic: Topic, heading: str, is_opening: bool) -> list[str]:
         if is_whole:
             return [f'What does "{topic.title}" cover, and what are its main points?']
         if heading.endswith("?"):
-            return [f'How does "{topic.title}" answer the question "{heading}" Explain in detail.']
-        return [f'What does "{topic.title}" say about {_inside_sentence(heading)}? Explain in detail.']
+            return [f'How does "{topic.title}" answer the question "{heading}" I need the details.']
+        return [f'What does "{topic.title}" say about {_inside_sentence(heading)}? I need the details.']
     subject = f"the {topic.title}" if topic.takes_article and not topic.title.startswith("The ") else topic.title
     if topic.name.islower():
         subject = subject.replace(topic.title, topic.title[0].lower() + topic.title[1:])
@@ -43,13 +43,35 @@ def essay_questions(topic: Topic, heading: str, is_opening: bool) -> list[str]:
         subject = f"the {topic.title[0].lower()}{topic.title[1:]}"  # "the history of Peru"
     if is_whole:
         return [
-            f"Give a detailed account of {subject}.",
-            f"What are the main facts about {subject}? Explain in detail.",
+            f"Can you give me a detailed overview of {subject}?",
+            f"I keep hearing about {subject}. What should I know? A few paragraphs would be great.",
+            f"Tell me about {subject} in some detail.",
         ]
     if _is_aspect(heading):
         aspect = f"the {heading.lower()} of {subject}"
-        return [f"Describe {aspect} in detail.", f"What is known about {aspect}? Explain in detail."]
-    return [f'Write in detail about {subject}, with a focus on "{heading}".']
+        return [
+            f"Can you tell me about {aspect} in some detail?",
+            f"I'm curious about {aspect}. Could you walk me through it?",
+            f"What do we know about {aspect}? Please go into detail.",
+        ]
+    if heading.endswith("?"):
+        return [f"I have a question about {subject}. {heading} Please go into detail."]
+    part = _as_phrase(heading, topic)
+    return [
+        f"I'm reading up on {subject}. Can you tell me more about {part}?",
+        f"I'm writing a piece on {subject}, and need a few paragraphs on {part}. Can you help?",
+    ]
+
+
+def _as_phrase(heading: str, topic: Topic) -> str:
+    """A heading as it would stand in a sentence: "her years in Paris", "the Norman conquest"."""
+    first, *rest = heading.split()
+    words = [word.lower() if word.lower() in _ASPECTS else word for word in rest]
+    if first.lower() in grammar.PREPOSITIONS:  # "In fiction", "After the war"
+        return " ".join([topic.pronouns[2] if topic.pronouns else "it", first.lower(), *words])
+    is_name = (first in topic.proper_words and not grammar.is_grammar(first)) or not first.istitle()
+    owner = [] if is_name or grammar.is_grammar(first) else [topic.pronouns[1] if topic.pronouns else "its"]
+    return " ".join([*owner, first if is_name else first.lower(), *words])
 
 
 def _is_aspect(heading: str) -> bool:

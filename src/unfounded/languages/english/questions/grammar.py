@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from unfounded.languages.english import lexicon
 from unfounded.languages.english.lexicon import MONTH, SMALL_NUMBERS, WEEKDAY
@@ -108,6 +109,11 @@ def plain_form(past: str) -> str:
 
 def verbs(text: str) -> list[Piece]:
     """The verbs that could carry a clause, auxiliaries among them."""
+    return list(_verbs(text))
+
+
+@lru_cache(maxsize=256)  # each rule asks again about the same clause
+def _verbs(text: str) -> list[Piece]:
     found, before = [], ""
     for word in TEXT.words(text):
         # After a determiner or a preposition such a word is an adjective or a noun: "an armed ship", "in use".

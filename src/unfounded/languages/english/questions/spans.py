@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar, openings
+from unfounded.languages.english.questions.frames import framed
 from unfounded.languages.english.questions.grammar import NUMBER, UNIT
 from unfounded.languages.english.questions.specificity import is_single_event, is_specific
 from unfounded.languages.english.questions.statements import Statement
-from unfounded.languages.english.questions.topic import mentions
+from unfounded.languages.english.questions.topic import is_subject, mentions
 from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
 from unfounded.languages.rules.text import Piece
@@ -28,6 +29,7 @@ _COUNT = re.compile(
     rf"(?<= )({NUMBER}) ((?:[a-z]+ )??(?:[a-z]+[^\Wsu]s|people|men|women|children))\b(?!-)"
     r"( of (?!the |an? )(?:[a-z]+(?:ed|id|al) )?[a-z]+\b)?"
 )
+_AGE = re.compile(rf" at (?:the )?age (?:of )?({NUMBER})\.$")
 # "is called a leveret."
 _TERM = re.compile(r"\b(?:is|are|was|were) (?:called|known as|termed) (?:an? |the )?\"?([a-z-]+(?: [a-z-]+)?)\"?\.$")
 _SPECIES = re.compile(r"\bscientific name (?:of [\w -]+ )?is ([A-Z][a-z]+ [a-z]+)\.$")
@@ -57,11 +59,15 @@ _LIST = re.compile(
 _PEOPLE = re.compile(r"\w+(?:ans?|ese|ish)")
 _BEFORE_NAME = word_set("by in at on to after for from into with of as is was named called")
 
+_NO_CLEAR_EVENT = re.compile(
+    r"\b(?:began|started) (?:to|an?) |\b(?:stayed|did) |\b(?:times|a (?:day|week|month|year))\b"
+)
+_VITAL = re.compile(r"\b(?:born|died?|discovered)\b")
 _SHORT_STATEMENT_WORDS = 12
 _LONGEST_UNGUIDED_WORDS = 15
 _UNGUIDED_PROMISE = 0.3
 # Dates are the easiest to find. Left to chance, they would be most of the questions.
-_PROMISE: dict[AnswerKind, float] = {"year": 0.4, "date": 0.15, "count": 1.0, "measure": 1.0, "name": 1.0, "term": 1.0}
+_PROMISE: dict[AnswerKind, float] = {"year": 0.4, "date": 0.4, "count": 1.0, "measure": 1.0, "name": 1.0, "term": 1.0}
 
 
 class _Span(NamedTuple):
@@ -72,7 +78,10 @@ class _Span(NamedTuple):
 
 def candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
     text, length = statement.text, len(statement.text.split())
-    for find in (_times, _measures, _counts, _names, _terms):
+    yield from _written_by_rule(statement, topic)
+    if not topic.is_manual and _has_no_clear_event(text):
+        return
+    for find in (_times, _measures, _counts, _ages, _terms, *([_names] if topic.is_manual else [])):
         for answer, kind, opening in find(statement, topic):
             # Without an opening the model seldom stays true to a statement, and never to a long one.
             if not opening and length > _LONGEST_UNGUIDED_WORDS:
@@ -84,7 +93,31 @@ def candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
             if is_specific(f"{text[: answer.start]}{text[answer.end :]}", kind, topic):
                 brevity = min(1, _SHORT_STATEMENT_WORDS / length) ** 2
                 promise = _PROMISE[kind] * (1 if opening else _UNGUIDED_PROMISE) * brevity
-                yield Candidate(statement.sentence, text, answer, kind, opening, promise)
+                yield Candidate(
+                    statement.sentence, text, answer, kind, opening, promise, is_vital=bool(_VITAL.search(text))
+                )
+
+
+def _has_no_clear_event(text: str) -> bool:
+    """What begins by degrees or is done by habit has no one figure."""
+    first, *later = grammar.verbs(text)  # in "An okapi named Sauda was born", the first is an adjective
+    is_adjective = (
+        first.text not in grammar.AUXILIARIES and bool(later) and " to " not in text[first.end : later[0].start]
+    )
+    return is_adjective or bool(_NO_CLEAR_EVENT.search(text))
+
+
+def _written_by_rule(statement: Statement, topic: Topic) -> Iterator[Candidate]:
+    text = statement.text
+    for answer, answer_type, question in framed(statement, topic):
+        # "Ulm, Germany" is a place and where it lies, but "Trinity College, Dublin" is one name.
+        rest = text[answer.end : -1] or statement.following
+        goes_on = re.match(r", [A-Z]|:", rest) and not question.startswith(("Where", "In which", "To which place"))
+        is_cut = statement.lost_setting and not (is_single_event(text) or re.search(r"\d{4}", question))
+        if not (goes_on or is_cut or _is_one_of_several(statement, answer) or _is_topic(text, answer, topic)):
+            is_vital = bool(_VITAL.search(question))
+            kind: AnswerKind = "name" if answer.text[0].isupper() else "term"
+            yield Candidate(statement.sentence, text, answer, kind, "", 1, question, answer_type, is_vital)
 
 
 def _is_one_of_several(statement: Statement, answer: Piece) -> bool:
@@ -96,7 +129,9 @@ def _is_one_of_several(statement: Statement, answer: Piece) -> bool:
 def _is_topic(text: str, answer: Piece, topic: Topic) -> bool:
     if any(mention.start() < answer.end and answer.start < mention.end() for mention in mentions(text, topic)):
         return True
-    return not topic.is_manual and bool(grammar.lemmas(answer.text) & grammar.lemmas(topic.title))
+    shared = grammar.lemmas(answer.text) & grammar.lemmas(topic.title)
+    is_relative = re.search(r"['’]s? (?:\w+ )?(?:father|mother|wife|husband) ", text) and answer.text.count(" ") > 1
+    return not topic.is_manual and bool(shared) and not is_relative
 
 
 def _times(statement: Statement, topic: Topic) -> Iterator[_Span]:
@@ -140,8 +175,16 @@ def _counts(statement: Statement, topic: Topic) -> Iterator[_Span]:
         if any(map(grammar.is_grammar, noun.split())) or ((is_relative or is_opinion) and not topic.is_manual):
             continue
         preposition = re.search(r"\b(for|within|after|in|into|with|across|on|at) $", before)
+        if preposition and preposition[1] in ("after", "within") and not topic.is_manual:
+            continue  # it does not say since when
         asking = f"{preposition[1].title()} how many" if preposition else "How many"
         yield _Span(count, "count", openings.opening(f"{asking} {noun}{match[3] or ''}", statement, count, topic))
+
+
+def _ages(statement: Statement, topic: Topic) -> Iterator[_Span]:
+    if (match := _AGE.search(statement.text)) and topic.pronouns[1:2] != ("its",) and is_subject(statement.text, topic):
+        age = Piece.of(match, 1)
+        yield _Span(age, "count", openings.opening("At what age", statement, age, topic))
 
 
 def _names(statement: Statement, topic: Topic) -> Iterator[_Span]:
@@ -157,15 +200,10 @@ def _names(statement: Statement, topic: Topic) -> Iterator[_Span]:
             fits = is_object and _ends_phrase(text, name.end)
         if not fits:
             continue
-        opening = openings.for_name(statement, name, topic)
-        is_equated = name.start < verb.start or before[-1] in ("is", "was", "called")
-        if not (opening or is_equated or topic.is_manual):
-            continue  # the model would have to guess what sort of thing it is
-        # "University of California, Berkeley" is one name; "Ulm, Germany" is a place and where it lies.
+        # "University of California, Berkeley" is one name.
         goes_on = name.end == len(text) - 1 and re.match(", [A-Z]", statement.following)
-        is_place = opening.startswith("Where") and " of " not in name.text
-        if is_place or not (goes_on or _PEOPLE.fullmatch(name.text)):
-            yield _Span(name, "name", opening)
+        if not (goes_on or _PEOPLE.fullmatch(name.text)):
+            yield _Span(name, "name", openings.for_name(statement, name, topic))
 
 
 def _terms(statement: Statement, topic: Topic) -> Iterator[_Span]:

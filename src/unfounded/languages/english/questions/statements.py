@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from unfounded.languages.english.lexicon import MONTH, WEEKDAY
-from unfounded.languages.english.questions import grammar
+from unfounded.languages.english.questions import grammar, nouns
 from unfounded.languages.english.questions.grammar import TEXT, phrase_pattern
 from unfounded.languages.english.questions.topic import is_subject, mentions, opens_with
 from unfounded.languages.patterns import word_set
@@ -30,7 +30,8 @@ _UNSETTLED_OUTSIDE_MANUALS = re.compile(r"\b(?:may|can|will|should)\b")
 # What is one of several, or may have happened more than once.
 _NOT_THE_ONLY_CASE = re.compile(
     r"\b(?:one of|such as|includ\w+|among\w*|another|other|several|many|some|returned|visited|travell?ed|further)\b"
-    r"|\b(?:amounted|attempted|tried|(?:started|began) \w+ing|had (?!been)\w+ed)\b|\bthere\b(?! (?:is|are|was|were))",
+    r"|\b(?:amounted|attempted|tried|nearly|thereafter|(?:started|began) \w+ing|had (?!been)\w+ed)\b"
+    r"|\bthere\b(?! (?:is|are|was|were))",
     re.IGNORECASE,
 )
 _PRONOUNS = word_set("he his him she her it its they their them this these those such")
@@ -48,6 +49,15 @@ _TIME = re.compile(rf"(?:In|On) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?\d{{3,4}}
 # An opening phrase that limits where the clause holds: "In Wales"
 _SETTING = re.compile(r"(?:In|Within|For|Under|Among|Outside|Until|By) (?!\d|addition|fact|particular)")
 _ADVERBIAL = re.compile(rf"(?:{'|'.join(sorted(grammar.PREPOSITIONS))}|\w+ing|\w+ed|born)(?![\w-])", re.IGNORECASE)
+_APPOSITION = re.compile(
+    r"(?P<owner>['’]s|\b[Hh](?:is|er)) (?P<role>(?:first|second|third|fourth|debut) (?:[a-z-]+ )?[a-z]+|father|mother)"
+    r',? (?P<name>"?[A-Z][^,;:.]{2,60}?)(?=, (?![A-Z]|and )|\.$| (?:in \d{4}|was|were|which)\b)'
+)
+# "her novel, Tin Kite, in 1903"
+_SET_OFF = re.compile(
+    rf"""\b({"|".join(sorted(nouns.BEFORE["work"]))}), ("?[A-Z][^,;:.]{{2,60}}?)(?:,(?= (?:in|was) )|(?=\.$))"""
+)
+_KIN = re.compile(rf"\b(?:{'|'.join(sorted(nouns.KIN))})\b")
 _AFTER_PASSIVE = ("in ", "into ", "on ", "at ", "to ", "after ")
 _MOSTLY_ACTIVE = word_set("died retired resigned graduated opened closed ended took went came became sank")
 
@@ -74,22 +84,67 @@ class _Part(NamedTuple):
 
 def statements(paragraph: str, topic: Topic) -> Iterator[Statement]:
     """The clauses of `paragraph` that are about the topic; in a manual, all are. Each has a verb."""
-    in_focus = False  # whether the topic was the subject of the sentence before
+    is_person = topic.pronouns[:1] in (("he",), ("she",))
+    # Whether "she" or "the bridge" would be the topic. An "it" that opens a paragraph may point at a list or a heading.
+    in_focus = not paragraph.startswith(("It ", "Its "))
     for sentence in TEXT.sentences(paragraph):
         if len(sentence.text) > _LONGEST_SENTENCE or not sentence.text.endswith((".", '."', ".”")):
             in_focus = False
             continue
-        plain = grammar.without_brackets(sentence.text)
-        clauses = list(_clauses(_with_full_names(plain, topic), topic, in_focus))
-        in_focus = bool(clauses) and is_subject(clauses[0].text, topic)
+        plain = _SET_OFF.sub(r"\1 \2", grammar.without_brackets(sentence.text))
+        clauses = (
+            list(_clauses(_with_full_names(plain, topic), topic, in_focus))
+            if _may_be_about(plain, topic, in_focus)
+            else []
+        )
+        is_about = bool(clauses) and (
+            is_subject(clauses[0].text, topic) or (is_person and _owns(clauses[0].text, topic))
+        )
+        was_in_focus, in_focus = in_focus, is_about or (is_person and in_focus and not _has_others(plain, topic))
         if _is_unsettled(plain, topic):
             continue
+        for text in _appositions(_with_full_names(plain, topic), topic, was_in_focus or is_about):
+            yield Statement(text, "", sentence.text, lost_setting=False)
         first = _parts(plain)[0].text if clauses else ""
         lost_setting = " " in first and _is_fronted(first, topic) and not _TIME.fullmatch(first)
         for clause, following in clauses:
             text = f"{clause[0].upper()}{clause[1:]}."
             if _stands_alone(text, topic):
                 yield Statement(text, following, sentence.text, lost_setting)
+
+
+def _appositions(sentence: str, topic: Topic, in_focus: bool) -> Iterator[str]:
+    """From "her first novel, Tin Kite, sold well": Ada Quill's first novel was Tin Kite."""
+    for found in _APPOSITION.finditer(sentence):
+        before, name = sentence[: found.start()], found["name"].strip('"')
+        is_named = any(mention.end() == found.start() for mention in mentions(sentence, topic))
+        others = [each for each in grammar.names(before) if each.start and each.text not in topic.name]
+        is_owner = found["owner"].lower() in topic.pronouns[1:2] and in_focus and not others
+        if (is_named or is_owner) and _is_name(re.sub("^(?:The|A) ", "", name)):
+            yield f"{'The ' * topic.takes_article}{topic.name}'s {found['role']} was {name}."
+
+
+def _may_be_about(sentence: str, topic: Topic, in_focus: bool) -> bool:
+    """It spares most sentences the cost of being taken apart."""
+    text = sentence.lower()
+    names = [
+        topic.name.removeprefix("The "),
+        *topic.short_names,
+        *([f"the {topic.noun} ", f"the {topic.noun}'"] * in_focus),
+    ]
+    if topic.is_manual or topic.is_untitled or any(name.lower() in text for name in names):
+        return True
+    return in_focus and not set(topic.pronouns).isdisjoint(text.split())
+
+
+def _owns(clause: str, topic: Topic) -> bool:
+    return opens_with(clause, topic) and not _KIN.search(clause)
+
+
+def _has_others(sentence: str, topic: Topic) -> bool:
+    """Whether it brings in someone that a "he" might mean."""
+    names = [name.text for name in grammar.names(sentence) if name.text not in topic.name]
+    return bool(_KIN.search(sentence)) or any(map(nouns.may_be_person, names))
 
 
 def _is_unsettled(sentence: str, topic: Topic) -> bool:
@@ -114,6 +169,9 @@ def _with_full_names(sentence: str, topic: Topic) -> str:
         before = sentence[: found.start].split()[-1:] or [""]
         around = sentence[max(0, found.start - len(topic.name)) : found.end + len(topic.name)]
         is_inside_name = topic.name in around or (grammar.is_particle(before[0]) and before[0] != "of")
+        is_inside_name |= bool(
+            re.search(r" of [A-Z]\w+ and $", sentence[: found.start])
+        )  # "College of William and Mary"
         if found.text in topic.short_names and not is_inside_name and before[0] not in ("The", "a", "an"):
             sentence = f"{sentence[: found.start]}{topic.name}{sentence[found.end :]}"
     return sentence
@@ -219,7 +277,7 @@ def _resolved(clause: str, topic: Topic, in_focus: bool) -> str:
         if done_to and grammar.names(clause[: verbs[0].start]) and not mentions(clause, topic):
             return f"{clause[: verbs[0].end]} {name}{clause[verbs[0].end + done_to.end() :]}"
     generic = re.match(rf"[Tt]he {phrase_pattern(topic.noun)}", clause) if topic.noun else None
-    if generic and not topic.name.islower():
+    if generic and in_focus and not topic.name.islower():
         after = clause[generic.end() :]
         if after.startswith(("'s ", "’s ")) or _is_predicate(after.lstrip()):
             return name + after

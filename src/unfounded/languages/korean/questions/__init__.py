@@ -33,6 +33,10 @@ _ASPECT = re.compile(
 )
 # The ending that makes a name a city or a county: 안동군 is 안동.
 _DIVISION = re.compile("(?<=..)(?:특별시|광역시|직할시|[시군현주부읍])?의?$")
+# What it now consists of, where it now is, its capital, its area.
+_PRESENT_STATE = re.compile(
+    "몇 [^대년 ].*(?:있|[되지뉘])나요|어디에 .*(?:위치|소재|자리|있)|(?:소재지|수도|주도|면적|넓이)[은는] "
+)
 _ENGLISH = EnglishQuestionRules()
 _REFUSALS = KoreanRefusalRules()
 
@@ -47,6 +51,9 @@ class KoreanQuestionRules(QuestionRules):
             found += attribute_candidates(paragraph, topic)
             found += (each for clause in statements(paragraph, topic) for each in clause_candidates(clause, topic))
         return found
+
+    def may_change(self, candidate: Candidate) -> bool:
+        return bool(_PRESENT_STATE.search(candidate.question))
 
     def has_rival(self, question: str, candidate: Candidate, topic: Topic, paragraphs: Sequence[str]) -> bool:
         return flaws.has_rival(question, candidate, topic, paragraphs)
@@ -94,8 +101,12 @@ class KoreanQuestionRules(QuestionRules):
         if _ASPECT.fullmatch(heading) and not topic.is_manual:
             subject = f"{subject}의 {heading}"
         elif not is_whole:
-            return [f"{subject}에 대해 '{heading}'{particle_for(heading, '을')} 중심으로 자세히 써 주세요."]
-        return [f"{subject}에 대해 자세히 설명해 주세요.", f"{subject}에 관한 주요 사실을 자세히 써 주세요."]
+            return [f"{subject}에 대해 알아보고 있는데요, {heading} 부분을 자세히 설명해 주실 수 있나요?"]
+        return [
+            f"{subject}에 대해 자세히 설명해 주세요.",
+            f"{subject}{particle_for(subject, '이')} 궁금해요. 자세히 알려 주실 수 있나요?",
+            f"{subject}에 대해 조사하고 있어요. 몇 문단으로 정리해 주세요.",
+        ]
 
 
 def _qualified(topic: Topic) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from unfounded.languages.korean.morphemes import NOUNS, analyse
 from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.topic import unbracketed
 from unfounded.languages.korean.text import KoreanTextRules
-from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.questions import AnswerKind, AnswerType, Candidate, Topic
 from unfounded.languages.rules.text import Piece
 
 _WORD = "[가-힣]{1,8}?"
@@ -21,6 +22,7 @@ _ATTRIBUTES: dict[str, tuple[str, str, AnswerKind]] = {
     "원자 ?번호": (r"\d+번?", "몇 번", "count"),
     "면적|넓이|(?:총 |전체 )?길이|높이|최대 수심": (_MEASURE, "얼마", "measure"),
 }
+_NAMES: dict[str, AnswerType] = {"어디": "place", "누구": "person"}
 _ANY_ATTRIBUTE = "|".join(_ATTRIBUTES)
 # After a bare comma must come another attribute, or the value is one of several.
 _ENDS = rf"(?=이?(?:다\.|며|고[, ])|, (?:{_ANY_ATTRIBUTE})[은는] )"
@@ -59,8 +61,9 @@ def _attributes(sentence: str, plain: str, topic: Topic) -> Iterator[Candidate]:
             last = next((morpheme for morpheme in analyse(plain) if morpheme.end == stated.end()), None)
             if last and last.tag in (("NNP",) if asking == "누구" else (*NOUNS, "SW")):
                 owned = f"{topic.name}의 {attach(stated['attribute'], '은')} "
-                yield _candidate(
-                    sentence, (owned, stated["value"], "이다."), kind, f"{owned}{asking}인가요?", promise=2
+                yield replace(
+                    _candidate(sentence, (owned, stated["value"], "이다."), kind, f"{owned}{asking}인가요?", promise=2),
+                    names=_NAMES.get(asking, "term"),
                 )
 
 

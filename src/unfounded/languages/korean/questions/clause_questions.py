@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unfounded.languages.korean.morphemes import NOUNS, Morpheme, analyse
+from unfounded.languages.korean.particles import attach
 from unfounded.languages.korean.questions.statements import DATE, Statement, as_question, with_subject
-from unfounded.languages.rules.questions import AnswerKind, Candidate, Topic
+from unfounded.languages.rules.questions import AnswerKind, AnswerType, Candidate, Topic
 from unfounded.languages.rules.text import Piece
 
 # "1950년에 ", but not a season, a period or an era that starts with that year.
@@ -37,6 +38,16 @@ _REIGN = re.compile(r"(?<!\S)(?P<answer>제? ?\d+대)(?= [가-힣]+(?: [가-힣]
 _ROLE = re.compile(
     r".*(?:의|작가|소설가|작곡가|건축가|화가|학자|시인|가수|배우|감독|변호사|사업가|정치인|기업|회사|개발사|제작사) "
 )
+# "소설 《무정》을 발표했다": published the novel Mujeong
+_WORK = re.compile(
+    r"(?<!\S)(?P<noun>(?:소설|시집|영화|드라마|앨범|음반|싱글|연극|뮤지컬|희곡|시|오페라) )?"
+    r"[《〈](?P<title>[^《》〈〉]{2,30})[》〉]"
+    r"(?P<particle>[을를]|으?로)(?= (?:발표|출간|발매|발간|간행|저술|연출|데뷔|등단)\S+$)"
+)
+# "폐암으로 사망했다": died of lung cancer
+_ILLNESS = re.compile(
+    r"(?<!\S)(?P<answer>[가-힣]+(?:암|염|증|결핵|마비|출혈|경색)|폐렴|[가-힣]{2,}병)으?로(?= (?:사망|별세|세상을))"
+)
 
 
 class _Frame(NamedTuple):
@@ -44,18 +55,19 @@ class _Frame(NamedTuple):
 
     after: re.Pattern[str]
     asking: str
-    is_place: bool = False
+    names: AnswerType = "person"
+    needs_year: bool = False  # the same may have happened at other times
 
 
 _FRAMES = (
-    _Frame(re.compile("에서(?= (?:태어났|출생|사망|별세|세상을 떠|설립되|창립되|초연되))"), "어디에서", is_place=True),
+    _Frame(re.compile("에서(?= (?:태어났|출생|사망|별세|세상을 떠|설립되|창립되|초연되))"), "어디에서", "place"),
     _Frame(
         re.compile(
             r"에(?= (?:(?:위치|자리|소재)(?:[하해]\S* 있다|한다)|(?:위치한|자리한|소재한"
             r"|있는)(?: \S+(?<![을를서에])){1,3}(?<![었았였했])다)\.$)"
         ),
         "어디에",
-        is_place=True,
+        "place",
     ),
     _Frame(
         re.compile(
@@ -65,9 +77,14 @@ _FRAMES = (
     ),
     _Frame(re.compile("에 의해(?= (?:개발|설립|창립|창건|설계|발명|발견|건설|암살))"), "누구에 의해"),
     _Frame(re.compile("[와과](?= (?:결혼|혼인))"), "누구와"),
-    _Frame(re.compile("(?<=대학교)를(?= 졸업)"), "어느 대학교를"),
-    _Frame(re.compile("(?<=고등학교)를(?= 졸업)"), "어느 고등학교를"),
-    _Frame(re.compile(r"에(?= 입단\S+$)"), "어디에"),
+    _Frame(re.compile("(?<=대학교)를(?= 졸업)"), "어느 대학교를", "organisation"),
+    _Frame(re.compile("(?<=고등학교)를(?= 졸업)"), "어느 고등학교를", "organisation"),
+    _Frame(re.compile(r"에(?= 입단\S+$)"), "어디에", "organisation", needs_year=True),
+    _Frame(re.compile(r"으?로(?= 이적\S+$)"), "어느 팀으로", "organisation", needs_year=True),
+    _Frame(re.compile(r"에(?= 입사\S+$)"), "어느 회사에", "organisation", needs_year=True),
+    _Frame(re.compile(r"에게서?(?= 사사)"), "누구에게"),
+    _Frame(re.compile(r"(?<=[상장])을(?= (?:수상|받|수훈)\S+$)"), "어떤 상을", "term", needs_year=True),
+    _Frame(re.compile(r"으?로(?= (?:개칭|개명)\S+$)"), "어떤 이름으로", "term", needs_year=True),
 )
 
 
@@ -80,17 +97,22 @@ class _Blank(NamedTuple):
     end: int
     asking: str
     promise: float
+    names: AnswerType = "term"
 
 
 def clause_candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
     rest = statement.rest
     whole = with_subject(rest, topic)
-    blanks = _allowances(rest) if topic.is_manual else (*_dates(rest), *_counts(rest), *_names(rest))
-    for answer, kind, start, end, asking, promise in blanks:
+    blanks = (
+        _allowances(rest)
+        if topic.is_manual
+        else (*_dates(rest), *_counts(rest), *_names(rest), *_works(rest), *_illnesses(rest))
+    )
+    for answer, kind, start, end, asking, promise, names in blanks:
         question = as_question(with_subject(f"{rest[:start]}{asking}{rest[end:]}".replace("에는 ", "에 "), topic))
         place = whole.index(answer, len(whole) - len(rest) + start)
         piece = Piece(answer, place, place + len(answer))
-        yield Candidate(statement.sentence, whole, piece, kind, "", promise, question)
+        yield Candidate(statement.sentence, whole, piece, kind, "", promise, question, names)
 
 
 def _dates(rest: str) -> Iterator[_Blank]:
@@ -132,13 +154,30 @@ def _allowances(rest: str) -> Iterator[_Blank]:
 def _names(rest: str) -> Iterator[_Blank]:
     morphemes = analyse(rest)
     for frame in _FRAMES:
+        if frame.needs_year and not _DATED.search(rest):
+            continue
         if (after := frame.after.search(rest)) and (start := _phrase_start(rest, after.start(), morphemes)) is not None:
             phrase = rest[start : after.start()]
-            answer = phrase if frame.is_place else _ROLE.sub("", phrase)
-            last_word = after.start() - len(answer.rpartition(" ")[2] if frame.is_place else answer)
+            is_place = frame.names == "place"
+            answer = phrase if is_place else _ROLE.sub("", phrase)
+            last_word = after.start() - len(answer.rpartition(" ")[2] if is_place else answer)
             is_tagged = any(m.tag in ("NNP", "SL") and last_word <= m.start < after.start() for m in morphemes)
             if is_tagged or _SURE_NAME.search(answer):
-                yield _Blank(answer, "name", start, after.end(), frame.asking, 3)
+                yield _Blank(answer, "name", start, after.end(), frame.asking, 3, frame.names)
+
+
+def _works(rest: str) -> Iterator[_Blank]:
+    """A debut happens once. Anything else needs its year, and a noun that says what sort of work it is."""
+    work = _WORK.search(rest) if rest.count("《") + rest.count("〈") == 1 else None
+    if work and ("데뷔" in rest[work.end() :] or (work["noun"] and _DATED.search(rest))):
+        noun = (work["noun"] or "작품").strip()
+        asking = f"어떤 {attach(noun, '으로' if work['particle'].endswith('로') else '을')}"
+        yield _Blank(work["title"], "name", *work.span(), asking, 3, "work")
+
+
+def _illnesses(rest: str) -> Iterator[_Blank]:
+    if illness := _ILLNESS.search(rest):
+        yield _Blank(illness["answer"], "term", *illness.span(), "어떤 병으로", 3)
 
 
 def _phrase_start(rest: str, end: int, morphemes: tuple[Morpheme, ...]) -> int | None:
