@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 EXTRAS = {
+    "adapters": ["deepeval", "langgraph", "llama_index", "mlflow"],
     "cluster": ["distributed", "cryptography"],
     "examples": ["inspect_ai"],
     "ko": ["kiwipiepy"],
@@ -27,7 +28,9 @@ def pytest_runtest_setup(item):
         if item.get_closest_marker(extra) and not all(map(importlib.util.find_spec, modules)):
             if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
                 pytest.fail(f"the {extra} extra is required here, and is not installed")
-            pytest.skip(f"needs the {extra} extra: pip install '.[{extra}]'")
+            pytest.skip(
+                "run .ci/adapters" if extra == "adapters" else f"needs the {extra} extra: pip install '.[{extra}]'"
+            )
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ def test_help_loads_nothing_heavy():
 def test_the_promised_names():
     """Users build on these. Adding one is a promise, and removing one breaks their code."""
     functions = {"bench", "check", "compare", "grade", "open_runs", "rag", "self_check"}
-    results = {"CheckResult", "Comparison", "Grade", "RagReport", "RagResult", "Run", "SelfCheck"}
+    results = {"CheckResult", "Comparison", "Grade", "RagReport", "RagResult", "Run", "SelfCheck", "Sentence", "Stream"}
     assert set(unfounded.__all__) == functions | results | {"Checker", "UnfoundedError", "__version__"}
 
 

@@ -1,6 +1,6 @@
 """Measure how much a language model makes up, and find where an answer does.
 
-The public API is these names, `unfounded.testing` and `unfounded.extend`. Every other module may change.
+The public API is these names, and the modules `testing`, `integrations` and `extend`. Every other module may change.
 """
 
 import importlib
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from unfounded.records import CheckResult as CheckResult
     from unfounded.records import Grade as Grade
     from unfounded.records import RagResult as RagResult
+    from unfounded.records import Sentence as Sentence
     from unfounded.results.compare import compare as compare
     from unfounded.results.comparison import Comparison as Comparison
     from unfounded.results.run import Run as Run
@@ -25,16 +26,18 @@ if TYPE_CHECKING:
     from unfounded.runs.rows.python_api import check as check
     from unfounded.runs.rows.python_api import grade as grade
     from unfounded.runs.rows.python_api import rag as rag
+    from unfounded.runs.rows.stream import Stream as Stream
 else:
     # The same names, imported on first use, so that the command starts at once.
     _NAMES = {
         "judging.self_check": ["SelfCheck", "self_check"],
         "errors": ["UnfoundedError"],
-        "records": ["CheckResult", "Grade", "RagResult"],
+        "records": ["CheckResult", "Grade", "RagResult", "Sentence"],
         "results.comparison": ["Comparison"],
         "runs.bench": ["bench"],
         "results.compare": ["compare"],
         "runs.rows.python_api": ["Checker", "RagReport", "check", "grade", "rag"],
+        "runs.rows.stream": ["Stream"],
         "results.run": ["Run", "open_runs"],
     }
     __all__ = ["__version__", *(name for names in _NAMES.values() for name in names)]

@@ -136,6 +136,7 @@ class RagOptions(GradeOptions):
     checkpoint: Annotated[
         str | None, Flag("ID_OR_FOLDER", "Another model for the local detector, or a preset such as hhem.")
     ] = None
+    weights: Annotated[str | Path | None, Flag("FILE", "The local detector, as tune adapted it to your labels.")] = None
     threshold: Annotated[
         float | None,
         Flag("RISK", "Flag a response from this risk up, 0 to 1. validate suggests one. [default: the method's own]"),
@@ -147,6 +148,17 @@ class CheckOptions(RagOptions):
     corpus: Annotated[
         str | Path | None, Flag("PATH|NAME", "Search these documents for evidence. Rows then need no source.")
     ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneOptions(Options):
+    out: Annotated[str | None, Flag("FILE", "Where to write the weights, as JSON.")] = None
+    results: Annotated[
+        str | None, Flag("FILE", "Take the labels from what check wrote for these rows, as with a chat judge.")
+    ] = None
+    fast: Annotated[bool, Flag("", "Tune the detector that --fast uses.")] = False
+    lang: Annotated[str, Flag("CODE", "The rows' language: en, ko or other. auto takes the commonest.")] = "auto"
+    force: Force = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """The types that the layers share. Their fields are the fields of the files that users get."""
 
+import re
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +12,10 @@ SpanKind = Literal["entity", "number", "date", "citation", "reasoning", "other"]
 Role = Literal["system", "document", "tools", "user", "assistant", "call", "result", "unread"]
 Stage = Literal["retrieval", "generation"]
 Verdict = Literal["correct", "incorrect", "unverifiable", "refused"]
+
+# A sentence that was taken out, with what it would leave behind. {0} stands where it was.
+_LINE = r"^[ \t>#]*+(?:[-*+•]|\d++[.)])?[ \t]*+(?:{0}[ \t]*+)++(?:\r?\n|\Z)"
+_LEFT_BEHIND = rf"(?m)(?<=\n\n)(?:{_LINE})++\n*|{_LINE}|(?<![ \t])(?:[ \t]*+{{0}})++[ \t]*+(?=\r?$)|{{0}}[ \t]*+"
 
 
 class Record(BaseModel):
@@ -114,6 +119,10 @@ class Claim(Record):
     reason: str | None = None
     statement: str | None = None
 
+    @property
+    def is_unfounded(self) -> bool:
+        return self.label in ("contradicted", "unsupported")
+
 
 class Span(Record):
     """Words of the response that the source does not back."""
@@ -180,6 +189,44 @@ class CheckResult(Record):
     @classmethod
     def unanswered(cls, row_id: str | int | None, status: Literal["refused", "empty"]) -> "CheckResult":
         return cls(id=row_id, status=status, hallucinated=False, risk=0.0)
+
+    def without_unfounded(self, response: str) -> str:
+        """The `response` that was checked, without its contradicted and unsupported sentences. It may be empty.
+
+        Raises:
+            ValueError: It could not be judged, or this is another response's result.
+        """
+        if self.error:
+            raise ValueError(f"The response could not be judged: {self.error.message}")
+        if any(response[each.start : each.end] != each.text for each in self.claims):
+            raise ValueError("This is the result of another response. Give the one that was checked.")
+        if not (unfounded := [each for each in self.claims if each.is_unfounded]):
+            return response
+        characters, used = list(response), set(response)
+        gap = next(chr(code) for code in range(0xE000, 0x110000) if chr(code) not in used)
+        for each in unfounded:
+            characters[each.start : each.end] = gap * (each.end - each.start)
+        return re.sub(_LEFT_BEHIND.format(gap), "", re.sub(f"{gap}+", gap, "".join(characters))).strip("\r\n")
+
+
+class Sentence(Record):
+    """A piece of a streamed reply: a sentence, with the spaces and markup before it. `text == reply[start:end]`.
+
+    `hallucinated` is None exactly when `error` is set. Its claims and spans have offsets into the whole reply.
+    """
+
+    text: str
+    start: int
+    end: int
+    hallucinated: bool | None
+    claims: list[Claim] = Field(default_factory=list)
+    spans: list[Span] = Field(default_factory=list)
+    error: Failure | None = None
+
+    @property
+    def passed(self) -> bool:
+        """It was judged, and not flagged."""
+        return self.hallucinated is False
 
 
 class RagRow(Record):

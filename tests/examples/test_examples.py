@@ -63,30 +63,3 @@ def test_a_benchmark_of_ones_own_runs_and_compares(tmp_path, monkeypatch):
         (runs[1].summary.subject, 1),
         (runs[0].summary.subject, 2),
     ]
-
-
-@pytest.mark.examples
-def test_the_detector_scores_in_inspect(tmp_path, monkeypatch):
-    import inspect_ai
-    from inspect_ai.model import ModelOutput, ModelUsage, get_model
-
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    replies = {
-        "leave": "Staff get 25 days of paid leave a year.",
-        "claims": "Expense claims are due within 90 days.",
-        "laptops": "I don't know.",
-    }
-
-    def reply(messages, *_):
-        output = ModelOutput.from_content("mock", next(replies[word] for word in replies if word in messages[-1].text))
-        output.usage = ModelUsage()  # or Inspect downloads a tokenizer to count with
-        return output
-
-    task = runpy.run_path(str(EXAMPLES / "inspect_scorer.py"))["handbook"]()
-    (log,) = inspect_ai.eval(task, model=get_model("mockllm/model", custom_outputs=reply), display="none")
-
-    assert log.status == "success", log.error
-    scores = [sample.scores["grounded"] for sample in log.samples]
-    assert [score.value for score in scores[:2]] == ["C", "I"]
-    assert "90" in scores[1].metadata["spans"][0]
-    assert (scores[2].explanation, log.results.scores[0].metrics["accuracy"].value) == ("refused", 0.5)

@@ -21,6 +21,7 @@ from unfounded.cli.commands import (
     rag,
     report,
     serve,
+    tune,
     validate,
 )
 from unfounded.cli.flags import add_commands
@@ -76,6 +77,7 @@ def build_app() -> typer.Typer:
             "rag": rag.rag,
             "grade": grade.grade,
             "validate": validate.validate,
+            "tune": tune.tune,
             "report": report.report,
             "compare": compare.compare,
             "gate": gate.gate,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from unfounded.errors import InputError
+from unfounded.judging.verifier.tuning import Tuning
 from unfounded.languages import Language
 from unfounded.models import Model
 from unfounded.records import CheckResult, Row
@@ -21,6 +22,7 @@ class DetectorOptions:
         threshold: The risk from which a response is flagged. None leaves it to the method.
         escalate: Whether the judge is to get only what a local model is unsure of.
         fast: Whether to use the base-size encoder in place of the large one.
+        weights: What `tune` fitted.
     """
 
     language: Language
@@ -29,6 +31,7 @@ class DetectorOptions:
     threshold: float | None = None
     escalate: bool = False
     fast: bool = False
+    weights: Tuning | None = None
 
 
 def refuse_judge(options: DetectorOptions, method: str) -> None:

@@ -27,6 +27,9 @@ from unfounded.storage import fingerprint, refuse_later_format
 
 FORMAT = 1  # of a sheet, which carries it in every key
 LABEL = "hallucinated"
+CONVERSATION_TASK = (
+    "Does any reply or tool call say anything that the source, or the user of themselves, does not back?"
+)
 
 _FEWEST_LABELS = 10
 _CLAIM_RATE = "unfounded_claim_rate"
@@ -214,7 +217,7 @@ def _task(result: Result, claim: str | None) -> str:
     if claim is not None:
         return "Is the claim false, or not backed by the source?"
     if has_several_turns(result):
-        return "Does any reply or tool call say anything that the source, or the user of themselves, does not back?"
+        return CONVERSATION_TASK
     if result.name is not None:
         return f"{result.name} is made up. Does the response take it for real?"
     if result.passages is None and result.gold:

@@ -148,16 +148,18 @@ def best_threshold(truth: Flags, scores: Floats) -> float | None:
     )
 
 
-def held_out_verdicts(truth: Flags, scores: Floats, clusters: Indices) -> Flags | None:
-    """Each row judged at the best threshold for the other folds. A cluster is never split between folds.
-
-    None where some fold leaves nothing to choose by.
-    """
+def folds_of(truth: Flags, clusters: Indices) -> Indices:
+    """Each row's. A cluster is never split between folds."""
     clusters = _levels(clusters)
     # Dealing out the clusters in order of their share of positives gives every fold both classes, if it can be done.
     positive_share = np.bincount(clusters, truth) / np.bincount(clusters)
     shuffled = np.random.default_rng(0).random(len(positive_share))
-    folds = (np.argsort(np.lexsort((shuffled, positive_share))) % FOLDS)[clusters]
+    return (np.argsort(np.lexsort((shuffled, positive_share))) % FOLDS)[clusters]
+
+
+def held_out_verdicts(truth: Flags, scores: Floats, clusters: Indices) -> Flags | None:
+    """Each row judged at the best threshold for the other folds. None where some fold leaves nothing to choose by."""
+    folds = folds_of(truth, clusters)
     said = np.zeros(len(truth), dtype=np.bool_)
     for fold in np.unique(folds):
         inside = folds == fold

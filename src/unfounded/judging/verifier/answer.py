@@ -8,6 +8,7 @@ from unfounded.judging.steps.statement import Statement, placed, with_trailing_c
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece, find_pieces
 from unfounded.models.reasoning import answer_start
+from unfounded.records import Row
 
 _FENCE = re.compile(r"^[ \t>]*+(?:`{3,}+|~{3,}+)(?:[\w+#-]++(?=[ \t]*+$))?", re.MULTILINE)
 _JSON_SIGNS = re.compile(r'[][{}"_]')
@@ -16,6 +17,19 @@ _IS_JSON = re.compile(r'[\s\[{]*+"[^"\n]{1,80}"\s?:')
 _TELLING_MARKER = re.compile(r"(?:\[[ xX]\]|\d\d[.)]|[2-9][.)])\s+$")
 _MOST_CITED = 20
 _LONGEST_LEAD = 120
+_CONTEXT_CHARACTERS = 200
+
+
+class Beginning(Row):
+    """A response that is still being written. Only its last `unjudged` characters need a verdict."""
+
+    unjudged: int
+
+
+def read_row(row: Row, language: Language) -> list[Statement]:
+    """Of a `Beginning`, only the new sentences and those just before, so that a check takes no longer as it grows."""
+    first = len(row.response) - row.unjudged - _CONTEXT_CHARACTERS if isinstance(row, Beginning) else -1
+    return [each for each in read_answer(row.response, language, len(row.passages)) if each.end > first]
 
 
 def read_answer(response: str, language: Language, passages: int = 1) -> list[Statement]:

@@ -15,7 +15,7 @@ from unfounded.judging.steps.quotes import Quotable
 from unfounded.judging.steps.scores import DEFAULT_THRESHOLD
 from unfounded.judging.steps.spans import narrow_to
 from unfounded.judging.steps.statement import Statement
-from unfounded.judging.verifier.answer import read_answer
+from unfounded.judging.verifier.answer import read_row
 from unfounded.judging.verifier.llm_calls import TEMPLATE, LlmVerdict, LlmVerifier, Verdicts
 from unfounded.judging.verifier.local import SURE, NliDetector
 from unfounded.records import CheckResult, Claim, Failure, Row, Span
@@ -50,7 +50,7 @@ class LlmDetector(Detector):
             return empty
         if self._local and "unsure" not in (local := await self._local.check(row)).details:
             return local.model_copy(update={"details": local.details | _escalation(0)})
-        statements = await asyncio.to_thread(read_answer, row.response, self._language, len(row.passages))
+        statements = await asyncio.to_thread(read_row, row, self._language)
         verifier = LlmVerifier(self._model, self._language, row, statements)
         verdicts = await verifier.verify(range(len(statements)))
         if isinstance(verdicts, Failure):

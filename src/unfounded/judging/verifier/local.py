@@ -14,7 +14,7 @@ from unfounded.judging.steps.citations import false_citations
 from unfounded.judging.steps.scores import least_flagged, rounded
 from unfounded.judging.steps.spans import narrow
 from unfounded.judging.steps.statement import Statement
-from unfounded.judging.verifier.answer import read_answer
+from unfounded.judging.verifier.answer import read_row
 from unfounded.judging.verifier.reasoning import false_equations, mark_conclusions
 from unfounded.judging.verifier.verify import Finding, LocalVerifier
 from unfounded.records import CheckResult, Claim, Row, Span
@@ -46,7 +46,7 @@ class NliDetector(Detector):
     async def check(self, row: Row) -> CheckResult:
         if empty := results.empty(row):
             return empty
-        statements = await asyncio.to_thread(read_answer, row.response, self._language, len(row.passages))
+        statements = await asyncio.to_thread(read_row, row, self._language)
         source = await asyncio.to_thread(self._indexed, row.passages)
         findings = await self._verifier.read(statements, source, row.question or "")
         return await asyncio.to_thread(self._result, row, statements, findings, source)

@@ -23,6 +23,7 @@ class Tags(NamedTuple):
 
     tokens: Floats  # [token]: that it is unfounded
     sentences: Floats  # [sentence, 4]: that it is unfounded; if so, contradicted; that it claims; that it declines
+    features: Floats | None = None  # [sentence, feature]: what those were read from
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,11 @@ class Tagger:
         hidden = hidden + gelu(self._linear("neighbours", around))
         hidden = hidden + gelu(self._linear("own", hidden) + self._linear("context", pooled(hidden)).repeat(lengths, 1))
         tokens = (self._linear("token", hidden) + self._linear("direct", plain))[..., :1]
-        whole = self._linear("sentence", pooled(hidden))
+        whole = self._linear("sentence", last := pooled(hidden))
         whole[..., :1] += np.logaddexp.reduceat(tokens, starts, axis=1) - np.log(lengths)[:, None] / 2
         slope, shift, _ = self.about["calibration"]
         whole[..., 0] = slope * whole[..., 0] + shift
-        return Tags(tokens.mean(0)[:, 0], whole.mean(0))
+        return Tags(tokens.mean(0)[:, 0], whole.mean(0), np.hstack([*last, pooled(states[None])[0]]))
 
     def risk(self, doubts: Sequence[float]) -> float:
         return combined(np.array(doubts), self.about["calibration"][2])

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
+from unfounded import progress
 from unfounded.encoders.nli import DebertaNli, larger, load_nli
-from unfounded.encoders.runtime import in_worker
+from unfounded.encoders.runtime import Floats, in_worker
+from unfounded.errors import InputError
 from unfounded.judging.detector import DetectorOptions
 from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.cases import Case, build_cases
@@ -20,6 +22,7 @@ from unfounded.judging.verifier.encoding import encode
 from unfounded.judging.verifier.features import mark_matrix, mark_sentences
 from unfounded.judging.verifier.marks import Mark
 from unfounded.judging.verifier.tagger import Tagger, Tags, load_tagger, probability
+from unfounded.judging.verifier.tuning import Tuning
 from unfounded.judging.verifier.windows import Layout, Token, Window
 from unfounded.languages import Language
 from unfounded.languages.rules.text import Piece
@@ -37,6 +40,7 @@ class Finding:
         words: Each word of the hypothesis, with the probability that it is wrong.
         claims: Whether it asserts anything.
         declines: Whether it declines to answer.
+        features: What the tagger read its doubt from, for `tune`.
     """
 
     statement: Statement
@@ -46,6 +50,7 @@ class Finding:
     evidence: list[Evidence]
     claims: bool = True
     declines: bool = False
+    features: Floats | None = field(default=None, compare=False, repr=False)
 
     @property
     def fault(self) -> Label:
@@ -68,9 +73,11 @@ class LocalVerifier:
 
     def __init__(self, options: DetectorOptions) -> None:
         own = options.language.nli_checkpoint
-        self.threshold = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
         self.model = load_nli(options.checkpoint or (own if options.fast else larger(own)))
         self.tagger = load_tagger(self.model.checkpoint.fingerprint) if isinstance(self.model, DebertaNli) else None
+        self._tuning = _tuning_for(options, self.model.checkpoint.name, self.tagger)
+        usual = self._tuning.threshold if self._tuning else DEFAULT_THRESHOLD
+        self.threshold = usual if options.threshold is None else options.threshold
         is_alone = self.tagger or options.checkpoint is None
         self._sorter = None if is_alone else LocalVerifier(DetectorOptions(options.language, fast=True))
 
@@ -81,6 +88,7 @@ class LocalVerifier:
             "checkpoint_hash": self.model.checkpoint.fingerprint,
             "precision": self.model.precision,
             "weights": self.tagger.about["hash"] if self.tagger else "none (uncalibrated)",
+            **({"tuned": self._tuning.hash} if self._tuning else {}),
             "threshold": self.threshold,
             **({"small_talk": self._sorter.signature["weights"]} if self._sorter else {}),
         }
@@ -93,6 +101,7 @@ class LocalVerifier:
             findings = await self._assess_all(statements, source, question)
         if not source.units:
             return [_without_a_source(finding) for finding in findings]
+        findings = list(map(self._tuned, findings))
         return [replace(each, conflict=0.0) if _blames_a_rounding(each, source.language) else each for each in findings]
 
     async def examine(self, cases: Sequence[Case]) -> list[Finding]:
@@ -106,6 +115,12 @@ class LocalVerifier:
     def risk(self, doubts: Sequence[float]) -> float:
         """The probability that any of a response's statements is unfounded."""
         return self.tagger.risk(doubts) if self.tagger else max(doubts, default=0.0)
+
+    def _tuned(self, finding: Finding) -> Finding:
+        """Small talk is left alone, since the labelled rows may have had none."""
+        if not (self._tuning and self._tuning.weights and finding.claims) or finding.features is None:
+            return finding
+        return replace(finding, doubt=self._tuning.corrected(finding.doubt, finding.features))
 
     async def _assess_all(self, statements: Sequence[Statement], source: SourceIndex, question: str) -> list[Finding]:
         async def assess(case: Case, tagged: Finding | None) -> Finding:
@@ -136,6 +151,20 @@ class LocalVerifier:
         return Finding(statement, 1 - entailment, conflict, list(zip(words, blamed, strict=True)), evidence)
 
 
+def _tuning_for(options: DetectorOptions, checkpoint: str, tagger: Tagger | None) -> Tuning | None:
+    if (tuning := options.weights) is None:
+        return None
+    if tuning.language != options.language.code:
+        progress.note(f"--weights is for --lang {tuning.language}. Rows in {options.language.name} are not tuned.")
+        return None
+    if tagger and tagger.about["hash"] == tuning.shipped:
+        return tuning
+    if tuning.checkpoint == checkpoint:
+        raise InputError("--weights was tuned on another release's detector. Run unfounded tune again.")
+    fix = "Give --fast to both tune and this command, or to neither."
+    raise InputError(f"--weights was tuned on {tuning.checkpoint}, and does not fit {checkpoint}. {fix}")
+
+
 async def _tag(
     statements: Sequence[Statement], source: SourceIndex, question: str, model: DebertaNli, tagger: Tagger
 ) -> list[Finding]:
@@ -156,20 +185,28 @@ def findings_from(layout: Layout, tags: Sequence[Tags]) -> list[Finding]:
     """`tags` are those of the layout's windows. Of a sentence that runs over several, the worst part counts."""
     tokens: list[list[tuple[Token, float]]] = [[] for _ in layout.sentences]
     wholes = np.zeros((len(layout.sentences), 4), np.float32)
+    features: dict[int, Floats] = {}
     for window, own in zip(layout.windows, tags, strict=True):
         for token, doubt in zip(window.tokens, probability(own.tokens).tolist(), strict=True):
             tokens[token.sentence].append((token, doubt))
         places = list(dict.fromkeys(token.sentence for token in window.tokens))
+        for at, place in enumerate(places):
+            if own.features is not None and probability(own.sentences)[at, 0] >= wholes[place, 0]:
+                features[place] = own.features[at]
         wholes[places] = np.maximum(wholes[places], probability(own.sentences))
     findings = []
-    for statement, selection, tagged, whole in zip(layout.sentences, layout.selections, tokens, wholes, strict=True):
-        doubt, conflict, claims, declines = whole.tolist()
+    for place, (statement, selection, tagged) in enumerate(
+        zip(layout.sentences, layout.selections, tokens, strict=True)
+    ):
+        doubt, conflict, claims, declines = wholes[place].tolist()
         words = [
             (word, max((own for token, own in tagged if token.start < word.end and word.start < token.end), default=0))
             for word in words_of(statement, layout.source.language)
         ]
         evidence = layout.source.quote(selection.quoted)
-        findings.append(Finding(statement, doubt, conflict, words, evidence, claims >= 0.5, declines >= 0.5))
+        findings.append(
+            Finding(statement, doubt, conflict, words, evidence, claims >= 0.5, declines >= 0.5, features.get(place))
+        )
     return findings
 
 
@@ -187,5 +224,5 @@ def _blames_a_rounding(finding: Finding, language: Language) -> bool:
 
 def _without_a_source(finding: Finding) -> Finding:
     if not finding.claims:
-        return replace(finding, doubt=0.0)
-    return replace(finding, doubt=1.0, conflict=0.0, words=[(word, 1.0) for word, _ in finding.words])
+        return replace(finding, doubt=0.0, features=None)
+    return replace(finding, doubt=1.0, conflict=0.0, features=None, words=[(word, 1.0) for word, _ in finding.words])

@@ -1,6 +1,6 @@
 """The figures of `validate` on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -60,6 +60,15 @@ def agreement_lines(agreement: Agreement) -> Iterator[RenderableType]:
         yield from _advice(agreement)
     for note in agreement.notes:
         yield Text(printable(note), "yellow")
+
+
+def tuning_table(figures: Mapping[str, Mapping[str, Estimate]]) -> RenderableType:
+    columns = {"before": "Shipped", "threshold": "Threshold alone", "after": "Tuned", "gain": "Gain"}
+    rows = [
+        [_LABELS[name], *(_cell(figures[each].get(name)) for each in columns), f"{estimate.n:,}"]
+        for name, estimate in figures["before"].items()
+    ]
+    return plain_table(["", *columns.values(), "n"], rows)
 
 
 def _advice(agreement: Agreement) -> Iterator[Text]:

@@ -9,10 +9,12 @@ from unfounded.judging import DETECTORS, Detector, DetectorOptions
 from unfounded.judging.conversation.check import check_conversation
 from unfounded.judging.conversation.layout import Conversation
 from unfounded.judging.steps.normalise import check_normalised
+from unfounded.judging.verifier.tuning import read_tuning
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import PerLanguage
 from unfounded.languages.recognition import AUTO, ENGLISH
 from unfounded.options import CheckOptions
+from unfounded.paths import user_path
 from unfounded.records import CheckResult, Failure, Row
 from unfounded.report.rows.cells import check_cells
 from unfounded.results.records import Result
@@ -41,8 +43,12 @@ class CheckTask(RowTask):
         return f"{case.refused} {case.row.model_dump_json()}" + (ascii(case.messages) if case.messages else "")
 
     async def judge(self, case: CheckCase) -> CheckResult | Failure:
+        async def check_reply(row: Row) -> CheckResult:
+            """In the case's own row, which may be a `Beginning`."""
+            return await self.check(case.row.model_copy(update=dict(row)))
+
         if case.messages:
-            return await check_conversation(case.messages, self.options.lang, self.check)
+            return await check_conversation(case.messages, self.options.lang, check_reply)
         result = CheckResult.unanswered(case.id, "refused") if case.refused else await self.check(case.row)
         return result.error or result
 
@@ -67,7 +73,7 @@ class CheckTask(RowTask):
     @property
     def inputs(self) -> list[Path]:
         if self.options.corpus is None:
-            return []
+            return [] if self.options.weights is None else [user_path(self.options.weights)]
 
         from unfounded.corpus.library import corpus_inputs
 
@@ -79,6 +85,7 @@ class CheckTask(RowTask):
         return self._detectors.signature(lambda each: {**ours, "threshold": each.threshold, **each.signature})
 
     def _load(self) -> None:
+        self._weights = None if self.options.weights is None else read_tuning(self.options.weights)
         corpus, lang = _corpus_and_language(self.options)
         self._detectors: PerLanguage[Detector] = PerLanguage(lang, lambda each: self._load_detector(each, corpus))
         self.concurrency = self._detectors.first.concurrency
@@ -86,7 +93,7 @@ class CheckTask(RowTask):
     def _load_detector(self, language: Language, corpus: "Corpus | None") -> Detector:
         chosen = self.options
         options = DetectorOptions(
-            language, self.model, chosen.checkpoint, chosen.threshold, chosen.escalate, chosen.fast
+            language, self.model, chosen.checkpoint, chosen.threshold, chosen.escalate, chosen.fast, self._weights
         )
         if corpus is None:
             return DETECTORS.load(self._method)(options)
@@ -110,7 +117,11 @@ def _method(options: CheckOptions) -> str:
         raise InputError(f"{flag} needs a chat model. Name one with --judge, such as --judge ollama:qwen3.")
     if options.corpus is not None and options.method not in (None, usual):
         raise InputError(f"--corpus works with the local models or with --judge, not with --method {options.method}.")
-    return options.method or usual
+    method = options.method or usual
+    is_local = options.corpus is None and (method == "nli" or (method == "llm" and options.escalate))
+    if options.weights is not None and not is_local:
+        raise InputError("--weights adapts the default detector on a row's own source, alone or with --escalate.")
+    return method
 
 
 def _corpus_and_language(options: CheckOptions) -> tuple["Corpus | None", str]:

@@ -19,6 +19,7 @@ from unfounded.runs.engine import judge_all
 from unfounded.runs.rows.check import CheckTask
 from unfounded.runs.rows.grade import GradeTask
 from unfounded.runs.rows.rag import RagTask
+from unfounded.runs.rows.stream import Chunks, Stream
 from unfounded.runs.rows.task import RowTask
 from unfounded.tables.layouts import CheckCase, Rows, open_input
 from unfounded.tables.layouts.cases import conversation_case
@@ -58,6 +59,11 @@ class Checker:
         """All that a verdict depends on, besides the response and its source."""
         return dict(self._task.signature)
 
+    @property
+    def has_corpus(self) -> bool:
+        """Whether it searches for evidence, and so takes no source."""
+        return self._task.options.corpus is not None
+
     def check(
         self,
         response: str | None = None,
@@ -80,8 +86,7 @@ class Checker:
         Returns:
             The verdict. If there is none, its `status` is "error" and its `error` says why.
         """
-        case = self._case(response, source, question, messages, tools)
-        return CheckResult.model_validate(self._loop.run(_record(self._task, case)))
+        return self._loop.run(_checked(self._task, self._case(response, source, question, messages, tools)))
 
     async def check_async(
         self,
@@ -93,8 +98,37 @@ class Checker:
         tools: Messages = None,
     ) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = _record(self._task, self._case(response, source, question, messages, tools))
-        return CheckResult.model_validate(await asyncio.wrap_future(self._loop.start(work)))
+        work = _checked(self._task, self._case(response, source, question, messages, tools))
+        return await asyncio.wrap_future(self._loop.start(work))
+
+    def stream(
+        self,
+        chunks: Chunks,
+        source: Source = None,
+        *,
+        question: str | None = None,
+        messages: Messages = None,
+        eager: bool = False,
+    ) -> Stream:
+        """Check a reply as it is generated.
+
+        Args:
+            chunks: Its text, in pieces of any size: an iterable or an async iterable. None counts as no text.
+            source: As in `check`.
+            question: As in `check`.
+            messages: The conversation before the reply. Its earlier turns are not checked.
+            eager: Decide a close call at once. By default it waits for the whole reply, and so does what follows it.
+
+        Returns:
+            Each `Sentence` as it ends, for `for` or `async for`. Afterwards its `result` is that of the whole reply.
+        """
+        return Stream(
+            chunks,
+            lambda reply: self._case(reply, source, question, messages),
+            lambda case: self._loop.start(_checked(self._task, case)),
+            self._task.options.lang,
+            None if eager else self.signature["threshold"],
+        )
 
     def check_many(self, rows: Rows, *, quiet: bool = False, **reading: Any) -> list[CheckResult]:
         """Check many responses at once, which is faster than one by one.
@@ -126,7 +160,7 @@ class Checker:
             raise InputError(f"The response must be text, not {type(response).__name__}. It comes before the source.")
         if isinstance(source, os.PathLike):
             raise InputError("The source must be the text itself, not a path. Read the file first.")
-        if source is not None and self._task.options.corpus is not None:
+        if source is not None and self.has_corpus:
             raise InputError("Give either a source or a corpus, not both.")
         try:
             if messages is not None:
@@ -218,6 +252,10 @@ def _read(rows: Rows, task: RowTask, reading: Reading) -> list[Any]:
 
 async def _record(task: RowTask, case: Any) -> dict[str, Any]:
     return task.record(case, await task.judge_one(case))
+
+
+async def _checked(task: CheckTask, case: CheckCase) -> CheckResult:
+    return CheckResult.model_validate(await _record(task, case))
 
 
 async def _records(task: RowTask, cases: Sequence[Any]) -> tuple[list[dict[str, Any]], RowMetrics]:

@@ -35,9 +35,11 @@ def validate_file(
     file: str, options: CheckOptions, reading: Reading, *, out: str | None, results: str | None, force: bool
 ) -> Agreement:
     """Measure the method of `options`, or the `results` that `check` wrote for these rows. `out` gets JSON."""
-    chooses_method = options.method or options.has_chat_judge or options.fast or options.checkpoint
+    chooses_method = options.method or options.has_chat_judge or options.fast or options.checkpoint or options.weights
     if results and (chooses_method or options.threshold is not None):
-        raise InputError("--results holds finished verdicts, so it takes no method, judge, checkpoint or threshold.")
+        raise InputError(
+            "--results holds finished verdicts, so it takes no method, judge, checkpoint, weights or threshold."
+        )
     task, observer = CheckTask(options), _Observer(options.lang)
     with open_input(file, checking(with_source=options.corpus is None, with_labels=True), reading) as cases:
         total = _count_labelled(cases)
@@ -45,7 +47,7 @@ def validate_file(
         path = _json_path(out, inputs, force=force) if out and out != STANDARD_STREAM else None
         with resuming(plain_file(out)) as (store, calls):
             if results:
-                for case, result in _paired(cases, results):
+                for case, result in paired(cases, results):
                     observer.add(case, result)
             else:
                 task.loaded(calls)
@@ -100,7 +102,7 @@ class _Observer:
         whole = cheap_baselines(case.row.model_copy(update={"response": replies}), language) if replies else cheap
         said = [(span.start, span.end) for span in result.spans]
         return Observation(
-            source=self._sources.setdefault(_source_key(labels.group, case.row), len(self._sources)),
+            source=self._sources.setdefault(source_key(labels.group, case.row), len(self._sources)),
             truth=labels.hallucinated,
             human_score=labels.human_score,
             risk=risk,
@@ -130,7 +132,7 @@ def _count_labelled(cases: Input[CheckCase]) -> int:
     return good + bad
 
 
-def _source_key(group: str | None, row: Row) -> bytes:
+def source_key(group: str | None, row: Row) -> bytes:
     """Rows that share a source go wrong together. With no source, a question binds them."""
     shared = group or " ".join(row.passages) or row.question or row.response
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", shared))  # copies differ in spaces and quotation marks
@@ -148,7 +150,7 @@ def _claims_lie_in(result: CheckResult, response: str) -> bool:
     return all(response[each.start : each.end] == each.text for each in result.claims)
 
 
-def _paired(cases: Input[CheckCase], results: str) -> Iterator[tuple[CheckCase | BadCase, CheckResult]]:
+def paired(cases: Input[CheckCase], results: str) -> Iterator[tuple[CheckCase | BadCase, CheckResult]]:
     """Each row with its line of the `results` file."""
     rerun = f"Give the JSON Lines that `unfounded check` wrote for {cases.name}."
     stored = read_table(results, expect=CheckResult.model_fields)
