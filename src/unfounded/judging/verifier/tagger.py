@@ -61,7 +61,7 @@ class Tagger:
         whole[..., :1] += np.logaddexp.reduceat(tokens, starts, axis=1) - np.log(lengths)[:, None] / 2
         slope, shift, _ = self.about["calibration"]
         whole[..., 0] = slope * whole[..., 0] + shift
-        return Tags(tokens.mean(0)[:, 0], whole.mean(0), np.hstack([*last, pooled(states[None])[0]]))
+        return Tags(tokens.mean(0)[:, 0], whole.mean(0), np.hstack(list(last)))
 
     def risk(self, doubts: Sequence[float]) -> float:
         return combined(np.array(doubts), self.about["calibration"][2])
