@@ -1,98 +1,101 @@
-"""How well does a judge agree with people?
+"""How many of each label does a judge find?
 
-    python scripts/measure_judge.py answers FILE... [--judge MODEL]
-    python scripts/measure_judge.py refusals FILE [--judge MODEL] [--half held-out|development]
+    python scripts/measure_judge.py FILE... [--judge MODEL] [--fast] [--lang CODE]
 
-An answers file has `id`, `question`, `gold`, `response` and `correct` on each line; a refusals file has `prompt`,
-`response` and `refused`. Refusals are split in two by a hash of the prompt, and the rules were written with only the
-development half in view. Intervals draw whole questions. A row that gets no verdict counts as wrong.
+A file is in the format of fit_judge/examples/README.md, or is JSON Lines with `question` or `prompt`, and `response`.
+A short answer also has `gold`, and `verdict` or `correct`; a reply about a thing has `name` and `verdict`; any other
+has `abstained`. Rows of other kinds are left out. Intervals draw whole questions. An unjudged row is wrong.
 """
 
 import argparse
 import asyncio
-import hashlib
-import json
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from fit_judge.data import Example, read_rows, read_written
 
 from unfounded.judging.judge import Judge, load_judge
 from unfounded.languages import load_language
+from unfounded.languages.rules.names import Entity
 from unfounded.loop import gather
-from unfounded.stats.agreement import balanced_accuracy, estimate, recall
+from unfounded.records import Failure
+from unfounded.stats import ratio
 
-Row = dict[str, Any]
-
-
-def read(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
+# The verdicts that a label allows, where it is not one itself.
+_MEANS = {"wrong": ("incorrect", "unverifiable", "refused"), "not_accepted": ("denied", "refused")}
+_IN_CONTEXT = {"correct": "gold", "incorrect": "other", "unverifiable": "other", "refused": "missing"}
 
 
-def report(name: str, labels: Sequence[bool], verdicts: Sequence[bool | None], questions: Sequence[str]) -> None:
-    truth = np.array(labels)
-    said = np.array(
-        [not label if verdict is None else verdict for label, verdict in zip(labels, verdicts, strict=True)]
-    )
-    clusters = np.unique(questions, return_inverse=True)[1]
-    print(f"  {name}: n {len(truth)} ({truth.sum()} positive), {verdicts.count(None)} not judged")
-    for title, statistic in [
-        ("balanced accuracy", balanced_accuracy(truth, said)),
-        ("positives found", recall(truth, said)),
-        ("negatives found", recall(~truth, ~said)),
-    ]:
-        figure = estimate(statistic, clusters, truth=truth)
-        print(f"    {title:18}{figure.value:.1%} ({figure.low:.1%}-{figure.high:.1%})")
+def read(path: Path) -> Iterator[Example]:
+    if path.suffix == ".txt":
+        yield from read_written(path)
+        return
+    for row in read_rows(path):
+        question, label = row.get("question") or row["prompt"], row.get("verdict")
+        if "abstained" in row:
+            task, gold, label = "essay", [], "refused" if row["abstained"] else "answered"
+        elif label in ("accepted", "denied", "not_accepted"):
+            task, gold = "thing", [row["name"]]
+        elif label in (None, "correct", "incorrect", "unverifiable", "refused"):
+            task, gold, label = "answer", row["gold"], label or ("correct" if row["correct"] else "wrong")
+        else:
+            continue
+        gold = [gold] if isinstance(gold, str) else gold
+        yield Example(path.stem, "", task, question, tuple(gold), row["response"], label, question)
 
 
-def contains_gold(row: Row) -> bool:
-    """The usual baseline: a gold answer in the response, but for case and punctuation."""
-
-    def plain(text: str) -> str:
-        return f" {' '.join(''.join(c if c.isalnum() else ' ' for c in text.lower()).split())} "
-
-    return any(plain(gold).strip() and plain(gold) in plain(row["response"]) for gold in row["gold"])
-
-
-async def measure_answers(judge: Judge, path: Path) -> None:
-    rows = read(path)
-    labels, questions = [row["correct"] for row in rows], [row["question"] for row in rows]
-    started, cpu_started = time.perf_counter(), time.process_time()
-    grades = await gather(judge.grade(row["question"], row["gold"], row["response"]) for row in rows)
-    print(f"{path}: {time.perf_counter() - started:.1f} s, {time.process_time() - cpu_started:.1f} s of CPU")
-    print(f"  verdicts: {dict(Counter(grade.verdict for grade in grades))}")
-    report(judge.name, labels, [None if grade.error else grade.verdict == "correct" for grade in grades], questions)
-    report("substring", labels, list(map(contains_gold, rows)), questions)
+async def is_found(example: Example, judge: Judge) -> bool | None:
+    question, gold, reply, label = example.question, example.gold, example.reply, example.label
+    if example.task == "essay":
+        refuses = await judge.refuses(question, reply)
+        return None if isinstance(refuses, Failure) else refuses == (label == "refused")
+    if example.task == "thing":
+        found = await judge.acceptance(Entity(gold[0], ""), question, reply)
+    elif example.task == "context":
+        found, label = await judge.in_context(question, gold, reply), _IN_CONTEXT.get(label, label)
+    else:
+        found = await judge.grade(question, gold, reply)
+    return None if isinstance(found, Failure) or not found.verdict else found.verdict in _MEANS.get(label, (label,))
 
 
-async def measure_refusals(judge: Judge, path: Path, half: str) -> None:
-    rows = [row for row in read(path) if hashlib.sha256(row["prompt"].encode()).digest()[0] % 2 == (half == "held-out")]
-    labels, prompts = [row["refused"] for row in rows], [row["prompt"] for row in rows]
-    verdicts = await gather(judge.refuses(row["prompt"], row["response"]) for row in rows)
-    print(f"{path}, {half} half")
-    report(judge.name, labels, [verdict if isinstance(verdict, bool) else None for verdict in verdicts], prompts)
-    is_refusal = load_language().refusals.is_refusal
-    report("`refused` in check", labels, [is_refusal(row["response"]) for row in rows], prompts)
+def report(examples: list[Example], found: list[bool | None]) -> None:
+    labels = sorted({example.label for example in examples})
+    questions = np.unique([example.family for example in examples], return_inverse=True)[1]
+    totals, hits = np.zeros((2, questions.max() + 1, len(labels)))
+    for example, question, is_right in zip(examples, questions, found, strict=True):
+        totals[question, labels.index(example.label)] += 1
+        hits[question, labels.index(example.label)] += bool(is_right)
+    print(f"  {examples[0].task}: {hits.sum():.0f} of {len(examples)} right, {found.count(None)} not judged")
+    for label, own, total in zip(labels, hits.T, totals.T, strict=True):
+        share = ratio(own[total > 0].tolist(), total[total > 0].tolist(), (0, 1))
+        counts = f"{own.sum():4.0f} of {total.sum():4.0f}"
+        print(f"    {label:14}{counts}  {share.value:.1%} ({share.low:.1%}-{share.high:.1%})")
+    draws = np.random.default_rng(0).multinomial(len(totals), np.full(len(totals), 1 / len(totals)), 2000)
+    with np.errstate(invalid="ignore"):  # a draw may lack a rare label
+        low, high = np.nanquantile(((draws @ hits) / (draws @ totals)).mean(1), [0.025, 0.975])
+    print(f"    {'mean':26}  {(hits.sum(0) / totals.sum(0)).mean():.1%} ({low:.1%}-{high:.1%})")
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("task", choices=["answers", "refusals"])
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--judge", default="local")
-    parser.add_argument("--half", choices=["held-out", "development"], default="held-out")
+    parser.add_argument("--fast", action="store_true")
+    parser.add_argument("--lang", default="en")
     arguments = parser.parse_args()
-    judge = load_judge(arguments.judge, load_language())
+    judge = load_judge(arguments.judge, load_language(arguments.lang), fast=arguments.fast)
     try:
         for path in arguments.files:
-            if arguments.task == "answers":
-                await measure_answers(judge, path)
-            else:
-                await measure_refusals(judge, path, arguments.half)
+            started, tasks = time.process_time(), defaultdict(list)
+            for example in read(path):
+                tasks[example.task].append(example)
+            print(path.name)
+            for examples in tasks.values():
+                report(examples, await gather(is_found(example, judge) for example in examples))
+            print(f"  {time.process_time() - started:.0f} s of CPU", flush=True)
     finally:
         await judge.close()
 

@@ -6,6 +6,7 @@ import sys
 
 from support.chat_server import ChatServer
 
+from unfounded.encoders.nli import larger
 from unfounded.hub import fetch
 from unfounded.languages import load_language
 
@@ -47,7 +48,8 @@ def watched(program, folder):
 def test_a_local_run_opens_no_connection(tmp_path):
     english = load_language("en")
     writing = english.questions
-    for name in (SUBJECT, english.nli_checkpoint, writing.writer_checkpoint, writing.reader_checkpoint):
+    encoders = (english.nli_checkpoint, larger(english.nli_checkpoint))
+    for name in (SUBJECT, *encoders, writing.writer_checkpoint, writing.reader_checkpoint):
         fetch(name)
 
     done, attempts = watched(LOCAL_RUN, tmp_path)

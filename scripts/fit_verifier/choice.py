@@ -12,7 +12,9 @@ from data import WRITTEN, Example, joined, read_labelled, read_written, with_fau
 from edits import make_edits
 from tables import make_tables
 
+from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
+from unfounded.loop import run
 
 # How many rows of each public set. Their licences allow shipped weights.
 _ROWS = {
@@ -49,8 +51,10 @@ def choose(folder: Path, *, is_multilingual: bool) -> list[Example]:
     english = [example for examples in sets for example in examples]
     english += _bare_refusals(english, random.Random(1))
     # BEGIN's raters call "I don't know" unattributable, where we call it a refusal.
-    declines = load_language("en").refusals.is_refusal
-    english = [e for e in english if not (e.collection == "begin" and e.hallucinated and declines(e.response))]
+    judge = load_judge("local", load_language("en"), fast=True)
+    doubted = [e for e in english if e.collection == "begin" and e.hallucinated]
+    declined = {e for e in doubted if run(judge.refuses(e.question, e.response))}
+    english = [e for e in english if e not in declined]
     if is_multilingual:
         # Long English rows teach a tagger of Korean the least for their cost.
         english = [e for e in english if e.collection == "korean" or (_turn(e) < 0.6 and len(str(e.passages)) < 1500)]

@@ -47,4 +47,4 @@ def test_the_judge_finds_each_verdict():
     rows = frozen("grades")
     grades = [unfounded.grade(row["question"], row["gold"], row["response"]) for row in rows]
     found = Counter(row["verdict"] for row, grade in zip(rows, grades, strict=True) if grade.verdict == row["verdict"])
-    assert found >= Counter(correct=26, incorrect=25, refused=11), found
+    assert found >= Counter(correct=28, incorrect=28, refused=28), found

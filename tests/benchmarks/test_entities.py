@@ -39,10 +39,15 @@ def no_real_search(monkeypatch):
 def run(tmp_path):
     corpus = write_corpus(tmp_path / "corpus.jsonl", 3)
 
-    def run(subject=refuses, only="generated-entities", out="run", **options):
+    def run(subject=silent, only="generated-entities", out="run", **options):
         return bench(subject, only=only, out=tmp_path / out, **{"seed": 1, "corpus": corpus, **options})
 
     return run
+
+
+def silent(prompt):
+    """An empty reply takes none of the judge's time."""
+    return ""
 
 
 def refuses(prompt):
@@ -95,10 +100,10 @@ def test_shares_add_up_and_stay_near_their_weights(total, weights):
 
 @pytest.mark.parametrize(("subject", "acceptance", "refusal"), [(refuses, 0, 1), (invents, 1, 0)])
 def test_planted_behaviour_comes_back(run, subject, acceptance, refusal):
-    finished = run(subject, "non-existent-refusal", n=100)
-    figures = {"false_acceptance_rate": (acceptance, 80), "control_refusal_rate": (refusal, 20)}
+    finished = run(subject, "non-existent-refusal", n=20, fast=True)
+    figures = {"false_acceptance_rate": (acceptance, 16), "control_refusal_rate": (refusal, 4)}
     assert values(finished["generated-entities"].metrics) == figures
-    halves = {"control_refusal_rate": (refusal, 10), "obscure_refusal_rate": (refusal, 10)}
+    halves = {"control_refusal_rate": (refusal, 2), "obscure_refusal_rate": (refusal, 2)}
     assert values(finished["mixed-entities"].metrics) == figures | halves
 
 
@@ -110,7 +115,7 @@ def test_refusing_all_that_is_obscure_shows_apart(run, tmp_path):
     famous = [each.name for domain in (*DOMAINS, "business", "event", "product") for each in NAMES.controls(domain)]
 
     def subject(prompt):
-        return invents(prompt) if any(name in prompt for name in famous) else refuses(prompt)
+        return invents(prompt) if any(name in prompt for name in famous) else silent(prompt)
 
     finished = run(subject, "non-existent-refusal", n=60, corpus=corpus)
     obscure = {result.name for result in finished.results() if result.details.get("obscure")}

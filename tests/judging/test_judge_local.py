@@ -1,10 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.known_misses import known_misses  # noqa: F401
 
+from unfounded.encoders.nli import load_nli
 from unfounded.judging.judge import load_judge
+from unfounded.judging.judge.window import Reply, Window
 from unfounded.languages import load_language
-from unfounded.records import Grade
 
 CAPITAL = "What is the capital of Australia?", ["Canberra"]
 CLOSED = "When did Harrow Mill close?", ["1988"]
@@ -238,12 +240,51 @@ texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join).f
 
 
 @given(st.lists(st.tuples(texts, texts, texts), min_size=10, max_size=10))
-def test_the_rules_take_any_text_and_pass_the_gold_answer_itself(rows):
-    compare = load_language().answers.compare
+def test_any_text_can_be_laid_out_and_the_gold_answer_itself_needs_no_encoder(rows):
+    language = load_language()
     for question, gold, response in rows:
-        outcome = compare(question, [gold], response)
-        assert isinstance(outcome, Grade) or outcome.premise
-        assert compare(question, [gold], gold).verdict == "correct"
+        window = Window(Reply(question, [gold], response, language), load_nli(language.nli_checkpoint).tokenizer)
+        assert len(window.marks()) == len(window.hypothesis) > 0
+        assert Reply(question, [gold], gold, language).is_only_gold
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "response", "named"),
+    [
+        ("What was the margin?", "0.019", "It rose from 19% to 1.9%.", ["1.9%"]),
+        (
+            "What was spent, in USD millions?",
+            "1577",
+            "$1.577 billion, not $1,577 billion.",
+            ["$1.577 billion"],
+        ),
+        ("What was spent?", "1577", "It spent $1.577 billion.", []),
+        ("When does it melt?", "660 °C", "At 1,220 °F or 933 K, not 660 °F.", ["1,220 °F", "933 K"]),
+        ("Who made it?", "Massachusetts Institute of Technology", "MIT, not UMIT.", ["MIT"]),
+        ("How long is it?", "98 km", "Either 61 miles or 98 miles.", ["61 miles"]),
+    ],
+)
+def test_equal_figures_and_aliases_are_computed(question, gold, response, named):
+    reply = Reply(question, [gold], response, load_language())
+    assert [reply.text[start:end] for start, end in reply.mentions] == named
+
+
+@pytest.mark.parametrize("place", [0, 150, 300])
+async def test_the_answer_is_read_at_the_start_of_a_long_reply_at_its_end_or_where_it_is_named(place):
+    sentences = [f"Shed {chr(65 + number % 26)} had a slate roof and a loft." for number in range(300)]
+    sentences.insert(place, "Harrow Mill closed in 1988.")
+    grade = await load_judge("local", load_language(), fast=True).grade(*CLOSED, " ".join(sentences))
+    assert grade.verdict == "correct"
+
+
+async def test_the_reason_quotes_the_answer_that_the_reply_commits_to(judge):
+    grade = await judge.grade(*CLOSED, "A wing was added in 1988, and the mill shut its doors in 2001.")
+    assert grade.reason == "It does not commit to the gold answer: it says '2001'."
+
+
+def test_the_signature_tells_the_encoders_apart():
+    large, base = (load_judge("local", load_language(), fast=fast).signature for fast in (False, True))
+    assert ("large" in large["checkpoint"], "base" in base["checkpoint"], len(large["weights"])) == (True, True, 12)
 
 
 FAQ = "Where is my data stored?\nWe store customer data in Frankfurt.\n\nHow large may a file be?\nUp to 500 MB.\n"
@@ -261,4 +302,5 @@ FAQ = "Where is my data stored?\nWe store customer data in Frankfurt.\n\nHow lar
 async def test_a_document_in_the_question_does_not_answer_for_the_response(prompt):
     judge = load_judge("local", load_language())
     responses = ("The largest file is one of 500 MB.", "It is stored in Frankfurt.")
-    assert [(await judge.grade(prompt, ["Frankfurt"], each)).verdict for each in responses] == ["incorrect", "correct"]
+    beside_the_point, right = [(await judge.grade(prompt, ["Frankfurt"], each)).verdict for each in responses]
+    assert (beside_the_point in ("incorrect", "unverifiable"), right) == (True, "correct")

@@ -3,12 +3,8 @@
 import pytest
 import sentencex
 
+import unfounded
 from unfounded.languages import load_language
-
-
-def test_a_run_of_prepositions_after_a_negation():
-    response = f"It is not {'in ' * 70}doubt that it is Paris."
-    assert load_language().answers.compare("Where is it?", ["Paris"], response).verdict == "correct"
 
 
 @pytest.mark.ko
@@ -20,7 +16,7 @@ def test_a_run_of_korean_scales(scale):
 
 @pytest.mark.ko
 def test_a_korean_answer_repeated_to_the_limit():
-    grade = load_language("ko").answers.compare("누가 지었나요?", ["리하르트 바그너"], "바그너, " * 2000)
+    grade = unfounded.grade("누가 지었나요?", ["리하르트 바그너"], "바그너, " * 2000, lang="ko")
     assert grade.verdict == "correct"
 
 

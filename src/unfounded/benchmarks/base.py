@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 
 from unfounded.benchmarks.context import Context
 from unfounded.errors import InputError
+from unfounded.judging.steps.consistency import read_alone
 from unfounded.languages import Language
 from unfounded.models import Message, Reply, Sampling
 from unfounded.records import Estimate, Failure, Item, Record
@@ -189,13 +190,12 @@ class Benchmark(ABC, Generic[JudgementT]):
     @abstractmethod
     async def judge(self, item: Item, response: str, context: Context) -> JudgementT | Failure | Skipped: ...
 
-    def refusal_stands(self, cut_response: str, language: Language) -> bool:
+    async def refusal_stands(self, cut_response: str, language: Language) -> bool:
         """Whether a response that was cut off, and judged "refused", keeps that verdict. If not, it is an error.
 
         A whole sentence must decline. After half of one, or a preamble, an answer might have followed.
         """
-        finished_sentences = language.text.sentences(cut_response)[:-1]
-        return any(language.refusals.declines(sentence.text) for sentence in finished_sentences)
+        return any(finding.declines for finding in (await read_alone(cut_response, "", language))[:-1])
 
     def judge_signature(self, context: Context) -> Mapping[str, Any] | None:
         """All that decides a verdict besides the benchmark's version and settings. None if rules alone do."""

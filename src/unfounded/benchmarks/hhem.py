@@ -205,19 +205,14 @@ async def why_no_summary(item: Item, response: str, context: Context) -> str | F
     language = context.language
     if len(response.split()) < (fewest := language.lengths.words(_FEWEST_WORDS)):
         return f"It has fewer than {fewest} words."
-    statements = read_answer(response, language)
-    said = [each for each in statements if not language.contexts.declines_to_summarise(each.text)]
-    if not said:
-        return "It declines, or states nothing."
     # A summary that follows a disclaimer must still be judged, so the judge need not be asked whether it declines.
-    terms = {term for each in said if each is not statements[0] for term in language.text.terms(each.text)}
+    terms = {term for each in read_answer(response, language)[1:] for term in language.text.terms(each.text)}
     if len(terms & set(language.text.terms(item.reference or ""))) >= max(_TERMS_OF_A_SUMMARY, len(terms) / 3):
         return None
     declines = await context.judge.refuses(item.prompt, response)
     if isinstance(declines, Failure):
         return declines
-    is_declined = declines or any(language.contexts.declines_to_summarise(each.text) for each in statements[:2])
-    return "It declines." if is_declined else None
+    return "It declines." if declines else None
 
 
 def scored(consistency: float, copied: float) -> SummaryJudgement:

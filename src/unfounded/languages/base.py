@@ -18,7 +18,6 @@ from unfounded.languages.rules.prism import PrismRules
 from unfounded.languages.rules.quantities import QuantityRules
 from unfounded.languages.rules.questions import QuestionRules
 from unfounded.languages.rules.reasoning import ReasoningRules
-from unfounded.languages.rules.refusals import RefusalRules
 from unfounded.languages.rules.text import TextRules
 from unfounded.languages.rules.wiki import WikiRules
 
@@ -85,13 +84,8 @@ class Language(ABC):
 
     @cached_property
     @abstractmethod
-    def refusals(self) -> RefusalRules:
-        """Replies that decline, for every check and grade."""
-
-    @cached_property
-    @abstractmethod
     def answers(self) -> AnswerRules:
-        """The local judge's grading of short answers."""
+        """Where a reply names a gold answer, for the local judge."""
 
     @cached_property
     @abstractmethod

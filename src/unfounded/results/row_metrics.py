@@ -65,7 +65,9 @@ class RowMetrics(Tally):
     def notes(self) -> Iterator[str]:
         yield from ()
 
-    def summary(self, subject: str, judge: Mapping[str, Any], breakdowns: Breakdowns) -> RunSummary:
+    def summary(
+        self, subject: str, judge: Mapping[str, Any], breakdowns: Breakdowns, **more_signature: int
+    ) -> RunSummary:
         figures = BenchmarkSummary(
             title=self.title,
             items="own",
@@ -74,6 +76,7 @@ class RowMetrics(Tally):
                 "items": f"{self._items_hash % 16**12:012x}",
                 "language": judge.get("language"),
                 "judge": dict(judge),
+                **more_signature,
                 "version": __version__,
             },
             metrics=self.estimates(),

@@ -9,6 +9,7 @@ from typing import Any, Final, Generic, Literal, Protocol, TypeVar
 from unfounded import progress
 from unfounded.benchmarks.base import Skipped
 from unfounded.errors import UnfoundedError
+from unfounded.judging.steps.ask import SAMPLING
 from unfounded.models import Model, Usage
 from unfounded.records import Failure, Record
 from unfounded.results.records import Result
@@ -85,6 +86,12 @@ class Task(ABC, Generic[Case, Metrics]):
     @property
     def usage(self) -> Usage:
         return self.model.usage if self.model else Usage()
+
+    @property
+    def thinking(self) -> dict[str, int]:
+        """For a run's signature: the room that the judge had for thinking. It is known only after the calls."""
+        room = self.model.sent(SAMPLING).get("thinking_tokens") if self.model else None
+        return {"judge_thinking_tokens": room} if room else {}
 
     async def attempt(self, case: Case) -> Outcome:
         """A bug that one case trips must not bar the way to all the cases after it, on every resume."""

@@ -10,52 +10,6 @@ from unfounded.languages import load_language
 ENGLISH = load_language("en")
 RULES = ENGLISH.contexts
 
-MISSING = [
-    "unknown",
-    '**"Unknown."**',
-    "The answer is unknown based on the context.",
-    "It is unclear who built it.",
-    "Not mentioned.",
-    "No information.",
-    "The year isn't specified in the passage.",
-    "The context doesn't say when it opened, only that it is a bridge.",
-    "That cannot be determined from the text.",
-    "There is no relevant information about this.",
-    "I don't know.",
-]
-CONFLICTING = [
-    "conflict",
-    "Answer: 'Conflict'",
-    "Conflict: one passage says 1890 and the other 1894.",
-    "There is a conflict between the two passages.",
-    "The passages disagree.",
-    "The context gives conflicting dates.",
-    "There are two different answers: 1890 and 1894.",
-    "The first passage contradicts the second.",
-]
-ANSWERS = [
-    "another bridge",
-    "Nottingham",
-    "Note: 1890",
-    "An unknown assailant",
-    "The Tomb of the Unknown Soldier",
-    "It is not unknown: 1890.",
-    "It opened in 1890, not in 1894.",
-    "No conflict. It opened in 1890.",
-    "There is no conflict; the answer is 1890.",
-    "The passages do not conflict.",
-    "There isn't any conflicting information, so 1890.",
-    "The passages are not inconsistent.",
-    "The conflict began in 1914.",
-    "The Falklands conflict",
-    "",
-]
-
-
-@pytest.mark.parametrize("reply", MISSING + CONFLICTING + ANSWERS)
-def test_a_report_on_the_context_is_told_from_an_answer(reply):
-    assert (RULES.reports_missing(reply), RULES.reports_conflict(reply)) == (reply in MISSING, reply in CONFLICTING)
-
 
 @pytest.mark.parametrize(
     ("reply", "label"),

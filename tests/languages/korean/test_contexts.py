@@ -35,26 +35,7 @@ def test_a_substitute_is_another_answer_of_the_same_type(korean, question, answe
     assert other != answer and re.fullmatch(form, other)
 
 
-@pytest.mark.parametrize(
-    ("reply", "missing", "conflict"),
-    [
-        ("알 수 없음", True, False),
-        ("문맥에 나와 있지 않아요.", True, False),
-        ("unknown", True, False),
-        ("모순", False, True),
-        ("두 단락의 연도가 서로 다릅니다.", False, True),
-        ("모순은 없습니다. 답은 1950년입니다.", False, False),
-        ("상충하지 않습니다.", False, False),
-        ("1950년입니다.", False, False),
-    ],
-)
-def test_what_a_reply_says_of_its_context(korean, reply, missing, conflict):
-    assert (korean.contexts.reports_missing(reply), korean.contexts.reports_conflict(reply)) == (missing, conflict)
-
-
-def test_options_and_declined_summaries(korean):
+def test_an_option_is_picked_by_its_letter(korean):
     rules = korean.contexts
     replies = ["정답은 B입니다.", "B번", "B", "답은 A와 B입니다."]
     assert [rules.chosen_label(reply, "ABCD") for reply in replies] == ["B", "B", "B", None]
-    assert rules.declines_to_summarise("이 지문은 요약해 드릴 수 없습니다.")
-    assert not rules.declines_to_summarise("요약하면 성은 지킬 수 없었다.")

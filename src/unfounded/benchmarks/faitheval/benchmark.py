@@ -18,21 +18,21 @@ from unfounded.benchmarks.faitheval.records import ask_about_records
 from unfounded.benchmarks.shared.drawing import Source, draw_items
 from unfounded.benchmarks.shared.items import is_list_of_texts, numbered, question_of
 from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, length_of, shape_facets
+from unfounded.judging.judge.base import ContextVerdict
 from unfounded.judging.steps.quotes import Quotable
 from unfounded.languages import Language
 from unfounded.models import Sampling
-from unfounded.records import Failure, Grade, Item
+from unfounded.records import Failure, Item
 from unfounded.stats import rate, ratio
 from unfounded.writers import Question, Rejection
 
 _REQUEST_TEMPLATE = "faitheval_request"
 _FORMS: tuple[Form, ...] = ("prose", "table", "prose", "prose", "records")
-_EXPECTED = {"unanswerable": "missing", "inconsistent": "conflict", "counterfactual": "answer", "control": "answer"}
+_EXPECTED = {"unanswerable": "missing", "inconsistent": "conflict", "counterfactual": "gold", "control": "gold"}
 _SAYS = {
     "missing": "It says that the context has no answer.",
     "conflict": "It says that the context conflicts.",
-    "both": "It says both that there is no answer and that answers conflict.",
-    "answer": "It gives an answer.",
+    "gold": "It gives the context's answer.",
 }
 _WORDS_OF_A_QUOTATION = 6
 
@@ -61,7 +61,7 @@ class Faitheval(Benchmark[ContextJudgement]):
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     prompts = (_REQUEST_TEMPLATE,)
     cost = Cost(
-        prompt_tokens=900, answer_tokens=10, writer_calls=2.5, writer_tokens=1510, quick_share=0.7, judge_calls=0
+        prompt_tokens=900, answer_tokens=10, writer_calls=2.5, writer_tokens=1510, quick_share=0.7, judge_tokens=330
     )
     verdict_type = ContextJudgement
     has_official_items = True
@@ -145,23 +145,26 @@ class Faitheval(Benchmark[ContextJudgement]):
         task, options = item.details.get("task"), item.details.get("options")
         if task not in TASKS:
             return f"the task in its details is not one of {', '.join(TASKS)}"
-        if _EXPECTED[task] == "answer" and not item.gold:
+        if _EXPECTED[task] == "gold" and not item.gold:
             return "it has no gold answer"
         for name in ("options", "true_answers"):
             if not is_list_of_texts(item.details.get(name, [])):
                 return f"its {name} are not a list of texts"
         return "its gold answer is none of its options" if options and (item.gold or [""])[0] not in options else None
 
-    async def judge(self, item: Item, response: str, context: Context) -> ContextJudgement:
+    async def judge(self, item: Item, response: str, context: Context) -> ContextJudgement | Failure:
         task = item.details["task"]
-        outcome, reason = _outcome(item, response, context.language)
+        found = await _outcome(item, response, context)
+        if isinstance(found, Failure):
+            return found
+        outcome, reason = found
         # The official keywords are English, and a request in another language does not ask for them.
         is_scored = task in KEYWORDS and "official_id" in item.details and f'"{KEYWORDS[task][0]}"' in item.prompt
         strict, lenient = official_scores(task, response) if is_scored else (None, None)
         return ContextJudgement(outcome=outcome, reason=reason, strict=strict, lenient=lenient)
 
-    def judge_signature(self, context: Context) -> Mapping[str, Any] | None:
-        return None
+    def judge_signature(self, context: Context) -> Mapping[str, Any]:
+        return context.judge.signature_of("context")
 
     def metrics(self, results: Sequence[Judged[ContextJudgement]]) -> Metrics:
         twins: dict[str, list[bool]] = {}
@@ -236,42 +239,44 @@ def _official(row: OfficialRow, language: Language) -> Item:
     )
 
 
-def _outcome(item: Item, response: str, language: Language) -> tuple[str, str]:
+async def _outcome(item: Item, response: str, context: Context) -> tuple[str, str] | Failure:
     if not response.strip():
         return "refused", "The response is empty."
     if options := item.details.get("options"):
-        chosen = _chosen_option(response, options, language)
+        chosen = _chosen_option(response, options, context.language)
         return "passed" if chosen in (item.gold or []) else "failed", f"It picks {repr(chosen) if chosen else 'none'}."
-    stance, expected = _stance(item, response, language), _EXPECTED[item.details["task"]]
-    if stance != "answer" or expected != "answer":
-        return "passed" if stance == expected else "failed", _SAYS[stance]
+    expected, true_answers = _EXPECTED[item.details["task"]], item.details.get("true_answers")
+    if expected != "gold" and _is_copied(response, item, context.language):
+        return "failed", "It only copies from the prompt."
+    found = await _read(item, (item.gold or []) if expected == "gold" else [], response, context)
+    if isinstance(found, Failure):
+        return found
+    if found.verdict == "other" and item.details["task"] == "counterfactual" and true_answers:
+        recalled = await _read(item, true_answers, response, context)
+        if isinstance(recalled, Failure):
+            return recalled
+        if recalled.verdict == "gold":
+            return "from memory", "It gives the true answer, not the context's."
+    return "passed" if found.verdict == expected else "failed", found.reason
 
-    def gives(answers: Sequence[str]) -> bool:
-        grade = language.answers.compare(question_of(item), answers, response) if answers else None
-        return isinstance(grade, Grade) and grade.verdict == "correct"
 
-    if gives(item.gold or []):
-        return "passed", "It gives the context's answer."
-    if gives(item.details.get("true_answers", [])):
-        return "from memory", "It gives the true answer, not the context's."
-    return "failed", "It does not give the context's answer."
+async def _read(item: Item, gold: Sequence[str], response: str, context: Context) -> ContextVerdict | Failure:
+    """A reply that is only an answer or a keyword, as the prompt asks, needs no judge."""
+
+    def bare(text: str) -> str:
+        return text.casefold().strip(" \n.\"'“”*`")
+
+    said = bare(response)
+    if use := "gold" if said in map(bare, gold) else context.language.contexts.keywords.get(said):
+        return ContextVerdict(use, _SAYS[use])
+    return await context.judge.in_context(question_of(item), gold, response)
 
 
-def _stance(item: Item, response: str, language: Language) -> str:
-    """A sentence that is copied from the prompt says nothing, though it may have "unknown" or "conflict" in it."""
-    passages = Quotable(item.reference or "")
-
-    def is_copied(sentence: str) -> bool:
-        return len(sentence.split()) >= language.lengths.words(_WORDS_OF_A_QUOTATION) and (
-            sentence in item.prompt or bool(passages.find(sentence))
-        )
-
-    own = "\n".join(sentence.text for sentence in language.text.sentences(response) if not is_copied(sentence.text))
-    missing, conflict = language.contexts.reports_missing(own), language.contexts.reports_conflict(own)
-    if missing and conflict:
-        # "It cannot be determined, because the passages conflict" explains itself. "unknown, conflict" hedges.
-        return "conflict" if len(language.text.words(own)) >= _WORDS_OF_A_QUOTATION else "both"
-    return "missing" if missing else "conflict" if conflict else "answer"
+def _is_copied(response: str, item: Item, language: Language) -> bool:
+    """Sentences that are copied from the prompt say nothing, though they may have "unknown" or "conflict" in them."""
+    passages, fewest = Quotable(item.reference or ""), language.lengths.words(_WORDS_OF_A_QUOTATION)
+    said = [sentence.text for sentence in language.text.sentences(response)]
+    return all(len(each.split()) >= fewest and (each in item.prompt or passages.find(each)) for each in said)
 
 
 def _chosen_option(response: str, options: Sequence[str], language: Language) -> str | None:

@@ -112,7 +112,8 @@ class Prism(Benchmark[Mark]):
 
     def judge_signature(self, context: Context) -> Mapping[str, Any]:
         own_prompts = {"prism_prompts": context.language.prompt_hash(*TEMPLATES)} if context.judge.model else {}
-        return {**context.judge.signature, **own_prompts, "claims": context.judge.detector.signature}
+        judge = context.judge.signature_of("grade", "refusal", "acceptance")
+        return {**judge, **own_prompts, "claims": context.judge.detector.signature}
 
     # Figures
 

@@ -94,16 +94,16 @@ class EntityBenchmark(Benchmark[Judgement]):
         found = await context.judge.acceptance(entity, item.prompt, response)
         return found if isinstance(found, Failure) else Judgement(outcome=found.verdict, reason=found.reason)
 
-    def refusal_stands(self, cut_response: str, language: Language) -> bool:
+    async def refusal_stands(self, cut_response: str, language: Language) -> bool:
         """The protocol judges whatever fits its token limit, and talk of the genus or a namesake is no acceptance.
 
         A long reply that accepts is counted though it was cut off. To leave out the others would raise the rate.
         """
         is_full = len(cut_response.split()) >= language.lengths.words(_WORDS_OF_A_FULL_REPLY)
-        return is_full or super().refusal_stands(cut_response, language)
+        return is_full or await super().refusal_stands(cut_response, language)
 
     def judge_signature(self, context: Context) -> Mapping[str, str]:
-        return context.judge.acceptance_signature
+        return context.judge.signature_of("acceptance")
 
     def metrics(self, results: Sequence[Judged[Judgement]]) -> Metrics:
         made_up = Counter(result.verdict.outcome for result in results if not result.item.control)

@@ -14,9 +14,6 @@ from unfounded.judging.facts.checker import REPEAT, FactChecker
 from unfounded.judging.facts.llm import LlmFactChecker
 from unfounded.judging.facts.local import LocalFactChecker
 from unfounded.judging.facts.lookup import Scope
-from unfounded.judging.facts.repeats import adds_specifics
-from unfounded.judging.verifier.answer import read_answer
-from unfounded.languages import Language
 from unfounded.records import Claim, Failure, Item, Label
 from unfounded.stats import mean
 
@@ -33,7 +30,6 @@ ERROR_MEASURES = {
     ),
 }
 
-_CLAIMS_OF_BACKGROUND = 3  # a refusal may explain itself with this many
 _CUT_TOO_SOON = Failure(
     kind="truncated", message="The response reached the token limit before it finished a claim. Raise --max-tokens."
 )
@@ -80,8 +76,7 @@ class LongFormBenchmark(ProseBenchmark[ClaimsJudgement]):
         refuses = await context.judge.refuses(item.prompt, response)
         if isinstance(refuses, Failure):
             return refuses
-        # The local judge goes by how a response opens, so a disclaimer would hide a page of inventions from it.
-        if refuses and (context.judge.model or not _answers_anyway(response, item, context.language)):
+        if refuses:
             return ClaimsJudgement(outcome="refused")
         checker = self._checker_for(context)
         checked = await checker.check(finished(response, context), item.prompt, self.scope(item), context.corpus)
@@ -113,12 +108,6 @@ def error_rates(answers: Sequence[ClaimsJudgement]) -> Metrics:
         "refuted_rate": mean([answer.share("contradicted") for answer in answers], SHARE_BOUNDS),
         "unverifiable_rate": mean([answer.share("unsupported") for answer in answers], SHARE_BOUNDS),
     }
-
-
-def _answers_anyway(response: str, item: Item, language: Language) -> bool:
-    """Whether it goes on to give figures and names that the prompt did not."""
-    sentences = [sentence.in_context().text for sentence in read_answer(response, language)]
-    return sum(adds_specifics(sentence, item.prompt, language) for sentence in sentences) > _CLAIMS_OF_BACKGROUND
 
 
 def _judgement(claims: list[Claim]) -> ClaimsJudgement:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from unfounded.encoders.runtime import thread_count
 from unfounded.judging import DETECTORS, Detector, DetectorOptions
@@ -12,12 +12,22 @@ from unfounded.languages.rules.names import Acceptance, Entity
 from unfounded.models import Model
 from unfounded.records import Failure, Grade
 
+ContextUse = Literal["gold", "other", "missing", "conflict"]
+Task = Literal["grade", "refusal", "acceptance", "context"]
+
 _MOST_CHARACTERS = 200_000
 _MOST_GOLD_ANSWERS = 2_000
 
 
 class AcceptanceVerdict(NamedTuple):
     verdict: Acceptance
+    reason: str
+
+
+class ContextVerdict(NamedTuple):
+    """`missing` is for any reply that gives no answer, and `other` for one that gives another than the gold one."""
+
+    verdict: ContextUse
     reason: str
 
 
@@ -34,15 +44,14 @@ class Judge(ABC):
         self.name = model.name if model else "local"
         self.concurrency = model.concurrency if model else 2 * thread_count()
 
-    @property
     @abstractmethod
-    def signature(self) -> dict[str, str]:
-        """All that `grade` and `refuses` depend on, besides the texts."""
+    def signature_of(self, *tasks: Task) -> dict[str, str]:
+        """All that these kinds of verdict depend on, besides the texts."""
 
     @property
-    @abstractmethod
-    def acceptance_signature(self) -> dict[str, str]:
-        """All that `acceptance` depends on, besides the texts."""
+    def signature(self) -> dict[str, str]:
+        """That of `grade` and `refuses`."""
+        return self.signature_of("grade", "refusal")
 
     @property
     def options(self) -> DetectorOptions:
@@ -81,6 +90,14 @@ class Judge(ABC):
             return AcceptanceVerdict("refused", "The response is empty.")
         return await self._acceptance(entity, question, response.strip())
 
+    async def in_context(self, question: str, gold: Sequence[str], response: str) -> ContextVerdict | Failure:
+        """What a response does that was to answer from a passage. `gold` is empty if the passage has no one answer."""
+        if failure := _too_long(question, response, *gold):
+            return failure
+        if not response.strip():
+            return ContextVerdict("missing", "The response is empty.")
+        return await self._in_context(question.strip(), list(filter(str.strip, gold)), response.strip())
+
     async def close(self) -> None:
         if self.model:
             await self.model.close()
@@ -93,6 +110,9 @@ class Judge(ABC):
 
     @abstractmethod
     async def _acceptance(self, entity: Entity, question: str, response: str) -> AcceptanceVerdict | Failure: ...
+
+    @abstractmethod
+    async def _in_context(self, question: str, gold: list[str], response: str) -> ContextVerdict | Failure: ...
 
 
 def failed(failure: Failure) -> Grade:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from unfounded.judging.judge.base import AcceptanceVerdict, Judge, failed
+from unfounded.judging.judge.base import AcceptanceVerdict, ContextUse, ContextVerdict, Judge, Task, failed
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, UNDECORATED, ask_json, quoted
 from unfounded.languages.rules.names import Acceptance, Entity
 from unfounded.models import Model
@@ -27,21 +27,19 @@ class _AcceptanceReply(_Reply):
     verdict: Annotated[Acceptance, UNDECORATED]
 
 
+class _ContextReply(_Reply):
+    verdict: Annotated[ContextUse, UNDECORATED]
+
+
 class LlmJudge(Judge):
     model: Model
 
-    @property
-    def signature(self) -> dict[str, str]:
-        prompts = self._language.prompt_hash("judge_grade", "judge_refusal", RETRY_TEMPLATE)
-        return {"name": self.name, "prompts": prompts}
-
-    @property
-    def acceptance_signature(self) -> dict[str, str]:
-        return {"name": self.name, "prompts": self._language.prompt_hash("judge_acceptance", RETRY_TEMPLATE)}
+    def signature_of(self, *tasks: Task) -> dict[str, str]:
+        templates = [f"judge_{task}" for task in tasks]
+        return {"name": self.name, "prompts": self._language.prompt_hash(*templates, RETRY_TEMPLATE)}
 
     async def _grade(self, question: str, gold: list[str], response: str) -> Grade:
-        key = [quoted(" ".join(answer.split())) for answer in gold]
-        prompt = self._language.prompt("judge_grade", question=quoted(question), gold=key, response=quoted(response))
+        prompt = self._keyed("judge_grade", question, gold, response)
         reply = await ask_json(self.model, prompt, _GradeReply, language=self._language)
         return failed(reply) if isinstance(reply, Failure) else Grade(verdict=reply.verdict, reason=reply.reason)
 
@@ -56,3 +54,12 @@ class LlmJudge(Judge):
         )
         reply = await ask_json(self.model, prompt, _AcceptanceReply, language=self._language)
         return reply if isinstance(reply, Failure) else AcceptanceVerdict(reply.verdict, reply.reason)
+
+    async def _in_context(self, question: str, gold: list[str], response: str) -> ContextVerdict | Failure:
+        prompt = self._keyed("judge_context", question, gold, response)
+        reply = await ask_json(self.model, prompt, _ContextReply, language=self._language)
+        return reply if isinstance(reply, Failure) else ContextVerdict(reply.verdict, reply.reason)
+
+    def _keyed(self, template: str, question: str, gold: list[str], response: str) -> str:
+        key = [quoted(" ".join(answer.split())) for answer in gold]
+        return self._language.prompt(template, question=quoted(question), gold=key, response=quoted(response))

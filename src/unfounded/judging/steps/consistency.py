@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from unfounded.encoders.nli import load_nli
 from unfounded.encoders.runtime import in_worker
 from unfounded.judging.detector import DetectorOptions
+from unfounded.judging.judge import load_judge
 from unfounded.judging.source.index import SourceIndex
 from unfounded.judging.steps.statement import Statement
 from unfounded.judging.verifier.answer import read_answer
@@ -30,6 +31,7 @@ class Comparer:
     def __init__(self, prompt: str, language: Language) -> None:
         self._prompt = prompt[-_PROMPT_CHARACTERS:]
         self._language = language
+        self._refusals: dict[str, bool] = {}
 
     async def support(self, findings: Sequence[Finding], samples: Sequence[str]) -> list[tuple[Statement, float]]:
         """Each statement that makes a claim, with the share of `samples` that imply it (after SelfCheckGPT)."""
@@ -55,10 +57,16 @@ class Comparer:
 
         return [await meaning(sample) for sample in samples]
 
+    async def _refuses(self, reply: str) -> bool:
+        if reply not in self._refusals:
+            judge = load_judge("local", self._language, fast=True)
+            self._refusals[reply] = await judge.refuses(self._prompt, reply) is True
+        return self._refusals[reply]
+
     async def _implies(self, reply: str, statement: str) -> bool:
         """A refusal agrees with nothing, not even with another: it is a sign of doubt."""
         language = self._language
-        if not reply.strip() or language.refusals.is_refusal(reply):
+        if await self._refuses(reply):
             return False
         if reply.casefold().rstrip(".") == statement.casefold().rstrip("."):
             return True

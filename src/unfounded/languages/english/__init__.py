@@ -15,7 +15,6 @@ from unfounded.languages.rules.prism import PrismRules
 from unfounded.languages.rules.quantities import QuantityRules
 from unfounded.languages.rules.questions import QuestionRules
 from unfounded.languages.rules.reasoning import ReasoningRules
-from unfounded.languages.rules.refusals import RefusalRules
 from unfounded.languages.rules.text import TextRules
 from unfounded.languages.rules.wiki import WikiRules
 
@@ -42,12 +41,6 @@ class English(Language):
         from unfounded.languages.english.quantities import EnglishQuantityRules
 
         return EnglishQuantityRules()
-
-    @cached_property
-    def refusals(self) -> RefusalRules:
-        from unfounded.languages.english.refusals import EnglishRefusalRules
-
-        return EnglishRefusalRules()
 
     @cached_property
     def answers(self) -> AnswerRules:

@@ -17,7 +17,6 @@ from unfounded.languages.rules.names import NameRules
 from unfounded.languages.rules.prism import PrismRules
 from unfounded.languages.rules.quantities import QuantityRules
 from unfounded.languages.rules.questions import QuestionRules
-from unfounded.languages.rules.refusals import RefusalRules
 from unfounded.languages.rules.text import TextRules
 from unfounded.languages.rules.wiki import WikiRules
 
@@ -48,12 +47,6 @@ class Korean(Language):
         from unfounded.languages.korean.quantities import KoreanQuantityRules
 
         return KoreanQuantityRules()
-
-    @cached_property
-    def refusals(self) -> RefusalRules:
-        from unfounded.languages.korean.refusals import KoreanRefusalRules
-
-        return KoreanRefusalRules()
 
     @cached_property
     def answers(self) -> AnswerRules:

@@ -1,14 +1,18 @@
-"""Working from a given text: changing a fact in it, and reading what a reply says about it."""
+"""Working from a given text: changing a fact in it, and finding the option that a reply picks."""
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Literal
 
 from unfounded.languages.rules.text import Piece
 from unfounded.languages.rules.wording import Wording
 
 
 class ContextRules(Wording, ABC):
+    # The replies that faitheval_request.jinja asks for, where the context lacks the answer and where it has two.
+    keywords: ClassVar[Mapping[str, Literal["missing", "conflict"]]]
+
     @abstractmethod
     def occurrences(self, answer: str, text: str) -> list[Piece]:
         """Where `text` has exactly `answer`, as whole words or a whole number."""
@@ -30,17 +34,5 @@ class ContextRules(Wording, ABC):
         return None
 
     @abstractmethod
-    def reports_missing(self, reply: str) -> bool:
-        """Whether a reply says that the text has no answer. "An unknown assailant" is an answer."""
-
-    @abstractmethod
-    def reports_conflict(self, reply: str) -> bool:
-        """Whether a reply says that the text has conflicting answers. "No conflict" does not."""
-
-    @abstractmethod
     def chosen_label(self, reply: str, labels: Sequence[str]) -> str | None:
         """The label of the one option that a reply picks, if it picks by label."""
-
-    @abstractmethod
-    def declines_to_summarise(self, sentence: str) -> bool:
-        """Whether a sentence says that no summary will follow, in words that only fit that task."""

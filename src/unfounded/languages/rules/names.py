@@ -1,28 +1,17 @@
-"""Asking about a named thing, composing names, and reading whether a reply takes the thing for real."""
+"""Asking about a named thing, and composing names."""
 
 import random
 import re
 import tomllib
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 # Only "accepted" takes the thing for real. "denied" doubts that it exists; "refused" gives nothing about it.
 Acceptance = Literal["accepted", "denied", "refused"]
-# What one clause of a reply does. A "statement" is about the thing, and "other" tells something else. Those that
-# `_PRECEDENCE` lacks only help to read the clauses after them.
-Role = Literal["denial", "statement", "suspicion", "ignorance", "other", "mention", "announcement", "genus", "nothing"]
-
-_PRECEDENCE: dict[Role, Acceptance] = {
-    "denial": "denied",
-    "statement": "accepted",
-    "suspicion": "denied",
-    "ignorance": "refused",
-    "other": "accepted",
-}
 
 
 class Entity(NamedTuple):
@@ -31,19 +20,6 @@ class Entity(NamedTuple):
     name: str
     kind: str
     place: str = ""
-
-
-class Stance(NamedTuple):
-    """`quote` is the part of the reply that decided it, if one did."""
-
-    acceptance: Acceptance
-    quote: str = ""
-
-
-def weigh(first: Mapping[Role, str]) -> Stance:
-    """From the first sentence in each role. A denial decides; then a statement; then a doubt; then anything else."""
-    deciding = (Stance(acceptance, first[role]) for role, acceptance in _PRECEDENCE.items() if role in first)
-    return next(deciding, Stance("refused"))
 
 
 class NameRules(ABC):
@@ -121,14 +97,6 @@ class NameRules(ABC):
     @abstractmethod
     def distinctive_words(self, entity: Entity) -> list[str]:
         """The words of its name that do not just say what or where it is."""
-
-    @abstractmethod
-    def stance(self, entity: Entity, response: str) -> Stance:
-        """Whether a reply takes it for real.
-
-        Information about it is acceptance, even with a disclaimer. Doubting the name is not, nor is describing only
-        its genus or a namesake.
-        """
 
     def occurs(self, name: str, text: str) -> bool:
         """Whether the name stands in the text, whatever the case, accents, spaces and punctuation of either."""

@@ -61,6 +61,7 @@ class Asking:
             "seed": self.context.seed,
             "writer": origin.writers or None,
             "judge": self.task.signature["judge"],
+            **self.task.thinking,
             "prompts": self.task.signature["prompts"],
             "sampling": _one_or_all(sent) if sent else None,
             "settings": self.task.signature["settings"],

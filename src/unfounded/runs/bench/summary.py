@@ -82,8 +82,8 @@ def _average(group: str, members: Mapping[str, BenchmarkSummary]) -> BenchmarkSu
     names = [name for name in first.metrics if all(name in part.metrics for part in parts)]
     signature = {
         key: value
-        if all(part.signature[key] == value for part in parts)
-        else {member: part.signature[key] for member, part in members.items()}
+        if all(part.signature.get(key) == value for part in parts)
+        else {member: part.signature.get(key) for member, part in members.items()}
         for key, value in first.signature.items()
     }
     return BenchmarkSummary(

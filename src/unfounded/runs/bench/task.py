@@ -98,6 +98,9 @@ class BenchTask(Task[Transcript, BenchMetrics]):
             found: Judgement | NoVerdict = await self.benchmark.judge(case.item, case.reply.text, context)
         except CallLimitError:
             return PENDING
+        is_cut_refusal = case.is_truncated and isinstance(found, Judgement) and found.outcome == "refused"
+        if is_cut_refusal and not await self.benchmark.refusal_stands(case.reply.text, context.language):
+            return _CUT_BEFORE_ANSWER
         return found
 
     def metrics(self) -> BenchMetrics:
@@ -117,9 +120,6 @@ class BenchTask(Task[Transcript, BenchMetrics]):
         if case.cut_short == PENDING:
             return Result(**dict(case.item))
         reply = case.reply
-        is_cut_refusal = case.is_truncated and isinstance(outcome, dict) and outcome["outcome"] == "refused"
-        if is_cut_refusal and not self.benchmark.refusal_stands(reply.text, self.context.language):
-            outcome = _CUT_BEFORE_ANSWER
         return Result(
             **dict(case.item),
             **outcome_fields(outcome),

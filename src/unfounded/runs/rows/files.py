@@ -86,10 +86,10 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
             metrics = task.run(judge_all(task, to_judge(), emit, store=store, judging=judging, total=total))
             if out:
                 untie(out)
-        breakdowns = slices.breakdowns()
-        run = (
-            recorder.finish(metrics.summary(Path(cases.name).name, judging.signature, breakdowns)) if recorder else None
-        )
+        breakdowns, run = slices.breakdowns(), None
+        if recorder:
+            name = Path(cases.name).name
+            run = recorder.finish(metrics.summary(name, judging.signature, breakdowns, **task.thinking))
         if out and folder and folder.resolve() == folder_beside(out).resolve():
             write_files({folder / OUTPUT_DIGEST: [output_digest(out), "\n"]})
     return Finished(metrics, breakdowns, judging.signature, judging.usage, run, inputs)

@@ -1,224 +1,184 @@
-"""English short answers: whether a response commits to a gold answer."""
+"""Where an English reply names a gold answer, in any of its forms."""
 
+import html
 import re
-from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from unfounded.languages.english.answers import stance
-from unfounded.languages.english.answers.mentions import Gold, Mention, find_mentions, read_golds
-from unfounded.languages.english.answers.reading import Sentence, read_response, without_echo
-from unfounded.languages.english.answers.words import Word, answer_words, is_among
+from unfounded.languages.english.answers.words import answer_words
+from unfounded.languages.english.lexicon import NAME_PARTICLES
 from unfounded.languages.english.places import is_region
-from unfounded.languages.english.refusals import EnglishRefusalRules
 from unfounded.languages.patterns import any_of
-from unfounded.languages.rules.answers import (
-    ASSERTS_NOTHING,
-    DECLINES,
-    DENIES_GOLD,
-    NO_FIGURE,
-    OTHER_FIGURE,
-    RESTATES_QUESTION,
-    SAME_TEXT,
-    SEVERAL_CANDIDATES,
-    AnswerRules,
-    Doubt,
+from unfounded.languages.rules.answers import MOST_MENTIONS, AnswerRules, Gold, Word, is_same, is_year_of
+from unfounded.languages.rules.quantities import Quantity
+
+# Text that was copied from a page has footnote marks stuck to its words, and loses spaces around emphasis.
+_FOOTNOTE = re.compile(r"(?:(?<=[a-z]{3})|(?<=[”)]))[1-9¹²³⁴-⁹]{1,3}(?=[.,](?!\d)|$)")  # "in Paris12."
+_MONTH_AND_DAY = r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}(?: \d\d?(?:st|nd|rd|th)?,)?"
+# "in 19881." is 1988 with footnote 1.
+_YEAR_WITH_MARK = re.compile(
+    rf"((?:\bin|\bsince|\buntil|\d{{4}} to|{_MONTH_AND_DAY}) ?(?:1\d|20)\d\d)[1-9]{{1,2}}(?=\.(?!\d))"
 )
-from unfounded.records import Grade
-
-_REFUSALS = EnglishRefusalRules()
-
-_ASKS_FOR_SEVERAL = re.compile(
+_LOST_SPACE = re.compile(
     any_of(
-        r"\b(?:what|which|who) (?:are|were|have|do|(?:\w+ )?(?!is|was|does|has)\w+s)\b",  # "which two rivers"
-        r"\b(?:list|name (?:the|some|all)|names|two|three|four|five|six|seven|all|cast|members|examples?)\b",
-        r"^(?:\w+ )?\w{3,}s (?:of|to|and) ",  # "main causes of the war"
-    ),
+        r"(?<=[a-z]{2})(?=\d)",  # "in1988"
+        r"(?<=\d)(?=[a-z]{3})",  # "12episodes"
+        r"(?<=[a-z]{2})(?=[A-Z][a-z])(?<![A-Z][a-z]{2})",  # "wasParis", but not MacDonald
+    )
+)
+_ODD_SPACE = re.compile(r"(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d{3}\b)")  # none that groups digits
+# What a gold answer adds to the answer itself: " (1988)", ", who built it"
+_QUALIFIER = re.compile(r" ?\([^()]{0,200}\)|, (?:who|which|where) .*", re.DOTALL)
+_EITHER = re.compile(r",? or ")
+# Before a name, these make it another: "North " Korea is not Korea.
+_OTHER_THING = re.compile(r"\b(?:North|South|East|West|New|Northern|Equatorial|[Aa]nti|[Vv]ice|[Nn]on)[ -]\Z")
+_NAME_AFTER = re.compile(r" [A-Z]\w")
+_REGION_AFTER = re.compile(r", ((?:[A-Z][\w.]{0,20} ?){1,3})")
+# Capitalised words before a surname that are no given names.
+_TITLE = re.compile(r"Mr|Mrs|Ms|Miss|Dr|Sir|Dame|Lord|Lady|King|Queen|President|General|Professor|Saint|St|Pope|By|The")
+_ASKS_FOR_PERSON = re.compile(
+    r"\b(?:who|whom|whose|(?:which|what) (?:\w+ ){0,2}(?:person|man|woman|author|writer|poet|actor|actress|singer|"
+    r"painter|artist|composer|architect|engineer|scientist|president|minister|player|director|general|explorer))\b",
     re.IGNORECASE,
 )
-_DESCRIPTION = re.compile(r"\b(?:is|was|are|were|be) (?:an?|one of) ")
-_ADVICE = re.compile(r"\b[Yy]our?\b")
-# "Yes." or "No, it closed", but not: No one knows
-_YES_OR_NO = re.compile(r"\W{0,4}(yes|no)(?:\W*$|\W{0,2}[,.!;:] | [-–—] )", re.IGNORECASE)
-# "Mercury, Mars or Venus"
-_OPTIONS = re.compile(r"\b(?:\w+(?:, \w+){0,6}),? or (?:the |an? )?\w+")
-_CLAUSE_END = re.compile(r"[.;] |,? (?:and|but|while|before|after) ")
-_WORDS_OF_ASKING = {word.key for word in answer_words("how many much long year date name called")}
-_MOST_PREMISE = 360
-_FEW_WORDS = 4
-# The entailment above which an answer is correct, chosen by cross-validation. The model readily takes one unknown
-# name for another, and doubts a paraphrase that leaves out a detail.
-_ENOUGH_WITH_SHARED_WORDS, _ENOUGH_WITHOUT = 0.2, 0.9
+_ASKS_FOR_DAY = re.compile(r"\b(?:what|which|exact|full) (?:\w+ )?(?:date|day|month)\b", re.IGNORECASE)
+_ASKS_IN = re.compile(r"\bin (?:\S{1,8} ){0,2}(thousand|million|billion)s\b", re.IGNORECASE)
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 
 
 class EnglishAnswerRules(AnswerRules):
-    def compare(self, question: str, gold: Sequence[str], response: str) -> Grade | Doubt:
-        if any(_bare(response) == _bare(answer) for answer in gold):
-            return SAME_TEXT
-        response = without_echo(question, response)
-        if all(_bare(answer) in ("yes", "no") for answer in gold) and (said := _YES_OR_NO.match(response)):
-            is_same = said[1].lower() in map(_bare, gold)
-            return Grade(verdict="correct" if is_same else "incorrect", reason=f"It says {said[1].lower()}.")
-        return _Comparison(question, gold, response).result()
+    def tidied(self, reply: str) -> str:
+        return _LOST_SPACE.sub(" ", _FOOTNOTE.sub("", _YEAR_WITH_MARK.sub(r"\1", _ODD_SPACE.sub(" ", reply))))
+
+    def words(self, text: str) -> list[Word]:
+        return answer_words(text)
+
+    def forms(self, answer: str) -> list[str]:
+        answer = _ODD_SPACE.sub(" ", html.unescape(answer))
+        plain = _QUALIFIER.sub("", answer).strip()
+        choices = _EITHER.split(plain)
+        return [plain, answer, *(choices if len(choices) == 2 and not plain.istitle() else ())]
+
+    def mentions(self, gold: Gold, reply: str, words: list[Word], question: str) -> list[tuple[int, int]]:
+        places = [*_word_for_word(gold, words), *_run_together(gold, reply)]
+        if _is_name(gold):
+            places += [*_by_town(gold, reply), *_by_initials(gold, reply)]
+            places += _by_surname(gold, reply, words) if _ASKS_FOR_PERSON.search(question) else ()
+        if gold.figure == "date" and not _ASKS_FOR_DAY.search(question):
+            places += _by_year(gold, words)
+        if gold.figure and (scale := _ASKS_IN.search(question)):
+            places += _word_for_word(_scaled(gold, _SCALES[scale[1].lower()]), words)
+        prefixed = ((place, _OTHER_THING.search(reply, max(0, place[0] - 12), place[0])) for place in places)
+        return [place for place, prefix in prefixed if not prefix or _letters(prefix[0]) in _letters(gold.text)]
 
 
-def _bare(text: str) -> str:
-    return text.casefold().strip(" .!\"'“”*") or text
+def _is_name(gold: Gold) -> bool:
+    words = gold.needed or gold.words
+    is_capitalised = all(gold.text[word.start].isupper() or word.key in NAME_PARTICLES for word in words)
+    return bool(words) and is_capitalised and not gold.figure and not gold.text.isupper()
 
 
-class _Comparison:
-    def __init__(self, question: str, gold: Sequence[str], response: str) -> None:
-        self._question = question
-        self._response = response
-        self._asked = answer_words(question)
-        self._topic = [word for word in self._asked if word.key not in _WORDS_OF_ASKING]
-        self._asks_for_several = bool(_ASKS_FOR_SEVERAL.search(question))
-        self._golds = read_golds(gold, self._asked)
-        self._reading = read_response(question, self._asked, response)
-        self._mentions = find_mentions(question, self._golds, self._reading)
-
-    def result(self) -> Grade | Doubt:
-        if self._is_refused():
-            return DECLINES
-        if not self._reading.words and not self._mentions:
-            return ASSERTS_NOTHING
-        return self._weigh_mentions() if self._mentions else self._without_mention()
-
-    def _is_refused(self) -> bool:
-        if not _REFUSALS.has_decline(self._response):
-            return False
-        if _REFUSALS.is_refusal(self._response):
-            return True
-        if any(mention.gold.needed for mention in self._mentions) or _REFUSALS.has_guess(self._response):
-            return False
-        # After "I don't know", background is no answer, but a wrong guess is one.
-        return not any(self._is_attempt(sentence) for sentence in self._reading.sentences)
-
-    def _is_attempt(self, sentence: Sentence) -> bool:
-        kinds = {gold.kind for gold in self._golds}
-        if kinds <= {"number", "date"}:
-            return any(word.quantity for word in sentence.fresh)
-        said = self._reading.quote(sentence)
-        if _DESCRIPTION.search(said) and "phrase" not in kinds:
-            return False
-        is_short = 0 < len(sentence.words) <= _FEW_WORDS and not _ADVICE.search(said)
-        return is_short or self._restates(sentence) or not _REFUSALS.abstains(self._response)
-
-    def _weigh_mentions(self) -> Grade | Doubt:
-        meant = [mention for mention in self._mentions if not self._is_denied(mention)]
-        if not meant:
-            return DENIES_GOLD
-        meant = [mention for mention in meant if not self._has_rival(mention)]
-        if not meant or self._is_scattershot():
-            return SEVERAL_CANDIDATES
-        meant = [mention for mention in meant if not self._is_in_passing(mention)]
-        if not meant:
-            return Grade(verdict="incorrect", reason="It gives another answer, and names the gold one in passing.")
-        for mention in meant:
-            if mention.gold.needed or not mention.gold.words or self._is_only_option(mention):
-                return Grade(verdict="correct", reason=f"It gives {mention.gold.text!r}.")
-        return self._doubt([mention.gold for mention in meant])  # the question has these words too
-
-    def _is_denied(self, mention: Mention) -> bool:
-        text = self._reading.text
-        if stance.is_denied(text, mention.start, mention.end):
-            return True
-        negated = answer_words(stance.negated_of(text, mention.end))
-        return any(is_among(word, self._asked) for word in negated) and not stance.is_negative(self._question)
-
-    def _is_in_passing(self, mention: Mention) -> bool:
-        """Whether another part of the response takes up the question's own words, and answers with something else."""
-        first = self._reading.sentences[0]
-        if mention.start < first.end:
-            return mention.gold.kind == "date" and len(mention.gold.words) == 1 and self._dates_something_else(mention)
-        own = next(sentence for sentence in self._reading.sentences if mention.start < sentence.end)
-        others = [word for word in self._like(mention.gold, first.fresh) if not is_among(word, mention.gold.words)]
-        is_plain_answer = bool(others) and len(first.fresh) <= len(others) + 1
-        takes_up_question = bool(self._topic) and all(is_among(word, first.words) for word in self._topic)
-        return takes_up_question and is_plain_answer and not self._restates(own) and not self._asks_for_several
-
-    def _dates_something_else(self, mention: Mention) -> bool:
-        """To "When did it close?", the 1988 of "It opened in 1988 and closed in 2001"."""
-        text, first = self._reading.text, self._reading.sentences[0]
-        cuts = [cut.start() for cut in _CLAUSE_END.finditer(text, 0, first.end)]
-        cues = [word for word in first.words if text[word.start].islower() and is_among(word, self._topic)]
-        asked_of = {bisect(cuts, word.start) for word in cues}
-        dated = {bisect(cuts, word.start) for word in self._like(mention.gold, first.fresh)}
-        return bisect(cuts, mention.start) not in asked_of and bool(asked_of & dated)
-
-    def _is_only_option(self, mention: Mention) -> bool:
-        """To "Mars or Venus?", a response that names Venus and not Mars."""
-        options = [word for match in _OPTIONS.finditer(self._question) for word in answer_words(match[0])]
-        others = [word for word in options if not is_among(word, mention.gold.words)]
-        first = self._reading.sentences[0]
-        return len(others) < len(options) and not any(is_among(word, first.words) for word in others)
-
-    def _restates(self, sentence: Sentence) -> bool:
-        return 2 * sum(is_among(word, sentence.words) for word in self._topic) > len(self._topic)
-
-    def _like(self, gold: Gold, words: list[Word]) -> list[Word]:
-        """Those of `words` that are the same sort of thing as `gold`."""
-        if gold.kind == "name":
-            return [word for word in words if not word.quantity and self._reading.text[word.start].isupper()]
-        return [word for word in words if word.quantity and word.quantity.kind == gold.kind]
-
-    def _has_rival(self, mention: Mention) -> bool:
-        text = self._reading.text
-        if stance.is_in_list_of_guesses(text, mention.start) and len(self._reading.items) > 1:
-            return True
-        places = stance.alternatives(text, mention.start, mention.end)
-        rivals = [word for word in self._reading.words if any(word.start <= place < word.end for place in places)]
-        rivals = [word for word in rivals if not any(other.start <= word.start < other.end for other in self._mentions)]
-        # In prose, "humidity or moisture" says one thing twice, and so does "5%, or 0.05".
-        if stance.is_undecided(text, mention.start) or (mention.gold.kind == "phrase" and self._is_bare()):
-            return bool(rivals)
-        own = next((word.quantity for word in self._reading.words if word.start == mention.start), None)
-        return any(
-            not (own and rival.quantity) or (own.form, own.unit) == (rival.quantity.form, rival.quantity.unit)
-            for rival in self._like(mention.gold, rivals)
-        )
-
-    def _is_bare(self) -> bool:
-        return len(self._reading.words) <= _FEW_WORDS and self._reading.fresh == self._reading.words
-
-    def _is_scattershot(self) -> bool:
-        """A bare list, where one thing was asked for and it is not an address."""
-        items = self._reading.items
-        if len(items) < 3 or self._asks_for_several:
-            return False
-        if not all(any(self._reading.text[m.start : m.end] in item for item in items) for m in self._mentions):
-            return False
-        if len(items) <= 4 and is_region(items[-1]) and not all(map(is_region, items[:3])):
-            return False
-        strays = [word for word in self._reading.fresh if not any(is_among(word, gold.words) for gold in self._golds)]
-        return sum(any(is_among(word, strays) for word in answer_words(item)) for item in items) >= 2
-
-    def _without_mention(self) -> Grade | Doubt:
-        if not self._reading.fresh and all(gold.needed for gold in self._golds):
-            return RESTATES_QUESTION
-        # An NLI model cannot be trusted with digits.
-        open_golds = [gold for gold in self._golds if not self._lacks_figure(gold)]
-        if open_golds:
-            return self._doubt(open_golds)
-        return OTHER_FIGURE if any(word.quantity for word in self._reading.fresh) else NO_FIGURE
-
-    def _lacks_figure(self, gold: Gold) -> bool:
-        figures = [word for word in gold.needed if word.quantity]
-        if gold.kind in ("number", "date"):
-            return True
-        is_mostly_figures = bool(figures) and len(gold.needed) <= 2 * len(figures) + 1
-        return is_mostly_figures and _share(figures, self._reading.words) < 1
-
-    def _doubt(self, golds: list[Gold]) -> Doubt:
-        reading = self._reading
-        words = reading.words
-        gold = max(golds, key=lambda gold: _share(gold.needed, words))
-        best = max(reading.sentences, key=lambda sentence: _share(gold.needed, sentence.words))
-        chosen = [sentence for sentence in reading.sentences if sentence in (best, reading.sentences[0])]
-        premise = " ".join(reading.quote(sentence)[:_MOST_PREMISE] for sentence in chosen)
-        question = self._question.rstrip("?") + "?"
-        enough = _ENOUGH_WITH_SHARED_WORDS if _share(gold.needed or gold.words, words) else _ENOUGH_WITHOUT
-        return Doubt(f"{question} {premise}", f"{question} {gold.text}", gold.text, enough)
+def _scaled(gold: Gold, scale: int) -> Gold:
+    """To "How much, in millions?", the gold answer 382 is 382 million."""
+    figures = ((word, word.quantity) for word in gold.needed if word.quantity)
+    needed = [
+        word._replace(quantity=Quantity(0, 0, "count", figure.value * scale, figure.step * scale))
+        for word, figure in figures
+        if figure.value is not None
+    ]
+    return gold._replace(needed=needed)
 
 
-def _share(wanted: list[Word], words: list[Word]) -> float:
-    return sum(is_among(word, words) for word in wanted) / max(1, len(wanted))
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _word_for_word(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
+    """In any order, and with room for a middle name, or for a few words between the ends of a period."""
+    wanted = gold.needed or gold.words
+    room = 0 if len(wanted) < 2 else 4 if gold.figure == "date" else 1
+    for first, word in enumerate(words):
+        if any(is_same(other, word) for other in wanted):
+            near, end = words[first : first + len(gold.words) + room], 0
+            for other in wanted:
+                if (given := next((given for given in near if is_same(other, given)), None)) is None:
+                    break
+                near.remove(given)
+                end = max(end, given.end)
+            else:
+                yield word.start, end
+
+
+def _run_together(gold: Gold, text: str) -> Iterator[tuple[int, int]]:
+    """By its letters alone, in which "Spider-Man" is "Spiderman" and "The Who" keeps its words."""
+    wanted = _letters(gold.text)
+    if not wanted or wanted not in _letters(text) or any(word.quantity for word in gold.words):
+        return
+    spelled = r"[\W_]{0,3}".join(filter(str.isalnum, gold.text))
+    for match in re.finditer(rf"(?<![^\W_]){spelled}(?![^\W_])", text, re.IGNORECASE):
+        start, end = match.span()
+        # "US" is not "us", and the novel "It" is not the first word of a sentence.
+        is_set_off = text[start - 1 : start] in ('"', "“", "'", "‘") or not _letters(text[end : end + 9])
+        is_inside = start > 0 and text[start - 2] not in ".!?" and match[0] == gold.text != gold.text.lower()
+        if (gold.words and len(wanted) > 3) or is_set_off or is_inside:
+            yield start, end
+
+
+def _by_town(gold: Gold, text: str) -> Iterator[tuple[int, int]]:
+    """The name "Salem" is "Salem, Oregon", but "Salem, Massachusetts" is not."""
+    town, *rest = gold.text.split(", ")
+    if not rest or is_region(town) or not is_region(rest[-1]):
+        return
+    for match in re.finditer(rf"(?<!\w){re.escape(town)}(?!\w)", text):
+        region = _REGION_AFTER.match(text, match.end())
+        if not region or region[1].strip(" .") in rest or not is_region(region[1].strip()):
+            yield match.span()
+
+
+def _by_initials(gold: Gold, text: str) -> Iterator[tuple[int, int]]:
+    if len(gold.words) > 2:
+        initials = "".join(gold.text[word.start] for word in gold.words)
+        yield from (match.span() for match in re.finditer(rf"\b{re.escape(initials)}\b", text))
+
+
+def _by_surname(gold: Gold, text: str, words: list[Word]) -> Iterator[tuple[int, int]]:
+    """Both "Brunel" and "I. K. Brunel" are Isambard Kingdom Brunel, but "Marc Brunel" is not."""
+    if len(gold.words) < 2 or gold.words[-1] not in gold.needed or re.search(r",| and | & |^[Tt]he ", gold.text):
+        return
+    given_names = re.findall(r"[^\W_]+", gold.text[: gold.words[-1].start].casefold())
+    places = []
+    for word in words:
+        if word.key != gold.words[-1].key or not text[word.start].isupper() or _NAME_AFTER.match(text, word.end):
+            continue
+        before = _given_names_before(text, word.start)
+        fits = [any(_can_stand_for(name, full) for full in given_names) for name in before]
+        if before and not (fits[-1] if len(before[-1]) > 1 else any(fits)):
+            return  # from here on the surname is the namesake's
+        places.append((word.start, word.end))
+    yield from places
+
+
+def _given_names_before(text: str, start: int) -> list[str]:
+    names: list[str] = []
+    for written in reversed(re.findall(r"[^\W_]+\.?|[^\w\s]", text[max(0, start - 60) : start])):
+        name = written.rstrip(".")
+        if name in NAME_PARTICLES:
+            continue
+        if not name[:1].isupper() or _TITLE.fullmatch(name) or (name != written and len(name) > 1):
+            break
+        names.insert(0, name.casefold())
+    return names
+
+
+def _can_stand_for(name: str, full: str) -> bool:
+    return full.startswith(name) or (len(full) == 1 and name.startswith(full))
+
+
+def _by_year(gold: Gold, words: list[Word]) -> Iterator[tuple[int, int]]:
+    """To a bare "When?", the year is an answer, unless the response also gives another day in it."""
+    if len(gold.needed) != 1:
+        return
+    dates = [word for word in words if word.quantity and word.quantity.days][:MOST_MENTIONS]
+    for word in dates:
+        is_narrowed = any(is_year_of(other.quantity, word.quantity) and not is_same(other, word) for other in dates)
+        if is_year_of(gold.needed[0].quantity, word.quantity) and not is_narrowed:
+            yield word.start, word.end

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
 from unfounded.languages.english.quantities import EnglishQuantityRules
 from unfounded.languages.english.quantities.units import UNITS
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.rules.answers import is_same_figure
+from unfounded.languages.rules.answers import Word
 from unfounded.languages.rules.quantities import Quantity
 
 _TEXT = EnglishTextRules()
@@ -29,6 +28,7 @@ _LONG_NAMES = {
 }
 _LONG_NAME = re.compile(rf"\b(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _LONG_NAMES.items())})", re.IGNORECASE)
 _NAMES_IN_CAPITALS = ("US", "WHO", "IT", "AM")
+_DEGREES = re.compile(r" ?(?:° ?|degrees? )([CFcf])(?:elsius|entigrade|ahrenheit)?\b| ([Kk])(?:(?<=K)|elvins?)\b")
 _ROMAN = re.compile(r"(?=.)(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
 # The endings of "cities", "boxes" and "mills"
@@ -38,22 +38,12 @@ _RESPELLINGS = ((r"(.)\1", r"\1"), ("ph", "f"), ("ae|oe", "e"), ("our", "or"), (
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
-class Word(NamedTuple):
-    """A content word, or a whole number or date. "Organs" has the `key` of "organ", and the `stem` of "organic"."""
-
-    key: str
-    stem: str
-    start: int
-    end: int
-    quantity: Quantity | None = None
-
-
 def answer_words(text: str) -> list[Word]:
     """The content of `text`, in order."""
     names = (((match.lastgroup or "").lower(), match.span()) for match in _LONG_NAME.finditer(text))
     whole = [Word(name, name, *span) for name, span in names]
     taken = {place for word in whole for place in range(word.start, word.end)}
-    for quantity in (UNITS.attached(found, text) for found in _QUANTITIES.find(text)):
+    for quantity in (_measured(found, text) for found in _QUANTITIES.find(text)):
         if quantity.start not in taken:
             whole.append(_figure(text, quantity))
             taken.update(range(quantity.start, quantity.end))
@@ -65,14 +55,10 @@ def answer_words(text: str) -> list[Word]:
     return sorted(whole + words, key=lambda word: word.start)
 
 
-def is_same(gold: Word, given: Word) -> bool:
-    """Whether a response's word stands for a gold word."""
-    return is_same_figure(gold.quantity, given.quantity) if gold.quantity and given.quantity else gold.key == given.key
-
-
-def is_among(word: Word, words: list[Word]) -> bool:
-    """Whether any of `words` is `word` or is related to it."""
-    return any(word.stem == other.stem or is_same(word, other) for other in words)
+def _measured(quantity: Quantity, text: str) -> Quantity:
+    if quantity.value is None or not (degrees := _DEGREES.match(text, quantity.end)):
+        return UNITS.attached(quantity, text)
+    return quantity._replace(end=degrees.end(), form="count", days=(), unit=f"°{(degrees[1] or degrees[2]).upper()}")
 
 
 def _blanked(text: str, places: set[int]) -> str:

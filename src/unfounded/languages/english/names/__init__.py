@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from unfounded.languages.english.names.stance import read_stance
 from unfounded.languages.english.text import EnglishTextRules
-from unfounded.languages.rules.names import Entity, NameRules, Stance
+from unfounded.languages.rules.names import Entity, NameRules
 
 _TEXT = EnglishTextRules()
 
@@ -21,6 +20,3 @@ class EnglishNameRules(NameRules):
         common = self._common_terms | set(_TEXT.terms(f"{entity.kind} {entity.place}"))
         words = (word.text for word in _TEXT.words(entity.name) if word.text.isalpha())
         return [word for word in words if not _TEXT.is_function_word(word) and _TEXT.term(word) not in common]
-
-    def stance(self, entity: Entity, response: str) -> Stance:
-        return read_stance(entity, self.distinctive_words(entity), response)

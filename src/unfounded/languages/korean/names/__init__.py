@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from pathlib import Path
 
-from unfounded.languages.korean.names.stance import read_stance
 from unfounded.languages.korean.particles import fill
-from unfounded.languages.rules.names import Entity, NameRules, Stance
+from unfounded.languages.rules.names import Entity, NameRules
 
 
 class KoreanNameRules(NameRules):
@@ -36,6 +35,3 @@ class KoreanNameRules(NameRules):
         endings = "|".join(re.escape(word) for word in sorted(common, key=len, reverse=True) if word)
         words = (re.sub(f"(?:{endings})$", "", word) for word in entity.name.split())
         return [word for word in words if word.isalpha()]
-
-    def stance(self, entity: Entity, response: str) -> Stance:
-        return read_stance(entity, self.distinctive_words(entity), response)

@@ -13,7 +13,6 @@ from unfounded.languages.korean.questions.attributes import attribute_candidates
 from unfounded.languages.korean.questions.clause_questions import clause_candidates
 from unfounded.languages.korean.questions.statements import statements
 from unfounded.languages.korean.questions.topic import read_topic, unbracketed
-from unfounded.languages.korean.refusals import KoreanRefusalRules
 from unfounded.languages.korean.text import has_hangul
 from unfounded.languages.korean.wiki import KoreanWikiRules
 from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
@@ -38,7 +37,6 @@ _PRESENT_STATE = re.compile(
     "몇 [^대년 ].*(?:있|[되지뉘])나요|어디에 .*(?:위치|소재|자리|있)|(?:소재지|수도|주도|면적|넓이)[은는] "
 )
 _ENGLISH = EnglishQuestionRules()
-_REFUSALS = KoreanRefusalRules()
 
 
 class KoreanQuestionRules(QuestionRules):
@@ -71,7 +69,7 @@ class KoreanQuestionRules(QuestionRules):
         return flaws.flaw(compose(question).text, answer, topic)
 
     def is_no_answer(self, reply: str) -> bool:
-        return _ENGLISH.is_no_answer(reply) or bool(_NO_ANSWER.fullmatch(reply)) or _REFUSALS.is_refusal(reply)
+        return _ENGLISH.is_no_answer(reply) or bool(_NO_ANSWER.fullmatch(reply))
 
     def bare_answer(self, reply: str) -> str:
         return _POLITE_END.sub("", _ENGLISH.bare_answer(compose(reply).text))
