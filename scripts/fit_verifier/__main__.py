@@ -11,6 +11,7 @@ from cache import StateCache
 from choice import choose, fold_of
 from fitting import FOLDS, Settings, calibrate, fit, predict, prepare, save
 from scoring import outcome, report
+from working import COMPUTING_KINDS, fit_calculations
 
 from unfounded.encoders.nli import larger, load_nli
 from unfounded.encoders.runtime import thread_count
@@ -23,14 +24,19 @@ def main() -> None:
     base = load_language("en").nli_checkpoint
     checkpoints = {"large": larger(base), "base": base, "multilingual": MULTILINGUAL_NLI}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("encoder", choices=checkpoints)
+    parser.add_argument("encoder", choices=[*checkpoints, "calculations"])
     parser.add_argument("data", type=Path, help="the folder with the fitting halves of the labelled sets")
     parser.add_argument("--cache", type=Path, required=True)
     arguments = parser.parse_args()
 
-    model, is_multilingual = load_nli(checkpoints[arguments.encoder]), arguments.encoder == "multilingual"
+    model, is_multilingual = load_nli(checkpoints.get(arguments.encoder, base)), arguments.encoder == "multilingual"
     cache = StateCache(arguments.cache, model, is_multilingual=is_multilingual)
     examples = choose(arguments.data, is_multilingual=is_multilingual)
+    if arguments.encoder == "calculations":
+        # One fold is left out, so that its figures show whether these weights carry over.
+        computing = [each for each in examples if each.kind in COMPUTING_KINDS and fold_of(each, FOLDS) < FOLDS - 1]
+        fit_calculations([(example, cache.layout(example)) for example in computing])
+        return
     with ThreadPoolExecutor(thread_count()) as workers:
         list(workers.map(cache.add, cache.missing(examples)))
 

@@ -22,6 +22,7 @@ _WEIGHTS = {
 _MAY_HAVE_TALK = ("ragtruth", "begin")
 _KINDS = {"no_claim": 1, "declines": 2}
 _TOKEN_WEIGHT = 0.4
+STATE_STEP = 1 / 16  # of a deviation: states wait in 8 bits, or they would not fit in memory
 _CONFLICTS = {"contradicted": 1, "unsupported": 0}
 
 
@@ -64,6 +65,7 @@ class Batch:
         self.states, self.summary, self.plain = (
             torch.cat([getattr(row, name) for row in rows]) for name in ("states", "summary", "plain")
         )
+        self.states, self.summary = (each.bfloat16() * STATE_STEP for each in (self.states, self.summary))
         self.window, self.sentence = renumbered("window"), renumbered("sentence")
         self.token_labels, self.token_weights = joined("token_labels"), joined("token_weights")
         self.sentence_labels, self.sentence_weights = joined("sentence_labels"), joined("sentence_weights")

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from batches import Batch, Prepared, label
+from batches import STATE_STEP, Batch, Prepared, label
 from cache import StateCache
 from data import Example
 from network import POWER, Network, loss
 from scipy.optimize import minimize
 
 from unfounded.judging.verifier.features import mark_matrix, mark_sentences
-from unfounded.judging.verifier.tagger import Tags, plain_inputs
+from unfounded.judging.verifier.tagger import FARTHEST, Tags, plain_inputs
 
 FOLDS = 4
 _LEAST_USES = 20  # of a mark that the tagger is to weigh
@@ -27,7 +27,7 @@ _WIDE = ("states.weight", "summary.weight")
 @dataclass(frozen=True)
 class Settings:
     width: int = 128
-    dropout: float = 0.45
+    dropout: float = 0.6
     epochs: int = 4
     rate: float = 1.5e-3
     rate_for_states: float = 4e-4
@@ -62,7 +62,8 @@ def prepare(examples: Sequence[Example], cache: StateCache) -> Inputs:
 
     def standard(name: str, arrays: list[np.ndarray]) -> torch.Tensor:
         mean, spread = (torch.from_numpy(standards[f"{name}.{part}"]) for part in ("mean", "spread"))
-        return ((torch.from_numpy(np.concatenate(arrays)).flatten(1).float() - mean) / spread).bfloat16()
+        values = (torch.from_numpy(np.concatenate(arrays)).flatten(1).float() - mean) / spread
+        return (values.clamp(-FARTHEST, FARTHEST) / STATE_STEP).round().to(torch.int8)
 
     rows = []
     for (example, layout), own in zip(layouts, marks, strict=True):

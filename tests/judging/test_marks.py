@@ -58,6 +58,14 @@ def evidence(lay_out):
         ("Ordered 2025-03-04.", "That was {}, March 4.", "Tuesday", "Monday", "weekday_holds"),
         ("The trail is 8 km long.", "It is about {} miles.", "5", "8", "converted"),
         ("Links last 48 hours.", "It works for {} days.", "two", "three", "converted"),
+        ("A text costs 8 cents.", "Sending 45 texts costs {}.", "$3.60", "$3.90", "derived"),
+        ("Doors open at 19:20.", "Come at {}.", "twenty past seven", "quarter to seven", "equal"),
+        ("Open 10:00-18:00.", "We open at {}.", "10 in the morning", "10 pm", "equal"),
+        ("Open 09:00-18:00.", "We close at {}.", "6", "7", "bare_hour"),
+        ("Sales (£m)\n\nUnit,Sales\nTea,48\nJam,12", "Tea sold {}.", "£48 million", "£48 billion", "scaled"),
+        ("Model,Weight (kg)\nAir,1.5\nPro,2.5", "The Air weighs {}.", "1,500 g", "150 g", "converted"),
+        ("Plan,Pool,Sauna\nBasic,yes,no\nPlus,yes,yes", "{} has a sauna.", "Plus", "Basic", "tick_holds"),
+        (SALES, "{} leads on orders.", "Lydd", "Kelso", "top"),
         ('{"amount": 25800}', "You paid {}.", "$258.00", "$285.00", "rescaled"),
     ],
 )
@@ -112,6 +120,21 @@ def test_what_only_looks_like_a_false_citation_is_none(response):
 )
 def test_a_marker_that_says_something_is_read(response, first):
     assert read_answer(response, ENGLISH)[0].text.startswith(first)
+
+
+@pytest.mark.parametrize(
+    ("source", "wording", "right", "wrong"),
+    [
+        ("You ordered 3 teas at $4.20. Delivery is $3.15.", "{} is the total.", "$15.75", "$16.35"),
+        ("3 teas at $4.20 and 2 cakes at $7.15.", "{}: $12.60 for tea and $14.30 for cake.", "$26.90", "$27.90"),
+    ],
+)
+def test_a_result_may_take_several_steps_and_come_before_them(lay_out, source, wording, right, wrong):
+    def strength(figure):
+        (marks,) = mark_sentences(lay_out(source, wording.format(figure)))
+        return max((each.value for each in marks if each.name == "derived" and each.start == 0), default=0)
+
+    assert strength(right) > 0.5 > strength(wrong)
 
 
 def test_the_evidence_has_no_word_of_the_claim(evidence):

@@ -119,15 +119,20 @@ def use_int8() -> bool:
 
 @cache
 def _multiplies_int8_exactly() -> bool:
-    """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow and silently spoil the result."""
+    """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow unless the runtime works around it."""
 
     def write(folder: Path) -> None:
-        weights = onnx_format.tensor("weights", np.full((64, 16), 127, np.int8))
-        codes, product = onnx_format.port("codes", np.uint8, [None, None]), onnx_format.port("product", np.int32)
-        node = onnx_format.node("MatMulInteger", ["codes", "weights"], ["product"])
-        (folder / "model.onnx").write_bytes(onnx_format.model([node], [weights], [codes], [product]))
+        constants: dict[str, NDArray[Any]] = {
+            "weights": np.full((64, 16), 127, np.int8),
+            "one": np.ones((), np.float32),
+        }
+        constants |= {"scales": np.ones(16, np.float32), "zero": np.zeros((), np.uint8)}
+        tensors = [onnx_format.tensor(name, array) for name, array in constants.items()]
+        codes, product = onnx_format.port("codes", np.uint8, [None, None]), onnx_format.port("product", np.float32)
+        node = onnx_format.node("MatMulIntegerToFloat", ["codes", *constants], ["product"], "com.microsoft")
+        (folder / "model.onnx").write_bytes(onnx_format.model([node], tensors, [codes], [product]))
 
-    session = _open_session(str(built_once("encoders/int8-probe", write) / "model.onnx"))
+    session = _open_session(str(built_once("encoders/int8-product", write) / "model.onnx"))
     (product,) = session.run(None, {"codes": np.full((16, 64), 255, np.uint8)})
     return bool((product == 64 * 255 * 127).all())
 
@@ -145,6 +150,7 @@ def _open_session(path: str, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", "1")  # exact 8-bit products without VNNI
     options.enable_mem_pattern = False  # it would keep a plan for every length seen
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import islice, product, zip_longest
 
 from unfounded.judging.conversation.layout import Conversation, Step
-from unfounded.judging.verifier import arithmetic
+from unfounded.judging.verifier.arithmetic import Candidate, derive
 from unfounded.judging.verifier.figures import Figure
 from unfounded.languages.rules.conversations import has
 from unfounded.languages.rules.quantities import Day, Quantity
@@ -29,7 +29,7 @@ _PRICES = 5
 _LONGEST_JOINT = 2  # between the parts of an id
 _WEEKDAY_GAP = 6
 _CUE_REACH = 40
-_LEAST_SURPRISE = 0.2  # of a calculation: see `arithmetic.derivation`
+_LEAST_STRENGTH = 0.3  # of a `Derivation`
 _SMALL = 31  # some calculation gives any such number, so only the plainest count
 _DAY, _MONTH = 86_400, 2_629_800  # in seconds
 # Of the units that a number may be in, where only its key says so: seconds, metres, kilograms, litres, bytes.
@@ -121,11 +121,20 @@ class Givens:
         if value <= _SMALL and not value % 1 and value in self._plain_results(own[-_FEW:], others[-_FEW:]):
             return True
         stated = Figure(Quantity(0, 0, "count", value, Decimal("0.01") if value % 1 else Decimal(1)), {})
-        pools = [own[-_FEW:], [*own[-4:], *others[-5:]], [*own[-_FEW:], *others], [*own[-4:], *others[-_FEW:], *rules]]
-        tries: list[tuple[list[Figure], list[float]]] = []
-        tries += [(pool, []) for pool in pools if pool and (value > _SMALL or value % 1)]
-        tries += [([], _bills(pool)) for pool in ([*others, *own], [*rules, *others, *own])]
-        return any(arithmetic.derivation(stated, pool, totals) >= _LEAST_SURPRISE for pool, totals in tries)
+        if any(
+            math.isclose(bill, value) for pool in ([*others, *own], [*rules, *others, *own]) for bill in _bills(pool)
+        ):
+            return True
+        if value <= _SMALL and not value % 1:
+            return False
+        asked = [Candidate(each, {"asked": 1}) for each in own[-_FEW:]]
+        pools = [
+            asked,
+            *([*asked, *(Candidate(each, {}) for each in pool)] for pool in (others[-5:], [*others, *rules])),
+        ]
+        found = (derive(stated, pool, {}, is_deep=True) for pool in pools if pool)
+        # Ten times or twice a given amount is a likelier slip than a calculation.
+        return any(each.strength >= _LEAST_STRENGTH and len(each.used) > 1 for each in found)
 
     def _plain_results(self, own: list[Figure], others: list[Figure]) -> set[float]:
         """Of one step from a number of the user's, and the days between their dates."""

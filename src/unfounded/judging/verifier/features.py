@@ -25,9 +25,11 @@ def mark_sentences(layout: Layout) -> list[list[Mark]]:
         units = (source.units[number] for number in (*layout.selections[place].quoted, *shown[place]))
         keys = list(dict.fromkeys((unit.passage, unit.table) for unit in units if unit.table is not None))
         tables = [table_at(key) for key in keys[:_MOST_TABLES] if 1 < len(source.tables[key]) <= MOST_ROWS]
-        marks = [*word_marks(layout, place, shown[place]), *figures.marks(place, shown[place], tables)]
+        marks = [*word_marks(layout, place, shown[place]), *figures.marks(place, shown[place])]
         context = f"{layout.question} {sentence.lead}"
         found.append(marks + [mark for table in tables for mark in table.marks(sentence.hypothesis, context)])
+    for place, marks in figures.derivations():
+        found[place] += marks
     return found
 
 

@@ -1,37 +1,41 @@
 """What can be computed about each figure of an answer: where it comes from, and whether the sentence is about that."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
 from unfounded.judging.verifier import arithmetic
+from unfounded.judging.verifier.derivations import Fit, Stated, derivation_marks
 from unfounded.judging.verifier.equations import find_equations
-from unfounded.judging.verifier.figures import Figure, Terms, figures_in, figures_of, terms_of
+from unfounded.judging.verifier.figures import Figure, Terms, figures_in, figures_of, on_24_hours, terms_of
 from unfounded.judging.verifier.marks import Mark, marks_on
-from unfounded.judging.verifier.table_marks import Table
 from unfounded.judging.verifier.windows import Layout
+from unfounded.languages import Language
 
 _WEIGHT_OF_CONTEXT = 0.4  # the question's and the lead's words, beside those next to a figure
 _LONGEST_RANGE_JOINT = 5
-_FEW_OPERANDS, _MOST_OPERANDS = 6, 48
+_CAPTION = 240  # characters at the start of a passage or above a table
 _MOST_BACKERS = 20
+_ON_24_HOURS = re.compile(r"(?<![\d:])(?:0\d|1[3-9]|2[0-3]):\d\d")
 
 
 class FigureMarker:
-    """Goes through an answer in order, since a sentence may build on the results before it."""
+    """Marks a sentence at a time. `derivations` needs them all, since one may build on another's result."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._source, self._language = layout, layout.source, layout.source.language
         self._asked = figures_in(layout.question, self._language)
-        self._sound: list[Figure] = []
-        self._figures = cache(lambda unit: figures_of(self._source.units[unit], unit, self._language))
+        self._stated: list[Stated] = []
+        self._is_on_24_hours = cache(lambda passage: bool(_ON_24_HOURS.search(self._source.passages[passage])))
+        self._figures = cache(self._figures_of)
         self._terms = cache(self._row_terms)
         self._labels = cache(lambda unit: figures_in(self._label_text(unit), self._language))
         self._columns = cache(lambda unit: terms_of(self._label_text(unit), self._language))
 
-    def marks(self, place: int, shown: Sequence[int], tables: Sequence[Table]) -> list[Mark]:
+    def marks(self, place: int, shown: Sequence[int]) -> list[Mark]:
         sentence = self._layout.sentences[place]
         stated = figures_in(sentence.hypothesis, self._language)
         backers = [unit for figure in stated for unit in self._source.backers(figure.quantity)[:_MOST_BACKERS]]
@@ -44,24 +48,26 @@ class FigureMarker:
         context = terms_of(f"{self._layout.question} {sentence.lead}", self._language, _WEIGHT_OF_CONTEXT)
         whole = context | terms_of(sentence.hypothesis, self._language)
         about = {unit: _overlap(whole, self._terms(unit), rarity) for unit in units}
-        related = sorted(known, key=lambda f: -about[f.unit or 0] - _overlap(whole, f.near, column_rarity))
+        overall = [Fit(about[each.unit or 0], _overlap(whole, each.near, column_rarity), each) for each in known]
+        related = [fit.figure for fit in sorted(overall, key=lambda fit: -fit.row - fit.column)]
 
         marks: list[Mark] = []
-        unexplained: list[Figure] = []
         for figure in stated:
             near = self._near(figure, place, context)
             rows = {unit: _overlap(near, self._terms(unit), rarity) for unit in units}
-            fits = [(rows[each.unit or 0], _overlap(near, each.near, column_rarity), each) for each in known]
-            found = self._origin(figure, known, labels, days) | _binding(figure, fits, self._gives)
+            fits = [Fit(rows[f.unit or 0], _overlap(near, f.near, column_rarity), f) for f in known]
+            found = self._origin(figure, known, labels, days) | _binding(figure, fits, self._language)
             marks += marks_on(
                 figure.quantity.start, figure.quantity.end, figure=1, **found, **{f"is_{figure.quantity.kind}": 1}
             )
-            is_given = any(found[name] for name in ("equal", "rounded", "converted", "rescaled", "asked"))
-            (self._sound if is_given else unexplained).append(figure)
+            is_given = any(
+                found[name]
+                for name in ("equal", "rounded", "converted", "rescaled", "asked", "bare_hour", "other_sign")
+            )
+            self._stated.append(Stated(figure, place, is_given, near, fits, overall))
             if not (found["equal"] and figure.quantity.slack == "exact"):
                 marks += marks_on(figure.quantity.start, figure.quantity.end, **_bounds(figure, related))
             marks += marks_on(figure.quantity.start, figure.quantity.end, not_given=not is_given)
-        marks += self._derivations(stated, unexplained, related, [total for table in tables for total in table.totals])
         for equation in find_equations(
             sentence.hypothesis, self._language.quantities.find(sentence.hypothesis), self._language
         ):
@@ -72,6 +78,9 @@ class FigureMarker:
             bounds = _bounds(figure, related)
             marks += marks_on(0, len(sentence.hypothesis), **{f"asked_{name}": value for name, value in bounds.items()})
         return marks + list(self._weekdays(stated, known))
+
+    def derivations(self) -> Iterator[tuple[int, list[Mark]]]:
+        return derivation_marks(self._stated, self._asked, self._language)
 
     def _near(self, figure: Figure, place: int, context: Terms) -> Terms:
         sentence = self._layout.sentences[place]
@@ -95,6 +104,11 @@ class FigureMarker:
             "rounded": bool(agreeing) and not is_equal,
             "converted": any(arithmetic.is_converted(stated, each) for each in (*known, *self._asked)),
             "rescaled": not agreeing and any(arithmetic.is_rescaled(stated, each) for each in known),
+            "bare_hour": not agreeing and any(_is_hour_of(stated, each) for each in (*known, *self._asked)),
+            "other_sign": not agreeing and any(each.amount == -(stated.amount or 0) != 0 for each in known),
+            "scaled": any(each.is_scaled for each in agreeing),
+            "scale_ignored": any(_has_scale(each, known) for each in agreeing)
+            and not any(each.is_scaled for each in agreeing),
             "asked": any(rules.agree(quantity, each.quantity) for each in self._asked),
             "other_unit": not (agreeing or is_equal)
             and any(each.amount == stated.amount is not None for each in known),
@@ -104,39 +118,6 @@ class FigureMarker:
             "small": quantity.form in ("count", "ordinal") and not quantity.unit and (stated.amount or 0) <= 10,
         }
 
-    def _gives(self, stated: Figure, known: Figure) -> bool:
-        is_same = self._language.quantities.agree(stated.quantity, known.quantity)
-        return is_same or arithmetic.is_converted(stated, known) or arithmetic.is_rescaled(stated, known)
-
-    def _derivations(
-        self, stated: list[Figure], unexplained: list[Figure], related: list[Figure], totals: list[float]
-    ) -> Iterator[Mark]:
-        """Twice over, as a result may come before the figures that give it."""
-        results: dict[int, list[float]] = {}
-        for figure in [*stated, *unexplained]:
-            if figure in unexplained or id(figure) not in results:
-                own = [each for each in reversed([*self._asked, *self._sound]) if each is not figure][
-                    : 2 * _FEW_OPERANDS
-                ]
-                others = [each for each in related if not any(each.places == mine.places for mine in (*own, figure))]
-                pools = own, [*own[:_FEW_OPERANDS], *others[:_FEW_OPERANDS]], [*own, *others][:_MOST_OPERANDS]
-                results[id(figure)] = [arithmetic.derivation(figure, pool, totals) for pool in pools]
-                if figure in unexplained and max(results[id(figure)]) > 0.7 and figure not in self._sound[-20:]:
-                    self._sound.append(figure)
-        for figure in stated:
-            own_steps, close, wide = found = results[id(figure)]
-            is_new = figure in unexplained
-            yield from marks_on(
-                figure.quantity.start,
-                figure.quantity.end,
-                derived_from_answer=is_new * own_steps,
-                derived_closely=is_new * close,
-                derived_widely=is_new * wide,
-                derived=is_new * max(found),
-                also_derived=(not is_new) * max(found),
-                unexplained=is_new * (1 - max(found)),
-            )
-
     def _weekdays(self, stated: Sequence[Figure], known: Sequence[Figure]) -> Iterator[Mark]:
         """A weekday beside a date is that date's, or is not."""
         years = {day.year for each in known for day in each.quantity.days if day.year and day.month}
@@ -145,6 +126,13 @@ class FigureMarker:
             if is_beside and (days := {day.weekday() for year in years for day in second.dates(year)}):
                 holds = first.quantity.numbers[0] in days
                 yield from marks_on(*first.quantity[:2], weekday_holds=holds, weekday_fails=not holds)
+
+    def _figures_of(self, number: int) -> list[Figure]:
+        unit = self._source.units[number]
+        end = _CAPTION if unit.table is None else unit.table
+        caption = self._source.passages[unit.passage][max(end - _CAPTION, 0) : end]
+        figures = figures_of(unit, number, self._language, "" if unit.cells and unit.table is None else caption)
+        return list(map(on_24_hours, figures)) if self._is_on_24_hours(unit.passage) else figures
 
     def _label_text(self, number: int) -> str:
         unit = self._source.units[number]
@@ -166,11 +154,20 @@ def _overlap(said: Terms, known: Terms, rarity: Terms) -> float:
     return sum(weight * known[term] * rarity.get(term, 0) for term, weight in said.items() if term in known)
 
 
-def _binding(
-    stated: Figure, fits: list[tuple[float, float, Figure]], gives: Callable[[Figure, Figure], bool]
-) -> dict[str, float]:
+def _is_hour_of(stated: Figure, known: Figure) -> bool:
+    """As in "open from 9 to 6"."""
+    if stated.sort != "amount" or stated.quantity.form != "count" or known.quantity.form != "time":
+        return False
+    return any((minutes / 60 - 1) % 12 + 1 == stated.amount for minutes in known.quantity.numbers)
+
+
+def _has_scale(figure: Figure, known: Sequence[Figure]) -> bool:
+    return any(each.is_scaled and each.near is figure.near for each in known)
+
+
+def _binding(stated: Figure, fits: list[Fit], language: Language) -> dict[str, float]:
     """Whether the words around a figure fit its own row and column, or another figure's better."""
-    own = [fit for fit in fits if gives(stated, fit[2])]
+    own = [fit for fit in fits if arithmetic.gives(stated, fit.figure, language)]
     sorts = {stated.sort, *(figure.sort for _, _, figure in own)}
     rivals = [fit for fit in fits if fit[2].sort in sorts and not any(fit is mine for mine in own)]
     best = max((row + column for row, column, _ in rivals), default=0.0)

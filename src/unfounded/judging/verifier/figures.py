@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import count
 
-from unfounded.judging.source.unit import Unit
+from unfounded.judging.source.unit import Cell, Unit
 from unfounded.languages import Language
 from unfounded.languages.rules.quantities import Quantity
 
@@ -17,6 +18,8 @@ _BREAK = re.compile(r"[,;()—|]\s|\s[-–(]\s?")
 _WEIGHT_PAST_A_BREAK = 0.5
 _WEIGHT_PER_WORD = 0.96
 _REACH = 30  # words
+_LONGEST_LABEL = 60
+_UNIT_JOINT = re.compile(r"[ (\[]")
 _LONGEST_JOINT = 5  # "1 hour and 20 minutes"
 _SECONDS = {"time": 1, "calendar": 2_629_800}  # in a unit of each dimension
 
@@ -29,6 +32,9 @@ class Figure:
     near: Terms
     unit: int | None = None
     column: str = ""
+    order: int = 0  # among the figures of its sentence or row
+    noun: str = ""  # the term after it, which says what it counts
+    is_scaled: bool = False  # by what its label says that it counts in
 
     @property
     def sort(self) -> str:
@@ -83,7 +89,7 @@ def figures_in(text: str, language: Language, unit: int | None = None) -> list[F
     starts = [word.start for word in words]
     days: Terms = dict.fromkeys(language.quantities.weekdays(text), _WEIGHT_PAST_A_BREAK)
     terms = [(language.text.term(word.text), *language.quantities.weekdays(word.text)) for word in words]
-    figures = []
+    figures: list[Figure] = []
     for quantity in quantities:
         own, place = bisect_left(breaks, quantity.start), bisect_left(starts, quantity.start)
         near = dict(days)
@@ -96,20 +102,38 @@ def figures_in(text: str, language: Language, unit: int | None = None) -> list[F
             weight *= _WEIGHT_PER_WORD ** abs(number - place)
             for term in terms[number]:
                 near[term] = max(near.get(term, 0), weight)
-        figures.append(Figure(quantity, near, unit))
+        after = bisect_left(starts, quantity.end)
+        is_next = after < len(words) and starts[after] <= quantity.end + 1 and not quantity.unit
+        figures.append(Figure(quantity, near, unit, order=len(figures), noun=str(terms[after][0]) if is_next else ""))
     return figures
 
 
-def figures_of(unit: Unit, number: int, language: Language) -> list[Figure]:
+def figures_of(unit: Unit, number: int, language: Language, caption: str) -> list[Figure]:
+    """A figure under a label that names a scale comes twice: as it is written, and scaled."""
+    rules = language.quantities
+    common = rules.scale(f"{unit.lead} {caption}")
     if not unit.cells:
-        return figures_in(unit.reading, language, number)
-    figures = []
+        return list(_with_scale(figures_in(unit.reading, language, number), common))
+    figures: list[Figure] = []
+    order = count()
     for cell in unit.cells:
-        named = terms_of(cell.column, language)
+        named, own = terms_of(cell.column, language), []
+        label = cell.column if cell is unit.cells[0] else f"{unit.cells[0].text[:_LONGEST_LABEL]} {cell.column}"
+        scale = rules.scale(label)
         for figure in figures_in(cell.text, language):
             near = {term: weight / 2 for term, weight in figure.near.items()} | named
-            figures.append(Figure(figure.quantity, near, number, cell.column))
+            quantity = figure.quantity if scale else _with_unit(figure.quantity, cell, language)
+            own.append(Figure(quantity, near, number, cell.column, order=next(order)))
+        figures += _with_scale(own, scale or common)
     return figures
+
+
+def on_24_hours(figure: Figure) -> Figure:
+    """Among times such as 18:00, 10:00 is in the morning and 12:30 after noon."""
+    numbers = figure.quantity.numbers
+    if figure.quantity.form != "time" or len(numbers) == 1:
+        return figure
+    return replace(figure, quantity=figure.quantity._replace(numbers=numbers[1:] if numbers[0] < 60 else numbers[:1]))
 
 
 def terms_of(text: str, language: Language, weight: float = 1.0) -> Terms:
@@ -117,11 +141,33 @@ def terms_of(text: str, language: Language, weight: float = 1.0) -> Terms:
     return dict.fromkeys([*language.text.terms(text), *language.quantities.weekdays(text)], weight)
 
 
+def _with_scale(figures: list[Figure], scale: Decimal | None) -> Iterator[Figure]:
+    for figure in figures:
+        yield figure
+        quantity = figure.quantity
+        if scale and quantity.value and quantity.step <= 1 and figure.sort == "amount":
+            scaled = quantity._replace(value=quantity.value * scale, step=quantity.step * scale)
+            yield replace(figure, quantity=scaled, is_scaled=True)
+
+
+def _with_unit(quantity: Quantity, cell: Cell, language: Language) -> Quantity:
+    """A bare number takes the unit that ends the name of its column. "min" by itself is a minimum."""
+    if quantity.form != "count" or quantity.unit or quantity.end - quantity.start < len(cell.text):
+        return quantity
+    if "%" in cell.column:
+        return quantity._replace(form="percent")
+    *others, last = _UNIT_JOINT.split(cell.column.rstrip(")]"))
+    measured = language.quantities.measured(quantity._replace(end=0), last)
+    is_named = measured.end == len(last) and (others or len(last) > 3)
+    return quantity._replace(unit=measured.unit) if is_named else quantity
+
+
 def _quantities(text: str, language: Language) -> list[Quantity]:
     """With their units. "1 hour 20 minutes" is one."""
     found: list[Quantity] = []
-    for plain in language.quantities.find(text):
-        quantity = language.quantities.measured(plain, text) if plain.form == "count" or plain.value else plain
+    rules = language.quantities
+    for plain in sorted([*rules.find(text), *rules.implied(text)], key=lambda each: each.start):
+        quantity = rules.measured(plain, text) if plain.form == "count" or plain.value else plain
         if found and plain.start < found[-1].end:
             continue
         if found and (whole := _joined(found[-1], quantity)):

@@ -47,18 +47,14 @@ class Table:
                 for term in terms:
                     self._holders.setdefault(term, set()).add((row, cell.column or str(place)))
 
-    @cached_property
-    def totals(self) -> list[float]:
-        """The sum, mean and spread of each series."""
-        amounts = [[float(value) for value in each.values()] for each in rows.series(self._units, self._language)]
-        return [total for own in amounts for total in (sum(own), sum(own) / len(own), max(own) - min(own))]
-
     def marks(self, sentence: str, context: str) -> Iterator[Mark]:
         words = self._language.text.words(sentence)
         mentions = self._mentions(words)
         said = set(self._language.text.terms(sentence))
         asked = set(self._language.text.terms(context))
         yield from self._shared_rows(mentions)
+        yield from self._places(mentions, self._named_series(said) or self._named_series(asked))
+        yield from self._ticks(words, mentions, asked)
         yield from self._counts(
             figures_in(sentence, self._language),
             mentions or self._mentions(self._language.text.words(context)),
@@ -129,6 +125,32 @@ class Table:
                 row_has_none=bool(others) and not any(shared) and is_alone,
                 one_of_several_rows=not is_alone,
             )
+
+    def _places(self, mentions: Sequence[Mention], series: Sequence[Series]) -> Iterator[Mark]:
+        """Where a named row stands in the series that is spoken of, whatever words say so."""
+        for mention in mentions:
+            for each in series[:1] if len(mention.rows) == 1 else ():
+                if (own := each.values.get(min(mention.rows))) is not None:
+                    is_top, is_bottom = own == max(each.values.values()), own == min(each.values.values())
+                    yield from marks_on(*mention[:2], top=is_top, bottom=is_bottom, middling=not (is_top or is_bottom))
+
+    def _ticks(self, words: Sequence[Piece], mentions: Sequence[Mention], asked: set[str]) -> Iterator[Mark]:
+        """Whether the yes or no where a named row meets a named column is what the sentence says."""
+        text, claims = self._language.text, self._language.claims
+        denied = [word for word, is_so in zip(words, claims.denied([w.text for w in words]), strict=True) if is_so]
+        for row, unit in enumerate(self._units):
+            labels = [Piece("", *each[:2]) for each in mentions if (row, unit.cells[0].column or "0") in each.cells]
+            if not (labels or ((own := set(text.terms(unit.cells[0].text))) and own <= asked)):
+                continue
+            for cell in unit.cells[1:]:
+                flag = not claims.denied([cell.text])[0] if claims.is_yes_or_no(cell.text) else cell.flag
+                terms = set(text.terms(cell.column))
+                named = [word for word in words if text.term(word.text) in terms]
+                if flag is not None and (named or (labels and terms & asked)):
+                    pieces = [*labels, *named]
+                    holds = flag != any(p.start < word.end and word.start < p.end for p in pieces for word in denied)
+                    for piece in pieces:
+                        yield from marks_on(*piece[1:], tick_holds=holds, tick_fails=not holds)
 
     def _counts(self, stated: Sequence[Figure], mentions: Sequence[Mention], said: set[str]) -> Iterator[Mark]:
         for figure in stated:

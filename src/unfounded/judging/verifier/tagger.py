@@ -15,6 +15,7 @@ from unfounded.judging.verifier.encoding import Encoding
 
 FOLDER = Path(__file__).with_name("weights")
 _MARK_SCALE = 3  # most marks are rare, and would be learned too slowly beside the states
+FARTHEST = 7.9  # deviations from a state's mean
 REACH = 2  # tokens to each side that the convolution sees
 
 
@@ -67,7 +68,7 @@ class Tagger:
         return combined(np.array(doubts), self.about["calibration"][2])
 
     def _standard(self, name: str, values: Floats) -> Floats:
-        return (values - self.arrays[f"{name}.mean"]) / self.arrays[f"{name}.spread"]
+        return ((values - self.arrays[f"{name}.mean"]) / self.arrays[f"{name}.spread"]).clip(-FARTHEST, FARTHEST)
 
     def _linear(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self.arrays[f"{name}.weight"] + self.arrays[f"{name}.bias"][:, None]

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 # In tokens.
 _MOST_ANSWER = 190
-_MOST_QUESTION = 64
+_MOST_QUESTION = 100
 _WHOLE_SOURCE = 300  # a source up to this long is shown whole
 _LEAST_EVIDENCE = 220  # of a longer one
 _SPECIAL = 3
 
-_QUESTION_CHARACTERS = 400
+_QUESTION_CHARACTERS = 500
 _NEEDED_UNITS = 3  # of each sentence's best
 _ENDINGS = tuple(".!?:。！？")
 

@@ -62,6 +62,14 @@ class QuantityRules(ABC):
         """Together with the unit of measurement that follows it in `text`, if one does."""
 
     @abstractmethod
+    def implied(self, text: str) -> list[Quantity]:
+        """The quantities in words that are no numerals, such as "twice" and "a fortnight"."""
+
+    @abstractmethod
+    def scale(self, label: str) -> Decimal | None:
+        """What the figures under a label count in, if it says: 1,000 for "in thousands", and 0.01 for cents."""
+
+    @abstractmethod
     def weekdays(self, text: str) -> set[int]:
         """Every day of the week, from 0, that a text names or covers, as "Mon-Fri" does."""
 

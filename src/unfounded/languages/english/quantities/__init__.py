@@ -11,7 +11,7 @@ from unfounded.languages.rules.quantities import Form, Quantity, QuantityRules, 
 
 _FIRST_WORDS = numerals.FIRST_WORDS | dates.FIRST_WORDS
 # Digits inside a name (H2O, A380) belong to the name, but an ISO time follows a T and a sum its currency.
-_TOKEN = re.compile(r"(?:(?<=\d)T(?=\d\d:)|USD|EUR|GBP|Rs)?(\d+|[¼-¾⅐-⅞]|[^\W\d_][^\W_]*)")
+_TOKEN = re.compile(r"(?:(?<=\d)T(?=\d\d:)|USD|EUR|GBP|CHF|Rs|R[Mp]?(?=\d+[,.]\d\d))?(\d+|[¼-¾⅐-⅞]|[^\W\d_][^\W_]*)")
 # A version such as "3.11.2", or digits too many to be a number.
 _CODE = re.compile(r"\d{1,9}(?:\.\d{1,9}){2,9}|\d{25,}")
 _CURRENCIES = {
@@ -55,6 +55,15 @@ _ONE_AS_PRONOUN = re.compile(
 _NOT_A_RANK = re.compile(
     r"\b(?:a|per|one|\d+)[ -]second\b(?! [a-z]{4})|\bat first\b|(?:^|[.!?:\n] ?)(?:first|second|third)(?:,| of all)"
 )
+_CENTS = re.compile(r"[ -](?:cents?|pence)\b|¢|(?<!\d{3})[pc]\b")
+_MULTIPLES = {"twice": "2", "doubl": "2", "tripl": "3", "quadrupl": "4", "halv": "0.5"}
+_IMPLIED = re.compile(rf"\b(?:({'|'.join(_MULTIPLES)})(?:e[ds]?|ing)?|fortnight)\b", re.IGNORECASE)
+# "in millions", "(£m)", "USD '000", "amount cents"; but not "3 million".
+_SCALE_NAME = re.compile(
+    r"(?<!\d )\b(?P<word>thousand|million|billion|lakh|crore)s?\b(?! of (?!US|yen|dollar|euro|pound))"
+    r"|(?:[$€£¥₹₩]|\b(?:USD|EUR|GBP) )(?P<short>k|m|mn|bn)\b|(?P<noughts>['$€£]000s?\b)|(?<!\d )\b(?:cents|pence)\b",
+    re.IGNORECASE,
+)
 
 
 class EnglishQuantityRules(QuantityRules):
@@ -71,7 +80,29 @@ class EnglishQuantityRules(QuantityRules):
         return found
 
     def measured(self, quantity: Quantity, text: str) -> Quantity:
+        if quantity.form == "count" and quantity.value and (cents := _CENTS.match(text, quantity.end)):
+            value, step = quantity.value / 100, quantity.step / 100
+            return quantity._replace(end=cents.end(), form="money", value=value, step=step)
         return UNITS.attached(quantity, text)
+
+    def implied(self, text: str) -> list[Quantity]:
+        found = []
+        for word in _IMPLIED.finditer(text):
+            before = _BEFORE.search(text, max(word.start() - 24, 0), word.start())
+            slack: Slack = next((name for name in _SLACKS if before and before[name]), "exact")
+            if not word[1]:
+                found.append(Quantity(*word.span(), "count", Decimal(14), slack=slack, unit="time 86400"))
+            else:
+                value = Decimal(_MULTIPLES[word[1].lower()])
+                found.append(Quantity(*word.span(), "count" if value > 1 else "fraction", value, value / 8, slack))
+        return found
+
+    def scale(self, label: str) -> Decimal | None:
+        if not (named := _SCALE_NAME.search(label)):
+            return None
+        scales = numerals.SCALES | numerals.SHORT_SCALES
+        word = (named["word"] or named["short"] or "k" * bool(named["noughts"])).lower()
+        return Decimal(scales[word]) if word else Decimal("0.01")
 
     def weekdays(self, text: str) -> set[int]:
         return dates.weekdays(text)

@@ -44,8 +44,15 @@ _NUMERIC = re.compile(r"(\d\d?)(?:/(\d\d?)/|[-.](\d\d?)[-.](?=\d{4}))([12]\d{3}|
 # "17:00", "5.30 pm", "five o'clock", and the 9 of "9 to 5 pm"
 _TIME = _compile(
     rf"(?P<hour>{_HOUR})(?::(?P<minute>[0-5]?\d)(?::[0-5]\d)?(?!\d)|\.(?P<dotted>[0-5]\d))?"
-    rf"(?:\s?(?P<half>{_MERIDIEM})|(?P<clock> o['’]clock)"
+    rf"(?:\s?(?P<half>{_MERIDIEM})"
+    r"|(?: o['’]clock)? (?:in the|at|that|this) (?P<part>morning|afternoon|evening|night)\b"
+    r"|(?P<on_the_hour> o['’]clock)"
     rf"|(?={_TO}(?P<until>\d\d?)(?:[:.]\d\d)?\s?(?P<until_half>{_MERIDIEM})))?"
+)
+# "half past six", "quarter to 9 pm", "twenty past ten"
+_PAST_THE_HOUR = _compile(
+    rf"(?:(?P<half>half) past|(?P<minutes>quarter|five|ten|twenty(?:-five)?) (?P<side>past|to)(?<!five to)(?<!ten to)) "
+    rf"(?P<hour>{_HOUR})\b(?![:.]\d)(?:\s?(?P<meridiem>{_MERIDIEM}))?"
 )
 # "1990s", "nineties"
 _DECADE = _compile(rf"(?P<digits>[12]\d\d0|[1-9]0)['’]?s\b|(?P<word>{'|'.join(_DECADES)})\b")
@@ -137,12 +144,14 @@ def _is_month(match: re.Match[str]) -> bool:
 
 def _time(text: str, start: int) -> list[Quantity]:
     match = _TIME.match(text, start)
-    if not match or not (match["minute"] or match["half"] or match["clock"] or match["until"]):
+    if not match or not (match["minute"] or match["half"] or match["part"] or match["on_the_hour"] or match["until"]):
         return []
     hour = int(match["hour"]) if match["hour"].isdigit() else CARDINALS.get(match["hour"].casefold(), 99)
     if hour > 24:
         return []
     half = (match["half"] or match["until_half"] or " ")[0].lower()
+    if part := (match["part"] or "").lower():
+        half = "a" if part == "morning" or (part == "night" and hour % 12 < 5) else "p"
     if match["until"] and hour % 12 > int(match["until"]) % 12:  # 9 to 5 pm begins in the morning
         half = "a" if half == "p" else "p"
     if not 1 <= hour <= 12:
@@ -155,6 +164,18 @@ def _time(text: str, start: int) -> list[Quantity]:
         hours = [hour % 12, hour % 12 + 12]
     minute = int(match["minute"] or match["dotted"] or 0)
     return [Quantity(start, match.end(), "time", numbers=tuple(60 * hour + minute for hour in hours))]
+
+
+def _past_the_hour(text: str, start: int) -> list[Quantity]:
+    if not (match := _PAST_THE_HOUR.match(text, start)):
+        return []
+    hour = int(match["hour"]) if match["hour"].isdigit() else CARDINALS.get(match["hour"].casefold(), 99)
+    said = (match["half"] or match["minutes"]).casefold().split("-")
+    minutes = sum((CARDINALS | {"half": 30, "quarter": 15}).get(word, 0) for word in said)
+    minutes *= -1 if (match["side"] or "").lower() == "to" else 1
+    halves = [match["meridiem"][0] in "pP"] if match["meridiem"] else [0, 1]
+    times = tuple((60 * (hour % 12 + 12 * half) + minutes) % 1440 for half in halves)
+    return [Quantity(start, match.end(), "time", numbers=times)] if 1 <= hour <= 12 else []
 
 
 def _decade(text: str, start: int) -> list[Quantity]:
@@ -210,4 +231,4 @@ def _single_word(text: str, start: int) -> list[Quantity]:
 
 
 _DIGIT_READERS = (_numeric_date, _time, _named_date, _decade, _century, _written_year)
-_WORD_READERS = (_single_word, _named_date, _time, _decade, _century, _spoken_year)
+_WORD_READERS = (_single_word, _named_date, _past_the_hour, _time, _decade, _century, _spoken_year)

@@ -22,12 +22,12 @@ TENS = {word: 10 * place for place, word in enumerate(_TENS.split(), 2)}
 CARDINALS = {word: value for value, word in enumerate(_UNITS.split())} | TENS
 ORDINALS = {word: value for value, word in enumerate(_UNIT_ORDINALS.split(), 1)}
 ORDINALS |= {word[:-1] + "ieth": value for word, value in TENS.items()}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
-_SCALES |= {"billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
+SCALES |= {"billion": 10**9, "trillion": 10**12}
 _SCALE_ORDINALS = {"hundredth": 100, "thousandth": 1000, "millionth": 10**6}
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 _PARTS = {"half": 2, "quarter": 4} | {word: value for word, value in ORDINALS.items() if 3 <= value <= 10}
-FIRST_WORDS = frozenset({*CARDINALS, *ORDINALS, *_SCALES, *_SCALE_ORDINALS, "half", "quarter"})
+FIRST_WORDS = frozenset({*CARDINALS, *ORDINALS, *SCALES, *_SCALE_ORDINALS, "half", "quarter"})
 
 _WHOLE = any_of(
     r"\d{1,3}(?:[,\u00a0\u202f\u2009]\d{3}){1,7}(?!\d)",  # "2,500,000"
@@ -43,7 +43,7 @@ _DIGITS = re.compile(
 _SMALL_FRACTION = re.compile(r"(?P<glyph>[¼-¾⅐-⅞])|(?P<top>[1-9])[/⁄](?P<bottom>[2-9]|10|16)(?![\d/])")
 # After a number: " and a half million", "bn". It may match nothing.
 _SCALE = re.compile(
-    rf"(?P<half> and a half)?(?:[ \u00a0-]?(?P<word>{'|'.join(_SCALES)})s?\b|(?P<short> ?(?:bn|mn|mln|tn)|[kmb])\b)?",
+    rf"(?P<half> and a half)?(?:[ \u00a0-]?(?P<word>{'|'.join(SCALES)})s?\b|(?P<short> ?(?:bn|mn|mln|tn)|[kmb])\b)?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"(?P<gap> and |[ -])?(?P<word>[a-z]{3,11})\b", re.IGNORECASE)
@@ -77,7 +77,7 @@ def read_numeral(text: str, start: int, *, is_money: bool = False) -> Numeral | 
     short = (after["short"] or "").strip()
     # 100m is a distance and 221b an address, unless they are money.
     if after["word"] or (short and (is_money or short not in ("m", "b", "B"))):
-        scale = _SCALES[after["word"].lower()] if after["word"] else _SHORT_SCALES[short.lower()]
+        scale = SCALES[after["word"].lower()] if after["word"] else SHORT_SCALES[short.lower()]
         return Numeral(after.end(), value * scale, Decimal(1) if scale == 12 else step * scale, "count", scale)
     return Numeral(end, value, step, form, scale)
 
@@ -141,7 +141,7 @@ def _read_whole_words(text: str, start: int) -> Numeral | None:
         after_and = match["gap"] is not None and len(match["gap"]) > 1
         if after_and and last < 100:
             break
-        if (scale := _SCALES.get(word) or _SCALE_ORDINALS.get(word)) is not None:
+        if (scale := SCALES.get(word) or _SCALE_ORDINALS.get(word)) is not None:
             if after_and or not (is_first or group) or (scale <= 100 and group >= 100):
                 break
             total, group = (total, (group or 1) * scale) if scale <= 100 else (total + (group or 1) * scale, 0)

@@ -44,6 +44,7 @@ _RANGE = re.compile(r" ?[~∼～–-] ?(?=\d)")
 _COUNTED = re.compile(rf" ?(?:{_COUNTERS}|째|퍼센트|달러|미터|킬로)")
 # Once, meanwhile, at one time, first: these count nothing.
 _IDIOM = re.compile("한 ?(?:번|편|때|대)(?! ?째)|첫(?! ?번? ?째)")
+_SCALE_NAME = re.compile(r"(?:단위 ?:? ?|\()(천|만|백만|억|십억) ?[원명개달건]")
 _TABLE = {
     "area": {"1e6": "km2|km²|㎢|제곱 ?킬로미터", "1": "m2|m²|㎡|제곱 ?미터", "1e4": "ha|헥타르", "3.305785": "평"},
     "length": {
@@ -56,6 +57,8 @@ _TABLE = {
         "0.0254": "인치",
     },
     "mass": {"1": "kg|㎏|킬로그램", "1e-3": "g|그램", "1e3": "t|톤"},
+    "volume": {"1": "l|리터", "1e-3": "ml|밀리리터"},
+    "data": {"1e6": "mb|메가바이트", "1e9": "gb|기가(?:바이트)?", "1e12": "tb|테라바이트"},
     "time": {"1": "초", "60": "분", "3600": "시간", "86400": "일간?", "604800": "주[일간]?"},
     "calendar": {"1": "개월|달", "12": "년간?|해"},
     "people": {"1": "명|사람"},
@@ -82,6 +85,11 @@ class KoreanQuantityRules(EnglishQuantityRules):
 
     def measured(self, quantity: Quantity, text: str) -> Quantity:
         return UNITS.attached(quantity, text) if has_hangul(text) else super().measured(quantity, text)
+
+    def scale(self, label: str) -> Decimal | None:
+        named = _SCALE_NAME.search(label)
+        numeral = read_digits(f"1{named[1]}", 0) if named else None
+        return numeral.value if numeral else super().scale(label)
 
     def weekdays(self, text: str) -> set[int]:
         return find_weekdays(text) | super().weekdays(text)
