@@ -75,6 +75,15 @@ def test_a_gated_bench_that_asks_nothing_does_not_pass(unfounded, served):
     assert unfounded("gate", "run", *BENCH_GATE)[0] == 0
 
 
+def test_nor_does_one_that_asks_only_some_of_its_subjects(unfounded, served):
+    def bench(*names):
+        return unfounded("bench", *map(served.model, names), "--only", "sums", "--out", "all", *BENCH_GATE)
+
+    assert bench("one", "two")[0] == 1
+    code, _, errors = bench("one", "two", "three")
+    assert code == 2 and f"Nothing was asked of {served.model('one')}" in errors
+
+
 def test_an_ungated_one_says_that_it_asked_nothing_and_when_it_did(served):
     code, _, errors = served.bench()
     assert code == 0

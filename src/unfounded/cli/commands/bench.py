@@ -66,7 +66,7 @@ def bench(
     gate.require_fit(job.measures, job.out)
     with stopping_at_once(job.resume_advice), showing_progress():
         runs = loop.run(job.run())
-    if gate and len(job.unasked) == len(runs):
+    if gate and job.unasked:
         raise InputError(
             f"{job.unasked[0]} A gate on them says nothing of the model as it is now. To ask it again, give --fresh. "
             f"To test the stored figures, run: unfounded gate {shlex.quote(str(job.out))}"
