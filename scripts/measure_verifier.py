@@ -1,6 +1,6 @@
 """The local detector's accuracy on labelled files: each file, each `kind` of row, and all files pooled.
 
-    python scripts/measure_verifier.py tests/accuracy/{everyday,refusals}.jsonl [--fast]
+    python scripts/measure_verifier.py scripts/held_out/{everyday,refusals}.jsonl [--fast]
 
 Rows have `id`, `source`, `response` and `hallucinated`, and may have `question`, `kind` and `spans`.
 """

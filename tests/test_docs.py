@@ -201,12 +201,26 @@ def fill_in_labels(path):
     book.save(path)
 
 
+def answer_the_items():
+    """As a user's own program would, and as a provider's batch in which the first request failed once."""
+    ids = [json.loads(line)["id"] for line in Path("items.jsonl").read_text(encoding="utf-8").splitlines()]
+    Path("replies.csv").write_text("id,response\n" + "".join(f"{each},In 1988.\n" for each in ids))
+    answered = {
+        "status_code": 200,
+        "body": {"choices": [{"message": {"content": "In 1988."}, "finish_reason": "stop"}]},
+    }
+    write_rows(Path("output.jsonl"), [{"custom_id": each, "response": answered, "error": None} for each in ids])
+    write_rows(Path("errors.jsonl"), [{"custom_id": ids[0], "response": None, "error": {"message": "Expired."}}])
+
+
 @each_page(lambda page: any(map(is_cheap, manual.commands(page))))
 @pytest.mark.usefixtures("_among_the_files")
 def test_cheap_commands_run(page, server, monkeypatch, capsys):
     for words in filter(is_cheap, manual.commands(page)):
         if "--labels" in words:
             fill_in_labels(words[words.index("--labels") + 1])
+        if "--responses" in words:
+            answer_the_items()
         code, output, errors = run_command(monkeypatch, capsys, *made_small(words, server))
         assert code in ((0, 1) if "--fail-if" in words else (0,)), f"{' '.join(words)}\n{output}{errors}"
         assert "--out" not in words or Path(words[words.index("--out") + 1]).exists()
