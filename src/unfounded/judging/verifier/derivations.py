@@ -60,7 +60,7 @@ def derivation_marks(
 
     for place in range(len(stated)):
         derive(place, [each for each in around(place) if each < place or (each > place and stated[each].is_given)])
-    for place, own in enumerate(stated):
+    for place in range(len(stated)):
         free = [each for each in around(place) if each != place and place not in rests_on[each]]
         if is_deep(place) and found[place].strength < _SURE and any(e > place and not stated[e].is_given for e in free):
             derive(place, free)
