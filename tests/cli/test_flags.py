@@ -15,11 +15,11 @@ JUDGE = "--judge --judge-effort --judge-system --judge-param --fast"
 ITEMS = (
     "--writer-effort --writer-system --writer-param --only --corpus --data --lang --writer --size -n --seed --set --cot"
 )
-METHOD = f"--method {JUDGE} --escalate --checkpoint --threshold --lang"
+METHOD = f"--method {JUDGE} --escalate --checkpoint --weights --threshold --lang"
 READING = "--columns --join --sheet --encoding"
 CLUSTER = "--scheduler --workers"
 GATE = "--fail-if --baseline --max-new --min-judged --min-rows --junit"
-RAG = f"--force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
+RAG = f"--by --force --out --run --no-run --config {METHOD} {READING} {CALLS} {CLUSTER} {GATE}"
 PROMISED = {
     "bench": f"--fresh --force --out --items --encoding {JUDGE} --max-tokens --temperature --dry-run --list --config "
     f"--responses --price --effort --system --param {ITEMS} {CALLS} {CLUSTER} {GATE}",
@@ -27,8 +27,9 @@ PROMISED = {
     "--temperature --effort --system --param",
     "check": f"--response --source --question --corpus {RAG}",
     "rag": RAG,
-    "grade": f"--force --out {JUDGE} --lang --config {READING} {CALLS} {CLUSTER}",
+    "grade": f"--by --force --out {JUDGE} --lang --config {READING} {CALLS} {CLUSTER}",
     "validate": f"--force --out --results --corpus --config {METHOD} {READING} {CALLS}",
+    "tune": f"--force --out --results --fast --lang --config {READING}",
     "report": "--markdown",
     "compare": "--force --metric --out --differing --config",
     "gate": f"--force --config {GATE}",
