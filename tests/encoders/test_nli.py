@@ -1,5 +1,6 @@
 import json
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,14 @@ def test_two_first_runs_at_once_both_work(tmp_path):
     assert [run.returncode for run in runs] == [0, 0]
     assert first == second != b""
     assert not list(tmp_path.rglob("*.partial"))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the kernels that it names are x86's")
+def test_a_result_does_not_depend_on_the_blas_that_built_the_graph(tmp_path):
+    program = f"from unfounded.encoders.nli import *; print(load_nli({SMALL!r}).infer({BRIDGE!r}, 'It is old.'))"
+    environment = os.environ | {"UNFOUNDED_CACHE": str(tmp_path), "OPENBLAS_CORETYPE": "Nehalem"}
+    elsewhere = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert elsewhere.strip() == str(load_nli(SMALL).infer(BRIDGE, "It is old."))
 
 
 def test_a_checkpoint_for_another_task_is_refused():

@@ -113,7 +113,8 @@ class _Deberta:
 
     def _project(self, positions: "Array", name: str) -> "Array":
         """[head, channel, bucket]. Done here once; transformers does it again in every layer of every call."""
-        projected = positions @ self._graph.weights[f"{name}.weight"].T + self._graph.weights[f"{name}.bias"]
+        weights = self._graph.weights
+        projected = self._graph.fold(positions, weights[f"{name}.weight"].T) + weights[f"{name}.bias"]
         return np.asarray(projected).reshape(-1, self._heads, self._head_size).transpose(1, 2, 0)
 
     def _position_embeddings(self) -> "Array":

@@ -133,8 +133,16 @@ class Graph:
         """The layer `name`. `exact` keeps it in full precision in an 8-bit graph."""
         weight = self.weights[f"{name}.weight"].T
         is_exact = exact or not self._int8 or len(weight) % _MIXED_CHANNELS
-        product = self.op("MatMul", x, weight) if is_exact else self._int8_product(x, weight)
-        return self.op("Add", product, self.weights[f"{name}.bias"]) if f"{name}.bias" in self.weights else product
+        result = self.op("MatMul", x, weight) if is_exact else self._int8_product(x, weight)
+        return self.op("Add", result, self.weights[f"{name}.bias"]) if f"{name}.bias" in self.weights else result
+
+    @staticmethod
+    def fold(left: Array, right: Array) -> Array:
+        """The product of two constants, summed in 64 bits.
+
+        In 32 the last bit depends on NumPy's BLAS, and 8-bit rounding would carry that into every risk.
+        """
+        return np.asarray(np.matmul(left, right, dtype=np.float64), np.float32)
 
     def save(self, outputs: Mapping[str, str]) -> None:
         """Write `model.onnx`, with `outputs` under the given names."""
@@ -150,16 +158,16 @@ class Graph:
         the rest, which then round to nothing. Rotating the input and the weights by the same orthogonal matrix spreads
         those channels over their neighbours and leaves the product unchanged.
         """
-        weight = (_hadamard() @ weight.reshape(-1, _MIXED_CHANNELS, weight.shape[1])).reshape(weight.shape)
+        weight = self.fold(_hadamard(), weight.reshape(-1, _MIXED_CHANNELS, weight.shape[1])).reshape(weight.shape)
         if x not in self._quantised:
             self._quantised[x] = self._quantise(self._rotate(x, len(weight)))
         codes, token_scales = self._quantised[x]
         output_scales = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
         weight_codes = np.rint(weight / output_scales).astype(np.int8)
-        product = self.op(
+        result = self.op(
             "MatMulIntegerToFloat", codes, weight_codes, 1.0, output_scales, np.uint8(128), domain="com.microsoft"
         )
-        return self.op("Mul", product, token_scales)
+        return self.op("Mul", result, token_scales)
 
     def _rotate(self, x: str, width: int) -> str:
         return self.reshape(self.op("MatMul", self.reshape(x, -1, _MIXED_CHANNELS), _hadamard()), -1, width)

@@ -31,7 +31,7 @@ Value = TypeVar("Value")
 Floats = NDArray[np.float32]
 Build = Callable[["Graph", dict[str, Any]], Mapping[str, str]]
 
-_GRAPH_FORMAT = 2  # raise it when a graph changes, so that cached ones are rebuilt
+_GRAPH_FORMAT = 3  # raise it when a graph changes, so that cached ones are rebuilt
 _HALF_PAIRS = re.compile("[\ud800-\udfff]")
 _starting_workers = threading.Lock()
 
