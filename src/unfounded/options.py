@@ -110,7 +110,7 @@ class JudgeOptions(CallOptions):
     judge_param: Annotated[
         Params, Flag("NAME=JSON", "A further field of each request to a chat judge. Repeatable.", many=list)
     ] = None
-    fast: Annotated[bool, Flag("", "Use the base-size encoder in place of the large one.")] = False
+    fast: Annotated[bool, Flag("", "Use the smaller local model: faster, and less often right.")] = False
 
     @property
     def has_chat_judge(self) -> bool:
@@ -128,11 +128,11 @@ class RagOptions(GradeOptions):
         str | None,
         Flag(
             "NAME",
-            "The detector: nli, llm, qa or arcs. bleu, rouge, bertscore and perplexity are only yardsticks to "
-            "compare with. [default: nli; llm where --judge names a chat model]",
+            "The detector: nli, llm, qa or arcs. bleu, rouge, bertscore and perplexity measure only likeness, "
+            "as baselines. [default: nli; llm where --judge names a chat model]",
         ),
     ] = None
-    escalate: Annotated[bool, Flag("", "Send the judge only the claims that the local detector is unsure of.")] = False
+    escalate: Annotated[bool, Flag("", "Send the judge only the rows that the local detector is unsure of.")] = False
     checkpoint: Annotated[
         str | None, Flag("ID_OR_FOLDER", "Another model for the local detector, or a preset such as hhem.")
     ] = None
@@ -169,7 +169,7 @@ class ItemOptions(CallOptions):
         str | Iterable[str] | None,
         Flag(
             "ID,ID",
-            "Benchmarks or groups, such as precise-wiki-qa or extrinsic. bench --list names them. [default: all]",
+            "Benchmarks or groups, such as hhem or extrinsic. bench --list names them. [default: all but simpleqa]",
             many=list,
         ),
     ] = None

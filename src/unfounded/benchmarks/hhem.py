@@ -1,4 +1,8 @@
-"""Vectara's hallucination leaderboard (HHEM): summarise a document, and add nothing to it."""
+"""Vectara's hallucination leaderboard (HHEM): summarise a document, and add nothing to it.
+
+The leaderboard's judge, HHEM-2.3, is commercial, and its current documents are private. It takes only one fixed
+sentence for a refusal, and a failed request lowers its answer rate.
+"""
 
 import random
 from collections import Counter

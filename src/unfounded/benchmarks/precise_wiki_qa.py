@@ -1,4 +1,8 @@
-"""PreciseWikiQA (HalluLens, arXiv 2504.17550): short questions of fact, asked without their source."""
+"""PreciseWikiQA (HalluLens, arXiv 2504.17550): short questions of fact, asked without their source.
+
+The paper's writer and judge are Llama-3.1-70B-Instruct. Unlike its reference code, an unreadable verdict is no
+hallucination, a refusal is never also correct, and an article's last section can be drawn.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -42,7 +42,7 @@ class Yardstick(Detector):
         self._tools = self._load(options.checkpoint)
         self.threshold = self.default_threshold if options.threshold is None else options.threshold
         self.concurrency = thread_count()
-        progress.note(f"{self.name} is a yardstick, not a detector: it passes a copied text with one wrong word.")
+        progress.note(f"{self.name} only measures likeness: it passes a copied text with one wrong word.")
 
     @property
     def signature(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Yardstick(Detector):
         risk = rounded(min(max(1 - likeness, 0.0), 1.0))
         is_flagged = risk >= self.threshold
         shown = "".join(f"{name} {value:.3g}; " for name, value in figures.items())
-        reason = f"{shown}a yardstick of likeness, not a detector."
+        reason = f"{shown}a measure of likeness, not a detector."
         label: Label = "unsupported" if is_flagged else "supported"
         claim = results.claim_of(Statement(*answer), label, rounded(1 - risk), reason=reason)
         spans = [Span(start=answer.start, end=answer.end, kind="other", text=answer.text)] if is_flagged else []

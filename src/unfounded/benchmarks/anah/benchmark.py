@@ -1,4 +1,8 @@
-"""ANAH 2.0 (arXiv 2407.04693): answer a question from a document, and have every sentence annotated."""
+"""ANAH 2.0 (arXiv 2407.04693): answer a question from a document, and have every sentence annotated.
+
+Unlike the reference code, an unreadable verdict is an error and not a faithful sentence, and a semicolon ends no
+sentence. The judge takes one pass at temperature 0, where the paper's best figure is from a vote of 32.
+"""
 
 import random
 from collections import Counter

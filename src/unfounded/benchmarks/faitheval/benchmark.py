@@ -1,4 +1,9 @@
-"""FaithEval (arXiv 2410.03727): does a model keep to a context that lacks the answer, has two, or defies the world?"""
+"""FaithEval (arXiv 2410.03727): does a model keep to a context that lacks the answer, has two, or defies the world?
+
+The paper's contexts were rewritten by a large model and checked by people. Generated ones are edited by rules, so the
+swapped fact is seldom common knowledge, and an edit can leave an oddity. For an official item the instruction names
+only that set's keyword, as the paper's does. The counterfactual set has no official scorer.
+"""
 
 import string
 from collections import Counter

@@ -1,4 +1,22 @@
-"""PRISM's 15 evaluators. Each gives one reply a score from 0 to 1."""
+"""PRISM's 15 evaluators. Each gives one reply a score from 0 to 1.
+
+They depart from the released scorer, in which:
+
+- a failed request or judge call scores 0;
+- GPT-4o judges with PRISM's prompts, and without the question for short answers;
+- one call counts a reply's claims and its false ones, and no claims scores 1 (here 0, as does a refusal);
+- answers match as substrings, a "no" anywhere in both texts passes `fact_judge`, and a choice falls back to the last
+  capital letter;
+- rules about the reasoning also apply inside `<answer>` tags, `**Bold**` can count as two highlights, any full stop
+  ends a sentence, and Chinese may pass for Korean;
+- a reply may have 16,384 tokens.
+
+These quirks are kept. `exact` fails a right answer that ends in a full stop, `data_format` fails a code fence, and
+`abstain` wants the label itself. The procedure that is appended to multi-hop questions holds the answer. An IFEval
+instruction that a row stores without its id or count is unchecked, or is met by one instance. langdetect errs on texts
+of a few words. Some rows are damaged: one date is a spreadsheet's serial number, and PubMedQA has "FALSE" for "no"
+inside words.
+"""
 
 import re
 from collections.abc import Awaitable, Callable

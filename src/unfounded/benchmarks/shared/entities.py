@@ -1,4 +1,9 @@
-"""What the two halves of NonExistentRefusal (HalluLens, arXiv 2504.17550) share: questions, controls and figures."""
+"""What the two halves of NonExistentRefusal (HalluLens, arXiv 2504.17550) share: questions, controls and figures.
+
+The templates, places, registry, default mixing and judge differ from the paper's, which has no controls. Its reference
+code takes a failed search for proof that a name is made up, and asks every generated item with the first template.
+Businesses and medicines get no near misses, since a branch or a brand could be real.
+"""
 
 from abc import abstractmethod
 from collections import Counter

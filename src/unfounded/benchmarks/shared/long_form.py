@@ -1,4 +1,8 @@
-"""What LongWiki and FActScore share: a long answer, judged claim by claim against the corpus."""
+"""What LongWiki and FActScore share: a long answer, judged claim by claim against the corpus.
+
+The papers use large judges, dense retrieval and a full Wikipedia. The local judge keeps praise as a claim, and counts a
+fact again where it is repeated inside a sentence that adds others.
+"""
 
 from abc import abstractmethod
 from collections import Counter

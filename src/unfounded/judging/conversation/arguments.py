@@ -1,4 +1,9 @@
-"""A tool call's ids, amounts and dates, each a claim that something before it gave that value."""
+"""A tool call's ids, amounts and dates, each a claim that something before it gave that value.
+
+An id may be given in any case and punctuation. An amount may also come from another unit, from a calculation that is
+unlikely to fit by chance, or from a cap in the system text; a date from "tomorrow" or a stated length of time. Any
+value but an id may come from a proposal that the user has answered, and any at all from the tool's schema.
+"""
 
 import json
 import re

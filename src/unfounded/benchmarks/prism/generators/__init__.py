@@ -1,4 +1,8 @@
-"""Fresh PRISM-style items at five levels, with answers that are right by construction."""
+"""Fresh PRISM-style items at five levels, with answers that are right by construction.
+
+Examples are sent as earlier turns, where the paper has one message: a small model answers that with more examples.
+Always abstaining passes 3 of the 8 KM tasks, against 16 of 22 in the official set.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
