@@ -9,7 +9,7 @@ import numpy as np
 from unfounded.encoders import deberta
 from unfounded.encoders.classifiers import runs_on_core
 from unfounded.encoders.presets import PRESETS, Head, Preset, has_head, resolve
-from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, loaded_once
+from unfounded.encoders.runtime import Encoder, Floats, encodable, in_worker, load_tokenizer, loaded_once, thread_count
 from unfounded.errors import ModelError
 from unfounded.hub import Checkpoint
 from unfounded.loop import gather
@@ -78,7 +78,7 @@ class DebertaNli(NliModel):
         self.checkpoint = checkpoint
         self.precision = "int8" if int8 else "fp32"
         self._classes = _label_order(checkpoint)
-        self._encoder = Encoder(checkpoint, "nli", deberta.build, int8=int8)
+        self._encoder = Encoder(checkpoint, "nli", deberta.build, int8=int8, threads=thread_count())
         self.tokenizer = load_tokenizer(checkpoint)
         self._first, self._separator = self.tokenizer.encode("").ids
 

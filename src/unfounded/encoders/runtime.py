@@ -1,12 +1,15 @@
 """Runs encoder graphs on onnxruntime: one thread per core, each on a sequence of its own.
 
-That keeps every core busy without spinning, so it also holds up when the cores are shared.
+That keeps every core busy without spinning, so it also holds up when the cores are shared. The detector's graph
+also spreads each pass over the cores, so that one short check uses them all.
 """
 
 import asyncio
+import ctypes
 import os
 import re
 import threading
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -55,6 +58,10 @@ class Encoder:
             self.session = _open_session(str(folder / "model.onnx"), threads)
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError(f"Cannot load {checkpoint.name}: {error}. Delete {folder} to have it rebuilt.") from error
+        if threads > 1 and hasattr(os, "register_at_fork"):
+            # A forked child must never free it: it would wait for ever for threads that only the parent has.
+            session = weakref.ref(self.session)
+            os.register_at_fork(after_in_child=lambda: ctypes.pythonapi.Py_IncRef(ctypes.py_object(session())))
 
     def run(self, outputs: Sequence[str], **inputs: Sequence[int]) -> list[Floats]:
         """Blocks; call it through `in_worker`."""
