@@ -75,6 +75,16 @@ def test_results_that_the_user_has_edited_are_theirs(unfounded):
     assert Path("out.csv").read_bytes() == edited
 
 
+@pytest.mark.parametrize("command", [["grade"], ["check", *WORDS, "--no-run"]])
+def test_labels_added_to_results_that_have_no_run_folder_are_kept(unfounded, command):
+    rows = write_rows("in.jsonl", [row | {"gold": "1700", "error": "none"} for row in app_rows(2)])
+    assert [unfounded(*command, rows, "--out", "out.jsonl")[0] for _ in range(2)] == [0, 0]
+    first, second = read_rows("out.jsonl")
+    write_rows("out.jsonl", labelled := [first, second | {"checked by": "Kim"}])
+
+    assert (unfounded(*command, rows, "--out", "out.jsonl")[0], read_rows("out.jsonl")) == (2, labelled)
+
+
 def test_not_even_force_replaces_an_input(unfounded):
     code, _, errors = unfounded("check", write_rows("in.jsonl", app_rows(1)), *WORDS, "--out", "in.jsonl", "--force")
     assert (code, "also an input" in errors, read_rows("in.jsonl")) == (2, True, app_rows(1))

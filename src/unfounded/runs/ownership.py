@@ -15,7 +15,7 @@ from unfounded.report.comparison import LAST_HEADING
 from unfounded.report.page.leaderboard import MARK
 from unfounded.results.agreement import Agreement
 from unfounded.results.comparison import Answer, Comparison
-from unfounded.results.run import has_changed
+from unfounded.results.run import OUTPUT_DIGEST, folder_beside, has_changed
 from unfounded.storage import is_stream, remove_for_now
 from unfounded.tables import TableRow, read_table, read_text
 from unfounded.tables.writers import output_path
@@ -59,11 +59,18 @@ def remove_earlier(path: Path, is_ours: IsOurs) -> None:
             remove_for_now(path)
 
 
-def is_row_results(path: Path) -> bool:
-    """Once the user has edited them, as by adding labels, they are the user's."""
-    names = _columns(path, ["id", "status", "verdict", "reason"])
-    is_results = "error" in names and any(names[: len(first)] == first for first in _FIRST_COLUMNS_OF_RESULTS)
-    return is_results and not has_changed(path)
+def is_row_results(path: Path, is_written: Callable[[str], bool]) -> bool:
+    """Once the user has edited them, as by adding labels, they are the user's.
+
+    Where no run folder has their digest, a column that the new output would lack is the sign of that.
+    """
+    names = _columns(path, expected := ["id", "status", "verdict", "reason"])
+    if "error" not in names or not any(names[: len(first)] == first for first in _FIRST_COLUMNS_OF_RESULTS):
+        return False
+    if (folder_beside(path) / OUTPUT_DIGEST).is_file():
+        return not has_changed(path)
+    with closing(read_table(path, expect=expected)) as rows:
+        return all(map(is_written, {name for row in rows if isinstance(row, TableRow) for name in row.values}))
 
 
 def is_junit(path: Path) -> bool:

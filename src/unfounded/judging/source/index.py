@@ -45,14 +45,18 @@ class Selection:
     """The units chosen for one claim, by their place in the index.
 
     Attributes:
-        premise: All of them as one text, in the source's order.
         ranked: All of them, best first.
         quoted: Those that match the claim best, best first.
     """
 
-    premise: str
+    source: "SourceIndex"
     ranked: list[int]
     quoted: list[int]
+
+    @cached_property
+    def premise(self) -> str:
+        """All of them as one text, in the source's order."""
+        return self.source.premise(self.ranked)
 
 
 class SourceIndex:
@@ -108,7 +112,7 @@ class SourceIndex:
             chosen = list(dict.fromkeys([*chosen, *range(len(self.units))]))
         elif not chosen or self._is_reworded(claim, chosen):
             chosen = self._with_neighbours(chosen or [0], characters)
-        return Selection(self.premise(chosen), chosen, quoted)
+        return Selection(self, chosen, quoted)
 
     def is_foreign_to(self, claim: str) -> bool:
         """Whether a passage is in another language than the claim, so that their words need not meet."""

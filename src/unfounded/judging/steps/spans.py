@@ -10,7 +10,9 @@ from unfounded.languages.rules.quantities import Quantity
 from unfounded.languages.rules.text import Piece
 from unfounded.records import Span, SpanKind
 
-_SHARE_OF_WORST = 0.5  # a word is marked if it is at least this likely to be wrong, beside the likeliest
+# A word is marked if it is at least this likely to be wrong, beside the likeliest. An addition is mostly a whole
+# phrase, and a conflict a word or two. Both were chosen by cross-validation.
+_SHARE_IN_ADDITION, _SHARE_IN_CONFLICT = 0.1, 0.4
 
 
 class _Word(NamedTuple):
@@ -28,8 +30,10 @@ def words_of(statement: Statement, language: Language) -> list[Piece]:
     return language.text.words(statement.hypothesis) or [Piece(statement.hypothesis, 0, len(statement.hypothesis))]
 
 
-def narrow(statement: Statement, doubts: Sequence[tuple[Piece, float]], language: Language) -> list[Span]:
-    """At least one span."""
+def narrow(
+    statement: Statement, doubts: Sequence[tuple[Piece, float]], language: Language, conflict: float = 1.0
+) -> list[Span]:
+    """At least one span. `conflict` is the probability that the source contradicts the statement."""
     text, claim = language.text, statement.hypothesis
     quantities = language.quantities.find(claim)
     words = []
@@ -37,7 +41,8 @@ def narrow(statement: Statement, doubts: Sequence[tuple[Piece, float]], language
         quantity = next((each for each in quantities if each.start < piece.end and piece.start < each.end), None)
         is_content = not text.is_function_word(piece.text)
         words.append(_Word(piece, doubt, is_content or bool(quantity), is_content and is_name, quantity))
-    runs = groupby(zip(words, _choose(words), strict=True), lambda pair: pair[1])
+    share = conflict * _SHARE_IN_CONFLICT + (1 - conflict) * _SHARE_IN_ADDITION
+    runs = groupby(zip(words, _choose(words, share), strict=True), lambda pair: pair[1])
     return [_span(statement, _trimmed([word for word, _ in run])) for is_chosen, run in runs if is_chosen]
 
 
@@ -48,9 +53,9 @@ def narrow_to(statement: Statement, blamed: Sequence[tuple[int, int]], language:
     return narrow(statement, list(zip(words, doubts, strict=True)), language)
 
 
-def _choose(words: Sequence[_Word]) -> list[bool]:
+def _choose(words: Sequence[_Word], share: float) -> list[bool]:
     """The likeliest words, with the whole of any number or date, and the little words that lie between them."""
-    least = _SHARE_OF_WORST * max(word.doubt for word in words)
+    least = share * max(word.doubt for word in words)
     quantities = [word.quantity for word in words if word.quantity and word.doubt >= least]
     chosen = [word.doubt >= least or word.quantity in quantities for word in words]
     for is_chosen, run in groupby(range(len(words)), list(chosen).__getitem__):

@@ -93,5 +93,6 @@ def conclude(
         label = "contradicted" if any(fault.span.kind == "reasoning" for fault in faults) else label
         reason = " ".join(dict.fromkeys(fault.reason for fault in faults)) or None
         claims.append(results.claim_of(statement, label, score, finding.evidence, reason))
-        spans += results.with_faults(narrow(statement, finding.words, source.language) * is_wrong_itself, faults)
+        marked = narrow(statement, finding.words, source.language, finding.conflict) if is_wrong_itself else []
+        spans += results.with_faults(marked, faults)
     return claims, spans, risk

@@ -17,7 +17,7 @@ from unfounded.results.run import OUTPUT_DIGEST, Run, folder_beside, output_dige
 from unfounded.runs.cluster import Cluster, Workers
 from unfounded.runs.engine import Judging, judge_all
 from unfounded.runs.ownership import claim, is_row_results
-from unfounded.runs.rows.own_columns import OwnColumns
+from unfounded.runs.rows.own_columns import OwnColumns, is_kept
 from unfounded.runs.rows.resume import plain_file, resuming
 from unfounded.runs.rows.run_folder import recording_rows, untie
 from unfounded.runs.rows.slices import Slices
@@ -52,7 +52,8 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
         store, calls = stack.enter_context(resuming(out))  # given up only after the output is whole
         recorder = stack.enter_context(recording_rows(folder, inputs, out, force=options.force)) if folder else None
         if out:
-            claim(options.out or "", is_row_results, inputs, force=options.force)
+            is_written = partial(is_kept, [*task.columns, *cases.own_columns(with_source=True)])
+            claim(options.out or "", lambda path: is_row_results(path, is_written), inputs, force=options.force)
         with ExitStack() as writing_out:
             writer = (
                 writing_out.enter_context(open_writer(options.out, rows=total, inputs=inputs)) if options.out else None

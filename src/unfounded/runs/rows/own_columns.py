@@ -1,7 +1,7 @@
 """Keeping the user's own columns, such as a ticket's date and agent, beside each result."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -36,6 +36,11 @@ class OwnColumns:
         place = list(result).index(_FIRST_JSON_COLUMN) if _FIRST_JSON_COLUMN in result else len(ours)
         theirs = [(name, as_plain(cells.get(column))) for column, name in names.items()]
         return dict([*ours[:place], *theirs, *ours[place:]])
+
+
+def is_kept(columns: Sequence[str], name: str) -> bool:
+    """Whether a column of an earlier output is among these, under its own name or the one that keeps it distinct."""
+    return name in columns or (name.startswith(_PREFIX) and is_kept(columns, name.removeprefix(_PREFIX)))
 
 
 def _distinct_names(columns: Iterable[str], taken: Iterable[str]) -> dict[str, str]:

@@ -68,6 +68,11 @@ class RowTask(Task[Any, RowMetrics]):
     def cells(self, record: Mapping[str, Any], result: Result) -> dict[str, Any]:
         """A row of a spreadsheet."""
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that it writes, in any format."""
+        return [*self._blank, *self.cells(self._blank, Result(id="", benchmark=self.name, prompt=""))]
+
     def settled(self, case: Any) -> Failure | None:
         return case.failure if isinstance(case, BadCase) else None
 
