@@ -1,7 +1,7 @@
 """Time the default detector and `--fast` beside other programs on the same rows, and show how they scale.
 
-A baseline is run as `BASELINE ROWS OUTPUT`, and prints "N rows/s". `--beside` is the source folder of another version
-of this package. No figure counts loading the model.
+`--beside` is the source folder of another version of this package. `--recipe` times transformers_recipe.py on the same
+two checkpoints, with so many of the rows, as it is slow. No rate counts loading the model.
 """
 
 import argparse
@@ -14,6 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from unfounded.encoders.nli import larger
+from unfounded.languages import load_language
+
+BASE = load_language("en").nli_checkpoint
+SIZES = {"default": ("{}", larger(BASE)), "--fast": ('{"fast": true}', BASE)}
 CLAIM = "The Aber mill closed in 1988."
 TIMED = f"""
 import json, sys, time, unfounded
@@ -27,27 +32,35 @@ with unfounded.Checker(**json.loads(sys.argv[2])) as checker:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=Path, help="JSONL with id, source and response")
-    parser.add_argument("--baseline", type=Path, action="append", default=[])
+    parser.add_argument("--recipe", type=int, metavar="ROWS")
     parser.add_argument("--beside", type=Path)
     parser.add_argument("--scaling", action="store_true", help="also: start-up, memory, more rows, longer sources")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        compare(arguments.rows, arguments.baseline, arguments.beside, Path(scratch))
+        compare(arguments.rows, arguments.beside)
+        if arguments.recipe:
+            compare_with_recipe(arguments.rows, arguments.recipe, Path(scratch))
         if arguments.scaling:
             scale(arguments.rows, Path(scratch))
 
 
-def compare(rows: Path, baselines: list[Path], beside: Path | None, scratch: Path) -> None:
-    ours = {
-        name: rate("-c", TIMED, rows, options) for name, options in (("default", "{}"), ("--fast", '{"fast": true}'))
-    }
-    print(", ".join(f"{name}: {own:.2f} rows/s" for name, own in ours.items()), flush=True)
-    others = {path.name: rate(path, rows, scratch / "baseline.jsonl") for path in baselines}
-    if beside:
-        others[str(beside)] = rate("-c", TIMED, rows, "{}", PYTHONPATH=str(beside))
-    for other, theirs in others.items():
-        ratios = ", ".join(f"{name} is {own / theirs:.2f} times that" for name, own in ours.items())
-        print(f"{other}: {theirs:.3f} rows/s; {ratios}", flush=True)
+def compare(rows: Path, beside: Path | None) -> None:
+    theirs = beside and rate("-c", TIMED, rows, "{}", PYTHONPATH=str(beside))
+    for name, (options, _) in SIZES.items():
+        own = rate("-c", TIMED, rows, options)
+        ratio = f", {own / theirs:.2f} times the {theirs:.2f} of {beside}" if theirs else ""
+        print(f"{name}: {own:.2f} rows/s{ratio}", flush=True)
+
+
+def compare_with_recipe(rows: Path, count: int, scratch: Path) -> None:
+    lines = rows.read_text(encoding="utf-8").strip().split("\n")
+    (few := scratch / "few.jsonl").write_text(
+        "\n".join(lines[:: max(len(lines) // count, 1)][:count]), encoding="utf-8"
+    )
+    for name, (options, checkpoint) in SIZES.items():
+        own = rate("-c", TIMED, few, options)
+        theirs = rate(Path(__file__).with_name("transformers_recipe.py"), few, checkpoint)
+        print(f"{name}, {count} rows: {own:.2f} rows/s, {own / theirs:.1f} times the recipe's {theirs:.3f}", flush=True)
 
 
 def rate(*arguments: object, **environment: str) -> float:

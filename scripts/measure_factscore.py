@@ -11,9 +11,7 @@ import asyncio
 import json
 import random
 import re
-import sys
 import tempfile
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -21,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from kept_passes import keep_passes
 from measure_verifier import share, spelled
 
 from unfounded.benchmarks.factscore import Factscore
@@ -28,8 +27,6 @@ from unfounded.benchmarks.shared.long_form import ClaimsJudgement
 from unfounded.corpus import open_corpus
 from unfounded.judging import DetectorOptions
 from unfounded.judging.facts.local import LocalFactChecker
-from unfounded.judging.verifier import verify
-from unfounded.judging.verifier.encoding import Encoding
 from unfounded.languages import load_language
 from unfounded.languages.rules.text import Piece
 from unfounded.records import Claim, Item
@@ -67,22 +64,6 @@ def with_titles(rows: Sequence[Row]) -> list[Row]:
         return re.match(rf"{re.escape(name)}(?: \([^()\d]+\))?", page)[0]
 
     return [row | {"title": title(row["source"])} for row in rows]
-
-
-def keep_passes(folder: Path) -> None:
-    sys.path.append(str(Path(__file__).with_name("fit_verifier")))
-    from cache import StateCache
-
-    locks = defaultdict(threading.Lock)
-
-    def encode(window, model) -> Encoding:
-        states = StateCache(folder, model, is_multilingual=False)
-        with locks[tuple(window.premise + window.hypothesis)]:
-            if not states.has(window):
-                states.add(window)
-        return Encoding(*(array.astype(np.float32) for array in states.encoding(window)))
-
-    verify.encode = encode
 
 
 async def judge(rows: Sequence[Row], *, fast: bool) -> list[ClaimsJudgement]:

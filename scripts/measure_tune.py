@@ -1,15 +1,13 @@
 """What `tune` gains on a labelled set: it learns from some of its sources, and is measured on the others."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import numpy as np
+from kept_passes import keep_passes
 
 from unfounded import loop
 from unfounded.judging import DetectorOptions
-from unfounded.judging.verifier import verify
-from unfounded.judging.verifier.encoding import Encoding
 from unfounded.judging.verifier.tuning_fit import Example, fit, risks_of
 from unfounded.languages import load_language
 from unfounded.options import Reading
@@ -26,27 +24,14 @@ def main() -> None:
     parser.add_argument("--fast", action="store_true")
     parser.add_argument("--labels", type=int, default=200, help="how many rows to learn from")
     parser.add_argument("--splits", type=int, default=10)
-    parser.add_argument("--states", type=Path, help="keep the encoder's passes here, as scripts/fit_verifier does")
+    parser.add_argument("--cache", type=Path, help="keep the encoder's passes here")
     arguments = parser.parse_args()
-    if arguments.states:
-        keep_passes(arguments.states)
+    if arguments.cache:
+        keep_passes(arguments.cache)
     reader = Reader(DetectorOptions(load_language("en"), fast=arguments.fast))
     for path in arguments.files:
         print(path.stem)
         measure(read(path, reader), reader.power, reader.threshold, arguments.labels, arguments.splits)
-
-
-def keep_passes(folder: Path) -> None:
-    sys.path.insert(0, str(Path(__file__).with_name("fit_verifier")))
-    from cache import StateCache
-
-    def encode(window, model) -> Encoding:
-        states = StateCache(folder, model, is_multilingual=False)
-        if not states.has(window):
-            states.add(window)
-        return Encoding(*(array.astype(np.float32) for array in states.encoding(window)))
-
-    verify.encode = encode
 
 
 def read(path: Path, reader: Reader) -> list[Example]:

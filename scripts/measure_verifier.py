@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from kept_passes import keep_passes
 
 import unfounded
 from unfounded.records import CheckResult, Estimate
@@ -29,7 +30,10 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--fast", action="store_true")
     parser.add_argument("--share", type=float, default=1, help="of each file's rows, chosen by a hash of their id")
+    parser.add_argument("--cache", type=Path, help="keep the encoder's passes here")
     arguments = parser.parse_args()
+    if arguments.cache:
+        keep_passes(arguments.cache)
     pooled: list[Scored] = []
     with unfounded.Checker(fast=arguments.fast) as checker:
         for path in arguments.files:
