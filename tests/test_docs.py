@@ -4,6 +4,7 @@ import ast
 import csv
 import json
 import re
+import runpy
 import shutil
 import tomllib
 from pathlib import Path
@@ -133,6 +134,16 @@ def test_the_architecture_page_names_every_part_of_the_package():
     assert parts <= named
 
 
+def test_the_reference_is_what_its_script_writes():
+    script = runpy.run_path(str(ROOT / "scripts" / "make_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "Run: python scripts/make_reference.py"
+
+
+def test_the_reference_has_every_flag():
+    named = {word.rstrip(",") for words in manual.mentions(ROOT / "docs" / "reference.md") for word in words}
+    assert flags_in(flags_of(PROGRAM)) - named == {"--version"}
+
+
 def reply(call):
     if claims_in(call.prompt):
         return verbatim_judge(call)
@@ -235,3 +246,12 @@ def test_cheap_python_runs(page):
         for name, test in names.items():
             if name.startswith("test_"):
                 test()
+
+
+def test_the_readme_shows_what_its_first_check_prints(monkeypatch, capsys):
+    def without_scores(text):  # their last digit depends on the CPU
+        return re.sub(r"\d\.\d\d", "", text).split()
+
+    words = next(words for words in manual.commands(ROOT / "README.md") if words[0] == "unfounded")
+    (shown,) = manual.blocks(ROOT / "README.md", "text")
+    assert without_scores(run_command(monkeypatch, capsys, *words[1:])[1]) == without_scores(shown)

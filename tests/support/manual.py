@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -10,6 +12,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
+@cache
 def _tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 
@@ -26,10 +29,11 @@ def commands(page):
     """The words of each shell line in a block, up to any pipe or redirection. The program has no folder."""
     found = []
     for block in blocks(page, "", "sh", "bash", "console"):
-        for line in block.replace("\\\n", " ").splitlines():
+        for line in re.findall(r'(?:"[^"]*"|.)+', block.replace("\\\n", "")):  # a quoted text may have line breaks
             line = re.sub(r"^(\$ )?(\.venv/bin/)?", "", line)
             if line.startswith(("unfounded ", "python ", "pip ", "make ")):
-                found.append(shlex.split(re.split(r" (?:[>|]|&&) ", line)[0], comments=True))
+                words = shlex.split(line, comments=True)
+                found.append(list(takewhile(lambda word: word not in (">", "|", "&&"), words)))
     return found
 
 
