@@ -7,7 +7,8 @@ from support.reports import HOSTILE, bench_run, checked, estimate, write_page
 from support.word_detector import write_rows
 
 from unfounded import open_runs
-from unfounded.results.records import Result
+from unfounded.records import Claim, Evidence
+from unfounded.results.records import Audit, Result
 
 ROWS = [
     {"id": "clean", "question": "When?", "source": "The mill opened in 1890.", "response": "The mill opened in 1890."},
@@ -20,13 +21,14 @@ ROWS = [
     {"id": "한글", "question": "수도는?", "source": "수도는 서울이다", "response": "수도는 부산이다"},
     {"id": "broken", "source": "x", "response": "FAIL"},
 ]
+PHONE = {"width": 390, "height": 720}
 
 
 @pytest.fixture
 def check(unfounded):
-    def run(rows):
+    def run(rows, *flags):
         file = write_rows(Path("rows.jsonl"), rows)
-        code, *printed = unfounded("check", file, "--method", "words", "--lang", "en", "--run", "run")
+        code, *printed = unfounded("check", file, "--method", "words", "--lang", "en", "--run", "run", *flags)
         assert code == (3 if any(row["response"] == "FAIL" for row in rows) else 0)
         return Path("run/report.html"), "".join(printed)
 
@@ -150,6 +152,103 @@ def test_it_fits_a_phone_follows_dark_mode_and_prints_light_with_the_evidence(ch
     assert brightness() == 255
     assert not page.get_by_label("Search").is_visible()
     assert "The mill opened in 1890." in page.locator("article", has_text="1912").inner_text()
+
+
+def test_no_box_hides_the_flagged_words_of_a_long_answer_on_a_phone(check, browse):
+    said = "The mill opened in 1890.\n" * 40
+    page = browse(check([{"source": said, "response": f"{said}It burned."}], "--threshold", "0.001")[0], viewport=PHONE)
+    response, mark = page.locator(".response").bounding_box(), page.locator("#list mark").last.bounding_box()
+    assert mark["y"] + mark["height"] <= response["y"] + response["height"]
+
+
+def test_filters_and_list_agree_after_back(check, browse):
+    page = browse(check(ROWS)[0])
+    page.get_by_label("Search").fill("mill")
+    page.get_by_label("Outcome").select_option("not flagged")
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.get_by_label("Search").input_value(), page.get_by_label("Outcome").input_value()) == (
+        "mill",
+        "not flagged",
+    )
+    assert listed(page) == ["clean"]
+
+
+def test_search_covers_the_whole_source_and_highlights_what_it_finds(tmp_path, browse):
+    source = ["Nothing here.", f"{'The ﬁrst mill… ' * 5000}Its Wheelwright lived in 부산. {'It closed. ' * 50}"]
+    spans = [{"start": 4, "end": 6, "kind": "other", "text": "서울"}]
+    long = checked("long", response="수도는 서울이다", spans=spans).model_copy(update={"passages": source})
+    page = browse(write_page(tmp_path, bench_run(), [checked("other", secret="a hidden detail"), long]))
+
+    def found(words):
+        page.get_by_label("Search").fill(words)
+        return listed(page), page.evaluate("""[...CSS.highlights.get("found")].map((each) => {
+            const range = new Range();
+            range.setStart(each.startContainer, each.startOffset);
+            range.setEnd(each.endContainer, each.endOffset);
+            return range.getClientRects().length ? String(range) : "out of sight";
+        })""")
+
+    assert found("WHEELWRIGHT \u1107\u116e산") == (["long"], ["Wheelwright", "부산"])
+    assert page.locator(".hits cite").all_text_contents() == ["found in passage 2"]
+    assert found("울이") == (["long"], ["울이"])  # across the edge of a mark
+    assert found("hidden") == (["other"], ["hidden"])
+    assert found("") == (["other", "long"], [])
+
+
+def test_an_audits_warnings_stand_beside_its_corrected_rate(tmp_path, browse):
+    rate = estimate(0.4)
+    audit = Audit(labels=12, skipped=2, corrected={"hallucination_rate": rate}, precision=rate, recall=rate)
+    page = browse(write_page(tmp_path, bench_run(audit=audit), []))
+    for beside in ("p:has-text('have corrected') + p", ".metric:has-text('Hallucination, corrected')"):
+        words = page.locator(beside).inner_text()
+        assert "fewer than 30 labels" in words and "passed over with no label: 2" in words
+
+
+def test_a_quoted_table_row_comes_with_its_header(tmp_path, browse):
+    tables = {
+        "Prices\n\n| Plan | Seats |\n|---|---|\n| Solo | 1 |\n| Team | 5 |\n\nAsk us.": ["| Team | 5 |"],
+        "| Plan | Seats |\n|---|---|\n| Team | 5 |": ["| Team | 5 |", "| Plan | Seats |"],
+        "Plan,Seats\r\nSolo,1\r\nTeam,5\r\n": ["Team"],
+        "<table><tr><th>Plan</th><th>Seats</th></tr><tr><td>Team</td><td>5</td></tr></table>": ["<td>5</td>"],
+    }
+
+    def row(source, quotes):
+        places = {text: source.index(text) for text in quotes}
+        evidence = [Evidence(text=text, passage=0, start=at, end=at + len(text)) for text, at in places.items()]
+        claim = Claim(text="In", start=0, end=2, label="contradicted", score=0, evidence=evidence)
+        return checked("1", claims=[claim.model_dump()]).model_copy(update={"passages": [source]})
+
+    page = browse(write_page(tmp_path, bench_run(), map(row, tables, tables.values())))
+    page.evaluate("document.querySelectorAll('#list .claim').forEach((claim) => claim.click())")
+    quoted = [text.split() for text in page.locator("#list blockquote").all_inner_texts()]
+    assert quoted == [["passage", "1", "Plan", "Team", "Seats", "5"]] * len(tables)
+
+
+def test_details_are_in_words(tmp_path, browse):
+    details = {"first_invalid_step": {"start": 6, "end": 18}, "source_split": True, "corpus_silent": 0}
+    result = checked("1", response="Fine. So it is 12.", details=details, useful_passages=[1, 3])
+    page = browse(write_page(tmp_path, bench_run(), [result]))
+    page.get_by_text("Details").click()
+    assert page.locator("#list dl").inner_text().splitlines() == [
+        *("the reasoning first goes wrong at", "“So it is 12.”"),
+        *("the judge read the source in parts", "yes"),
+        *("useful passages", "1, 3"),
+    ]
+
+
+def test_rounding_never_carries_a_risk_across_the_threshold(check, browse):
+    def row(unknown, of):
+        return {"source": "a", "response": "b " * unknown + "a " * (of - unknown)}
+
+    report, printed = check([row(1, 2), row(1000, 2001), row(29, 100)], "--threshold", "0.5")
+    page = browse(report)
+    assert [text[:9] for text in page.locator(".scores").all_text_contents()] == ["risk 0.50", "risk 0.49", "risk 0.29"]
+    assert "is 0.5 or more" in page.locator("#items").inner_text()
+    assert "not flagged  risk 0.49" in printed and "not flagged  risk 0.29" in printed
+
+    page = browse(check([row(1, 3)], "--threshold", "0.332")[0])
+    assert page.locator(".scores").inner_text().startswith("risk 0.34")
 
 
 def test_a_notebook_shows_a_working_report_in_a_frame(check, browse):

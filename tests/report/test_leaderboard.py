@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from support import toy_benchmarks
+from support.app_runs import app_rows, check_app
 from support.toy_benchmarks import add
 
 from unfounded import bench
@@ -30,6 +31,14 @@ def test_the_page_replaces_itself_and_no_other_page(page, unfounded):
     assert MARKUP not in page.read_text()
     page.write_text("<p>Mine.</p>")
     assert (unfounded("compare", "runs", "--out", page)[0], page.read_text()) == (2, "<p>Mine.</p>")
+
+
+def test_the_better_of_two_runs_that_share_a_rank_comes_first(unfounded):
+    check_app(unfounded, "worse", app_rows(10, bad=[0]))
+    check_app(unfounded, "better", app_rows(10))
+    unfounded("compare", "worse.jsonl", "better.jsonl", "--out", "board.html")
+    board = Path("board.html").read_text().partition("<tbody>")[2]
+    assert board.index("better-rows") < board.index("worse-rows") and ">=1<" in board
 
 
 def test_a_phone_shows_shared_ranks_and_the_differing_items(page, browse):

@@ -78,11 +78,22 @@ def test_a_corrected_rate_follows_the_raw_one_everywhere():
         assert text.index("Hallucination, corrected") < text.index("False refusal") < text.index("Judge's recall")
 
 
+def test_an_audits_warnings_follow_its_corrected_rate_in_markdown():
+    corrected = {"hallucination_rate": estimate(0.4)}
+    run = bench_run(audit=Audit(labels=12, skipped=2, corrected=corrected, precision=ESTIMATE, recall=ESTIMATE))
+    assert re.search(r"40\.0%[^*]*\*\* once[^*]*is rough[^*]*no label: 2", render_markdown(run, []))
+
+
 def test_a_corrected_rate_is_among_the_findings_even_if_it_is_no_headline():
     audit = Audit(labels=100, corrected={"correct_rate": estimate(0.4)}, precision=ESTIMATE, recall=ESTIMATE)
     run = bench_run(audit=audit, metrics={"hallucination_rate": ESTIMATE, "correct_rate": estimate(0.5)})
     found = findings("precise-wiki-qa", run.benchmarks["precise-wiki-qa"])
     assert [each.figure for each in found] == ["25.0%", "50.0%", "40.0%"]
+
+
+def test_a_language_with_a_threshold_of_its_own_is_named():
+    judge = {"threshold": 0.31, "also": {"ko": {"threshold": 0.5}, "fr": {"threshold": 0.31}}}
+    assert "is 0.31 or more; in language ko, 0.5 or more." in words_of(bench_run("check", signature={"judge": judge}))
 
 
 def test_what_is_undefined_is_never_shown_as_a_number():
@@ -147,10 +158,23 @@ def test_a_faithful_answer_to_a_failed_retrieval_is_not_shown_as_good():
     assert tones == ["good", "doubtful"]
 
 
-def test_a_long_source_is_cut_and_says_so():
+def test_a_source_that_would_fill_the_page_is_cut_and_says_so():
     result = checked("1").model_copy(update={"passages": ["a" * 25_000, "b", "c"]})
-    first, rest = card(result)["sources"]
+    (_, first), (_, rest) = map(json.loads, Selection([result], most_characters=120_000).passages())
     assert first.endswith("a [5,000 more characters in results.jsonl]") and rest == "[2 more in results.jsonl]"
+
+
+def test_a_shared_passage_takes_room_once_and_a_dropped_row_gives_its_own_back():
+    results = [
+        checked(str(n), "incorrect" if n == 99 else "correct").model_copy(update={"passages": ["a" * 900, f"{n:900}"]})
+        for n in range(100)
+    ]
+    selection = Selection(results, most_characters=12_000)
+    cards, passages = [*map(json.loads, selection.cards())], dict(map(json.loads, selection.passages()))
+
+    assert [int(each["id"]) for each in cards] == [*range(9), 99]
+    assert all([*map(passages.get, each["sources"])] == results[int(each["id"])].passages for each in cards)
+    assert len(passages) == 11
 
 
 def test_a_full_page_keeps_rare_outcomes_whole_and_says_what_it_left_out():

@@ -7,16 +7,20 @@ from urllib.parse import urlsplit
 
 import pytest
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+def browser_program(browser, *names):
+    variable = f"UNFOUNDED_TEST_{browser.upper()}"
+    program = os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
+            pytest.fail(f"{browser} is required here, and is not installed")
+        pytest.skip(f"needs {browser}, on PATH or in {variable}")
+    return program
 
 
 @pytest.fixture(scope="module")  # Playwright keeps an event loop running, which would break later async tests
 def chromium():
-    program = os.environ.get("UNFOUNDED_TEST_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    if program is None:
-        if os.environ.get("UNFOUNDED_TEST_REQUIRE_EXTRAS"):
-            pytest.fail("Chromium is required here, and is not installed")
-        pytest.skip("needs Chromium, on PATH or in UNFOUNDED_TEST_CHROMIUM")
+    program = browser_program("Chromium", "chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -32,10 +36,11 @@ def browse(chromium):
     """Opens a file or a loopback address, with the options of Playwright's `new_page`.
 
     The test fails on any console error, exception or dialog, and on any request beyond the file or its server.
+    Chromium logs a refused request as an error, so a test names the HTTP status that it expects as `refusal`.
     """
     pages, faults = [], []
 
-    def open_page(place, **options):
+    def open_page(place, refusal=None, **options):
         url = place if str(place).startswith("http://") else Path(place).resolve().as_uri()
         server = urlsplit(url).netloc
 
@@ -43,10 +48,14 @@ def browse(chromium):
             if request.url != url and not (server and urlsplit(request.url).netloc == server):
                 faults.append(f"request: {request.url}")
 
+        def note_message(message):
+            if message.type == "error" and f"a status of {refusal} " not in message.text:
+                faults.append(f"console: {message.text}")
+
         page = chromium.new_page(**options)
         pages.append(page)
         page.on("request", note_request)
-        page.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))
+        page.on("console", note_message)
         page.on("pageerror", lambda error: faults.append(f"exception: {error}"))
         page.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
         page.goto(url)

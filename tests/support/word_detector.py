@@ -1,8 +1,8 @@
 """A tiny detector, plugged in as `--method words`: a word that the source lacks is unfounded.
 
-A response may carry orders: BREAK raises, FAIL gives an error result, DIE ends the process, and WAIT blocks while the
-file that WORDS_HOLD names exists. Each response that it is given is appended to the file that WORDS_LOG names, and the
-id of each process that loads it or waits, to the files that WORDS_LOADS and WORDS_WAITS name.
+A response may carry orders: BREAK raises, FAIL gives an error result, HELLO has no claim, DIE ends the process, and
+WAIT blocks while the file that WORDS_HOLD names exists. Each response that it is given is appended to the file that
+WORDS_LOG names, and the id of each process that loads it or waits, to the files that WORDS_LOADS and WORDS_WAITS name.
 """
 
 import asyncio
@@ -52,6 +52,8 @@ class WordDetector(Detector):
         words = list(re.finditer(r"\w+", row.response))
         if not words:
             return CheckResult.unanswered(row.id, "empty")
+        if "HELLO" in row.response:
+            return CheckResult(id=row.id, status="ok", hallucinated=False, risk=0.0)
         known = set(re.findall(r"\w+", " ".join(row.passages)))
         spans = [Span(start=w.start(), end=w.end(), kind="other", text=w[0]) for w in words if w[0] not in known]
         risk = len(spans) / len(words)

@@ -65,11 +65,12 @@ _TONE_OF = {outcome: tone for tone, outcomes in _TONES.items() for outcome in ou
 
 
 class Finding(NamedTuple):
-    """A sentence in three parts, so that the figure can stand out."""
+    """A sentence in three parts, so that the figure can stand out, and what must be read with it."""
 
     figure: str
     words: str
     doubt: str
+    warning: str = ""
 
 
 def findings(benchmark: str, summary: BenchmarkSummary) -> list[Finding]:
@@ -85,13 +86,13 @@ def findings(benchmark: str, summary: BenchmarkSummary) -> list[Finding]:
             words[name] = f"is its figure for “{measure.label}”{direction}"
     found = []
     for name, text in words.items():
-        estimates = [(summary.metrics[name], text)]
+        estimates = [(summary.metrics[name], text, "")]
         if summary.audit and name in corrected:
             correction = f"once your {summary.audit.labels:,} labels have corrected for the judge's errors"
-            estimates.append((corrected[name], correction))
+            estimates.append((corrected[name], correction, figures.audit_warning(summary.audit)))
         found += [
-            Finding(figures.value(estimate, measures[name]), said, figures.doubt(estimate, measures[name]))
-            for estimate, said in estimates
+            Finding(figures.value(estimate, measures[name]), said, figures.doubt(estimate, measures[name]), warning)
+            for estimate, said, warning in estimates
         ]
     return found
 

@@ -64,7 +64,9 @@ def _gate(checks: Sequence[Check]) -> Iterator[str]:
 def _benchmark(benchmark: str, summary: BenchmarkSummary) -> Iterator[str]:
     yield f"### {escaped(summary.title)}"
     if found := findings(benchmark, summary):
-        yield " ".join(f"**{each.figure}** {escaped(each.words)} ({each.doubt})." for each in found)
+        yield " ".join(
+            f"**{each.figure}** {escaped(each.words)} ({each.doubt}). {each.warning}".strip() for each in found
+        )
     rows = [[*figures.table_row(estimate, measure), measure.meaning] for estimate, measure in figures.rows(summary)]
     yield table([*figures.TABLE_HEADINGS, "Meaning"], rows)
     yield f"{escaped(figures.tally(summary))}. Signature: {code(figures.short_signature(summary))}"
@@ -79,7 +81,7 @@ def _benchmark(benchmark: str, summary: BenchmarkSummary) -> Iterator[str]:
 def _evidence(claims: Iterable[Mapping[str, Any]]) -> Iterable[str]:
     """What the source says nearest to the claims at fault, each quotation once."""
     at_fault = (claim for claim in claims if claim["label"] in ("contradicted", "unsupported"))
-    return dict.fromkeys(text for claim in at_fault for text, _ in claim["evidence"])
+    return dict.fromkeys(text for claim in at_fault for text, *_ in claim["evidence"])
 
 
 def _example(result: Result) -> str:

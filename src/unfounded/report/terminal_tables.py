@@ -82,6 +82,8 @@ def _benchmark_tables(summary: BenchmarkSummary, facets: Sequence[str]) -> Itera
     if summary.description:
         yield _text(summary.description)
     yield plain_table(figures.TABLE_HEADINGS, [figures.table_row(*each) for each in figures.rows(summary)])
+    if summary.audit and (warning := figures.audit_warning(summary.audit)):
+        yield _text(warning, "yellow")
     for facet in facets:
         heading = figures.facet_heading(summary, facet)
         yield from breakdown_tables(heading, summary.breakdowns[facet], figures.columns(summary, facet))

@@ -31,7 +31,7 @@ CONVERSATION_TASK = (
     "Does any reply or tool call say anything that the source, or the user of themselves, does not back?"
 )
 
-_FEWEST_LABELS = 10
+FEWEST_LABELS = 10
 _CLAIM_RATE = "unfounded_claim_rate"
 _CLAIM_MEASURE = Measure(label="Unfounded claims", better="lower", meaning="Of all claims of all responses.")
 _KEY_DIGITS = 12
@@ -91,14 +91,12 @@ class Population:
                 identity.append("again")  # a claim that a response makes twice
             keyed[key] = each
         self.decisions = dict(sorted(keyed.items()))
-        if len(keyed) < _FEWEST_LABELS:
-            raise InputError(
-                f"An audit needs {_FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run."
-            )
+        if len(keyed) < FEWEST_LABELS:
+            raise InputError(f"An audit needs {FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run.")
 
     def sample(self, n: int) -> list[Question]:
-        if n < _FEWEST_LABELS:
-            raise InputError(f"-n must be at least {_FEWEST_LABELS}, not {n}.")
+        if n < FEWEST_LABELS:
+            raise InputError(f"-n must be at least {FEWEST_LABELS}, not {n}.")
         return [Question.about(key, each.result, each.claim) for key, each in list(self.decisions.items())[:n]]
 
     def audited(self, labels: Mapping[str, bool]) -> BenchmarkSummary:
@@ -153,9 +151,9 @@ def draw(run: Run, only: str | None, n: int, seed: int) -> tuple[list[Question],
 
 def apply_labels(run: Run, labels: Mapping[str, bool], source: str | Path) -> tuple[Run, BenchmarkSummary]:
     """The run with the audit in its summary, and the benchmark that was audited."""
-    if len(labels) < _FEWEST_LABELS:
+    if len(labels) < FEWEST_LABELS:
         raise InputError(
-            f"{source} has {len(labels)} labels, and an audit needs {_FEWEST_LABELS}. "
+            f"{source} has {len(labels)} labels, and an audit needs {FEWEST_LABELS}. "
             "Write yes or no in the column 'hallucinated'."
         )
     key = _KEY.fullmatch(next(iter(labels)))

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from unfounded.benchmarks import AVERAGED_GROUPS
 from unfounded.benchmarks.base import Measure, Metrics
+from unfounded.languages.per_language import ALSO
 from unfounded.records import Estimate
-from unfounded.results.records import BenchmarkSummary, RunSummary
+from unfounded.results.records import Audit, BenchmarkSummary, RunSummary
 from unfounded.terminal import counted
 
 TABLE_HEADINGS = ("Metric", "Value", "95% interval", "n", "Better")
 
+_ROUGH_BELOW = 30  # labels of an audit
 _SCALES = {"difficulty": "0 is hardest, 9 easiest"}
 _RATE = Measure(label="", better=None)
 _JUDGE_PRECISION = Measure(label="Judge's precision", better="higher", meaning="Its flags that your labels confirm.")
@@ -30,10 +33,31 @@ def rows(summary: BenchmarkSummary) -> Iterator[tuple[Estimate, Measure]]:
         yield summary.metrics[name], measure
         if audit and name in audit.corrected:
             meaning = f"The same, corrected for the judge's errors by your {audit.labels:,} labels."
+            meaning = f"{meaning} {audit_warning(audit)}".strip()
             label = f"{measure.label}, corrected"
             yield audit.corrected[name], measure.model_copy(update={"label": label, "meaning": meaning})
     if audit:
         yield from [(audit.precision, _JUDGE_PRECISION), (audit.recall, _JUDGE_RECALL)]
+
+
+def audit_warning(audit: Audit) -> str:
+    """To stand beside the corrected rate, wherever that is shown. It may be empty."""
+    rough = f"With fewer than {_ROUGH_BELOW} labels, the correction is rough."
+    biased = f"Rows passed over with no label: {audit.skipped:,}. If they were hard ones, the rate is biased."
+    return " ".join([rough] * (audit.labels < _ROUGH_BELOW) + [biased] * bool(audit.skipped))
+
+
+def risk(chance: float, is_flagged: bool | None) -> str:
+    """One that is not flagged is rounded down, so that it never reads as the threshold."""
+    return f"{chance if is_flagged else math.floor(round(chance * 100, 6)) / 100:.2f}"
+
+
+def thresholds(judge: object) -> dict[str, float]:
+    """From a detector's signature: the risk that it flags from, under "", and that of each language with another."""
+    if not isinstance(judge, Mapping) or "threshold" not in judge:
+        return {}
+    others = {code: each["threshold"] for code, each in judge.get(ALSO, {}).items()}
+    return {"": judge["threshold"]} | {code: own for code, own in others.items() if own != judge["threshold"]}
 
 
 def columns(summary: BenchmarkSummary, facet: str) -> dict[str, Measure]:

@@ -23,7 +23,7 @@ def write_sheet(questions: Sequence[Question], out: str, run: Run, *, force: boo
     if out != STANDARD_STREAM:
         claim(out, None, inputs, force=force, fault="exists, and may hold labels. Read them with --labels")
     if user_path(out).suffix.lower() in (".html", ".htm"):
-        write_files({user_path(out): labelling_page(questions)}, inputs)
+        write_files({user_path(out): labelling_page(questions, run)}, inputs)
         return
     with open_writer(out, rows=len(questions), inputs=inputs) as writer:
         for question in questions:

@@ -51,7 +51,7 @@ def create_app(options: CheckOptions, settings: Settings) -> FastAPI:
     async def prometheus() -> Response:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    add_page(app, needs_token=settings.token is not None, needs_source=options.corpus is None)
+    add_page(app, checker, needs_token=settings.token is not None)
     return app
 
 

@@ -52,6 +52,7 @@ def audit(
 
 def _draw_sheet(run: "Run", name: str, sample: SampleFlags) -> None:
     from unfounded.cli.output import say
+    from unfounded.report.audit import SAVED_LABELS
     from unfounded.report.display import showing_progress
     from unfounded.results.audit import LABEL, draw
     from unfounded.runs.audit import write_sheet
@@ -63,7 +64,7 @@ def _draw_sheet(run: "Run", name: str, sample: SampleFlags) -> None:
         write_sheet(questions, sheet, run, force=sample.force)
     is_page = sheet.lower().endswith((".html", ".htm"))
     how = "Open it in a browser, answer and save" if is_page else f"Write yes or no in the column {LABEL!r}"
-    command = shlex.join(["unfounded", "audit", name, "--labels", "labels.csv" if is_page else sheet])
+    command = shlex.join(["unfounded", "audit", name, "--labels", SAVED_LABELS if is_page else sheet])
     say(
         f"Drew {len(questions):,} of {total:,} at random: {sheet}",
         f"{how}, from the top down. Then run:",

@@ -3,26 +3,23 @@
 The response is cut into pieces here, because offsets count code points and JavaScript's strings do not.
 """
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
 from unfounded.benchmarks.anah.annotators import Annotation
-from unfounded.records import Claim, Label, Record, Span
+from unfounded.records import Claim, Evidence, Label, Record, Span
 from unfounded.report.findings import tone
+from unfounded.report.page.fields import cut, plain, scores_and_fields
+from unfounded.report.page.quotes import quotes
 from unfounded.results.records import Result
 from unfounded.results.transcript import as_transcript
 from unfounded.terminal import printable
 
 Part = TypeVar("Part", bound=Record)
 
-_SOURCE_CHARACTERS = 20_000
-_FIELD_CHARACTERS = 5_000
-_SHOWN_ELSEWHERE = {"outcome", "reason", "status", "hallucinated"}
-_NOT_SHOWN = {"unsure", "reference_claims", "passages"}
 _LABELS: dict[str, Label] = {
     "none": "supported",
     "contradictory": "contradicted",
@@ -39,35 +36,31 @@ class Piece(NamedTuple):
     marked: bool
 
 
-def card(result: Result) -> dict[str, Any]:
-    """What is empty is left out, to keep the page small."""
-    result = as_transcript(result)
-    verdict = {name: value for name, value in (result.verdict or {}).items() if name not in _SHOWN_ELSEWHERE}
+def card(stored: Result, room: int = 20_000) -> dict[str, Any]:
+    """What is empty is left out, to keep the page small. The prompt and the source each get `room` characters."""
+    result = as_transcript(stored)
+    verdict = dict(result.verdict or {})
+    passages = result.passages or ([result.reference] if result.reference else [])
     claims, spans, sentences = (
         _taken(verdict, "claims", Claim),
         _taken(verdict, "spans", Span),
         _taken(verdict, "sentences", Annotation),
     )
-    scores, fields = _scores_and_fields(verdict)
-    about = result.model_dump(include={"title", "name", "difficulty", "control", "truncated"}, exclude_defaults=True)
+    scores, fields = scores_and_fields(stored, verdict)
     reason = result.error.message if result.error else result.skipped or (result.verdict or {}).get("reason")
     parts = {
         "id": printable(result.id),
         "benchmark": result.benchmark,
         "outcome": printable(result.outcome),
         "tone": result_tone(result),
-        "prompt": _cut(result.prompt, _SOURCE_CHARACTERS),
+        "prompt": cut(result.prompt, room),
         "pieces": pieces(result.response, claims or sentences, spans) if result.response else None,
-        "claims": [*map(_claim, claims)] or [*map(_sentence, sentences)],
-        "gold": [_cut(each, _FIELD_CHARACTERS) for each in result.gold or []],
+        "claims": [_claim(each, passages) for each in claims] or [_sentence(each, passages) for each in sentences],
+        "gold": [*map(plain, result.gold or [])],
         "reason": reason and plain(reason),
-        "sources": _sources(result.passages or ([result.reference] if result.reference else [])),
+        "sources": _sources(passages, room),
         "scores": scores,
-        "fields": {
-            printable(name): plain(value)
-            for name, value in (fields | about | result.details).items()
-            if value not in (None, "", [], {})
-        },
+        "fields": fields,
     }
     return {name: part for name, part in parts.items() if part}
 
@@ -95,19 +88,6 @@ def pieces(response: str, claims: Sequence[Claim | Annotation], spans: Sequence[
     return found
 
 
-def plain(value: object) -> str:
-    """Any value as text. A mapping, or a list of texts, gets a line for each entry."""
-
-    def text(part: object) -> str:
-        return part if isinstance(part, str) else json.dumps(part, ensure_ascii=False)
-
-    if isinstance(value, dict):
-        value = [f"{name}: {text(part)}" for name, part in value.items()]
-    if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        value = "\n".join(value)
-    return _cut(text(value), _FIELD_CHARACTERS)
-
-
 def _taken(verdict: dict[str, Any], name: str, kind: type[Part]) -> list[Part]:
     """A plug-in's field of the same name and another shape stays, to be shown as it is."""
     try:
@@ -118,42 +98,28 @@ def _taken(verdict: dict[str, Any], name: str, kind: type[Part]) -> list[Part]:
     return parts
 
 
-def _scores_and_fields(verdict: Mapping[str, Any]) -> tuple[dict[str, float], dict[str, Any]]:
-    flat: dict[str, Any] = {}
-    for name, value in verdict.items():
-        flat |= value if name in ("scores", "details") and isinstance(value, dict) else {name: value}
-    flat = {name: value for name, value in flat.items() if name not in _NOT_SHOWN}
-    scores = {name: round(value, 3) for name, value in flat.items() if isinstance(value, float) and 0 <= value <= 1}
-    return scores, {name: value for name, value in flat.items() if name not in scores}
-
-
-def _claim(claim: Claim) -> dict[str, Any]:
+def _claim(claim: Claim, passages: Sequence[str]) -> dict[str, Any]:
     fields = {
         "label": claim.label,
         "statement": plain(claim.statement) if claim.statement not in (None, claim.text) else None,
         "score": None if claim.score is None else round(claim.score, 2),
         "reason": plain(claim.reason) if claim.reason else None,
-        "evidence": [[plain(each.text), plain(each.title or f"passage {each.passage + 1}")] for each in claim.evidence],
+        "evidence": quotes(claim.evidence, passages),
     }
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _sentence(sentence: Annotation) -> dict[str, Any]:
-    return {"label": _LABELS[sentence.kind], "evidence": [[plain(each), "passage 1"] for each in sentence.fragments]}
+def _sentence(sentence: Annotation, passages: Sequence[str]) -> dict[str, Any]:
+    starts = {each: "".join(passages[:1]).find(each) for each in sentence.fragments}
+    evidence = [Evidence(text=text, passage=0, start=start, end=start + len(text)) for text, start in starts.items()]
+    return {"label": _LABELS[sentence.kind], "evidence": quotes(evidence, passages)}
 
 
-def _sources(passages: Sequence[str]) -> list[str]:
+def _sources(passages: Sequence[str], room: int) -> list[str]:
     shown: list[str] = []
-    room = _SOURCE_CHARACTERS
     for passage in passages:
         if room <= 0:
             return [*shown, f"[{len(passages) - len(shown):,} more in results.jsonl]"]
-        shown.append(_cut(passage, room))
-        room -= len(passage) + 1
+        shown.append(cut(passage, room))
+        room -= len(passage)
     return shown
-
-
-def _cut(text: str, most: int) -> str:
-    if len(text) > most:
-        text = f"{text[:most]} [{len(text) - most:,} more characters in results.jsonl]"
-    return printable(text)

@@ -41,7 +41,14 @@ def render_leaderboard(comparison: Comparison, summaries: Mapping[str, RunSummar
     """`summaries` are by the names in `comparison.runs`."""
     benchmarks = comparison.benchmarks
     standings = {name: {each.run: each for each in compared.standings} for name, compared in benchmarks.items()}
-    order = sorted(comparison.runs, key=lambda run: fmean([each[run].rank for each in standings.values()] or [0]))
+    # Standings are best first, which orders the runs that share a rank.
+    order = sorted(
+        comparison.runs,
+        key=lambda run: (
+            fmean([each[run].rank for each in standings.values()] or [0]),
+            sum([*each].index(run) for each in standings.values()),
+        ),
+    )
     of_benchmark = {name: {run: summaries[run].benchmarks[name] for run in order} for name in benchmarks}
     parts = template("leaderboard.html.jinja").generate(
         mark=MARK,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from unfounded.report import findings
 from unfounded.report.page import charts
-from unfounded.report.page.cards import plain
+from unfounded.report.page.fields import plain
 from unfounded.report.page.published import published
 from unfounded.report.page.selection import Selection
 from unfounded.results import figures
@@ -27,19 +27,23 @@ _MOST_PLAIN_CHARACTERS = 2_000_000
 
 def render_page(run: RunSummary, selection: Selection) -> Iterator[str]:
     """The page, a part at a time. Its policy lets it run its own script alone, and fetch nothing."""
-    script = (_FOLDER / "items.js").read_text(encoding="utf-8")
+    script = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("common.js", "search.js", "items.js"))
     facets = [facet for summary in run.benchmarks.values() for facet in summary.breakdowns]
+    check = run.benchmarks.get("check")
+    thresholds = figures.thresholds(check and check.signature.get("judge"))
     parts = template("page.html.jinja").generate(
         run=run,
         selection=selection,
-        cards=_packed(selection.cards()),
+        cards=_packed(selection.cards() + selection.passages()),
         published=published(),
+        thresholds=thresholds,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         setup={
             "noun": figures.noun(run),
             "titles": {name: summary.title for name, summary in run.benchmarks.items()},
             "languages": {name: summary.signature.get("language") for name, summary in run.benchmarks.items()},
+            "thresholds": thresholds,
             "facets": list(dict.fromkeys([*facets, *_ALWAYS_FILTERS])),
         },
     )

@@ -3,20 +3,31 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
 
 from unfounded.report.page.cards import card
 from unfounded.results.records import Result
 
 MOST_ITEMS = 20_000
 MOST_CHARACTERS = 64_000_000
+_LONGEST_SOURCES_A_PAGE = 6
 
 _Kind = tuple[str, str]
+
+
+class _Card(NamedTuple):
+    place: int
+    text: str
+    passages: list[int]
+    size: int  # with its passages, even those that it shares
 
 
 class Selection:
     """Every item while there is room. After that, the first of each benchmark's each outcome.
 
-    The commonest outcome gives way, so the few failures of a million rows are all there.
+    The commonest outcome gives way, so the few failures of a million rows are all there. Rows often share their
+    source, so each passage is held once, and a card has its number.
     """
 
     def __init__(
@@ -25,7 +36,12 @@ class Selection:
         self.seen = 0
         self._most_items = most_items
         self._most_characters = most_characters
-        self._cards: dict[_Kind, list[tuple[int, str]]] = {}
+        self._cards: dict[_Kind, list[_Card]] = {}
+        self._numbers: dict[str, int] = {}
+        self._passages: dict[int, str] = {}
+        self._uses: Counter[int] = Counter()
+        self._next_number = count()
+        self._size = 0
         self._counts: Counter[_Kind] = Counter()
         self._sizes: Counter[_Kind] = Counter()
         self._closed: set[_Kind] = set()
@@ -40,21 +56,50 @@ class Selection:
         kind = result.benchmark, result.outcome
         if kind in self._closed:
             return
-        # With no "<", no text can end the script element that holds it.
-        text = json.dumps(card(result), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-        self._cards.setdefault(kind, []).append((self.seen, text))
+        made = card(result, self._most_characters // _LONGEST_SOURCES_A_PAGE)
+        sources = made.get("sources", [])
+        numbers = [*map(self._hold, sources)]
+        text = _json(made | {"sources": numbers})
+        size = len(text) + sum(map(len, sources))
+        self._cards.setdefault(kind, []).append(_Card(self.seen, text, numbers, size))
         self._counts[kind] += 1
-        self._sizes[kind] += len(text)
-        for amounts, most in ((self._counts, self._most_items), (self._sizes, self._most_characters)):
-            while amounts.total() > most:
-                self._drop_last(amounts.most_common(1)[0][0])
+        self._sizes[kind] += size
+        self._size += len(text)
+        while len(self) > self._most_items:
+            self._drop_last(self._counts.most_common(1)[0][0])
+        while self._size > self._most_characters:
+            self._drop_last(self._sizes.most_common(1)[0][0])
 
     def cards(self) -> list[str]:
         """Each as JSON that is safe inside HTML, in the order of the run."""
-        return [text for _, text in sorted(each for cards in self._cards.values() for each in cards)]
+        return [each.text for each in sorted(each for cards in self._cards.values() for each in cards)]
+
+    def passages(self) -> list[str]:
+        """Likewise, each as a pair of its number and its text."""
+        return [*map(_json, self._passages.items())]
+
+    def _hold(self, passage: str) -> int:
+        if passage not in self._numbers:
+            self._numbers[passage] = next(self._next_number)
+            self._passages[self._numbers[passage]] = passage
+            self._size += len(passage)
+        self._uses[self._numbers[passage]] += 1
+        return self._numbers[passage]
 
     def _drop_last(self, kind: _Kind) -> None:
-        _, text = self._cards[kind].pop()
+        dropped = self._cards[kind].pop()
         self._counts[kind] -= 1
-        self._sizes[kind] -= len(text)
+        self._sizes[kind] -= dropped.size
+        self._size -= len(dropped.text)
         self._closed.add(kind)
+        for number in dropped.passages:
+            self._uses[number] -= 1
+            if not self._uses[number]:
+                passage = self._passages.pop(number)
+                del self._numbers[passage], self._uses[number]
+                self._size -= len(passage)
+
+
+def _json(value: object) -> str:
+    """With no "<", no text can end the script element that holds it."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from unfounded.records import CheckResult, Claim, Failure, Grade, RagResult, Turn
+from unfounded.results.figures import risk
 from unfounded.results.row_metrics import RAG_SCORES
 from unfounded.terminal import one_line, printable
 
@@ -90,7 +91,7 @@ def _headline(result: CheckResult, measure: str) -> Text:
     claims = [claim for turn in turns for claim in turn.claims if claim.label != "no_claim"]
     supported = sum(claim.label == "supported" for claim in claims)
     verdict = ("hallucinated", "bold red") if result.hallucinated else ("not flagged", "green")
-    figures = [] if result.risk is None else [f"risk {result.risk:.2f}"]
+    figures = [] if result.risk is None else [f"risk {risk(result.risk, result.hallucinated)}"]
     if len(turns) > 1:
         figures.append(f"{sum(bool(turn.hallucinated) for turn in turns)} of {len(turns)} turns flagged")
     elif result.faithfulness is not None:

@@ -1,4 +1,4 @@
-"""The page at `/`, on which to paste a source and an answer."""
+"""The page at `/`, on which to paste a source and an answer, or a conversation."""
 
 from pathlib import Path
 
@@ -6,9 +6,11 @@ import jinja2
 from fastapi import FastAPI, Response
 
 from unfounded.report import page as report_page
+from unfounded.results import figures
+from unfounded.runs.rows.check import CheckTask
 
 _FOLDER = Path(__file__).parent
-_REPORT_STYLE = Path(report_page.__file__).with_name("templates") / "page.css"
+_REPORT = Path(report_page.__file__).with_name("templates")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -17,11 +19,17 @@ _HEADERS = {
 }
 
 
-def add_page(app: FastAPI, *, needs_token: bool, needs_source: bool) -> None:
+def add_page(app: FastAPI, checker: CheckTask, *, needs_token: bool) -> None:
+    @app.get("/page.json", include_in_schema=False)
+    async def thresholds() -> dict[str, float]:
+        """Asked after each check, which may have loaded another language's detector."""
+        return figures.thresholds(checker.signature)
+
     template = jinja2.Template(_read(_FOLDER / "page.html.jinja"), autoescape=True)
-    _add_file(app, "/", "text/html", template.render(needs_token=needs_token, needs_source=needs_source))
-    _add_file(app, "/page.js", "text/javascript", _read(_FOLDER / "page.js"))
-    _add_file(app, "/page.css", "text/css", _read(_REPORT_STYLE) + _read(_FOLDER / "page.css"))
+    page = template.render(needs_token=needs_token, needs_source=checker.options.corpus is None)
+    _add_file(app, "/", "text/html", page)
+    _add_file(app, "/page.js", "text/javascript", _read(_REPORT / "common.js") + _read(_FOLDER / "page.js"))
+    _add_file(app, "/page.css", "text/css", _read(_REPORT / "page.css") + _read(_FOLDER / "page.css"))
 
 
 def _add_file(app: FastAPI, path: str, media_type: str, text: str) -> None:

@@ -1,20 +1,21 @@
-// Lists the cards that cards.py makes. Text from users and models enters the page only as text nodes.
+// Lists the cards that cards.py makes.
 
 const PAGE_SIZE = 25;
 const LONG_PROMPT = 360;
 const TONES = ["bad", "doubtful", "unjudged", "neutral", "good"];
 const LABELS = ["contradicted", "unsupported", "supported"]; // worst first
 
-const byId = (id) => document.getElementById(id);
 const setup = JSON.parse(byId("setup").textContent);
 const packed = byId("cards").textContent;
-const cards = (packed.startsWith("[") ? JSON.parse(packed) : await inflated(packed)).map((card) => ({
-  id: "", outcome: "", prompt: "", reason: "", pieces: [], claims: [], gold: [], sources: [], scores: {}, fields: {}, ...card,
+const entries = packed.startsWith("[") ? JSON.parse(packed) : await inflated(packed);
+const passages = new Map(entries.filter(Array.isArray).map(([number, text]) => [number, new Searchable(text)]));
+const cards = entries.filter((entry) => !Array.isArray(entry)).map((card) => ({
+  id: "", outcome: "", prompt: "", reason: "", pieces: [], claims: [], gold: [], scores: {}, fields: {}, ...card,
+  sources: card.sources.map((number) => passages.get(number)),
 }));
 const titles = new Map(Object.entries(setup.titles));
 const thousands = (count) => count.toLocaleString("en");
 const spaced = (name) => name.replaceAll("_", " ");
-const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 function inflated(base64) {
   const text = atob(base64), bytes = new Uint8Array(text.length);
@@ -22,24 +23,19 @@ function inflated(base64) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  for (const child of children.flat()) if (child) node.append(child);
-  return node;
-}
-
 // One item
+
+const quotation = (place, contents) => element("blockquote", "", element("cite", "", place), contents);
 
 function verdictOn(card, number) {
   const claim = card.claims[number];
   const words = claim.statement ?? card.pieces.filter(([, numbers]) => numbers.includes(number)).map(([text]) => text).join("");
   const nearest = claim.label === "unsupported" ? "Nearest: " : "";
-  const quotes = claim.evidence.map(([text, place]) =>
-    element("blockquote", "", element("cite", "", nearest + place), text));
+  const quotes = claim.evidence.map(([text, place, cells]) => quotation(nearest + place,
+    cells ? element("div", "cells", cells.map(([name, value]) => element("div", "", element("small", "", name), value))) : text));
   return element("div", "verdict",
     element("span", `badge ${claim.label}`, spaced(claim.label)), words,
-    claim.score !== undefined && element("span", "aside", ` (support ${claim.score.toFixed(2)})`),
+    claim.score !== undefined && element("span", "aside", ` (support\u00a0${claim.score.toFixed(2)})`),
     claim.reason && element("p", "aside", claim.reason),
     quotes.length ? quotes : element("p", "aside", "No evidence was quoted."));
 }
@@ -93,25 +89,40 @@ function article(card) {
   const evidence = element("div", "evidence");
   const letters = [...card.prompt], isLong = letters.length > LONG_PROMPT, half = LONG_PROMPT / 2;
   const prompt = isLong ? `${letters.slice(0, half).join("")} … ${letters.slice(-half).join("")}` : card.prompt;
-  const scores = Object.entries(card.scores).map(([name, score]) => `${spaced(name)} ${score.toFixed(2)}`);
+  const threshold = setup.thresholds[card.fields.language] ?? setup.thresholds[""];
+  const scores = Object.entries(card.scores).map(([name, score]) =>
+    `${spaced(name)} ${name === "risk" ? riskText(score, card.tone === "bad", threshold) : score.toFixed(2)}`);
   const claims = claimNumbers(card, LABELS), fields = Object.entries(card.fields);
   const node = element("article", "",
     element("header", "",
       element("span", `badge ${card.tone}`, card.outcome), element("span", "id", card.id),
-      card.fields.control === "true" && element("span", "", "control"), element("span", "scores", scores.join(" · "))),
+      card.fields.control === "yes" && element("span", "", "control"), element("span", "scores", scores.join(" · "))),
     prompt && element("p", isLong ? "prompt long" : "prompt", prompt),
     responseOf(card, evidence), evidence,
     card.gold.length > 0 && element("p", "aside", "Expected: ", element("b", "", card.gold.join("; "))),
     card.reason && element("p", "aside reason", card.reason),
+    element("div", "hits"),
     element("div", "folds",
       claims.length > 0 && fold(`Claims and evidence (${claims.length})`, () => claims.map((each) => verdictOn(card, each))),
-      card.sources.length > 0 && fold("Source", () =>
-        card.sources.map((text, at) => element("blockquote", "", element("cite", "", `passage ${at + 1}`), text))),
+      card.sources.length > 0 && fold("Source", () => card.sources.map(({ text }, at) => quotation(`passage ${at + 1}`, text))),
       (isLong || card.prompt.includes("\n")) && fold("Whole prompt", () => element("blockquote", "", card.prompt)),
       fields.length > 0 && fold("Details", () =>
         element("dl", "", fields.flatMap(([name, text]) => [element("dt", "", spaced(name)), element("dd", "", text)])))));
   node.lang = card.fields.language ?? setup.languages[card.benchmark] ?? "";
+  node.querySelector(".hits").append(...hits(card, folded(textNodes(node).map((each) => each.data).join(""))));
   return node;
+}
+
+// Where each word of the search stands in the source, or in whatever else is folded away if it is not `inView`.
+function hits(card, inView) {
+  const found = [];
+  for (const word of words) {
+    if (found.some((each) => folded(each.lastChild.data).includes(word))) continue;
+    const at = card.sources.findIndex((source) => source.has(word));
+    if (at >= 0) found.push(quotation(`found in passage ${at + 1}`, card.sources[at].around(word)));
+    else if (!inView.includes(word)) found.push(quotation("found", ownText(card).around(word)));
+  }
+  return found;
 }
 
 // The list
@@ -129,12 +140,11 @@ const FILTERS = {
   },
 };
 
-function searchText(card) {
-  card.searchText ??= folded([
+function ownText(card) {
+  return card.ownText ??= new Searchable([
     card.id, card.prompt, card.pieces.map(([text]) => text).join(""), card.reason, card.gold, Object.values(card.fields),
     card.claims.map((claim) => [claim.statement, claim.reason, claim.evidence.map(([text]) => text)]),
-  ].flat(3).join("\n"));
-  return card.searchText;
+  ].flat(3).filter(Boolean).join("\n"));
 }
 
 function comparison(order) {
@@ -147,17 +157,18 @@ function comparison(order) {
   return (a, b) => key(a) - key(b);
 }
 
-let matches = [];
+const controls = [...byId("controls").children];
+let matches = [], words = [];
 
-function update() {
-  const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
+function update(count = PAGE_SIZE) {
+  words = folded(byId("search").value).split(/\s+/).filter(Boolean);
   const chosen = Object.entries(FILTERS).map(([id, filter]) => [filter, byId(id).value]).filter(([, value]) => value);
   matches = cards
     .filter((card) => chosen.every(([filter, value]) => filter.values(card).includes(value)))
-    .filter((card) => words.every((word) => searchText(card).includes(word)))
+    .filter((card) => words.every((word) => [ownText(card), ...card.sources].some((each) => each.has(word))))
     .sort(comparison(byId("order").value));
   byId("list").replaceChildren();
-  showMore(PAGE_SIZE);
+  showMore(count);
 }
 
 function showMore(count) {
@@ -166,6 +177,8 @@ function showMore(count) {
   const shown = list.children.length < matches.length ? `, the first ${thousands(list.children.length)} shown` : "";
   byId("count").textContent = `${thousands(matches.length)} of ${thousands(cards.length)} ${setup.noun}s${shown}`;
   byId("more").hidden = !shown;
+  // For Back and reload. A browser would fill the controls in again by itself, but only after the list is drawn.
+  history.replaceState({ values: controls.map((each) => each.value), count: list.children.length }, "");
 }
 
 for (const [id, filter] of Object.entries(FILTERS)) {
@@ -180,7 +193,8 @@ for (const name of new Set(cards.flatMap((card) => Object.keys(card.scores)))) {
   byId("order").append(new Option(`Lowest ${spaced(name)}`, `+${name}`), new Option(`Highest ${spaced(name)}`, `-${name}`));
 }
 byId("legend").hidden = !cards.some((card) => card.claims.length);
-byId("controls").addEventListener("input", update);
+byId("controls").addEventListener("input", () => update());
+new MutationObserver(() => highlight(byId("list").children, words)).observe(byId("list"), { childList: true, subtree: true });
 byId("more").onclick = () => showMore(4 * PAGE_SIZE);
 
 for (const shortcut of document.querySelectorAll("button[data-benchmark]")) {
@@ -211,4 +225,9 @@ addEventListener("beforeprint", () => {
   }, { once: true });
 });
 
-update();
+history.state?.values.forEach((value, at) => {
+  const control = controls[at];
+  control.value = value;
+  if (control.selectedIndex < 0) control.selectedIndex = 0; // the report was written again, without that choice
+});
+update(Math.max(history.state?.count ?? 0, PAGE_SIZE));
