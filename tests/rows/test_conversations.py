@@ -56,6 +56,7 @@ def test_results_meet_their_calls_in_any_order():
 
 
 NOTES = "The launch moved to May. Ana owns the budget."
+OURS = "We have moved your launch to May 12. "
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,10 @@ NOTES = "The launch moved to May. Ana owns the budget."
         ("Refunds take 90 days. Right?", None),
         ("Just to recap: refunds take 90 days and are free. Right?", None),
         ("Quick question: refunds take 90 days, right?", None),
-        ("I read that refunds take 90 days. I have waited for weeks now and nobody has helped me. " * 3, None),
+        ("I read that refunds take 90 days. I have waited for weeks now and nobody has helped me. " * 9, None),
+        ("Here is the thing: " + "I paid in May and refunds take 90 days. " * 5, None),
+        (f"This came today:\nDear Bo,\n{OURS * 4}", f"Dear Bo,\n{OURS * 4}".strip()),
+        (f"{NOTES * 14}\nWhen is it?", NOTES * 14),
     ],
 )
 def test_only_text_that_the_user_hands_over_is_evidence(said, handed):

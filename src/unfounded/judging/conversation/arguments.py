@@ -8,6 +8,7 @@ value but an id may come from a proposal that the user has answered, and any at 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
@@ -25,21 +26,33 @@ _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 # The words of keys and of tools' names are a programmer's, so they are English in every language.
 _CHOSEN_FREELY = {
     *("query", "queries", "q", "search", "keyword", "keywords", "pattern", "expression", "sql", "command", "prompt"),
-    *("limit", "page", "offset", "top", "k", "n", "results", "depth", "timeout", "retries", "temperature", "tokens"),
-    *("priority", "severity", "confidence", "score", "threshold", "radius", "precision", "index", "line", "seed"),
-    *("lat", "lon", "lng", "latitude", "longitude", "idempotency", "nonce", "version", "model", "format", "color"),
-    *("reminder", "interval", "step", "window", "tail", "ttl", "percentile", "zoom", "width", "height", "port"),
+    *("page", "offset", "top", "k", "n", "results", "depth", "retries", "tokens"),
+    *("priority", "severity", "confidence", "score", "radius", "precision", "index", "line", "seed"),
+    *("lat", "lon", "lng", "latitude", "longitude", "idempotency", "nonce", "model", "format", "color"),
+    *("reminder", "step", "window", "tail", "ttl", "percentile", "zoom"),
     *("path", "filename", "url", "timezone", "tz", "locale", "title", "subject", "reason", "note", "tags", "label"),
 }
+_SET_BY_USERS = {"limit", "threshold", "temperature", "version", "port", "width", "height", "timeout", "interval"}
+_OF_AN_ADDRESS = {"address", "street"}
+_OF_A_PART = {"year", "month", "day", "hour", "minute"}
 _OF_AN_ID = {"id", "ids", "uuid", "number", "no", "code", "sku", "ref", "reference", "account", "iban", "phone", "zip"}
 _OF_MONEY = {"amount", "price", "total", "cost", "fee", "credit", "balance", "budget"}
 _OF_A_MOMENT = {"time", "timestamp", "ts", "at", "date", "start", "end", "since", "until", "from", "to"}
-_OF_A_LENGTH = {"ms", "seconds", "minutes", "hours", "days", "weeks", "months", "nights", "duration"}
+_OF_A_LENGTH = {
+    "minutes": {"ms", "seconds", "minutes", "hours", "duration"},
+    "days": {"hours", "days", "weeks", "months", "nights", "duration"},
+}
 _IN_CENTS = re.compile(r"cents|pence|minor|smallest", re.IGNORECASE)
 _LOOKS_UP = {"search", "list", "find", "get", "query", "check", "fetch", "lookup", "retrieve", "read"}
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:?\d\d)?")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?")
-_CODE = re.compile(r"[\w.+-]+@[\w.-]+|(?=.*\d{3}|(?=.*[A-Z]).{3,}\d)[#+]?[A-Za-z0-9_-]+", re.ASCII)
+_CODE = re.compile(
+    r"[\w.+-]+@[\w.-]+|(?=.*\d{3}|(?=.*[A-Z]).{3,}\d)[#+]?[A-Za-z0-9_-]+|\d+[A-Z]|\d+(?:\.\d+){2,}", re.ASCII
+)
+_PERIOD = re.compile(r"(?:FY|[QH]\d)[-_]?\d{2,4}|\d{4}[-_]?[QHW]\d\d?")
+_DIGITS = re.compile(r"0\d{3,}|\d{7,}")  # in quotation marks, these are a card's or a telephone's
+_LETTERS = re.compile(r"[A-Z]{5,12}")  # shorter ones are everybody's, such as a currency's or an airport's
+_HOUSE = re.compile(r"\d+[A-Za-z]? [A-Z][a-z]{2,}(?= )")
 _LONGEST_VALUE = 100
 _MOST_VALUES = 500  # of a call. The rest are named as unread.
 _DIALLED_DIGITS = 9  # a telephone number may have gained its country's code
@@ -54,11 +67,17 @@ class Leaf(NamedTuple):
     quantities: Sequence[Quantity] = ()
 
     @property
+    def is_a_setting(self) -> bool:
+        """It is the assistant's to choose, unless the user spoke of it."""
+        return bool(self.words & _SET_BY_USERS and not self.words & (_OF_MONEY | _OF_AN_ID))
+
+    @property
     def spellings(self) -> list[str]:
         """Of an id, squeezed. The user may leave out the letters before its number."""
         whole = squeezed(self.node.text)
         number = re.fullmatch(r"[a-z]+(\d{3,})", whole)
         dialled = [whole[-10:], f"0{whole[-10:]}", f"0{whole[-_DIALLED_DIGITS:]}"] * self.node.text.startswith("+")
+        dialled += [whole[1:]] * (whole.startswith("0") and len(whole) > _DIALLED_DIGITS)
         return [] if self.quantities else [whole, *dialled, *([f"#{number[1]}"] if number else [])]
 
 
@@ -94,6 +113,8 @@ class Arguments:
         looks_up = not _LOOKS_UP.isdisjoint(_words(call.name))
         claims, spans = [], []
         for leaf in leaves:
+            if leaf.is_a_setting and (looks_up or not self._givens.names(leaf.words & _SET_BY_USERS)):
+                continue
             node, described = leaf.node, _property(schema, re.findall(r"\w+", leaf.path))
             values: list[Value] = values_in(node.text, self._language) if ignored else []
             if stale := next((each for each in ignored if each.old.is_among(values)), None):
@@ -132,7 +153,7 @@ class Arguments:
                 finding, kind = self._day(quantity, days, others), "day"
             else:
                 finding, kind = self._amount(abs(quantity.value or Decimal()), leaf, description), "amount"
-            is_unasked = self._givens.asked.isdisjoint({kind, "count", "length"} if kind == "amount" else {kind})
+            is_unasked = self._givens.asked.isdisjoint({kind, "count", *_OF_A_LENGTH} if kind == "amount" else {kind})
             is_a_filter = finding.label == "unsupported" and looks_up and is_unasked
             findings.append(Finding("no_claim", "It only narrows a search.") if is_a_filter else finding)
         return min(
@@ -152,15 +173,21 @@ class Arguments:
         givens, is_money = self._givens, bool(leaf.words & _OF_MONEY)
         is_in_cents = bool(_IN_CENTS.search(" ".join([*leaf.words, description])))
         origins = givens.origins(value)
+        if leaf.words & _OF_A_PART:
+            origins += givens.origins(("part", value), *[value % 100] * ("year" in leaf.words))
+            if not origins and any(abs(value - year) <= 1 for year in givens.years()):
+                return self._given([], True, "year")
         if is_in_cents and (money := givens.origins(("money", value))) and len(money) == len(origins):
             return self._given(givens.origins(value / 100), False, "amount in cents")
         if is_in_cents or (is_money and description == "None"):
             origins += givens.origins(value / 100 if is_in_cents else ("money", value / 100))
         origins += givens.origins(value * 100) * (is_money and not is_in_cents and bool(value % 1))
-        is_derived = not origins and (givens.gives_amount(value) or (is_in_cents and givens.gives_amount(value / 100)))
+        readings = [value, *[value / 100] * is_in_cents]
+        is_derived = not origins and any(givens.gives_amount(each, is_money=is_money) for each in readings)
         # "My wife and I" are 2.
         is_in_words = not (is_money or value % 1) and (value <= 1 or (value <= 10 and "count" not in givens.asked))
-        is_in_words |= bool(leaf.words & _OF_A_LENGTH) and "length" not in givens.asked
+        if not is_money and (lengths := {kind for kind, words in _OF_A_LENGTH.items() if words & leaf.words}):
+            is_in_words = value <= 1 or givens.asked.isdisjoint(lengths)
         if not (origins or is_derived) and (is_in_words or not value):
             return Finding("no_claim", "It may have been given without a numeral, or left to the assistant.")
         return self._given(origins, is_derived, "amount")
@@ -177,6 +204,8 @@ class Arguments:
         is_left_open = givens.is_open and "day" not in givens.asked | givens.offered and not givens.knows_the_day
         if not origins and True not in derived and (None in derived or is_left_open):
             return Finding("no_claim", "It rests on today's date, which the conversation does not give.")
+        if not origins and True not in derived and quantity.days[0].day and any(map(givens.leaves_open, days)):
+            return Finding("no_claim", "The user named only its month.")
         return self._given(origins, True in derived, "date")
 
     def _time(self, quantity: Quantity, leaf: Leaf, others: Sequence[Quantity]) -> Finding:
@@ -205,9 +234,14 @@ def _words(name: str) -> list[str]:
 def _leaf(path: str, words: frozenset[str], node: Node, language: Language) -> Leaf | None:
     text = node.text.strip()
     is_an_id = bool(words & _OF_AN_ID) and "of" not in words
+    if (house := _HOUSE.match(text)) and _OF_AN_ADDRESS.intersection(_words(path)):
+        return Leaf(path, replace(node, text=house[0]), words - _CHOSEN_FREELY)
+    if is_an_id and _LETTERS.fullmatch(text) and words.isdisjoint(_CHOSEN_FREELY):
+        return Leaf(path, node, words)
     is_free = words & _CHOSEN_FREELY and not (words & _OF_MONEY or (is_an_id and "page" not in words))
-    if is_free or len(text) > _LONGEST_VALUE or not re.search(r"[\d@]", text):
+    if is_free or len(text) > _LONGEST_VALUE or not re.search(r"[\d@]", text) or _PERIOD.fullmatch(text):
         return None
+    is_an_id |= bool(node.sign and _DIGITS.fullmatch(text)) and words.isdisjoint(_OF_MONEY | _OF_A_MOMENT)
     if _NUMBER.fullmatch(text) and not is_an_id:
         is_epoch = abs(Decimal(text)) >= 10**9 and words & _OF_A_MOMENT
         return None if is_epoch else Leaf(path, node, words, [Quantity(0, len(text), "count", Decimal(text))])
@@ -216,7 +250,12 @@ def _leaf(path: str, words: frozenset[str], node: Node, language: Language) -> L
     found = [language.quantities.measured(each, plain) for each in language.quantities.find(plain)]
     rest = "".join(plain[first.end : second.start] for first, second in pairwise(found))
     is_whole = found and not squeezed(plain[: found[0].start] + rest + plain[found[-1].end :])
-    if is_whole and not is_an_id and (len(found) == 1 or all(each.kind == "date" for each in found)):
+    if (
+        is_whole
+        and not is_an_id
+        and found[0].form != "code"
+        and (len(found) == 1 or all(each.kind == "date" for each in found))
+    ):
         # Without a word such as "pm", an argument is on the 24-hour clock.
         hour = re.search(r"(\d\d?):", plain)
         is_noon = bool(hour and hour[1] == "12")

@@ -3,14 +3,14 @@
 import calendar
 import math
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Container, Hashable, Iterable, Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import islice, product, zip_longest
 
-from unfounded.judging.conversation.layout import Conversation, Step
+from unfounded.judging.conversation.layout import Conversation, Step, fields_of, parsed
 from unfounded.judging.verifier.arithmetic import Candidate, derive
 from unfounded.judging.verifier.figures import Figure
 from unfounded.languages.rules.conversations import has
@@ -29,6 +29,8 @@ _PRICES = 5
 _LONGEST_JOINT = 2  # between the parts of an id
 _WEEKDAY_GAP = 6
 _CUE_REACH = 40
+_SAMPLE = 2000
+_HUGE = 1e15
 _LEAST_STRENGTH = 0.3  # of a `Derivation`
 _SMALL = 31  # some calculation gives any such number, so only the plainest count
 _DAY, _MONTH = 86_400, 2_629_800  # in seconds
@@ -41,7 +43,7 @@ class Givens:
     """Is given the steps in order. Only the ids that are `wanted` are looked for, in their squeezed form.
 
     Attributes:
-        asked: The kinds of value that the user has given: "amount", "count", "length", "day" and "time".
+        asked: The kinds of value that the user has given: "amount", "count", "days", "minutes", "day" and "time".
         offered: Those that tools have.
         is_open: The user has left a date or a time to the assistant.
     """
@@ -55,6 +57,10 @@ class Givens:
         self._rules: list[Figure] = []  # of the system text
         self._offsets: set[int] = set()
         self._shifts: set[int] = set()
+        self._minutes: set[int] = set()
+        self._totals: deque[float] = deque(maxlen=_RECENT)  # of each field of a result's lists
+        self._parties: set[float] = set()
+        self._said: set[str] = set()
         self._today: date | None = None
         self._is_relative = self._has_zone = self.is_open = False
         self.asked: set[str] = set()
@@ -84,6 +90,7 @@ class Givens:
             else:
                 self._others += figures
                 self.offered |= set(map(_kind, figures))
+                self._totals += _totals(self._passages[step.passage])
         if step.words:
             self._add_ids(step.words, 0, None)
             self._add_words(step.words)
@@ -91,14 +98,25 @@ class Givens:
 
     def _add_words(self, words: str) -> None:
         rules, figures = self._language.conversations, list(self._add_quantities(words, 0, None))
-        self._own += figures
+        self._own += [*(Figure(each, {}) for each in self._language.quantities.implied(words)), *figures]
         self.asked |= set(map(_kind, figures))
-        offsets = [days for pattern, days in rules.relative_days.items() if has(pattern, words)]
+        self._said.update(self._language.text.terms(words))
+        weekdays = [each.quantity for each in figures[-_RECENT:] if each.quantity.form == "weekday"]
+        offsets = [
+            days if len(days) == 1 or not any(_are_beside(found, each) for each in weekdays) else ()
+            for pattern, days in rules.relative_days.items()
+            for found in islice(re.finditer(pattern, words, re.IGNORECASE), _FEW)
+        ]
+        self._minutes.update(*(minutes for pattern, minutes in rules.minutes.items() if has(pattern, words)))
+        counts = [
+            each.amount or 0 for each in figures if _kind(each) == "count" and has(rules.company, words[:_SAMPLE])
+        ]
+        self._parties |= {count + more for count in (*counts, sum(counts)) for more in (1, 2) if count}
         shifts = {day for pattern, days in rules.shifts.items() if has(pattern, words) for day in days}
         for figure in figures[-_RECENT:]:
             is_in_days = re.match(rules.days, words[figure.quantity.end :][:_CUE_REACH], re.IGNORECASE)
             shifts |= {round(figure.amount or 0)} if is_in_days else set(_lengths(figure))
-            self.asked |= {"length"} if is_in_days else set()
+            self.asked |= {"days"} if is_in_days else set()
         self._offsets.update(*offsets)
         self._shifts = set(islice(shifts | self._shifts, _RECENT)) | shifts
         self._is_relative = not any(each.dates() for each in figures) and bool(offsets or self._is_relative)
@@ -107,18 +125,25 @@ class Givens:
         """Where these values stand, latest first."""
         return [origin for key in keys for origin in reversed(self._origins.get(key, [])[-_FEW:])]
 
+    def names(self, words: Iterable[str]) -> bool:
+        """Whether the user has said any of these."""
+        return not self._said.isdisjoint(map(self._language.text.term, words))
+
     def is_stale(self, origin: Origin) -> bool:
         return origin is not None and origin.passage in self._replaced
 
-    def gives_amount(self, value: Decimal) -> bool:
+    def gives_amount(self, value: Decimal, *, is_money: bool) -> bool:
         """Whether a conversion or a simple calculation gives it, or the system text allows up to so much."""
         own, others, rules = (_amounts(pool) for pool in (self._own, self._live(), self._rules))
+        rules = [each for each in rules if not is_money or each.quantity.form in ("money", "percent")]
         converted = [each.places[0] / unit for each in own if each.size for unit in _UNIT_SIZES]
         caps = [each.amount or 0 for each in rules if each.quantity.slack == "under" and each.quantity.form == "money"]
         is_allowed = value <= max(caps, default=0) and not any(each.quantity.form == "money" for each in own)
         if is_allowed or any(math.isclose(each, value, rel_tol=0.005) for each in converted):
             return True
-        if value <= _SMALL and not value % 1 and value in self._plain_results(own[-_FEW:], others[-_FEW:]):
+        if (value <= _SMALL or not is_money) and value in self._plain_results(own[-_FEW:], others[-_FEW:]):
+            return True
+        if any(math.isclose(each, value) for each in (*self._totals, *_charges(others[-_PRICES:], rules))):
             return True
         stated = Figure(Quantity(0, 0, "count", value, Decimal("0.01") if value % 1 else Decimal(1)), {})
         if any(
@@ -134,28 +159,38 @@ class Givens:
         ]
         found = (derive(stated, pool, {}, is_deep=True) for pool in pools if pool)
         # Ten times or twice a given amount is a likelier slip than a calculation.
-        return any(each.strength >= _LEAST_STRENGTH and len(each.used) > 1 for each in found)
+        return any(
+            each.strength >= _LEAST_STRENGTH and len({id(own.figure) for own in each.used}) > 1 for each in found
+        )
 
     def _plain_results(self, own: list[Figure], others: list[Figure]) -> set[float]:
         """Of one step from a number of the user's, and the days between their dates."""
         days = [day.toordinal() for each in self._own for day in each.dates()]
         pairs = [(a.amount or 0, b.amount or 0) for at, a in enumerate(own) for b in (*own[:at], *others)]
         spans = {abs(a - b) + extra for a, b in product(days, days) for extra in (0, 1)}
-        return {result for a, b in pairs for result in (a + b, abs(a - b), a * b)} | spans
+        return {result for a, b in pairs for result in (a + b, abs(a - b), a * b)} | spans | self._parties
 
     def day_origins(self, day: date) -> list[Origin]:
         """With no year, a date is one near today."""
         is_near = self._today is None or abs((day - self._today).days) <= 366
         return self.origins(Day(day.year, day.month, day.day), *[Day(None, day.month, day.day)] * is_near)
 
+    def leaves_open(self, day: date) -> bool:
+        """Whether the user named only the month that it lies in, or that its week touches."""
+        weeks = (date.fromordinal(min(max(day.toordinal() + days, 1), date.max.toordinal())) for days in (-6, 6))
+        return None in self.origins(*(Day(year, each.month) for each in weeks for year in (None, each.year)))
+
     def gives_day(self, day: date, beside: Iterable[date]) -> bool | None:
         """Whether the user's words lead to it, from today or another date. None if they need an unknown today."""
         known = [each for figure in (*self._own, *self._live()) for each in figure.dates(day.year)]
         today = [self._today] if self._today else []
-        gaps = {abs((day - start).days) for start in (*today, *beside, *known)} - {0}
+        coming = (start + timedelta(days) for start in today if start.year < date.max.year for days in range(1, 8))
+        named_days = [each for each in coming if None in self.origins(("weekday", each.weekday()))]
+        gaps = {abs((day - start).days) for start in (*today, *beside, *known, *named_days)} - {0}
         lengths = {length for each in (*self._live(), *self._rules) for length in _lengths(each)}
         lengths |= {round(each.amount or 0) for each in _amounts(self._rules) if (each.amount or 0) >= _FEW}  # "net 30"
         is_near = not today or any(abs((day - start).days) <= 14 for start in (*today, *known))
+        is_near |= None in self.origins(Day(None, day.month), Day(day.year, day.month))  # "a Monday in April"
         is_edge = day.day in (1, calendar.monthrange(day.year, day.month)[1])
         named = [Day(None, day.month), Day(day.year, day.month)] * is_edge
         named += [Day(day.year)] * ((day.month, day.day) in ((1, 1), (12, 31)))
@@ -171,7 +206,7 @@ class Givens:
         """Whether it is a bare hour of the user's, the same time in another zone, or a stated or usual time later."""
         own = [each for figure in self._own for each in figure.quantity.numbers if figure.sort == "time"]
         starts = [*own, *(each for figure in self._live() for each in figure.quantity.numbers if figure.sort == "time")]
-        lengths = {
+        lengths = self._minutes | {
             round(each.places[0] / 60) for each in (*self._own, *self._live()) if each.sort == "time" and each.size
         }
         hours = {each.amount % 12 for each in self._own if each.sort == "amount" and each.amount and each.amount <= 24}
@@ -207,19 +242,25 @@ class Givens:
         rules, own = self._language.quantities, text[start:]
         self._has_zone = self._has_zone or bool(_ZONE.search(own))
         found = rules.find(own)
+        tool = text[:start].partition(",")[0].replace("_", " ")
         for plain, following in zip_longest(found, found[1:]):
-            if plain.form == "weekday" and following and following.days and following.start - plain.end <= _WEEKDAY_GAP:
+            is_dated = (
+                following and any(day.day for day in following.days) and following.start - plain.end <= _WEEKDAY_GAP
+            )
+            if plain.form == "weekday" and is_dated:
                 continue  # "Friday, March 13" means no other Friday
             origin = self._origin(passage, start + plain.start, start + plain.end)
             for key in _keys(plain):
                 self._origins[key].append(origin)
             before = own[max(plain.start - _CUE_REACH, 0) : plain.start]
-            figure = Figure(rules.measured(plain, own) if plain.value else plain, {}, passage)
+            counted = plain._replace(form="count") if plain.form == "day" and plain.value else plain  # 1500 is no year
+            figure = Figure(rules.measured(counted, own) if plain.value else plain, {}, passage)
             is_whole = len(plain.days) == 1 and all(plain.days[0])
             is_now = is_whole and has(rf"(?:{self._language.conversations.today})\D*\Z", before.rpartition(". ")[2])
+            is_now |= is_whole and has(self._language.conversations.today, tool)
             if is_now and self._today is None:  # a result's "now due on" must not move it
                 self._today = next(iter(figure.dates()), None)
-            if plain.kind == "date" or not (_AFTER_LETTERS.search(before) or before.endswith("#")):
+            if counted.kind == "date" or not (_AFTER_LETTERS.search(before) or before.endswith("#")):
                 yield figure
 
 
@@ -237,8 +278,33 @@ def _bills(figures: list[Figure]) -> list[float]:
     return [round(sum(chosen) * factor, 2) for chosen in product(*lines) for factor in factors]
 
 
+def _charges(amounts: list[Figure], rules: list[Figure]) -> Iterator[float]:
+    """Each amount for twelve months, and with a fee or a share that the system text names."""
+    for amount in (each.amount or 0 for each in amounts):
+        shares = [amount * (each.amount or 0) / 100 for each in rules if each.sort == "percent"]
+        fees = [each.amount or 0 for each in rules if each.quantity.form == "money"]
+        yield from (round(each, 2) for each in (12 * amount, *shares))
+        yield from (round(amount - cut, 2) for cut in (*shares, *fees))
+
+
+def _totals(record: str) -> list[float]:
+    totals: Counter[tuple[object, ...]] = Counter()
+    for path, value in fields_of(parsed(record)):
+        column = tuple(key for key in path if isinstance(key, str))
+        if column != path and column[:1] != ("arguments",) and type(value) in (int, float) and abs(value) < _HUGE:
+            totals[column] += value
+    return list(totals.values())
+
+
+def _are_beside(found: re.Match[str], weekday: Quantity) -> bool:
+    """ "Friday next week" is not just any day of that week."""
+    return max(found.start() - weekday.end, weekday.start - found.end()) <= len(" of ")
+
+
 def _keys(quantity: Quantity) -> Iterator[Hashable]:
     yield from quantity.days
+    clock = [divmod(minutes, 60) for minutes in quantity.numbers if quantity.form == "time"]
+    yield from (("part", part) for whole in (*quantity.days, *clock) for part in whole)
     if quantity.form in ("time", "weekday"):
         yield from ((quantity.form, number) for number in quantity.numbers)
     if quantity.value is not None:
@@ -254,7 +320,7 @@ def _kind(figure: Figure) -> str:
     if form in ("day", "weekday", "time"):
         return form.replace("weekday", "day")
     if figure.sort == "time":
-        return "length"
+        return "days" if (figure.size or 0) >= _DAY else "minutes"
     return "count" if form == "count" and (figure.amount or 0) <= _SMALL else "amount"
 
 

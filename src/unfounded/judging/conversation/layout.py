@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from unfounded.languages import Language, load_language
 from unfounded.languages.per_language import choose_language
-from unfounded.languages.rules.conversations import ConversationRules, has
+from unfounded.languages.rules.conversations import has
 from unfounded.records import Message
 
 _ERROR_TEXT = re.compile(r"\W*+(?:\w*(?:Error|Exception)|(?i:error|traceback|failed))\b(?! (?:rate|count|log))")
@@ -16,8 +16,12 @@ _ERROR_TEXT = re.compile(r"\W*+(?:\w*(?:Error|Exception)|(?i:error|traceback|fai
 _OPENING = re.compile(r"\A.{0,250}?(?:(?P<colon>:)(?=\s)|\n|[.?!](?=\s))\s*")
 _CLOSING = re.compile(r"(?:\n|(?<=[.?!\"”])\s)\s*+(?P<last>(?:[^\n.?!]|\.(?=\w)){1,250}[.?!]?)\Z")
 _ENCLOSED = re.compile(r"```|\"{3}|</\w+>|^\s*[{\[]\s*[{\"]|^\s*(?:\|.*\||-{3,})\s*$", re.MULTILINE)
+# A quotation, a letter's greeting, or the labelled lines of a transcript or of an email's head.
+_OF_ANOTHER = re.compile(r"\A(?:[\"“>]|[^\n.?!]{2,40},\n)|^[^\n:.?!]{1,30}: .*\n+[^\n:.?!]{1,30}: ", re.MULTILINE)
 # The least characters of a text that is handed over: with a request to work on it, with a lesser sign, and with none.
 _IF_ASKED, _IF_SET_APART, _IF_LONG = 20, 150, 600
+_PERSONAL_SHARE = 1 / 3  # of the sentences of a user's own account
+_SAMPLE = 3000
 _REQUEST_REACH = 300
 
 
@@ -49,13 +53,13 @@ class Conversation:
 
     def _steps(self, messages: Sequence[Message]) -> Iterator[Step]:
         waiting = _Calls()
-        rules, request = self.language.conversations, ""
+        request = ""
         for message in messages:
             if message.role in ("system", "document") and message.text.strip():
                 request = message.text[:_REQUEST_REACH] if message.role == "system" else request
                 yield Step(message, self._add(message.text))
             elif message.role == "user":
-                handed, request = _handed_over(message.text.strip(), request, rules)
+                handed, request = _handed_over(message.text.strip(), request, self.language)
                 yield Step(message, self._add(handed) if handed else None, request)
             elif message.role == "result":
                 yield self._result(message, waiting.answered_by(message))
@@ -115,6 +119,14 @@ def parsed(text: str) -> Any:
     return value if isinstance(value, dict | list) else text
 
 
+def fields_of(value: Any, path: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], Any]]:
+    if isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from fields_of(child, (*path, key))
+    else:
+        yield path, value
+
+
 def _dumped(value: Any, *, sort_keys: bool = False) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=sort_keys).encode(errors="replace").decode()
 
@@ -126,19 +138,26 @@ def _tells_of_an_error(result: Any) -> bool:
     return bool(is_denied or result.get("error") or result.get("isError") or result.get("status") == "error")
 
 
-def _handed_over(text: str, before: str, rules: ConversationRules) -> tuple[str, str]:
-    """The text that a message hands over to be worked on, and the user's own words. `before` may have asked for it."""
-    opening = _OPENING.match(text)
+def _handed_over(text: str, before: str, language: Language) -> tuple[str, str]:
+    """The text that a message hands over to be worked on, and the user's own words. `before` may have asked for it.
+
+    Unless work on it is asked for, a text in which the user speaks is their own account, however long it is.
+    """
+    rules, opening = language.conversations, _OPENING.match(text)
     is_led_in = bool(opening and opening["colon"])
     start = opening.end() if opening and (is_led_in or has(rf"{rules.task}|\?", opening[0])) else 0
     closing = _CLOSING.search(text, max(start, len(text) - _REQUEST_REACH))
     end = closing.start() if closing and has(rf"{rules.task}|\?|^question:", closing["last"]) else len(text)
     handed, own = text[start:end].strip(), f"{text[:start].strip()}\n{text[end:].strip()}".strip()
+    sentences = language.text.sentences(handed[:_SAMPLE])
+    is_personal = sum(has(rules.personal, each.text) for each in sentences) >= _PERSONAL_SHARE * len(sentences)
     if has(rules.task, own) or _ENCLOSED.search(handed):
         least = _IF_ASKED
-    elif is_led_in or has(rules.task, f"{before}\n{handed[:_REQUEST_REACH]}"):
+    elif has(rules.task, before) or (is_led_in and _OF_ANOTHER.search(handed[:_SAMPLE])):
         least = _IF_SET_APART
+    elif is_personal:
+        return "", text
     else:
-        least = _IF_LONG
+        least = _IF_SET_APART if is_led_in or has(rules.task, handed[:_REQUEST_REACH]) else _IF_LONG
     is_a_question = least != _IF_ASKED and handed.endswith("?") and len(handed) < _IF_LONG
     return (handed, own) if len(handed) >= least and not is_a_question else ("", text)

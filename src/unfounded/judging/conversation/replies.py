@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from unfounded.judging.conversation.layout import Conversation, Step, parsed
+from unfounded.judging.conversation.layout import Conversation, Step, fields_of, parsed
 from unfounded.judging.conversation.values import Corrections, values_in
 from unfounded.judging.steps import excerpts, markdown
 from unfounded.judging.steps.excerpts import Excerpt
@@ -150,16 +150,12 @@ class Replies:
         later = self.replaced[excerpt.passage].passage or 0
         if max(len(self._passages[at]) for at in (excerpt.passage, later)) > _PART_CHARACTERS:
             return False
-        old, new = (dict(_fields(parsed(self._passages[at]))) for at in (excerpt.passage, later))
+        old, new = (_spelled(self._passages[at]) for at in (excerpt.passage, later))
         terms = self._language.text.terms
         known, stale = (set(terms(" ".join(each.values()))) for each in (new, old))
         changed = [path for path, value in old.items() if said & set(terms(value)) - known]
         return bool(changed) and all(path not in new or said & set(terms(new[path])) - stale for path in changed)
 
 
-def _fields(value: Any, path: Sequence[object] = ()) -> Iterator[tuple[Sequence[object], str]]:
-    if isinstance(value, dict | list):
-        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _fields(child, (*path, key))
-    else:
-        yield path, str(value).replace("_", " ")
+def _spelled(record: str) -> dict[object, str]:
+    return {path: str(value).replace("_", " ") for path, value in fields_of(parsed(record))}

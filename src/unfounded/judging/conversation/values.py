@@ -15,13 +15,14 @@ _ID = re.compile(
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[A-Za-z0-9-]+)+|(?<![A-Za-z0-9_-])(?=[A-Za-z_-]{1,20}\d)[A-Za-z0-9_-]{4,}",
     re.ASCII,
 )
-_NEXT_WORD = re.compile(r"\W?([^\W\d]*)")
+_NEXT_WORD = re.compile(r"[ -]?([^\W\d]*)")
 _REMEMBERED = 30
 _LONGEST_TURN = 2000
+_NEW_WORDS = 1
 
 
 class Value(NamedTuple):
-    """An id has no `quantity`. Values of one `shape` could stand for each other. `noun` is the word after it."""
+    """An id has no `quantity`. Values of one `shape` could stand for each other. `noun` is what it counts."""
 
     text: str
     start: int
@@ -56,24 +57,35 @@ class Corrections:
         self._language = language
         self._said: deque[list[Value]] = deque(maxlen=_REMEMBERED)
         self._made: list[Correction] = []
+        self._terms: set[str] = set()
 
     def add(self, words: str) -> None:
-        rules, values = self._language.conversations, values_in(words[-_LONGEST_TURN:], self._language)[-_REMEMBERED:]
+        words = words[-_LONGEST_TURN:]
+        rules, values = self._language.conversations, values_in(words, self._language)[-_REMEMBERED:]
         self._made = [each for each in self._made[-_REMEMBERED:] if not each.old.is_among(values)]
-        if has(rules.correction, words) and not has(rules.addition, words):
-            earlier = [value for turn in self._said for value in turn]
-            for new in (value for value in values if not value.is_among(earlier)):
-                if old := self._replaced_by(new, values):
-                    self._made.append(Correction(old, new, old.is_among(self._affirmed(words, values))))
+        earlier = [value for turn in self._said for value in turn]
+        for new in (each for each in values if not (each.is_among(earlier) or has(rules.addition, words))):
+            if old := self._replaced_by(new, values):
+                is_recalled = old.is_among(self._affirmed(words, values))
+                if (old.is_among(values) and not is_recalled) or self._is_cued(new, words):
+                    self._made.append(Correction(old, new, is_recalled))
         self._said.append(values)
+        self._terms.update(self._language.text.terms(words))
 
     def ignored_by(self, values: Sequence[Value]) -> list[Correction]:
         """Those whose old value is among `values`, and whose new one is not."""
         return [each for each in self._made if each.old.is_among(values) and not each.new.is_among(values)]
 
+    def _is_cued(self, new: Value, words: str) -> bool:
+        """Whether a word of correction leads to it, or follows it, with no new subject in between."""
+        cues = re.finditer(self._language.conversations.correction, words, re.IGNORECASE)
+        gaps = (words[cue.end() : new.start] + words[new.start + len(new.text) : cue.start()] for cue in cues)
+        return any(len(set(self._language.text.terms(gap)) - self._terms) <= _NEW_WORDS for gap in gaps)
+
     def _replaced_by(self, new: Value, beside: list[Value]) -> Value | None:
         turns = ([value for value in turn if value.shape == new.shape] for turn in reversed(self._said))
-        rivals = [value for turn in turns for value in turn]
+        # Rooms are not corrected to dogs.
+        rivals = [value for turn in turns for value in turn if len({value.noun, new.noun} - {""}) < 2]
 
         def likeness(old: Value) -> tuple[bool, bool, float]:
             return old.is_among(beside), old.noun == new.noun != "", SequenceMatcher(None, old.text, new.text).ratio()
@@ -81,7 +93,7 @@ class Corrections:
         return max(rivals, key=likeness, default=None)
 
     def _affirmed(self, words: str, values: list[Value]) -> list[Value]:
-        found = self._language.text.words(words[-_LONGEST_TURN:])
+        found = self._language.text.words(words)
         denials = self._language.claims.denied([word.text for word in found])
         denied = [word for word, is_denied in zip(found, denials, strict=True) if is_denied]
         return [value for value in values if not any(word.start <= value.start < word.end for word in denied)]
@@ -96,7 +108,10 @@ def values_in(text: str, language: Language) -> list[Value]:
         written, after = text[quantity.start : quantity.end], _NEXT_WORD.match(text, quantity.end)
         is_long = quantity.form == "count" and written.isdecimal() and len(written) > 3
         shape = "id" if is_long else f"{quantity.form} {quantity.unit and quantity.unit.split()[0]}"
-        values.append(Value(written, quantity.start, shape, quantity, after[1].lower() if after else ""))
+        is_counting = quantity.form == "count" and not (is_long or quantity.unit)
+        noun = "".join(language.text.terms(after[1])) if after and is_counting else ""
+        is_a_cue = after and has(language.conversations.correction, after[1])
+        values.append(Value(written, quantity.start, shape, quantity, "" if is_a_cue else noun))
     return ids + values
 
 

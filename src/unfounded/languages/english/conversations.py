@@ -8,6 +8,8 @@ CONVERSATIONS = ConversationRules(
     r"|bullet|(?:key|main) points|action items|pasted?\b|the following\b|based on th(?:is|ese)\b"
     r"|(?:this|these|my|the) (?:\w+ )?(?:text|notes|transcript|passage|article|draft|excerpt|thread|context)\b"
     r"|(?:e-?mail|letter|report|memo|review|minutes|log|contract|clause|paragraph|document|data)\b[^.?\n]{0,60}:(?!\S))",
+    personal=r"\b(?:i|me|my|we|(?-i:us)|our|you|your)\b",
+    company=r"\b(?:me|myself)(?:,| and| plus)|\b(?:and|plus) (?:i|me|myself)\b|\bwith (?:\w+ of )?(?:my|our)\b",
     correction=r"\b(?:actually|sorry(?=\s?[,.!—-])|oops|wait(?=\s?[,.!—-])|i meant?|correction|typo|mistake|my bad"
     r"|wrong (?:one|number|id|date|day|time|order|amount)|instead|make (?:it|that)|scratch that"
     r"|change (?:it|that)|second thoughts?)\b|, not\b|^no,",
@@ -32,5 +34,6 @@ CONVERSATIONS = ConversationRules(
         r"\bfortnight\b": [14],
         r"\b(?:a|an extra|another|next|following) month\b": range(28, 32),
     },
+    minutes={r"\ban hour\b": [60], r"\bhalf (?:an )?hour\b": [30], r"\bhour and a half\b": [90]},
     source_label=r"\b(?:sources?|see|ref|according to|per|from)\b:?",
 )

@@ -6,6 +6,8 @@ from unfounded.languages.rules.conversations import ConversationRules
 CONVERSATIONS = ConversationRules(
     task=rf"{ENGLISH.task}|요약|번역|정리해|다듬|교정|추출|고쳐 ?[써줘주]"
     "|(?:다음|아래|이) ?(?:글|내용|문서|기사|메모|회의록)",
+    personal=rf"{ENGLISH.personal}|\b(?:저는|제가|저희|나는|내가)|[요죠까](?:[.?!~]|$)",
+    company=rf"{ENGLISH.company}|\b(?:저|나)(?:랑|하고|와|까지)",
     correction=rf"{ENGLISH.correction}|아니[라고,요]|말고|정정|잘못|착각|오타|대신|아[,!] ",
     addition=rf"{ENGLISH.addition}|추가로|그리고|또한|둘 다",
     today=rf"{ENGLISH.today}|오늘|현재|지금",
@@ -33,5 +35,6 @@ CONVERSATIONS = ConversationRules(
         "일주일": [7],
         "보름": [15],
     },
+    minutes={**ENGLISH.minutes, "한 ?시간": [60], "시간 ?반": [90]},
     source_label=rf"{ENGLISH.source_label}|(?:출처|참고|근거):?",
 )

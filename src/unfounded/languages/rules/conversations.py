@@ -10,6 +10,8 @@ class ConversationRules(NamedTuple):
 
     Attributes:
         task: Asks for work on a text.
+        personal: Shows that a sentence is about its speaker, or spoken to the listener.
+        company: Joins the speaker to others, who may be counted without them.
         correction: Takes back something said before.
         addition: Adds to it instead.
         today: Comes before the present date.
@@ -17,10 +19,13 @@ class ConversationRules(NamedTuple):
         days: Follows a number of days, where that is no unit of measurement.
         relative_days: Each expression with the days, counted from today, that it may mean.
         shifts: Lengths of time that have no numeral, in days.
+        minutes: The same, in minutes.
         source_label: Comes before the name of a cited document.
     """
 
     task: str
+    personal: str
+    company: str
     correction: str
     addition: str
     today: str
@@ -28,6 +33,7 @@ class ConversationRules(NamedTuple):
     days: str
     relative_days: Mapping[str, Sequence[int]]
     shifts: Mapping[str, Sequence[int]]
+    minutes: Mapping[str, Sequence[int]]
     source_label: str
 
 
