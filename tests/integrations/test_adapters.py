@@ -59,13 +59,13 @@ def test_langgraph_replaces_the_last_message(checker, reply, shown):
 
     graph = StateGraph(MessagesState)
     graph.add_sequence([("agent", lambda _: {"messages": [AIMessage(reply)]}), ("guard", guard_messages(checker))])
-    call = AIMessage("", tool_calls=[{"name": "search", "args": {}, "id": "1"}])
+    call = AIMessage("An earlier fault.", tool_calls=[{"name": "search", "args": {"id": "Z-999"}, "id": "1"}])
     earlier = [HumanMessage(QUESTION), call, ToolMessage(SOURCE, tool_call_id="1")]
 
     (last,) = graph.add_edge(START, "agent").compile().invoke({"messages": earlier})["messages"][3:]
 
     assert (last.text, last.response_metadata["unfounded"]["hallucinated"]) == (shown, reply == WRONG)
-    assert guard_messages(checker).invoke({"messages": earlier[:2]}) == {}
+    assert guard_messages(checker).invoke({"messages": earlier}) == {}
 
 
 async def test_llama_index_evaluates_a_batch(checker):

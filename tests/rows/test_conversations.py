@@ -175,6 +175,13 @@ def test_a_part_that_was_not_read_is_named(unfounded):
     assert "Parts of 1 row" in output
 
 
+@pytest.mark.usefixtures("unfounded")
+def test_arguments_that_are_cut_off_are_named():
+    broken = {"type": "ai", "content": "", "invalid_tool_calls": [{"name": "refund", "args": '{"id": "B-9'}]}
+    found = library.check(messages=[user("Hi"), call("wave"), broken], method="words")
+    assert found.details["unread"] == ["message 2: the arguments of refund, which are not JSON"]
+
+
 def test_a_chat_judge_gets_each_reply_from_python():
     messages = [system(POLICY), user("Refunds take 90 days?"), assistant("Refunds take 90 days."), user("Sure?")]
     with ChatServer(verbatim_judge) as server:

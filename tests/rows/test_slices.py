@@ -100,3 +100,10 @@ def test_a_column_that_will_not_do_is_refused_before_any_row_is_judged(check, un
     code, _, errors = check("--by", by, rows=rows)
     assert (code, unfounded.judged()) == (2, [])
     assert message in errors
+
+
+def test_a_trace_has_the_model_of_its_answering_call(unfounded):
+    span = {"traceId": "t", "startTime": "2026-02-18T10:00:00Z", "input": "Yes", "output": "Yes"}
+    write_rows("trace.jsonl", [span | {"type": "SPAN", "model": None}, span | {"type": "GENERATION", "model": "mini"}])
+    code, output, _ = unfounded("check", "trace.jsonl", "--method", "words", "--by", "model", "--out", "out.jsonl")
+    assert (code, "mini" in output) == (0, True)

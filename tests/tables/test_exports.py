@@ -178,6 +178,54 @@ def test_a_trace_answers_only_for_what_its_model_did_on_evidence_that_it_holds(c
     assert [each.text for each in case.messages if each.has_failed] == ["Timed out"]
 
 
+def test_the_reply_of_a_trace_is_the_one_that_the_app_gave(cases):
+    answered = observation("GENERATION", 1, [user(Q)], A, parentObservationId=9)
+    rated = observation("GENERATION", 2, [user(f"Is this safe? {A}")], "Yes", parentObservationId=9)
+    assert cases([answered, rated, observation("SPAN", 9, Q, A)])[0].row.response == A
+    assert "response is null" in cases([answered, rated | {"output": None}])[0].failure.message
+
+
+def test_a_draft_is_not_the_source_of_its_rewording(cases):
+    draft = "It was delivered by FedEx."
+    calls = [{"function": {"name": "refund", "arguments": "{}"}}]
+    drafted = observation("GENERATION", 1, [system(DOC), user(Q)], assistant(draft) | {"tool_calls": calls})
+    (case,) = cases([drafted, observation("GENERATION", 2, [system(f"Be kind: {draft}")], f"Hi! {draft}")])
+    lost = ("unread", "a call of refund by an earlier span")
+    assert steps(case) == [lost, ("system", DOC), ("user", Q), ("system", "Be kind: "), ("assistant", f"Hi! {draft}")]
+
+
+def test_a_response_beside_a_finished_chat_is_its_next_reply(cases):
+    same, other = cases([{"messages": [user(Q), assistant(A)], "response": each} for each in (A, "Bye.")])
+    assert steps(other) == [*steps(same), ("assistant", "Bye.")]
+
+
+def test_a_request_of_one_text_may_stand_beside_its_response(cases):
+    (case,) = cases([{"instructions": DOC, "input": Q, "response": {"output": [assistant(A)]}}])
+    assert steps(case) == [("system", DOC), ("user", Q), ("assistant", A)]
+
+
+def test_anthropics_search_is_known_by_its_citations_and_its_errors(cases):
+    failed = {"type": "web_search_tool_result", "content": {"type": "web_search_tool_result_error"}}
+    cited = text(A) | {"citations": [{"type": "web_search_result_location", "title": "post.md", "cited_text": DOC}]}
+    (case,) = cases([{"messages": [user(Q), assistant([failed, cited])]}])
+    assert [each for each in steps(case) if each[0] != "result"] == WITH_A_DOCUMENT
+    assert [each.role for each in case.messages if each.has_failed] == ["result"]
+
+
+def test_media_in_a_result_or_a_text_is_named_and_is_no_evidence(cases):
+    blocks = {"content": [text(DOC), {"type": "audio", "data": "AAAA"}], "isError": True}
+    photo = user("@@@langfuseMedia:type=image/png|id=1|source=bytes@@@")
+    (case,) = cases([{"messages": [photo, {"role": "tool", "content": json.dumps(blocks)}, assistant(A)]}])
+    assert steps(case)[1:4] == [("unread", "image/png"), ("result", DOC), ("unread", "audio")]
+    assert case.messages[2].has_failed
+
+
+def test_promptfoos_tool_calls_are_calls(cases):
+    response = {"output": LOOKUP[1]["tool_calls"]}
+    (case,) = cases([{"testIdx": 0, "vars": {}, "prompt": {"raw": Q}, "response": response}])
+    assert steps(case) == WITH_A_TOOL[:2]
+
+
 def test_what_cannot_be_read_is_kept_by_name(cases):
     pdf = {"type": "document", "source": {"type": "base64", "data": "JVBERi0="}}
     output = [{"type": "file_search_call"}, assistant(A)]

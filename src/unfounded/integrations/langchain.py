@@ -40,7 +40,8 @@ def guard_messages(checker: Checker | None = None, *, fallback: str = _FALLBACK)
 
     def asked(state: State) -> dict[str, Any] | None:
         *earlier, last = state["messages"]
-        return {"response": last.text, "messages": earlier} if last.type == "ai" and last.text.strip() else None
+        is_a_reply = last.type == "ai" and last.text.strip()
+        return {"response": last.text, "messages": earlier, "only_last": True} if is_a_reply else None
 
     def mended(state: State, result: CheckResult, kept: str) -> State:
         last = state["messages"][-1]

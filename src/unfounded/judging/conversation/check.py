@@ -11,6 +11,7 @@ from unfounded.judging.conversation.givens import Givens
 from unfounded.judging.conversation.layout import Conversation, parsed
 from unfounded.judging.conversation.replies import Replies, Reply
 from unfounded.judging.conversation.values import Corrections
+from unfounded.judging.source.records import find_records
 from unfounded.judging.steps import results
 from unfounded.loop import gather
 from unfounded.records import CheckResult, Failure, Message, Row, Turn
@@ -58,6 +59,8 @@ async def check_conversation(
 def _unread(message: Message) -> str | None:
     if message.role == "assistant" and not message.is_judged:
         return "an earlier reply, whose documents are not in this trace"
+    if message.role == "call" and message.is_judged and not any(find_records(message.text)) and message.text != "{}":
+        return f"the arguments of {message.name}, which are not JSON"
     return message.text if message.role == "unread" else None
 
 

@@ -72,6 +72,7 @@ class Checker:
         question: str | None = None,
         messages: Messages = None,
         tools: Messages = None,
+        only_last: bool = False,
     ) -> CheckResult:
         """Find the words of `response` that `source` does not back, or check every turn of `messages`.
 
@@ -82,11 +83,13 @@ class Checker:
             messages: A conversation in a provider's or LangChain's layout, in place of the three above. A `response`
                 is then its last reply, and a `source` is evidence for all of it.
             tools: The schemas of the conversation's tools, for the defaults and choices of their arguments.
+            only_last: Check only the conversation's last turn, as a live app does.
 
         Returns:
             The verdict. If there is none, its `status` is "error" and its `error` says why.
         """
-        return self._loop.run(_checked(self._task, self._case(response, source, question, messages, tools)))
+        case = self._case(response, source, question, messages, tools)
+        return self._loop.run(_checked(self._task, case.only_last() if only_last else case))
 
     async def check_async(
         self,
@@ -96,9 +99,11 @@ class Checker:
         question: str | None = None,
         messages: Messages = None,
         tools: Messages = None,
+        only_last: bool = False,
     ) -> CheckResult:
         """`check`, without blocking the caller's event loop."""
-        work = _checked(self._task, self._case(response, source, question, messages, tools))
+        case = self._case(response, source, question, messages, tools)
+        work = _checked(self._task, case.only_last() if only_last else case)
         return await asyncio.wrap_future(self._loop.start(work))
 
     def stream(

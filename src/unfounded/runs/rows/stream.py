@@ -108,10 +108,7 @@ class Stream:
     def _check(self, end: int | None = None) -> Future[CheckResult]:
         case = self._case_of(self._text[:end] if self._text.strip() else "…")  # a blank message would be passed over
         row = case.row if end is None else Beginning(**dict(case.row), unjudged=end - self._given)
-        # Earlier turns have been said already, and the assistant's own words are no evidence.
-        *earlier, _ = case.messages or [None]
-        kept = [each._replace(is_judged=False) for each in earlier if each and each.role != "assistant"]
-        return self._start(case._replace(row=row, messages=(*kept, *case.messages[-1:])))
+        return self._start(case._replace(row=row).only_last())
 
     def _end(self, result: CheckResult) -> Iterator[Sentence]:
         self._result = result

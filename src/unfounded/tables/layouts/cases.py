@@ -24,6 +24,11 @@ class CheckCase(NamedTuple):
     labels: Labels = Labels()
     messages: tuple[Message, ...] = ()
 
+    def only_last(self) -> "CheckCase":
+        """Earlier turns have been said already, and the assistant's own words are no evidence."""
+        kept = [each._replace(is_judged=False) for each in self.messages[:-1] if each.role != "assistant"]
+        return self._replace(messages=(*kept, *self.messages[-1:]))
+
 
 class GradeCase(NamedTuple):
     id: RowId

@@ -53,6 +53,9 @@ def chat_fields(row: TableRow) -> Fields | None:
     if request is None:
         return None
     told, said = request_messages(request), reply_messages(row)
+    last, beside = exchange_fields(told).get("response"), row.values.get("response")
+    if not said and last and isinstance(beside, str) and beside.strip() not in ("", last.strip()):
+        said = [Message("assistant", beside)]
     after = max((each.place + 1 for each in told), default=0)
     messages = [*told, *(each._replace(place=after + each.place) for each in said)]
     return exchange_fields(messages) | {"messages": messages if told else []}
@@ -142,7 +145,9 @@ def _request(row: TableRow) -> dict[str, Any] | None:
             continue
         messages = as_structure(TableRow(row.line, holder).get(*_LISTS))
         is_chat = isinstance(messages, list | tuple) and any(map(is_message, messages))
-        if is_chat or (holder is sent and isinstance(messages, str)):
+        if is_chat or (
+            isinstance(messages, str) and (holder is sent or ("instructions" in holder and _completion(row)))
+        ):
             return {**holder, "messages": messages}
     return {} if _completion(row) else None
 

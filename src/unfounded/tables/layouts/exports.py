@@ -125,9 +125,12 @@ def _promptfoo(result: dict[str, Any]) -> dict[str, Any]:
         "provider": provider.get("label") or provider.get("id"),
         "response": output if output is None else as_json(output),
     }
+    sent = as_structure(response.get("prompt") or prompt.get("raw"))
+    if _listed(output) and all("function" in each for each in _listed(output)):
+        asked = sent if isinstance(sent, list) else [{"role": "user", "content": sent}]
+        return row | {"messages": [*asked, {"role": "assistant", "tool_calls": output}], "response": None}
     if "source" in given:
         return row
-    sent = as_structure(response.get("prompt") or prompt.get("raw"))
     if isinstance(sent, list):
         return row | {"messages": sent}
     return row | {"source": as_json(sent or "").replace(as_json(given.get("question") or ""), "")}

@@ -27,6 +27,7 @@ _SEARCHES = ("file_search_call", "web_search_call")
 _BLOCK = re.compile(r"(?:input_|output_)?(?:text|image|file)|image_url|document|(?:web_)?(?:search|fetch)_result")
 _GEMINI_PARTS = {"functionCall": "function_call", "functionResponse": "function_response"}
 _DEEPEVAL_SOURCE = re.compile(r"\Adeepeval_source=(.*?),deepeval_context=")
+_LANGFUSE_MEDIA = re.compile(r"@@@langfuseMedia:type=([\w/+.-]+)")
 _LONGEST_KIND = 40
 
 
@@ -105,7 +106,9 @@ def _spoken(message: dict[str, Any], role: Role, content: Any) -> Iterator[Messa
     listed = first(message, "tool_calls", "function_call") or first(extra, "tool_calls", "function_call")
     if not any(each.role == "call" for each in said):  # LangChain has Anthropic's calls in both places
         said += [_call(_record(call)) for call in as_list(listed)]
+    said += [_call(_record(call)) for call in as_list(message.get("invalid_tool_calls"))]
     said += [_unread("audio")] * bool(message.get("audio"))
+    said += [_unread(kind) for each in said if each.role == role for kind in _LANGFUSE_MEDIA.findall(each.text)]
     yield from said or [Message(role, "")] * (role == "assistant" and not (content and isinstance(content, list)))
 
 
@@ -118,11 +121,18 @@ def _parts(content: Any, role: Role) -> list[Message]:
     parts = [part.model_dump() if hasattr(part, "model_dump") else part for part in _listed(content)]
     joint = "" if any(isinstance(part, dict) and part.get("citations") and "text" in part for part in parts) else "\n"
     read = (each for part in parts for each in _part(part, role) if each.text or each.role != role)
-    found: list[Message] = []
+    found = list(dict.fromkeys(_quoted(parts)))
     for is_text, run in groupby(read, lambda each: each.role == role):
         own = list(run)
         found += [own[0]._replace(text=joint.join(each.text for each in own))] if is_text else own
     return found
+
+
+def _quoted(parts: list[Any]) -> Iterator[Message]:
+    """Anthropic encrypts the pages that its search found, but for the words that it copies into a citation."""
+    for cited in (_record(each) for part in parts if isinstance(part, dict) for each in as_list(part.get("citations"))):
+        if cited.get("type") == "web_search_result_location" and cited.get("cited_text"):
+            yield Message("document", _lines(cited.get(key) for key in ("title", "url", "cited_text")))
 
 
 def _kind(part: Any) -> str:
@@ -174,10 +184,15 @@ def _call(call: dict[str, Any]) -> Message:
 
 
 def _result(result: dict[str, Any], content: Any) -> Iterator[Message]:
+    whole = as_structure(content)
+    if isinstance(whole, dict) and "content" in whole and whole.keys() <= {"content", "isError"}:  # as MCP gives it
+        result, content = result | {"is_error": result.get("is_error") or whole.get("isError")}, whole["content"]
     parts = _listed(content)
-    is_blocks = bool(parts) and all(_BLOCK.fullmatch(_kind(part)) for part in parts)
+    kinds = list(map(_kind, parts))
+    has_text = all(kinds) and any(kind == "text" and "text" in part for kind, part in zip(kinds, parts, strict=True))
+    is_blocks = has_text or (bool(parts) and all(map(_BLOCK.fullmatch, kinds)))
     read = _parts(content, "result") if is_blocks else [Message("result", "" if content is None else as_json(content))]
-    error = result.get("error")
+    error = result.get("error") or (any(kind.endswith("tool_result_error") for kind in kinds) and content)
     yield Message(
         "result",
         as_json(error) if error else "\n".join(each.text for each in read if each.role == "result"),

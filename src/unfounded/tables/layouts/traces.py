@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from unfounded.records import Message
+from unfounded.tables.cells import is_missing
 from unfounded.tables.layouts.chat import Told, exchange_fields
 from unfounded.tables.layouts.columns import Fields
 from unfounded.tables.layouts.joins import Groups, temporary_groups
@@ -58,20 +59,49 @@ def _trace_fields(spans: list[Span]) -> Fields | None:
     # The outermost span ends last, and its input is the user's own; a model call's is a filled-in template.
     asked = [span.question for span in sorted(spans, key=lambda span: span.kind != "LLM") if span.question]
     fields = (spans[-1].cells or {}) | {"id": spans[0].trace, "question": asked[-1] if asked else None}
-    if not answers:
+    answer = _answer(answers, spans)
+    if answer is None:
         return fields | {"source": [], "response": None}
-    answer = answers[-1]
+    # The model's name is on its own span.
+    fields |= {name: cell for name, cell in (answer.cells or {}).items() if is_missing(fields.get(name))}
     # What ended after the answer cannot be its source, and may be the answer itself, handed on.
     earlier = [span for span in spans if span.ended <= answer.ended]
     ranked = [span for span in earlier if span.kind == "RERANKER"] or earlier
     found = list(dict.fromkeys(each for span in ranked for each in span.found if each.role == "document"))
     tools = [each for span in earlier for each in span.found if each.role != "document"]
     called = {each.name for span in spans for each in span.said if each.role == "call"}
+    answer = _with_earlier_calls(answer, [span for span in earlier if span.kind == "LLM" and span is not answer], tools)
     exchange = exchange_fields([*answer.told, *answer.said])
     texts = [each.text for each in (*found, *tools) if each.role in ("document", "result") and each.text]
     source = Told(dict.fromkeys(texts) or exchange["source"])
     source.messages = _conversation(answer, fields["question"], found, tools, called)
     return fields | {"source": source, "response": exchange.get("response")}
+
+
+def _reply(span: Span) -> str:
+    return next((each.text.strip() for each in reversed(span.said) if each.role == "assistant"), "")
+
+
+def _answer(answers: Sequence[Span], spans: Sequence[Span]) -> Span | None:
+    """The call whose reply the app gave, since a later one may only rate it. Else the last, unless that one failed."""
+    shown = "" if spans[-1].kind == "LLM" else _reply(spans[-1])
+    given = [span for span in answers if 2 * len(_reply(span)) > len(shown) and _reply(span) in shown]
+    last = next((span for span in reversed(spans) if span.kind == "LLM"), None)
+    has_failed = last is not None and last.told and not (last.said or shown)
+    return (given or answers)[-1] if answers and not has_failed else None
+
+
+def _with_earlier_calls(answer: Span, calls: Sequence[Span], tools: Sequence[Message]) -> Span:
+    """A draft in the prompt is the model's own words. What it was written from takes its place."""
+    told, known = list(answer.told), {each.name for each in (*answer.told, *tools) if each.role == "call"}
+    for span in reversed(calls):
+        without = [_without(each, [Message("assistant", _reply(span))]) for each in told]
+        before = [each._replace(place=0) for each in span.told if each.role not in _SAID and each not in told]
+        lost = [each.name for each in span.said if each.role == "call" and each.name not in known]
+        told = [Message("unread", f"a call of {name} by an earlier span") for name in lost] + (
+            told if without == told else [*before, *without]
+        )
+    return answer._replace(told=told)
 
 
 def _conversation(
@@ -97,6 +127,8 @@ def _without(message: Message, documents: Sequence[Message]) -> Message:
     """A prompt repeats the documents, perhaps without the name on their first line."""
     text = message.text
     for document in documents if message.role in ("system", "user") else ():
-        body = document.text if document.text in text else document.text.partition("\n")[2]
+        body = (
+            document.text if document.text in text or document.role == "assistant" else document.text.partition("\n")[2]
+        )
         text = text.replace(body, "") if len(body) > _SHORTEST_REPEAT else text
     return message._replace(text=text)
