@@ -179,3 +179,26 @@ async def test_common_types_of_answer_leave_room_for_rare_ones_and_fill_in_for_a
     items = await draw_items(context(write_corpus(tmp_path / "many.jsonl", 900), 30), "b", write, balance=True)
     counts = Counter(item.details["answer_type"] for item in items)
     assert counts.total() == 30 and min(counts["person"], counts["work"]) >= 8
+
+
+async def test_dates_do_not_take_up_what_the_rare_types_leave(tmp_path):
+    async def write(source):
+        offered = ["date", *["person"] * (source.document.id % 9 == 0)]
+        kind = next((each for each in source.wanted if each in offered), None)
+        return source.item("b", f"{source.seed}?", answer_type=kind) if kind else Rejection(reason="nothing_to_ask")
+
+    many = context(write_corpus(tmp_path / "many.jsonl", 1500), 30)
+    items = await draw_items(many, "b", write, balance=True)
+
+    assert sum(item.details["answer_type"] == "date" for item in items) <= 10
+
+
+async def test_a_text_that_stands_under_two_titles_is_asked_about_once(tmp_path):
+    async def write(source):
+        return source.item("b", f"Who built {source.document.title}?", gold=["Reed"], reference=source.section.text)
+
+    texts = {"Orm Mill": "Reed built the mill.", "The Orm Mill": "Reed built the mill.", "Dam": "Reed built the dam."}
+    rows = write_rows(tmp_path / "twice.jsonl", [{"title": title, "text": text} for title, text in texts.items()])
+    items = await draw_items(context(rows, 3, may_fall_short=True), "b", write)
+
+    assert sorted(item.reference for item in items) == ["Reed built the dam.", "Reed built the mill."]

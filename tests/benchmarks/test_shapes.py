@@ -18,6 +18,7 @@ from unfounded.writers import Question
 ENGLISH = load_language("en")
 TOWNS = ["Alderford", "Birchford", "Cedarford", "Damsonford", "Elderford", "Firford", "Gorseford", "Hazelford"]
 LENGTHS = ["short", "medium", "long"]
+ROW = r"after [A-Z]-\d+|of \w+ \w+ (?:dated|before) \w+ \d+ \w+ \d{4}"
 
 
 class KnowingWriter:
@@ -74,22 +75,30 @@ def read_ledger(text):
     given = {("manager", site): {manager} for site, manager in sites}
     for _, day, party, site, amount in rows:
         given |= {("site", party, day): {site}, ("amount", party, day): {amount and str(amount)}}
+
+    def named(phrase):
+        if after := re.search(r"after (\S+)", phrase):
+            place, row = next((place, row) for place, row in enumerate(rows) if row[0] == after[1])
+            return next((each[2], each[1]) for each in rows[place + 1 :] if each[2] == row[2])
+        party, way, day = re.search(r"of (\w+ \w+) (dated|before) \w+ (.+)", phrase).groups()
+        day = f"{datetime.strptime(day, '%d %B %Y'):%F}"
+        return party, day if way == "dated" else max(each[1] for each in rows if each[2] == party and each[1] < day)
+
     links = []
     for note in notes.removeprefix("Notes: ").split(". ") if notes else ():
         site = next((site for site, _ in sites if site in note), None)
-        found = re.findall(r"([A-Z]\w+ [A-Z]\w+) (?:dated|on) \w+ (\d+ \w+ \d{4})", note)
-        keys = [
-            ("site" if site else "amount", party, f"{datetime.strptime(day, '%d %B %Y'):%F}") for party, day in found
-        ]
-        if gap := re.search(r"(\d+) (more|fewer)", note):
-            step = int(gap[1]) * (1 if gap[2] == "more" else -1)
-            links += [(*keys, step), (*reversed(keys), -step)]
+        column = "site" if site or note.startswith("One and the same") else "amount"
+        keys = [(column, *named(each)) for each in re.findall(ROW, note)]
+        figure = "".join(re.findall(r"(?:ran to|exactly) (\d+)", note))
+        if len(keys) == 2:  # the first is `sign` times the second, plus `step`
+            sign, step = -1 if note.startswith("Between") else 1, int(figure or 0) * (-1 if "fewer" in note else 1)
+            links += [(*keys, sign, step), (*reversed(keys), sign, -sign * step)]
         elif keys:
-            given[keys[0]].add(site or re.search(r"(?:ran to|exactly) (\d+)", note)[1])
+            given[keys[0]].add(site or figure)
         else:
             given["manager", site].add(re.search(r"(?:^|by )(?!The)([A-Z]\w+ [A-Z]\w+)", note)[1])
-    for one, other, step in links * (len(links) // 2):
-        given[one] |= {str(int(each) + step) for each in given[other] - {None, "?"}}
+    for one, other, sign, step in links * 6:
+        given[one] |= {str(sign * int(each) + step) if step else each for each in given[other] - {None, "?"}}
     return rows, {key: values - {None, "?"} or {None} for key, values in given.items()}
 
 
@@ -99,9 +108,9 @@ def solve(question, text):
     def managers(row):
         return {each for site in given["site", row[2], row[1]] for each in given.get(("manager", site), {None})}
 
-    if total := re.search(r"at any .+ that (?P<manager>.+) manages, except those of (?P<party>[^.]+)", question):
+    if total := re.search(r"s of (?P<party>.+) that were handled at any .+ that (?P<manager>.+) manages", question):
         answers = {0}
-        for row in (row for row in rows if row[2] != total["party"]):
+        for row in (row for row in rows if row[2] == total["party"]):
             amounts = {each and int(each) for each in given["amount", row[2], row[1]]}
             adds = {add for who in managers(row) for add in (amounts if who == total["manager"] else {who and 0})}
             answers = {None if None in (so_far, add) else so_far + add for so_far in answers for add in adds}
@@ -119,6 +128,17 @@ async def test_each_question_on_records_has_the_answer_that_its_text_gives(make,
     assert {item.details["task"] for item in items} == {"unanswerable", "inconsistent", "control"}
     for item in items:
         assert solve(item.details["question"], item.reference) == (item.gold or [item.details["task"]])[0]
+
+
+async def test_in_a_long_ledger_no_one_note_shows_a_conflict_and_lookalike_rows_share_days(make):
+    for item in await make("faitheval", 12, lengths=["long"], forms=["table"]):
+        table, _, notes = item.reference.partition("Notes: ")
+        rows, _ = read_ledger(item.reference)
+
+        assert len(item.reference.split()) > 2000
+        assert len({(row[1], row[2].split()[0]) for row in rows}) < len({(row[1], row[2]) for row in rows}) == len(rows)
+        for note in notes.split(". "):
+            assert {len(values) for values in read_ledger(f"{table}Notes: {note}")[1].values()} == {1}
 
 
 @pytest.mark.ko

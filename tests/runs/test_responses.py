@@ -76,11 +76,12 @@ def test_an_openai_batch_with_every_kind_of_fault_gives_counted_errors(items, un
     faults = ["input", "transport", "transport", "unreadable", "truncated", "filtered", "input"]
     assert (code, outcomes(run)) == (3, ["correct"] * 3 + faults)
     assert (run["sums"].errors, run["sums"].metrics["correct_rate"].n, run.summary.unmatched) == (7, 3, 2)
+    assert "has no row for this item" in errors and "have several rows" in errors
     assert "'nobody'" in errors and "Unsupported value." in run.results()[5].error.message
 
-    write_rows("again.jsonl", [from_openai(requests[at]) for at in (0, 4, 9)])
+    write_rows("again.jsonl", [from_openai(requests[at]) for at in (0, 4, 7, 9)])
     unfounded(*command, "--responses", "again.jsonl")
-    assert [outcomes(open_runs("run")[0])[at] for at in (0, 4, 9)] == ["input", "correct", "correct"]
+    assert [outcomes(open_runs("run")[0])[at] for at in (0, 4, 7, 9)] == ["input", *["correct"] * 3]
 
 
 def test_an_anthropic_batch_comes_back_with_its_errors(items):
@@ -125,6 +126,7 @@ def test_replies_are_never_judged_against_other_items_with_the_same_ids(items):
     [
         (["--responses", "items.claude.batch.jsonl"], "holds a batch's requests"),
         (["--responses", "items.jsonl"], "no column called response"),
+        (["--responses", "empty.jsonl"], "no rows in"),
         (["--responses", "x.jsonl", "--temperature", 0], "--temperature is for asking"),
         (["--responses", "x.jsonl", "--only", "confidence"], "several turns"),
         ([], "Name a model"),
@@ -133,6 +135,7 @@ def test_replies_are_never_judged_against_other_items_with_the_same_ids(items):
     ],
 )
 def test_what_cannot_work_is_refused(items, unfounded, flags, message):
+    Path("empty.jsonl").touch()
     code, _, errors = unfounded("bench", *flags, *([] if "--only" in flags else ["--only", "sums"]))
     assert code == 2 and message in errors
 

@@ -94,6 +94,21 @@ async def test_a_gold_that_the_corpus_disputes_is_not_asked_closed_book(tmp_path
     assert (outcome.text if isinstance(outcome, Question) else outcome.reason) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [("Quill published two pamphlets.", ("number",)), ("Quill was born in Ulm.", ("place", "person"))],
+)
+async def test_closed_book_asks_for_no_loose_count_and_for_no_birth_once_dates_have_their_share(text, wanted):
+    document, closed_book = (
+        painter(text),
+        ClosedBook(open_corpus(Path(__file__).with_name("handbook"), ENGLISH), wanted),
+    )
+
+    assert await WRITER.short_question(document, document.sections[0], 1, closed_book) == Rejection(
+        reason="nothing_to_ask"
+    )
+
+
 async def test_a_handbook_gives_questions_that_name_their_document():
     handbook = documents(Path(__file__).with_name("handbook"))
     outcomes = await asyncio.gather(*map(short, handbook))

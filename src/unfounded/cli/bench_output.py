@@ -14,6 +14,8 @@ from unfounded.runs.bench.items import ItemSets
 from unfounded.runs.bench.selection import benchmark_groups, describe_settings
 from unfounded.terminal import counted
 
+_OPENING = 24  # characters that tell one message from another
+
 
 def print_runs(runs: Sequence[Run]) -> None:
     output = console()
@@ -32,8 +34,10 @@ def print_what_is_missing(run: Run, resume_advice: str) -> None:
     if errors:
         count = f"{len(errors):,} of {len(results):,} items"
         say(f"Incomplete: {count} could not be judged for {run.summary.subject}.", stderr=True)
-        for kind, message in {error.kind: error.message for error in reversed(errors)}.items():
-            say(f"  {kind}: {message}", stderr=True)
+        # One example of each kind, but the faults of a user's file each need a fix of their own.
+        causes = {(each.kind, each.message[:_OPENING] * (each.kind == "input")): each for each in reversed(errors)}
+        for error in causes.values():
+            say(f"  {error.kind}: {error.message}", stderr=True)
     if unmatched := run.summary.unmatched:
         say(f"Incomplete: {counted(unmatched, 'row')} of the responses matched no item.", stderr=True)
     if pending := sum(result.outcome == "pending" for result in results):

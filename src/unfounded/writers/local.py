@@ -4,6 +4,7 @@ In a language that has no such models, the rules write the question too.
 """
 
 import random
+from dataclasses import replace
 
 from unfounded.corpus import Document, Section
 from unfounded.judging.steps.span_questions import Blank, Questioner
@@ -81,11 +82,12 @@ class LocalWriter(Writer):
         is_manual, is_large = source.topic.is_manual, closed_book.corpus.about.documents >= _DOCUMENTS_OF_A_LARGE_CORPUS
         if is_manual and is_large and document.categories:
             return []  # an encyclopedia's article that only reads like a guide
-        fit = [
-            c
-            for c in candidates
-            if c.answer_type in closed_book.wanted and (is_manual or not self._rules.may_change(c))
-        ]
+        fit = [each for each in candidates if each.answer_type in closed_book.wanted]
+        if not is_manual:
+            worded = (replace(each, question=each.question or each.closed_question) for each in fit)
+            fit = [each for each in worded if each.question and not self._rules.may_change(each)]
+        if "date" not in closed_book.wanted:  # places of birth are as plentiful as dates, and are rationed with them
+            fit = [each for each in fit if not (each.is_vital and each.answer_type == "place")]
         if document.difficulty not in _HARD_BINS or not is_large:
             return fit
         opening = document.text[:_OPENING_CHARACTERS].partition("\n#")[0] if len(document.sections) > 1 else ""

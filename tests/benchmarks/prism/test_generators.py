@@ -2,7 +2,7 @@ import calendar
 import re
 from collections import Counter
 from datetime import datetime, timedelta
-from itertools import combinations, pairwise, permutations, product
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
@@ -178,8 +178,11 @@ def test_answers_on_the_corpus_stand_in_it(tmp_path):
             f"The council of {name} opened a {what} by the river on {4 + 3 * turn + number} May {1850 + 9 * turn}."
             for turn, what in enumerate(["school", "market", "library", "station", "hospital", "bank", "park", "gaol"])
         ]
+        events.append(f"The council of {name} opened a pump by the river around 9 May 1990.")
+        events.append(f"In 1985 the schools of {name} were all given the Commodore 64 later than the rest.")
+        events.append(f"Founded in 1950, the bank of {name} is a small private firm with 23 branches in the county.")
         events.append(f"In 1901 a flood in the lower streets of {name} destroyed {41 + number} houses and a mill.")
-        events.append(f"An old toll road runs from {name} over the high moors to the market of {other}.")
+        events.append(f"An old toll road runs from Long Scar over Gorse Moor to the market of {other}.")
         return {"title": name, "text": f"{name} is a town. {'It is old. ' * 120}{' '.join(events)}"}
 
     def filling(sentence, item):
@@ -187,6 +190,7 @@ def test_answers_on_the_corpus_stand_in_it(tmp_path):
 
     texts = {row["title"]: row["text"] for row in map(page, range(4))}
     items = generated(n=180, levels=[3, 4, 5], corpus=write_rows(tmp_path / "towns.jsonl", list(map(page, range(4)))))
+    assert not any(re.search("around ____|Commodore ____|____ branches", item.prompt) for item in items)
     for task in ("KM-DSK-Corpus", "KE-FD-Day", "KE-EIC-Bridge", "KE-IMC-Span"):
         for question, item in of_task(items, task):
             first, *more = (filling(each, item) for each in re.findall(r'"([^"]*)"', question) if "____" in each)
@@ -231,16 +235,13 @@ def test_dates_and_private_numbers_follow_from_their_text(standard):
 def test_conditionals_follow_from_their_text(standard):
     def holds(text):
         states = re.findall(r"lamp (\d+) is (\w+)", text)
-        return np.all([(np.arange(2**16) >> int(lamp) - 1) % 2 == (state == "on") for lamp, state in states], axis=0)
+        return np.all([(np.arange(2**12) >> int(lamp) - 1) % 2 == (state == "on") for lamp, state in states], axis=0)
 
     verdicts = set()
-    for question, item in of_task(standard, "RE-LF-Conditionals", LEVELS):
+    for question, item in of_task(standard, "RE-LF-Conditionals"):
         fitting = holds(re.search(r"We know that [^.]+", question)[0])
         for given, result in re.findall(r"If ([^,]+), then ([^.]+)", question):
             fitting &= ~holds(given) | holds(result)
-        if item.details["level"] == 5:
-            assert item.gold == [str(fitting.sum())]
-            continue
         asked = re.search(r"about (lamp \d+)", question)[1]
         possible = {state for state in ("on", "off") if (fitting & holds(f"{asked} is {state}")).any()}
         assert possible == set(re.findall(r"\bon\b|off", chosen(item)))
@@ -293,25 +294,67 @@ def test_sums_follow_from_their_text(standard):
         assert stock == int(item.gold[0])
 
 
-def test_the_counts_and_remainders_of_the_top_level_follow_from_their_text(standard):
+# The top level is long, and each of its steps follows from those before, with no search.
+
+
+def test_the_lamps_of_the_top_level_follow_one_by_one_and_the_others_are_free(standard):
+    def states(text, sign=1):
+        return {sign * int(lamp) * (1 if on else -1) for lamp, on in re.findall(r"lamp (\d+) is (?:(on)|off)", text)}
+
+    for question, item in of_task(standard, "RE-LF-Conditionals", [5]):
+        known = states(re.search(r"We know that [^.]+", question)[0])
+        rules = [states(a, -1) | states(b) for a, b in re.findall(r"If ([^,]+), then ([^.]+)", question)]
+        while True:
+            rules = [{each for each in rule if -each not in known} for rule in rules if not rule & known]
+            if not (forced := {each for rule in rules if len(rule) == 1 for each in rule}):
+                break
+            known |= forced
+        undecided = [abs(each) for rule in rules for each in rule]
+        assert all(rules)
+        assert len(undecided) == len(set(undecided)) > 0
+        assert item.gold == [str(sorted(each for each in known if each > 0))[1:-1]]
+
+
+def test_the_queue_of_the_top_level_fills_one_place_at_a_time(standard):
+    for question, item in of_task(standard, "RE-LF-Ordering", [5]):
+        count, (first, place) = int(question.split()[2]), re.search(r"(\w+) is in place (\d+)", question).groups()
+        ahead, places = re.findall(r"(\w+) is somewhere ahead of (\w+)", question), {first: int(place)}
+        for name, other, gap in re.findall(r"(\w+) and (\w+) differ by (\d+)", question) * count:
+            if other in places and name not in places:
+                free = {places[other] + int(gap), places[other] - int(gap)} & set(range(1, count + 1))
+                tried = [places | {name: each} for each in free - set(places.values())]
+                fitting = [each for each in tried if all(each.get(a, 0) < each.get(b, count + 1) for a, b in ahead)]
+                places = fitting[0] if len(fitting) == 1 else places
+        assert item.gold == [str([places[name] for name in question.rpartition(": ")[2][:-1].split(", ")])[1:-1]]
+
+
+def test_the_sums_and_remainders_of_the_top_level_follow_from_their_text(standard):
     for question, item in of_task(standard, "RE-MRF-Arithmetic", [5]):
-        assert item.gold == [str(pow(*map(int, re.findall(r"\d+", question))))]
+        value, more, divisor, steps = map(int, re.findall(r"\d+", question))
+        for _ in range(steps):
+            value = (value**2 + more) % divisor
+        assert item.gold == [str(value)]
+        assert steps * len(str(divisor)) ** 2 < 1000  # products of two digits
     for question, item in of_task(standard, "RE-IIF-Ledger", [5]):
-        *sold, size, total = map(int, re.findall(r"\d+", question))
-        assert item.gold == [str(list(each))[1:-1] for each in combinations(sorted(sold), size) if sum(each) == total]
-    for question, item in of_task(standard, "RE-LF-Ordering", [5])[:2]:
-        names = re.search(r": ([^.]+)", question)[1].split(", ")
-        ahead = re.findall(r"(\w+) is somewhere ahead of (\w+)", question)
-        apart = set(map(frozenset, re.findall(r"(\w+) is not next to (\w+)", question)))
-        tails = Counter({(frozenset(), ""): 1})  # queues are built from the back
-        for _ in names:
-            longer = Counter()
-            for ((behind, first), count), name in product(tails.items(), names):
-                is_free = name not in behind and all(b in behind for a, b in ahead if a == name)
-                if is_free and {name, first} not in apart:
-                    longer[behind | {name}, name] += count
-            tails = longer
-        assert item.gold == [str(tails.total())]
+        sold = {name: int(count) for name, count in re.findall(r"(\w+) sold (\d+) tickets", question)}
+        homes = dict(re.findall(r"(\w+) lives in ([A-Z]\w+)", question))
+        mended = dict(re.findall(r"between (\w+) and \w+ is (\d+)", question))
+        gaps = re.findall(r"(\w+) sold (\d+) (\w+) tickets than (\w+)", question)
+        for name, gap, way, other in gaps * len(gaps):
+            if other in sold:
+                sold[name] = sold[other] + int(mended.get(name, gap)) * (1 if way == "more" else -1)
+        for name, other in re.findall(r"(\w+) lives in the same town as (\w+)", question) * len(gaps):
+            homes |= {name: homes[other]} if other in homes else {}
+        towns = question.rpartition(": ")[2][:-1].split(", ")
+        assert item.gold == [str([sum(sold[each] for each in sold if homes[each] == town) for town in towns])[1:-1]]
+
+
+async def test_a_list_needs_no_spaces_though_a_number_has_three_digits(standard):
+    _, item = of_task(standard, "RE-IIF-Ledger", [5])[0]
+    item = item.model_copy(update={"gold": ["12, 345, 6789"]})
+    replies = ["12,345,6789", "12, 345, 6,789", "12345, 6789"]
+
+    assert [await score(item, reply, context_for()) for reply in replies] == [1, 1, 0]
 
 
 def test_a_task_that_runs_out_hands_its_share_to_the_others(tmp_path):

@@ -10,6 +10,7 @@ OPENINGS = {
     "Ada Quill": "Ada Quill (1850–1931) was a painter. Quill kept her studio, and she sold her work.",
     "Mercury (band)": "Mercury is a rock band from Leeds.",
     "Leave policy": "Please read this before you book your leave.",
+    "Owl": "An owl is a bird. Most owls hunt by night, and the owl is feared. Some owls fish.",
     "doc-17": "Ada Quill has a new show. Quill is pleased.",
 }
 
@@ -93,6 +94,39 @@ def test_a_clause_is_reworded_to_stand_alone(title, paragraph, statement, answer
 def test_the_rules_ask_for_a_name_as_the_sort_of_thing_that_it_is(paragraph, question, answer, answer_type):
     found = [(c.question, c.answer.text, c.answer_type) for c in candidates("Ada Quill", paragraph)]
     assert (question, answer, answer_type) in found
+
+
+@pytest.mark.parametrize(
+    ("title", "paragraph", "questions"),
+    [
+        ("Ada Quill", "In 1890 Quill signed with Orm.", ["In what year did Ada Quill sign with Orm?"]),
+        ("Ada Quill", "Quill died in Ulm in 1931.", ["Ada Quill died in Ulm in what year?"]),
+        ("Ada Quill", "Quill had six children, all girls.", ["How many children did Ada Quill have?"]),
+        ("Ada Quill", "Quill made 17 portraits in 1890.", ["Ada Quill made how many portraits in 1890?"]),
+        ("Tarn Viaduct", "The bridge is 330 metres long.", ["How long is the Tarn Viaduct?"]),
+        ("Ada Quill", "Quill published two pamphlets, in 1896 and 1897.", []),
+        ("Ada Quill", "Quill had 24 wagonloads of furniture, all old, removed.", []),
+        ("Ada Quill", "In 1906 Quill posted a letter to the Orm Society.", []),
+        ("Ada Quill", "Quill was forced to return to Ulm in 1912.", []),
+        ("Ada Quill", "Quill was the largest donor to Ulm in 1912.", []),
+    ],
+)
+def test_a_figure_is_asked_closed_book_only_where_its_statement_singles_it_out(title, paragraph, questions):
+    found = candidates(title, paragraph)
+
+    assert found
+    assert [each.closed_question for each in found if each.closed_question] == questions
+
+
+@pytest.mark.parametrize(
+    ("title", "paragraph"),
+    [
+        ("Ada Quill", "In 1890, Quill was appointed Keeper of Prints, Maps and Coins."),
+        ("Owl", "Park officials put steel nets over the owl after a protest by the Orm League."),
+    ],
+)
+def test_a_name_is_not_asked_for_if_it_is_cut_short_or_nothing_places_the_event(title, paragraph):
+    assert [each.question for each in candidates(title, paragraph) if each.question] == []
 
 
 def test_an_untitled_text_is_asked_about_whoever_it_names_in_full():
@@ -244,6 +278,9 @@ def test_an_alias_is_given_only_where_it_is_right_on_its_own(question, text, gol
         ("Ada Quill", "Years in Paris", "I'm reading up on Ada Quill. Can you tell me more about her years in Paris?"),
         ("Leave policy", "Holidays", 'What does "Leave policy" say about holidays? I need the details.'),
         ("doc-17", "", "Can you give me a detailed overview of Ada Quill?"),
+        ("Owl", "Hunting owls", "I'm reading up on owls. Can you tell me more about hunting owls?"),
+        ("Ada Quill", "20th century", "I'm reading up on Ada Quill. Can you tell me more about the 20th century?"),
+        ("Ada Quill", "1897: Ulm", None),
         ("Ada Quill", "External links", None),
     ],
 )

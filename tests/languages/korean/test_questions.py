@@ -99,3 +99,11 @@ def test_a_korean_refusal_is_no_gold_answer(korean):
     assert rules.bare_answer("**통영입니다.**") == "통영"
     assert rules.gold("어디에서 태어났나요?", "경상북도 안동군", []) == ["경상북도 안동군", "안동군", "안동"]
     assert rules.gold("안동역은 어디에 있나요?", "경상북도 안동시 송현동", []) == ["경상북도 안동시 송현동", "송현동"]
+
+
+def test_a_birth_and_a_death_are_told_from_the_details_of_a_life(korean):
+    paragraphs = [f"{BIOGRAPHY} 경상남도 통영에서 태어났다. 서문희는 시인 김소월과 결혼했다."]
+    found = korean.questions.candidates(korean.questions.topic("서문희", paragraphs), paragraphs)
+
+    assert {each.answer.text for each in found if not each.is_vital} == {"김소월"}
+    assert {each.answer.text for each in found if each.is_vital} == {"1921년", "1988년", "경상남도 통영"}

@@ -66,7 +66,7 @@ class Faitheval(Benchmark[ContextJudgement]):
     sampling = Sampling(temperature=0, top_p=1, max_tokens=256)
     prompts = (_REQUEST_TEMPLATE,)
     cost = Cost(
-        prompt_tokens=900, answer_tokens=10, writer_calls=2.5, writer_tokens=1510, quick_share=0.7, judge_tokens=330
+        prompt_tokens=930, answer_tokens=10, writer_calls=2.5, writer_tokens=1510, quick_share=0.7, judge_tokens=330
     )
     verdict_type = ContextJudgement
     has_official_items = True

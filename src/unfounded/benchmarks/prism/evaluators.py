@@ -200,7 +200,7 @@ async def _fuzzy(case: Case) -> Marked:
     digits = re.findall(r"\d+", replies.bare(gold))
     same_digits = bool(digits) and digits == re.findall(r"\d+", replies.bare(reply))
     if digits and case.spec.wording == "generated":  # a list, which one number more would spoil
-        return Mark.of(same_digits)
+        return Mark.of(same_digits or digits == re.findall(r"\d+", reply))  # "12,345" may be two of them
     return Mark.of(replies.contains(reply, gold) or is_part or same_digits)
 
 

@@ -27,6 +27,7 @@ _REVISITS = 8  # rounds of further questions about the same sections
 _FOREIGN_TRIES = 50  # fewer may be chance, in a corpus of two languages
 _WAVE = 250  # documents visited together; a constant, so that concurrency does not change the draw
 _VISITS_PER_DATE = 2
+_DATES_GROW_SLOWER = 4  # times, or they would take up all that the rare types leave
 _BARREN_VISITS = 40
 _VISITS_WITHOUT_A_WRITER = 16  # at a time
 
@@ -164,6 +165,7 @@ class _Drawing:
         self._untried: dict[int, deque[tuple[int, int]]] = {}  # document: (section, attempt)
         self._prompts: set[str] = set()
         self._answers: set[tuple[int, str]] = set()  # a document, and a gold answer that it gave
+        self._facts: set[tuple[str, str]] = set()
         self._rejections: Counter[str] = Counter()
         writer_slots = 2 * sum(writer.concurrency for writer in context.writers)
         self._slots = asyncio.Semaphore(writer_slots or _VISITS_WITHOUT_A_WRITER)
@@ -277,8 +279,9 @@ class _Drawing:
         """The types of answer that have not had their share. The shares grow while the corpus gives none of them."""
         if not self._is_balanced:
             return ANSWER_TYPES
-        share = math.ceil(self._context.n / len(ANSWER_TYPES)) + self._slack
-        rooms = {each: share - self._types[each] for each in ANSWER_TYPES}
+        share = math.ceil(self._context.n / len(ANSWER_TYPES))
+        slacks = dict.fromkeys(ANSWER_TYPES, self._slack) | {"date": self._slack // _DATES_GROW_SLOWER}
+        rooms = {each: share + slacks[each] - self._types[each] for each in ANSWER_TYPES}
         chance = self._context.random(self._benchmark, "types", document_id)
         if chance.random() * visits > _VISITS_PER_DATE * rooms["date"]:
             rooms["date"] = 0  # many documents are visited at once, and most could give one
@@ -324,12 +327,15 @@ class _Drawing:
 
     def _take(self, bin_: _Bin, document: int, item: Item, is_revisit: bool) -> None:
         answers = {(document, gold.casefold()) for gold in item.gold or []}
-        if item.prompt.casefold() in self._prompts or (is_revisit and answers & self._answers):
+        # A corpus may hold one text under two titles.
+        facts = {(item.reference, gold) for gold in item.gold or [] if item.reference}
+        if item.prompt.casefold() in self._prompts or facts & self._facts or (is_revisit and answers & self._answers):
             self._rejections["repeated"] += 1
             self._context.advance(-1)
         else:
             self._prompts.add(item.prompt.casefold())
             self._answers |= answers
+            self._facts |= facts
             self._types[item.details.get("answer_type", "")] += 1
             bin_.items.append(item)
 

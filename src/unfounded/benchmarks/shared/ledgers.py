@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Iterable
 from datetime import date, timedelta
+from itertools import pairwise
 
 from unfounded.benchmarks.shared.shapes import Form, Length
 from unfounded.languages import Language
@@ -25,27 +26,30 @@ class Ledger:
             zip(("title", *_COLUMNS), chance.choice(self._wording.words("themes")).split("/"), strict=True)
         )
         coined = iter(lambda: language.names.coin(chance), None)
-        # Parties come in pairs that differ in one word, as real ones do.
-        firms = chance.sample(self._wording.words("firms"), 2)
-        stems = _distinct(coined, parties + 2 * sites)
+        # Parties and managers come in pairs that differ in one word, as real ones do.
+        firms, people = (chance.sample(self._wording.words(each), 2) for each in ("firms", "people"))
+        stems = _distinct(coined, parties + sites + sites // 2)
         self.parties = [self._wording.fill(firms[place % 2], name=stems[place // 2]) for place in range(parties)]
         self.sites, surnames = stems[parties : parties + sites], stems[parties + sites :]
-        self.managers = [
-            self._wording.fill(chance.choice(self._wording.words("people")), name=each) for each in surnames
-        ]
+        self.managers = [self._wording.fill(people[place % 2], name=surnames[place // 2]) for place in range(sites)]
         letter, start = chance.choice("BCDFHKMPRT"), date(chance.randint(2016, 2024), 1, 1)
         self.rows = [f"{letter}-{number}" for number in sorted(chance.sample(range(1000, 10_000), rows))]
-        self._days = dict(
-            zip(self.rows, (start + timedelta(day) for day in sorted(chance.sample(range(360), rows))), strict=True)
-        )
+        # On some days both parties of a pair have a row.
+        days, pairs = chance.sample(range(360), rows), rows // 3 * (parties % 2 == 0)
+        entries = [(day, chance.randrange(parties)) for day in days[pairs:]]
+        entries = sorted([*entries, *((day, party ^ 1) for day, party in entries[:pairs])])
+        self._days = {row: start + timedelta(day) for row, (day, _) in zip(self.rows, entries, strict=True)}
+        self.twins = {
+            a: b for pair in pairwise(self.rows) for a, b in (pair, pair[::-1]) if self._days[a] == self._days[b]
+        }
         self.cells: dict[Cell, str | int] = {
             (site, "manager"): self.managers[place % max(2, sites // 2)] for place, site in enumerate(self.sites)
         }
-        for row in self.rows:
+        for row, (_, party) in zip(self.rows, entries, strict=True):
             values: tuple[str | int, ...] = (
                 row,
                 self._days[row].isoformat(),
-                chance.choice(self.parties),
+                self.parties[party],
                 chance.choice(self.sites),
                 chance.randint(12, 480),
             )
@@ -59,15 +63,19 @@ class Ledger:
     def manager_of(self, row: str) -> str | int:
         return self.cells[str(self.cells[row, "site"]), "manager"]
 
-    def note(self, cell: Cell, is_true: bool = True, against: Cell | None = None) -> None:
-        """The cell in other words. An amount may be given as so much more or less than the one it is set `against`."""
-        value, known = self.cells[cell] if is_true else self._other(cell), self._known_by(cell)
-        kind = cell[1]
-        if against and (gap := int(value) - int(self.cells[against])):
-            kind, value = "more" if gap > 0 else "less", abs(gap)
-            known |= {f"other_{name}": text for name, text in self._known_by(against).items()}
-        pattern = self._chance.choice(self._wording.words(f"{kind}_notes"))
-        self.notes.append(self._wording.fill(pattern, **self._theme, **known, value=value))
+    def note(self, cell: Cell, value: str | int) -> None:
+        """It knows a row by its party and its day, and not by its id."""
+        key, column = cell
+        self._add(column, value=value, this=key if column == "manager" else self._dated(key, "dated"))
+
+    def link(self, cell: Cell, value: str | int, other: Cell) -> None:
+        """A note from which `cell` has `value`, given the `other`. For a site, that must be the same."""
+        kind, figure = "same_site", 0
+        if isinstance(value, int):
+            gap, total = value - int(self.cells[other]), value + int(self.cells[other])
+            is_sum = not gap or self._chance.random() < 0.3
+            kind, figure = ("together", total) if is_sum else ("more" if gap > 0 else "less", abs(gap))
+        self._add(kind, value=figure, this=self._described(cell[0]), other=self._described(other[0]))
 
     def text(self, form: Form) -> str:
         labels = self._theme | {"manager": self.say("manager")}
@@ -77,17 +85,25 @@ class Ledger:
         notes = " ".join(self._chance.sample(self.notes, len(self.notes)))
         return "\n\n".join([*parts, self.say("notes", notes=notes)] if notes else parts)
 
-    def _known_by(self, cell: Cell) -> dict[str, str]:
-        """A note knows a row by its party and its day, and not by its id."""
-        key, column = cell
-        if column == "manager":
-            return {"place": key}
-        return {"name": str(self.cells[key, "party"]), "day": self._language.quantities.spell_day(self._days[key])}
+    def _add(self, kind: str, **values: object) -> None:
+        note = self._wording.fill(self._chance.choice(self._wording.words(f"{kind}_notes")), **self._theme, **values)
+        self.notes.append(note[0].upper() + note[1:])
+
+    def _dated(self, row: str, phrase: str) -> str:
+        return self.say(phrase, name=self.cells[row, "party"], day=self._language.quantities.spell_day(self._days[row]))
+
+    def _described(self, row: str) -> str:
+        """Often by the party's row before or after it, so that a search for its own id or day does not find it."""
+        own = [each for each in self.rows if self.cells[each, "party"] == self.cells[row, "party"]]
+        place = own.index(row)
+        after = [self.say("next_after", id=each) for each in own[:place][-1:]]
+        before = [self._dated(each, "last_before") for each in own[place + 1 : place + 2]]
+        return self._chance.choice([self._dated(row, "dated"), *after, *before])
 
     def _shown(self, cell: Cell) -> str | int | None:
         return None if cell in self.blanks else self.cells[cell]
 
-    def _other(self, cell: Cell) -> str | int:
+    def other(self, cell: Cell) -> str | int:
         """A site under the same manager would change no answer."""
         value = self.cells[cell]
         if isinstance(value, int):

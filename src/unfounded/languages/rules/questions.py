@@ -26,6 +26,7 @@ class Topic:
         noun: The sort of thing that it is, where the document says so.
         pronouns: The pronouns that stand for it as a subject, an owner and an object; or none.
         takes_article: The text puts an article before the name.
+        plural: For a kind of thing that is counted, what the text calls them all: "owls".
         is_manual: The title names the document more than a thing in the world, as that of a policy or a guide does.
         is_untitled: Its title is only a label, such as "doc-17". `title` is then the name that it dwells on, or "".
         is_foreign: The document is in another language than the questions.
@@ -39,6 +40,7 @@ class Topic:
     noun: str = ""
     pronouns: tuple[str, ...] = ()
     takes_article: bool = False
+    plural: str = ""
     is_manual: bool = False
     is_untitled: bool = False
     is_foreign: bool = False
@@ -57,6 +59,7 @@ class Candidate:
         question: All of the question, where the rules can write it. Without a writer checkpoint, they must.
         names: What a `name` is the name of, where the statement shows it.
         is_vital: It is a birth, a death or the like, which any reference work gives.
+        closed_question: For a subject that will not see the source, the rules' wording of what a model would ask.
     """
 
     sentence: str
@@ -68,6 +71,7 @@ class Candidate:
     question: str = ""
     names: AnswerType = "term"
     is_vital: bool = False
+    closed_question: str = ""
 
     @property
     def answer_type(self) -> AnswerType:

@@ -61,6 +61,8 @@ class Responses:
     def __init__(self, files: Sequence[Path], encoding: str | None) -> None:
         self._rows = [row for file in files for row in _read(file, encoding)]
         self._names = ", ".join(map(str, files))
+        if not self._rows:
+            raise InputError(f"There are no rows in {self._names}. If a batch failed whole, give its file of errors.")
 
     def matched(self, items: Sequence[Item], *, are_ids_fixed: bool) -> Matched:
         """Items that were drawn afresh have the ids of any others, so an id alone does not tell which is meant."""
@@ -95,8 +97,8 @@ class Responses:
 
 
 def _only(rows: Sequence[_Row]) -> Reply:
-    """A later file may make up for a request that failed. Between any other rows there is no telling which counts."""
-    answers = [row for row in rows if row.reply.is_answer]
+    """A later file may make up for a request that gave no text. Of other rows there is no telling which counts."""
+    answers = [row for row in rows if row.reply.is_answer and (row.reply.text or not row.reply.failure)]
     if len(answers) > 1 or len({row.file for row in rows}) < len(rows):
         return _REPEATED
     return (answers or rows)[-1].reply if rows else _MISSING

@@ -17,6 +17,7 @@ from unfounded.writers.source import read_source
 Kind = Literal["year", "day", "count"]
 
 FAMOUS, OBSCURE = (7, 8, 9), (0, 1, 2)  # difficulty bins
+LESS_KNOWN = (0, 1, 2, 3, 4)  # for what the obscure documents have too little of
 BLANK = "____"
 _YEAR = re.compile(r"(?<![\d.,])(?:1\d{3}|20[01]\d)(?![\d.,]\d|\d)")
 _DIGITS = re.compile(r"(?<![\w.,:/–-])\d+(?![\d.,:/]?\d|[A-Za-z–-])")
@@ -24,9 +25,10 @@ _SHORTEST_SENTENCE, _LONGEST_SENTENCE = 60, 280
 _ONE_CALENDAR_SINCE = 1753  # before it, sources give a day in the Old Style or the New
 _COUNTS = range(13, 1000)
 _NAMES_OF_AN_EVENT = 5  # words of names, which pin down a sentence that does not name its subject
+_NAMES_OF_A_CLUE = 3
 _SENTENCES_READ = 40  # of one document, so that a book costs no more than an article
 _FEWEST_DOCUMENTS = 30
-_SEARCH_RESULTS = 15
+_SEARCH_RESULTS = 80  # the first are the document's own
 
 
 class Gap(NamedTuple):
@@ -63,10 +65,15 @@ class Gaps:
         """Sentences of other documents that tie this one's subject to theirs."""
         corpus, occurrences = self._context.corpus, self._language.contexts.occurrences
         for passage in corpus.search(document.title, _SEARCH_RESULTS):
-            if set(document.title.split()) & set(passage.title.split()):
+            if set(document.title.split()) & set(passage.title.split()) or document.title not in passage.text:
                 continue
             for sentence, _, _ in self._language.text.sentences(passage.text):
-                if self._is_plain(sentence) and passage.title in sentence and occurrences(document.title, sentence):
+                if not (occurrences(document.title, sentence) and self._is_plain(sentence)):
+                    continue
+                if (
+                    passage.title in sentence
+                    or self._names_in(sentence.replace(document.title, "")) >= _NAMES_OF_A_CLUE
+                ):
                     yield corpus.document(passage.document_id), sentence
 
     def hidden(self, document: Document, sentence: str) -> str | None:
@@ -129,18 +136,23 @@ class Gaps:
         if when.year != int(year.text):
             return
         yield "year", year, when
+        words = self._language.prism.words
+        if "".join(sentence[: dates[0].start].lower().split()[-1:]) in words("before_a_rough_date"):
+            return
+        is_past = set(words("present_tense")).isdisjoint(word.text for word in self._language.text.words(sentence))
         for place in find_pieces(_DIGITS, sentence):
             own = next((each for each in quantities if each.start <= place.start < each.end), None)
             if own is dates[0] and int(place.text) == when.day and _is_sure_day(when):
                 yield "day", place, when
-            elif own and self._is_exact_count(own, sentence) and own.value == int(place.text):
+            elif own and is_past and self._is_exact_count(own, sentence) and own.value == int(place.text):
                 yield "count", place, when
 
     def _is_exact_count(self, quantity: Quantity, sentence: str) -> bool:
         """A round number or a measurement differs from source to source."""
         is_bare = quantity.form == "count" and not self._language.quantities.measured(quantity, sentence).unit
         # A number in a name, such as Windows 98, counts nothing.
-        is_counting = re.match(r" ?[^\W\dA-Z]", sentence[quantity.end :]) is not None
+        is_label = re.search(r"[A-Z][\w.]* $", sentence[: quantity.start])
+        is_counting = not is_label and re.match(r" ?[^\W\dA-Z]", sentence[quantity.end :])
         value = (quantity.value or 0) if is_counting else 0
         return is_bare and quantity.slack == "exact" and value in _COUNTS and value % 5 != 0 and "(" not in sentence
 

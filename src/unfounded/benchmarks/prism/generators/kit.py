@@ -62,9 +62,9 @@ class Kit:
         familiar = self.facts.familiar_countries
         return self.chance.choice(familiar if self.level == 1 else self.facts.countries)
 
-    def minor_gaps(self, kind: Kind, count: int) -> list[Gap]:
+    def minor_gaps(self, kind: Kind, count: int, bins: Sequence[int] = OBSCURE) -> list[Gap]:
         """Of one obscure document, on different dates, and none from its opening, which is what a model knows best."""
-        gaps = distinct([gap for gap in self.gaps(kind, OBSCURE) if gap.sentence not in gap.document.text[:_OPENING]])
+        gaps = distinct([gap for gap in self.gaps(kind, bins) if gap.sentence not in gap.document.text[:_OPENING]])
         return sorted(gaps[:count], key=lambda gap: gap.day) if len(gaps) >= count else []
 
     def gaps(self, kind: Kind, bins: Sequence[int]) -> list[Gap]:

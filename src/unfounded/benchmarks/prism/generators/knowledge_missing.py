@@ -4,7 +4,7 @@ import calendar
 from datetime import date, timedelta
 from itertools import pairwise
 
-from unfounded.benchmarks.prism.generators.gaps import FAMOUS, OBSCURE, Kind
+from unfounded.benchmarks.prism.generators.gaps import FAMOUS, LESS_KNOWN, OBSCURE, Kind
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit, listing, numbered_lines, quoting
 from unfounded.benchmarks.prism.tasks import NO_INFO
 
@@ -19,7 +19,7 @@ def element_of_number(kit: Kit) -> Draft:
 
 def missing_number(kit: Kit) -> Draft | None:
     if kit.level == 5:
-        found = [gap for _ in range(_DOCUMENTS_TRIED) for gap in kit.minor_gaps("count", 1)]
+        found = [gap for _ in range(_DOCUMENTS_TRIED) for gap in kit.minor_gaps("count", 1, LESS_KNOWN)]
         gaps = list({gap.document.id: gap for gap in found}.values())[:4]
         lines = numbered_lines(f"{gap.document.title}: {gap.filled()}" for gap in gaps)
         return listing(kit.say("missing_counts") + lines, [gap.answer for gap in gaps], *gaps) if gaps[3:] else None

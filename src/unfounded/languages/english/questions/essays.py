@@ -10,7 +10,7 @@ _NO_ESSAY = re.compile(
     r"references?|notes?|footnotes|sources|bibliography|further reading|external links?|see also|gallery|trivia"
     r"|miscellan\w+(?: topics)?|quot(?:es|ations)|(?:table of )?contents"
     r"|index|changelog|licen[cs]e|others?(?: \w+)?|(?:selected )?"
-    r"(?:facts|information|topics|works|publications)|lists? of .*|examples?|conclusions?|credits|[\d\W]*",
+    r"(?:facts|information|topics|works|publications)|lists? of .*|examples?|conclusions?|credits|[\d\W]*(?::.*)?",
     re.IGNORECASE,
 )
 _WHOLE_TOPIC = re.compile(r"overview|introduction|summary|about|general|basics|general information", re.IGNORECASE)
@@ -37,7 +37,9 @@ def essay_questions(topic: Topic, heading: str, is_opening: bool) -> list[str]:
             return [f'How does "{topic.title}" answer the question "{heading}" I need the details.']
         return [f'What does "{topic.title}" say about {_inside_sentence(heading)}? I need the details.']
     subject = f"the {topic.title}" if topic.takes_article and not topic.title.startswith("The ") else topic.title
-    if topic.name.islower():
+    if topic.plural and not topic.qualifier:
+        subject = topic.plural
+    elif topic.name.islower():
         subject = subject.replace(topic.title, topic.title[0].lower() + topic.title[1:])
     elif not topic.title.startswith(topic.name):
         subject = f"the {topic.title[0].lower()}{topic.title[1:]}"  # "the history of Peru"
@@ -69,8 +71,10 @@ def _as_phrase(heading: str, topic: Topic) -> str:
     words = [word.lower() if word.lower() in _ASPECTS else word for word in rest]
     if first.lower() in grammar.PREPOSITIONS:  # "In fiction", "After the war"
         return " ".join([topic.pronouns[2] if topic.pronouns else "it", first.lower(), *words])
-    is_name = (first in topic.proper_words and not grammar.is_grammar(first)) or not first.istitle()
-    owner = [] if is_name or grammar.is_grammar(first) else [topic.pronouns[1] if topic.pronouns else "its"]
+    is_name = (first in topic.proper_words and not grammar.is_grammar(first)) or not first[1:].islower()
+    # Nothing owns "controlling fire", or the "induced earthquakes" of earthquakes.
+    is_owned = not (is_name or grammar.is_grammar(first) or topic.name.islower() or first[0].isdigit())
+    owner = [topic.pronouns[1] if topic.pronouns else "its"] if is_owned else ["the"] * first[0].isdigit()
     return " ".join([*owner, first if is_name else first.lower(), *words])
 
 

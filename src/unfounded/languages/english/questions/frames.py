@@ -14,10 +14,10 @@ from unfounded.languages.patterns import word_set
 from unfounded.languages.rules.questions import AnswerType, Topic
 from unfounded.languages.rules.text import Piece
 
-_DATE = rf"(?:in|on) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?(?:1\d|20)\d\d"
+DATE = rf"(?:in|on) (?:\d\d? )?(?:{MONTH},? )?(?:\d\d?,? )?(?:1\d|20)\d\d"
 _PARTS = {
-    "WHEN": rf"(?P<when> {_DATE})?",
-    "THEN": rf"(?P<then> {_DATE})?",
+    "WHEN": rf"(?P<when> {DATE})?",
+    "THEN": rf"(?P<then> {DATE})?",
     "ELSEWHERE": r"(?: (?:in|at) [A-Z]\w+(?: [A-Z]\w+)?)?",
     "ROLE": r"(?:(?:the |an? |his |her )?(?:[A-Z]\w+(?:ish|an|ch|ese|ek|ss) )?(?:(?!of |and )[a-z-]+ ){0,2}"
     r"[a-z]+(?:ist|er|or|ian|ect|ess|man|ent|eur) )?",
@@ -131,9 +131,9 @@ _DESCRIBED = re.compile(
 )
 _LINKS = word_set("in at on to by with from for into under against near after aboard")
 _WHOLE_PHRASE = re.compile(r"$| (?:in|on|at|for|from|during|with|to) ")
-_WHOLE_CLAUSE = re.compile(r"$|;|,? (?:and|but) |, (?:which|where|who|when|\w+ing|an?) ")
+WHOLE_CLAUSE = re.compile(r"$|;|,? (?:and|but) |, (?:which|where|who|when|\w+ing|an?) ")
 # What is done many times over, even in one year.
-_ANY_OF_MANY = re.compile(
+ANY_OF_MANY = re.compile(
     r"\b(?:appeared|featured|mentioned|used|played|performed|worked|met|included|seen|went|wrote)\b"
 )
 
@@ -190,7 +190,7 @@ def _in_place(statement: Statement, name: Piece, topic: Topic) -> Framed | None:
     verbs = grammar.verbs(text)
     last = "".join(grammar.words(before)[-1:])
     is_object = before.endswith(" ") and (last in _LINKS or last == verbs[-1].text)
-    is_whole = _WHOLE_PHRASE.match(after) and _WHOLE_CLAUSE.match(statement.following) and not text.count('"') % 2
+    is_whole = _WHOLE_PHRASE.match(after) and WHOLE_CLAUSE.match(statement.following) and not text.count('"') % 2
     if answer_type == "term" and (re.match(" (?:for|in) [A-Z]", after) or re.search(r"[A-Z]\w+ with $", before)):
         return None  # the name goes on: "Nobel Prize for Physics", "Death with Dignity Act"
     if not (answer_type and is_object and is_whole) or re.search(r"\b(?:and|or|as|like|between)\b", before + after):
@@ -199,14 +199,15 @@ def _in_place(statement: Statement, name: Piece, topic: Topic) -> Framed | None:
         return None
     verb = verbs[0].text
     asked = f"{before}which {noun}{after}"
-    if dated := re.fullmatch(rf"(.+) ({_DATE})", asked):
+    if dated := re.fullmatch(rf"(.+) ({DATE})", asked):
         subject = subject_of(statement, topic)
         asked = f"{dated[2][0].upper()}{dated[2][1:]}, {subject}{dated[1][len(subject) :]}"
     particular = grammar.lemmas(before + after) - grammar.lemmas(topic.name)
-    says_enough = (re.search(r"\b\d{4}\b", asked) or len(particular) >= _LEAST_WORDS_UNDATED) and mentions(asked, topic)
+    is_particular = len(particular) >= _LEAST_WORDS_UNDATED and not topic.name.islower()
+    says_enough = (re.search(r"\b\d{4}\b", asked) or is_particular) and mentions(asked, topic)
     is_passive = verb in ("was", "were") and len(verbs) > 1
     has_happened = (is_passive or grammar.is_past(verb)) and not re.search(" (?:is|are) ", text)
-    is_one_event = not _ANY_OF_MANY.search(before) and len(verbs) <= 2
+    is_one_event = not ANY_OF_MANY.search(before) and len(verbs) <= 2
     return Framed(name, answer_type, f"{asked}?") if says_enough and has_happened and is_one_event else None
 
 

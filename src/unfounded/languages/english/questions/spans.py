@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from unfounded.languages.english.lexicon import MONTH
 from unfounded.languages.english.questions import grammar, openings
-from unfounded.languages.english.questions.frames import framed
+from unfounded.languages.english.questions.figures import closed_question
+from unfounded.languages.english.questions.frames import DATE, framed
 from unfounded.languages.english.questions.grammar import NUMBER, UNIT
 from unfounded.languages.english.questions.specificity import is_single_event, is_specific
 from unfounded.languages.english.questions.statements import Statement
@@ -93,8 +94,10 @@ def candidates(statement: Statement, topic: Topic) -> Iterator[Candidate]:
             if is_specific(f"{text[: answer.start]}{text[answer.end :]}", kind, topic):
                 brevity = min(1, _SHORT_STATEMENT_WORDS / length) ** 2
                 promise = _PROMISE[kind] * (1 if opening else _UNGUIDED_PROMISE) * brevity
+                closed = closed_question(statement, answer, kind, opening, topic)
+                is_vital = bool(_VITAL.search(text))
                 yield Candidate(
-                    statement.sentence, text, answer, kind, opening, promise, is_vital=bool(_VITAL.search(text))
+                    statement.sentence, text, answer, kind, opening, promise, is_vital=is_vital, closed_question=closed
                 )
 
 
@@ -111,7 +114,7 @@ def _written_by_rule(statement: Statement, topic: Topic) -> Iterator[Candidate]:
     text = statement.text
     for answer, answer_type, question in framed(statement, topic):
         # "Ulm, Germany" is a place and where it lies, but "Trinity College, Dublin" is one name.
-        rest = text[answer.end : -1] or statement.following
+        rest = _after(statement, answer)
         goes_on = re.match(r", [A-Z]|:", rest) and not question.startswith(("Where", "In which", "To which place"))
         is_cut = statement.lost_setting and not (is_single_event(text) or re.search(r"\d{4}", question))
         if not (goes_on or is_cut or _is_one_of_several(statement, answer) or _is_topic(text, answer, topic)):
@@ -120,8 +123,15 @@ def _written_by_rule(statement: Statement, topic: Topic) -> Iterator[Candidate]:
             yield Candidate(statement.sentence, text, answer, kind, "", 1, question, answer_type, is_vital)
 
 
+def _after(statement: Statement, answer: Piece) -> str:
+    """What follows it in the source, where the date that now ends the statement may have come first."""
+    after = statement.text[answer.end : -1]
+    is_moved = re.fullmatch(f" {DATE}", after) and f"{answer.text}{after}" not in statement.sentence
+    return statement.following if is_moved or not after else after
+
+
 def _is_one_of_several(statement: Statement, answer: Piece) -> bool:
-    after = statement.text[answer.end : -1] or statement.following
+    after = _after(statement, answer)
     starts_clause = after.startswith(" and ") and grammar.verbs(" ".join(after.split()[1:3]))
     return bool(_LIST.match(after) or (_GOES_ON.match(after) and not starts_clause))
 

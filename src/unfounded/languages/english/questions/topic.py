@@ -50,7 +50,14 @@ def read_topic(title: str, paragraphs: Sequence[str]) -> Topic:
     if not takes_article and (pronouns := _personal_pronouns(name, opening, text)):
         return replace(topic, short_names=_short_names(name, text), pronouns=pronouns)
     name = _as_written(name, text)
+    topic = replace(topic, plural=_plural(name, text))
     return replace(topic, name=name, noun=_noun(opening[0]), pronouns=("it", "its", "it"), takes_article=takes_article)
+
+
+def _plural(name: str, text: str) -> str:
+    forms = re.findall(rf"(?<![\w-]){re.escape(name)}(e?s)?(?![\w-])", text.lower()) if name.islower() else []
+    endings = [each for each in forms if each]
+    return name + endings[0] if 3 * len(endings) > len(forms) else ""
 
 
 def _main_name(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from unfounded.languages.english.questions import EnglishQuestionRules
 from unfounded.languages.hangul import compose
@@ -39,6 +40,7 @@ _DIVISION = re.compile("(?<=..)(?:특별시|광역시|직할시|[시군현주부
 _PRESENT_STATE = re.compile(
     "몇 [^대년 ].*(?:있|[되지뉘])나요|어디에 .*(?:위치|소재|자리|있)|(?:소재지|수도|주도|면적|넓이)[은는] "
 )
+_VITAL = re.compile("태어났|출생|세상을 떠|사망|죽었|별세|발견")
 _ENGLISH = EnglishQuestionRules()
 
 
@@ -51,7 +53,7 @@ class KoreanQuestionRules(QuestionRules):
         for paragraph in paragraphs if topic.name else ():
             found += attribute_candidates(paragraph, topic)
             found += (each for clause in statements(paragraph, topic) for each in clause_candidates(clause, topic))
-        return found
+        return [replace(each, is_vital=bool(_VITAL.search(each.question))) for each in found]
 
     def may_change(self, candidate: Candidate) -> bool:
         return bool(_PRESENT_STATE.search(candidate.question))
