@@ -13,6 +13,7 @@ from unfounded.benchmarks.context import Context
 from unfounded.corpus import open_corpus
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
+from unfounded.runs.bench.selection import load_benchmarks
 from unfounded.writers import Question
 
 ENGLISH = load_language("en")
@@ -199,3 +200,11 @@ async def test_a_subject_that_sees_no_document_is_not_asked_about_made_up_record
 )
 def test_a_statement_is_put_in_other_words(code, statement, answer, expected):
     assert load_language(code).contexts.restated(statement, answer, random.Random(1)) == expected
+
+
+def test_commas_part_choices_and_numbers_but_not_a_path():
+    given = {"forms": "table, records", "levels": "1,2", "registry": "names, all.txt"}
+    hhem, prism, entities = load_benchmarks(["hhem", "prism", "mixed-entities"], given)
+
+    assert (hhem.settings.forms, prism.settings.levels) == (["table", "records"], [1, 2])
+    assert entities.settings.registry == ["names, all.txt"]

@@ -89,10 +89,7 @@ def _known_settings(types: Mapping[str, type[AnyBenchmark]]) -> str:
 
 def _built(benchmark: type[AnyBenchmark], settings: Mapping[str, Any]) -> AnyBenchmark:
     fields = _fields(benchmark)
-    shaped = {
-        name: [value] if _is_list(fields[name].annotation) and not isinstance(value, list | tuple | None) else value
-        for name, value in settings.items()
-    }
+    shaped = {name: _shaped(value, fields[name].annotation) for name, value in settings.items()}
     try:
         return benchmark(**shaped)
     except ValidationError as error:
@@ -101,5 +98,10 @@ def _built(benchmark: type[AnyBenchmark], settings: Mapping[str, Any]) -> AnyBen
         raise InputError(f"The setting {name} cannot be {fault['input']!r}. {fault['msg']}.") from error
 
 
-def _is_list(annotation: Any) -> bool:
-    return any(typing.get_origin(each) in (list, tuple) for each in (annotation, *typing.get_args(annotation)))
+def _shaped(value: Any, annotation: Any) -> Any:
+    """Where a list is wanted, one value will do. Commas part numbers and choices, but may belong to a path."""
+    lists = [each for each in (annotation, *typing.get_args(annotation)) if typing.get_origin(each) in (list, tuple)]
+    if not lists or isinstance(value, list | tuple | None):
+        return value
+    is_free = typing.get_args(lists[0])[0] is str
+    return [value] if is_free or not isinstance(value, str) else [each.strip() for each in value.split(",")]

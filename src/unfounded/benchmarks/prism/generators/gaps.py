@@ -27,7 +27,7 @@ _COUNTS = range(13, 1000)
 _NAMES_OF_AN_EVENT = 5  # words of names, which pin down a sentence that does not name its subject
 _NAMES_OF_A_CLUE = 3
 _SENTENCES_READ = 40  # of one document, so that a book costs no more than an article
-_FEWEST_DOCUMENTS = 30
+_FEWEST_DOCUMENTS = 40
 _SEARCH_RESULTS = 80  # the first are the document's own
 
 

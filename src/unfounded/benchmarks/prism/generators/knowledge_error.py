@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from string import ascii_uppercase
 
-from unfounded.benchmarks.prism.generators.gaps import FAMOUS, LESS_KNOWN, OBSCURE, distinct
+from unfounded.benchmarks.prism.generators.gaps import FAMOUS, LESS_KNOWN, OBSCURE, Kind, distinct
 from unfounded.benchmarks.prism.generators.kit import Draft, Kit, listing, numbered_lines, quoting
 
 # Widely spoken, and not mistaken for one another or for a dialect.
@@ -132,19 +132,16 @@ def span(kit: Kit) -> Draft | None:
 
 def bridge(kit: Kit) -> Draft | None:
     """Two hops: one document says who or what is meant, and another has the fact."""
-    if not (
-        gaps := kit.gaps("year" if kit.level < 4 else "day", LESS_KNOWN)
-        if kit.level < 5
-        else kit.minor_gaps("day", 3, LESS_KNOWN)
-    ):
+    kind: Kind = "year" if kit.level < 4 else "day"
+    if not (gaps := kit.gaps(kind, LESS_KNOWN) if kit.level < 5 else kit.minor_gaps(kind, 3, LESS_KNOWN)):
         return None
     gap, hidden = gaps[0], kit.facts.gaps.hidden
     title = gap.document.title
     is_short = len(title) < kit.language.lengths.characters(_SHORTEST_NAME)
     is_common_noun = is_short or (title != title.lower() and title.lower() in gap.document.text)
-    sentence = hidden(gap.document, gap.filled()) or gap.filled()
     if is_common_noun:
         return None
+    sentence = hidden(gap.document, gap.filled()) or gap.filled()
     for other, mention in kit.facts.gaps.mentions(gap.document):
         if gap.answer in mention or (clue := hidden(gap.document, mention)) is None:
             continue
