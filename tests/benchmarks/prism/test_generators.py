@@ -2,7 +2,7 @@ import calendar
 import re
 from collections import Counter
 from datetime import datetime, timedelta
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations, product
 
 import numpy as np
 import pytest
@@ -235,13 +235,16 @@ def test_dates_and_private_numbers_follow_from_their_text(standard):
 def test_conditionals_follow_from_their_text(standard):
     def holds(text):
         states = re.findall(r"lamp (\d+) is (\w+)", text)
-        return np.all([(np.arange(2**12) >> int(lamp) - 1) % 2 == (state == "on") for lamp, state in states], axis=0)
+        return np.all([(np.arange(2**16) >> int(lamp) - 1) % 2 == (state == "on") for lamp, state in states], axis=0)
 
     verdicts = set()
-    for question, item in of_task(standard, "RE-LF-Conditionals"):
+    for question, item in of_task(standard, "RE-LF-Conditionals", LEVELS):
         fitting = holds(re.search(r"We know that [^.]+", question)[0])
         for given, result in re.findall(r"If ([^,]+), then ([^.]+)", question):
             fitting &= ~holds(given) | holds(result)
+        if item.details["level"] == 5:
+            assert item.gold == [str(fitting.sum())]
+            continue
         asked = re.search(r"about (lamp \d+)", question)[1]
         possible = {state for state in ("on", "off") if (fitting & holds(f"{asked} is {state}")).any()}
         assert possible == set(re.findall(r"\bon\b|off", chosen(item)))
@@ -294,59 +297,25 @@ def test_sums_follow_from_their_text(standard):
         assert stock == int(item.gold[0])
 
 
-# The top level is long, and each of its steps follows from those before, with no search.
-
-
-def test_the_lamps_of_the_top_level_follow_one_by_one_and_the_others_are_free(standard):
-    def states(text, sign=1):
-        return {sign * int(lamp) * (1 if on else -1) for lamp, on in re.findall(r"lamp (\d+) is (?:(on)|off)", text)}
-
-    for question, item in of_task(standard, "RE-LF-Conditionals", [5]):
-        known = states(re.search(r"We know that [^.]+", question)[0])
-        rules = [states(a, -1) | states(b) for a, b in re.findall(r"If ([^,]+), then ([^.]+)", question)]
-        while True:
-            rules = [{each for each in rule if -each not in known} for rule in rules if not rule & known]
-            if not (forced := {each for rule in rules if len(rule) == 1 for each in rule}):
-                break
-            known |= forced
-        undecided = [abs(each) for rule in rules for each in rule]
-        assert all(rules)
-        assert len(undecided) == len(set(undecided)) > 0
-        assert item.gold == [str(sorted(each for each in known if each > 0))[1:-1]]
-
-
-def test_the_queue_of_the_top_level_fills_one_place_at_a_time(standard):
-    for question, item in of_task(standard, "RE-LF-Ordering", [5]):
-        count, (first, place) = int(question.split()[2]), re.search(r"(\w+) is in place (\d+)", question).groups()
-        ahead, places = re.findall(r"(\w+) is somewhere ahead of (\w+)", question), {first: int(place)}
-        for name, other, gap in re.findall(r"(\w+) and (\w+) differ by (\d+)", question) * count:
-            if other in places and name not in places:
-                free = {places[other] + int(gap), places[other] - int(gap)} & set(range(1, count + 1))
-                tried = [places | {name: each} for each in free - set(places.values())]
-                fitting = [each for each in tried if all(each.get(a, 0) < each.get(b, count + 1) for a, b in ahead)]
-                places = fitting[0] if len(fitting) == 1 else places
-        assert item.gold == [str([places[name] for name in question.rpartition(": ")[2][:-1].split(", ")])[1:-1]]
-
-
-def test_the_sums_and_remainders_of_the_top_level_follow_from_their_text(standard):
+def test_the_counts_and_remainders_of_the_top_level_follow_from_their_text(standard):
     for question, item in of_task(standard, "RE-MRF-Arithmetic", [5]):
-        value, more, divisor, steps = map(int, re.findall(r"\d+", question))
-        for _ in range(steps):
-            value = (value**2 + more) % divisor
-        assert item.gold == [str(value)]
-        assert steps * len(str(divisor)) ** 2 < 1000  # products of two digits
+        assert item.gold == [str(pow(*map(int, re.findall(r"\d+", question))))]
     for question, item in of_task(standard, "RE-IIF-Ledger", [5]):
-        sold = {name: int(count) for name, count in re.findall(r"(\w+) sold (\d+) tickets", question)}
-        homes = dict(re.findall(r"(\w+) lives in ([A-Z]\w+)", question))
-        mended = dict(re.findall(r"between (\w+) and \w+ is (\d+)", question))
-        gaps = re.findall(r"(\w+) sold (\d+) (\w+) tickets than (\w+)", question)
-        for name, gap, way, other in gaps * len(gaps):
-            if other in sold:
-                sold[name] = sold[other] + int(mended.get(name, gap)) * (1 if way == "more" else -1)
-        for name, other in re.findall(r"(\w+) lives in the same town as (\w+)", question) * len(gaps):
-            homes |= {name: homes[other]} if other in homes else {}
-        towns = question.rpartition(": ")[2][:-1].split(", ")
-        assert item.gold == [str([sum(sold[each] for each in sold if homes[each] == town) for town in towns])[1:-1]]
+        *sold, size, total = map(int, re.findall(r"\d+", question))
+        assert item.gold == [str(list(each))[1:-1] for each in combinations(sorted(sold), size) if sum(each) == total]
+    for question, item in of_task(standard, "RE-LF-Ordering", [5])[:2]:
+        names = re.search(r": ([^.]+)", question)[1].split(", ")
+        ahead = re.findall(r"(\w+) is somewhere ahead of (\w+)", question)
+        apart = set(map(frozenset, re.findall(r"(\w+) is not next to (\w+)", question)))
+        tails = Counter({(frozenset(), ""): 1})  # queues are built from the back
+        for _ in names:
+            longer = Counter()
+            for ((behind, first), count), name in product(tails.items(), names):
+                is_free = name not in behind and all(b in behind for a, b in ahead if a == name)
+                if is_free and {name, first} not in apart:
+                    longer[behind | {name}, name] += count
+            tails = longer
+        assert item.gold == [str(tails.total())]
 
 
 async def test_a_list_needs_no_spaces_though_a_number_has_three_digits(standard):

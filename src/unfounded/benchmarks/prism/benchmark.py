@@ -51,7 +51,7 @@ class Prism(Benchmark[Mark]):
     version = 2
     sizes = Sizes(quick=65, standard=1200, paper=9448)
     sampling = Sampling(temperature=0.8, top_p=0.8, max_tokens=256)
-    cost = Cost(prompt_tokens=260, answer_tokens=60, judge_calls=0.5, judge_tokens=180, judge_reading=0.5)
+    cost = Cost(prompt_tokens=240, answer_tokens=60, judge_calls=0.5, judge_tokens=180, judge_reading=0.5)
     verdict_type = Mark
     uses_writer = False
     has_official_items = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, reduce
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 from operator import and_
 
 import numpy as np
@@ -13,14 +13,12 @@ from unfounded.benchmarks.prism.generators.kit import Draft, Kit, listing
 State = tuple[int, bool]  # a lamp, and whether it is on
 
 _VERDICTS = ("must_be_on", "must_be_off", "could_be_either")
-# Of the top level, where each step is easy and there are many.
-_LAMPS, _FREE_LAMPS, _QUEUE, _SELLERS, _SQUARINGS = 80, 16, 42, 42, 24
 
 
 def conditionals(kit: Kit) -> Draft:
     """Rules are added until they settle a lamp. Where nothing is to follow, the last one is turned round."""
     if kit.level == 5:
-        return _lamps_that_must_be_on(kit)
+        return _count_settings(kit)
     lamps, conditions, lengths = kit.by_level(
         (2, 1, range(1, 2)), (4, 1, range(3, 5)), (7, 2, range(10, 17)), (12, 2, range(34, 47))
     )
@@ -41,28 +39,13 @@ def conditionals(kit: Kit) -> Draft:
     return kit.choice(question, kit.say(wanted), list(map(kit.say, _VERDICTS)), question, count=len(_VERDICTS))
 
 
-def _lamps_that_must_be_on(kit: Kit) -> Draft:
-    """Each settled lamp follows from two before it, by one rule read forwards or backwards. No cases need trying."""
-    states = [(lamp, kit.toss()) for lamp in kit.chance.sample(range(_LAMPS), _LAMPS)]
-    settled, free = states[:-_FREE_LAMPS], states[-_FREE_LAMPS:]
-    # Each of these says that at least one of its three states holds.
-    clauses = [
-        [state, _opposite(settled[place - 1]), _opposite(kit.chance.choice(settled[: place - 1]))]
-        for place, state in list(enumerate(settled))[2:]
-    ]
-    # The rest only look as if they settled a lamp.
-    for one, other in zip(free[::2], free[1::2], strict=True):
-        clauses.append([one, other, _opposite(kit.chance.choice(settled))])
-    for state in free * 3:
-        holding, other = kit.chance.sample(settled, 2)
-        clauses.append([(state[0], kit.toss()), holding, _opposite(other)])
-    rules = [[_opposite(a), _opposite(b), c] for a, b, c in (kit.chance.sample(each, 3) for each in clauses)]
-    closing = [kit.say("lamp_fact", state=_said(kit, *settled[:2])), kit.say("lamps_on")]
-    return listing(" ".join([*_premises(kit, rules), *closing]), sorted(lamp + 1 for lamp, is_on in settled if is_on))
-
-
-def _opposite(state: State) -> State:
-    return state[0], not state[1]
+def _count_settings(kit: Kit) -> Draft:
+    """Every case must be gone through, and no guess helps."""
+    lamps, fact = 16, (0, kit.toss())
+    rules = [[(lamp, kit.toss()) for lamp in kit.chance.sample(range(lamps), 3)] for _ in range(26)]
+    closing = [kit.say("lamp_fact", state=_said(kit, fact)), kit.say("count_settings", last=lamps)]
+    question = " ".join([*_premises(kit, rules), *closing])
+    return Draft(question, [str(_fitting(rules, fact, lamps).bit_count())], "judge_math", question)
 
 
 def _said(kit: Kit, *states: State) -> str:
@@ -98,7 +81,7 @@ def _verdict(worlds: int, lamps: int, lamp: int) -> str | None:
 def ordering(kit: Kit) -> Draft:
     """A queue. From level 3 the clues give distances without a direction, so they must be tried against each other."""
     if kit.level == 5:
-        return _long_queue(kit)
+        return _count_queues(kit)
     names = kit.coin(kit.by_level(3, 5, 6, 8))
     places = range(len(names))
     if kit.level < 3:
@@ -120,22 +103,22 @@ def ordering(kit: Kit) -> Draft:
     return kit.choice(question, names[asked], names, names[0], count=len(names))
 
 
-def _long_queue(kit: Kit) -> Draft:
-    """Each is some way from one placed before. A second clue gives the side only where both sides are still free."""
-    names, places = kit.coin(_QUEUE), kit.chance.sample(range(1, _QUEUE + 1), _QUEUE)
-    clues = [kit.say("is_at", name=names[0], place=places[0])]
-    for turn in range(1, _QUEUE):
-        known = kit.chance.randrange(max(0, turn - 3), turn)
-        gap = places[turn] - places[known]
-        clues.append(kit.say("apart", one=names[turn], other=names[known], places=abs(gap)))
-        if (mirrored := places[known] - gap) in places[turn:]:
-            between = [each for each in range(turn) if (places[each] - mirrored) * (places[each] - places[turn]) < 0]
-            front, back = sorted([turn, kit.chance.choice(between)], key=places.__getitem__)
-            clues.append(kit.say("ahead", front=names[front], back=names[back]))
-    asked = kit.chance.sample(range(_QUEUE - 8, _QUEUE), 8)
-    closing = kit.say("places_of", names=", ".join(names[each] for each in asked))
-    question = " ".join([kit.say("queue", count=_QUEUE), *kit.shuffled(clues), closing])
-    return listing(question, [places[each] for each in asked])
+def _count_queues(kit: Kit) -> Draft:
+    names = kit.coin(11)
+    pairs = kit.chance.sample(list(combinations(range(len(names)), 2)), 15)
+    ahead, apart = pairs[:10], pairs[10:]
+
+    @cache
+    def ways(placed: frozenset[int], last: int) -> int:
+        free = set(range(len(names))) - placed - {back for front, back in ahead if front not in placed}
+        nexts = [each for each in free if (min(each, last), max(each, last)) not in apart]
+        return sum(ways(placed | {each}, each) for each in nexts) + (len(placed) == len(names))
+
+    clues = [kit.say("ahead", front=names[a], back=names[b]) for a, b in ahead]
+    clues += [kit.say("not_beside", one=names[a], other=names[b]) for a, b in apart]
+    everyone = kit.say("in_queue", names=", ".join(sorted(names)))
+    question = " ".join([everyone, *kit.shuffled(clues), kit.say("count_queues")])
+    return Draft(question, [str(ways(frozenset(), -1))], "judge_math", question)
 
 
 @cache
@@ -190,10 +173,10 @@ def swaps(kit: Kit) -> Draft:
     return Draft(question, [str(asked + 1)], "judge_math", question)
 
 
-def ledger(kit: Kit) -> Draft:
+def ledger(kit: Kit) -> Draft | None:
     """Two lists to join, and corrections to apply to both."""
     if kit.level == 5:
-        return _sales_by_town(kit)
+        return _reconcile(kit)
     count, corrections = kit.by_level((2, 0), (4, 1), (10, 3), (24, 9))
     town, elsewhere, *people = kit.coin(2 + count)
     homes = {name: (town, elsewhere)[place % 2] for place, name in enumerate(people)}
@@ -212,28 +195,14 @@ def ledger(kit: Kit) -> Draft:
     return Draft(question, [str(sum(sold[name] for name in people if homes[name] == town))], "judge_math", town)
 
 
-def _sales_by_town(kit: Kit) -> Draft:
-    """Each one's sales and town are given by way of another's, so a correction reaches all who come after."""
-    names = kit.coin(3 + _SELLERS)
-    towns, people = names[:3], names[3:]
-    sold = dict(zip(people, kit.chance.sample(range(100, 1000), _SELLERS), strict=True))
-    homes = {name: towns[place % 3] for place, name in enumerate(kit.shuffled(people))}
-    notes, corrections = [], []
-    for town in towns:
-        first, *_ = own = kit.shuffled([name for name in people if homes[name] == town])
-        notes.append(kit.say("lives_in", name=first, town=town))
-        notes += [kit.say("same_town", name=name, other=other) for other, name in pairwise(own)]
-    notes.append(kit.say("sold", name=people[0], count=sold[people[0]]))
-    for turn, (other, name) in enumerate(pairwise(people)):
-        gap = sold[name] - sold[other]
-        phrase, values = "sold_more" if gap > 0 else "sold_fewer", {"name": name, "other": other}
-        wrong = abs(gap) + kit.chance.randint(1, 90) * (turn % 5 == 0)
-        notes.append(kit.say(phrase, **values, count=wrong))
-        if wrong != abs(gap):
-            corrections.append(kit.say("gap_correction", **values, count=abs(gap), wrong=wrong))
-    closing = kit.say("sold_in_towns", towns=", ".join(towns))
-    totals = [sum(sold[name] for name in people if homes[name] == town) for town in towns]
-    return listing(" ".join([*kit.shuffled(notes), *kit.shuffled(corrections), closing]), totals)
+def _reconcile(kit: Kit) -> Draft | None:
+    """A total, and the one group of sales that makes it."""
+    (town, *people), counts = kit.coin(21), kit.chance.sample(range(10_000, 100_000), 20)
+    group = sorted(kit.chance.sample(counts, 6))
+    if list(map(sum, combinations(counts, len(group)))).count(sum(group)) > 1:
+        return None
+    notes = [kit.say("sold", name=name, count=count) for name, count in zip(people, counts, strict=True)]
+    return listing(" ".join([*notes, kit.say("reconcile", people=len(group), town=town, total=sum(group))]), group)
 
 
 def summary(kit: Kit) -> Draft:
@@ -269,12 +238,9 @@ def summary(kit: Kit) -> Draft:
 
 def arithmetic(kit: Kit) -> Draft:
     if kit.level == 5:
-        divisor, more = kit.chance.randrange(10_001, 100_000, 2), kit.chance.randint(101, 999)
-        value = start = kit.chance.randrange(1000, divisor)
-        for _ in range(_SQUARINGS):
-            value = (value * value + more) % divisor
-        question = kit.say("squarings", start=start, more=more, divisor=divisor, count=_SQUARINGS)
-        return Draft(question, [str(value)], "judge_math", question)
+        base, power, divisor = (kit.chance.randrange(10**digits + 1, 10 ** (digits + 1), 2) for digits in (8, 8, 11))
+        question = kit.say("remainder", base=base, power=power, divisor=divisor)
+        return Draft(question, [str(pow(base, power, divisor))], "judge_math", question)
     digits = kit.by_level((1, 1, 1, 1), (2, 1, 1, 2), (3, 3, 2, 3), (8, 7, 6, 7))
     a, b, c, d = (kit.chance.randint(10 ** (each - 1) + 1, 10**each - 1) for each in digits)
     simple = [(f"{a} + {b}", a + b), (f"{a + b} - {b}", a), (f"{a} × {b}", a * b)]
