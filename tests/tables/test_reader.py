@@ -66,6 +66,14 @@ def test_every_form_gives_the_same_rows(read, form):
     assert [row.values for row in read(SAME_ROWS[form])] == ROWS
 
 
+@pytest.mark.parametrize("joint", [" ,", ", ", " ;", " | "])
+def test_spaces_in_a_header_do_not_become_its_separator(read, joint):
+    cells = ["m0", "It shut.", "It shut then."]
+    text = f"{joint.join(COLUMNS)} \n" + f"{joint.strip().join(cells)}\n" * 3
+
+    assert [list(row.values.values()) for row in read(text)] == [cells] * 3
+
+
 def test_the_header_is_found_without_a_hint(read):
     assert [row.values for row in read("Report\n\n" + delimited(";"), expect=())] == ROWS
 

@@ -53,7 +53,7 @@ def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) ->
     if header is None:
         return (0, 0, 0), _Dialect(separator)
     width, named = len(header.cells), count_expected(header.cells, expected)
-    if width == 1 and set(header.cells[0]) & set(_USUAL_SEPARATORS):
+    if (width == 1 or separator in _RARE_SEPARATORS) and any(_is_unsplit(cell, width) for cell in header.cells):
         named = 0  # "source," has the key of "source", but only because it was not split
     evenness = sum(len(row.cells) == width for row in rows) / len(rows) if width > 1 else 0
     if separator in _RARE_SEPARATORS and (named < 2 or (separator == " " and evenness < 0.9)):
@@ -61,6 +61,11 @@ def _tried(head: str, separator: str, padded: bool, expected: frozenset[str]) ->
     # Spaces after a separator belong to the text, unless the header has them too or they hide quotation marks.
     is_tidy = not any(cell.startswith(" ") for cell in header.cells)
     return (named, evenness, width, is_tidy), _Dialect(separator, padded, width)
+
+
+def _is_unsplit(name: str, width: int) -> bool:
+    """One name among others may have a comma inside it, but none at its edge."""
+    return not set(_USUAL_SEPARATORS).isdisjoint(name if width == 1 else name[:1] + name[-1:])
 
 
 class _Lines:
