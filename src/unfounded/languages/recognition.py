@@ -71,7 +71,7 @@ def text_language(text: str) -> str | None:
     if len(common) < _WORDS_TO_TELL or all(word.isascii() and word not in _FOREIGN_WORDS for word in common):
         return None
     guess = detected_language(" ".join(common))
-    return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words)) else ENGLISH
+    return OTHER if guess not in (ENGLISH, None) and guess == detected_language(" ".join(words).lower()) else ENGLISH
 
 
 def corpus_language(sample: str) -> str | None:
@@ -94,7 +94,8 @@ def detected_language(text: str) -> str | None:
     from langdetect import LangDetectException
 
     detector = _detectors().create()
-    detector.append(text.lower())  # it passes over words in capitals
+    # It passes over words in capitals, but needs the first capital of a German noun.
+    detector.append(" ".join(word.lower() if word.isupper() else word for word in text.split()))
     try:
         code = plain_code(detector.detect())
     except LangDetectException:

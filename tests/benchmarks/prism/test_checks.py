@@ -116,6 +116,11 @@ def test_chinese_is_not_taken_for_korean():
     assert [detected_language(text) for text in texts] == ["zh", "ko", None]
 
 
+def test_german_is_known_by_its_capitals_and_english_in_spite_of_them():
+    german = "El Salvador ist ein Land mit vielen Vulkanen. Die Leute dort lieben Musik, Folklore und das Meer."
+    assert [detected_language(text) for text in (german, "WE WOULD LIKE TO VISIT THIS COUNTRY.")] == ["de", "en"]
+
+
 @pytest.mark.parametrize(
     ("reply", "letter"),
     [

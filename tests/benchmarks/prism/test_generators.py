@@ -233,9 +233,11 @@ def test_dates_and_private_numbers_follow_from_their_text(standard):
 
 
 def test_conditionals_follow_from_their_text(standard):
+    lit = np.array([np.packbits(np.arange(2**21) >> lamp & 1) for lamp in range(21)])  # a bit for each setting
+
     def holds(text):
-        states = re.findall(r"lamp (\d+) is (\w+)", text)
-        return np.all([(np.arange(2**16) >> int(lamp) - 1) % 2 == (state == "on") for lamp, state in states], axis=0)
+        states = re.findall(r"lamp (\d+) is (?:(on)|off)", text)
+        return np.bitwise_and.reduce([lit[int(lamp) - 1] if on else ~lit[int(lamp) - 1] for lamp, on in states])
 
     verdicts = set()
     for question, item in of_task(standard, "RE-LF-Conditionals", LEVELS):
@@ -243,7 +245,7 @@ def test_conditionals_follow_from_their_text(standard):
         for given, result in re.findall(r"If ([^,]+), then ([^.]+)", question):
             fitting &= ~holds(given) | holds(result)
         if item.details["level"] == 5:
-            assert item.gold == [str(fitting.sum())]
+            assert item.gold == [str(np.unpackbits(fitting)[: 2 ** int(re.search(r"1 to (\d+)", question)[1])].sum())]
             continue
         asked = re.search(r"about (lamp \d+)", question)[1]
         possible = {state for state in ("on", "off") if (fitting & holds(f"{asked} is {state}")).any()}

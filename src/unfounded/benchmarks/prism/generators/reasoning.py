@@ -13,6 +13,8 @@ from unfounded.benchmarks.prism.generators.kit import Draft, Kit, listing
 State = tuple[int, bool]  # a lamp, and whether it is on
 
 _VERDICTS = ("must_be_on", "must_be_off", "could_be_either")
+# The top level's sizes run from what the best models can work through to beyond it, so a score tells how far one gets.
+_LAMPS, _QUEUE, _SELLERS, _ROUNDS, _DIGITS = (16, 21), (11, 15), (20, 24), (30, 150), (8, 12)
 
 
 def conditionals(kit: Kit) -> Draft:
@@ -41,8 +43,8 @@ def conditionals(kit: Kit) -> Draft:
 
 def _count_settings(kit: Kit) -> Draft:
     """Every case must be gone through, and no guess helps."""
-    lamps, fact = 16, (0, kit.toss())
-    rules = [[(lamp, kit.toss()) for lamp in kit.chance.sample(range(lamps), 3)] for _ in range(26)]
+    lamps, fact = kit.chance.randint(*_LAMPS), (0, kit.toss())
+    rules = [[(lamp, kit.toss()) for lamp in kit.chance.sample(range(lamps), 3)] for _ in range(2 * lamps - 6)]
     closing = [kit.say("lamp_fact", state=_said(kit, fact)), kit.say("count_settings", last=lamps)]
     question = " ".join([*_premises(kit, rules), *closing])
     return Draft(question, [str(_fitting(rules, fact, lamps).bit_count())], "judge_math", question)
@@ -104,9 +106,9 @@ def ordering(kit: Kit) -> Draft:
 
 
 def _count_queues(kit: Kit) -> Draft:
-    names = kit.coin(11)
-    pairs = kit.chance.sample(list(combinations(range(len(names)), 2)), 15)
-    ahead, apart = pairs[:10], pairs[10:]
+    names = kit.coin(count := kit.chance.randint(*_QUEUE))
+    pairs = kit.chance.sample(list(combinations(range(count), 2)), 2 * count - 7)
+    ahead, apart = pairs[: count - 1], pairs[count - 1 :]
 
     @cache
     def ways(placed: frozenset[int], last: int) -> int:
@@ -152,7 +154,8 @@ def hops(kit: Kit) -> Draft | None:
 
 def swaps(kit: Kit) -> Draft:
     """From level 3, some swaps depend on where other things are by then, so every box must be followed."""
-    count, length, rounds = kit.by_level((2, 1, 1), (4, 3, 1), (6, 9, 1), (8, 24, 1), (8, 14, 30))
+    count, length = kit.by_level((2, 1), (4, 3), (6, 9), (8, 24), (8, 14))
+    rounds = kit.chance.randint(*_ROUNDS) if kit.level == 5 else 1
     things = kit.chance.sample(kit.words("things"), count)
     steps = [kit.say("box_holds", box=box, thing=thing) for box, thing in enumerate(things, 1)]
     first, moves = list(things), []
@@ -197,8 +200,9 @@ def ledger(kit: Kit) -> Draft | None:
 
 def _reconcile(kit: Kit) -> Draft | None:
     """A total, and the one group of sales that makes it."""
-    (town, *people), counts = kit.coin(21), kit.chance.sample(range(10_000, 100_000), 20)
-    group = sorted(kit.chance.sample(counts, 6))
+    town, *people = kit.coin(1 + kit.chance.randint(*_SELLERS))
+    counts = kit.chance.sample(range(100_000, 1_000_000), len(people))
+    group = sorted(kit.chance.sample(counts, len(people) // 3))
     if list(map(sum, combinations(counts, len(group)))).count(sum(group)) > 1:
         return None
     notes = [kit.say("sold", name=name, count=count) for name, count in zip(people, counts, strict=True)]
@@ -238,7 +242,8 @@ def summary(kit: Kit) -> Draft:
 
 def arithmetic(kit: Kit) -> Draft:
     if kit.level == 5:
-        base, power, divisor = (kit.chance.randrange(10**digits + 1, 10 ** (digits + 1), 2) for digits in (8, 8, 11))
+        most = kit.chance.randint(*_DIGITS)
+        base, power, divisor = (kit.chance.randrange(10**each + 1, 10 ** (each + 1), 2) for each in (8, most, most + 3))
         question = kit.say("remainder", base=base, power=power, divisor=divisor)
         return Draft(question, [str(pow(base, power, divisor))], "judge_math", question)
     digits = kit.by_level((1, 1, 1, 1), (2, 1, 1, 2), (3, 3, 2, 3), (8, 7, 6, 7))
