@@ -16,6 +16,8 @@ _PENALTIES = (1e6, 10.0, 3.0, 1.0, 0.3, 0.1)  # the first only recalibrates
 _OWN_PENALTIES = (0.1, 10.0)  # on the shift, and on the change of slope
 _STEPS = 12
 _LEAST_GAIN = 0.01
+# What the low ends of the held-out figures must pass. With 0.5 for both, shuffled labels would now and then.
+_BETTER_THAN_CHANCE = {"balanced_accuracy": 0.5, "auc": 0.58}
 
 
 class Example(NamedTuple):
@@ -77,7 +79,7 @@ def fit(examples: Sequence[Example], power: float, threshold: float) -> Fit:
     is_better = (
         gain(np.ones(len(truth))) >= _LEAST_GAIN
         and _loss(truth, after) < _loss(truth, before)
-        and all((figures["after"][name].low or 0) > 0.5 for name in ("balanced_accuracy", "auc"))
+        and all((figures["after"][name].low or 0) > least for name, least in _BETTER_THAN_CHANCE.items())
     )
     if not is_better:
         return Fit([], threshold, figures)
