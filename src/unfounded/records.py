@@ -64,12 +64,16 @@ class Grade(Record):
 
 
 class Row(Record):
-    """A response to check. `passages` is its source; a JSON record is one passage, as JSON text."""
+    """A response to check. `passages` is its source; a JSON record is one passage, as JSON text.
+
+    `earlier` is the end of what the assistant said before it. That is no evidence, but a sum may go on from there.
+    """
 
     response: str
     passages: tuple[str, ...] = ()
     question: str | None = None
     id: str | int | None = None
+    earlier: str = Field("", exclude=True)
 
 
 class Message(NamedTuple):

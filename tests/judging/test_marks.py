@@ -137,6 +137,21 @@ def test_a_result_may_take_several_steps_and_come_before_them(lay_out, source, w
     assert strength(right) > 0.5 > strength(wrong)
 
 
+def test_a_result_may_build_on_an_earlier_replys_as_far_as_that_holds(lay_out):
+    source = "You ordered 13 teas at $4.20 and 7 cakes at $7.15. Delivery is $3.85 and wrapping is $2.65."
+
+    def marked(earlier, total):
+        response = lay_out(source, f"{total} is your total with delivery and wrapping.")
+        (marks,) = mark_sentences(response, earlier and lay_out(source, earlier))
+        values = {each.name: each.value for each in marks if each.start == 0}
+        return values.get("derived", 0) > 0.5, values.get("on_unexplained", 0) > 0.5
+
+    assert marked("The teas are $54.60 and the cakes $50.05, so $104.65 in all.", "$111.15") == (True, False)
+    assert marked(None, "$111.15") == (False, False)
+    assert marked("That is $124.37 in all.", "$130.87") == (True, True)
+    assert marked("That is $124.37 in all.", "$124.37") == (False, False)
+
+
 def test_the_evidence_has_no_word_of_the_claim(evidence):
     assert evidence("Staff grew to 1,200.", "Staff is 1.2 thousand.") == "Staff grew to 1,200."
 

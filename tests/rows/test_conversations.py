@@ -46,6 +46,11 @@ def test_a_reply_gets_what_came_before_it_and_none_of_the_assistants_words():
     ]
 
 
+def test_a_reply_knows_the_earlier_ones_apart_from_its_evidence():
+    first, second = rows_of(system(POLICY), user("Hi"), assistant("It is $5."), user("And two?"), assistant("$10."))
+    assert (first.earlier, second.earlier.strip(), second.passages) == ("", "It is $5.", (POLICY,))
+
+
 def test_results_meet_their_calls_in_any_order():
     both = {"role": "assistant", "tool_calls": [*call("a", "1")["tool_calls"], *call("b", "2")["tool_calls"]]}
     (row,) = rows_of(user("Go"), both, result("two", "2"), result("Error: no", "1"), assistant("Done."))

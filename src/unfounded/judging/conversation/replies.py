@@ -13,6 +13,7 @@ from unfounded.judging.steps.excerpts import Excerpt
 from unfounded.records import CheckResult, Claim, Row
 
 _QUESTION_CHARACTERS = 400  # the local detector reads no more
+_EARLIER_CHARACTERS = 1_000  # of the assistant's own replies
 _LEAST_ROOM = 30_000  # characters of evidence for a reply
 _TIMES_READ = 4  # all replies together get this many times the evidence, which keeps the cost linear
 _PART_CHARACTERS = 4_000
@@ -100,6 +101,7 @@ class Replies:
         self._parts: list[Excerpt] = []
         self._breaks: list[str] = []  # before each of the user's sentences
         self._documents: set[int] = set()
+        self._said = ""
         self._latest: dict[str, Step] = {}
         self.replaced: dict[int, Step] = {}  # a result's passage, and a later result of the same call
 
@@ -135,7 +137,9 @@ class Replies:
         if markdown.NUMBERED_CITATION.search(reply):  # [1] is the first document
             shown.sort(key=lambda each: each.passage not in self._documents)
         passages = tuple(self._passages[passage][start:end] for passage, start, end, _ in shown)
-        return Reply(Row(response=reply, passages=passages or (_NO_SYSTEM_TEXT,), question=question or None), shown)
+        earlier, self._said = self._said, f"{self._said}\n\n{reply}"[-_EARLIER_CHARACTERS:]
+        row = Row(response=reply, passages=passages or (_NO_SYSTEM_TEXT,), question=question or None, earlier=earlier)
+        return Reply(row, shown)
 
     def _question(self, reply: str) -> str:
         chosen = self._words.chosen(reply, _QUESTION_CHARACTERS)

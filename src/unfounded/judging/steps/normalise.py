@@ -58,6 +58,7 @@ async def check_normalised(detector: Detector, row: Row) -> CheckResult:
         "response": response.text.translate(STRAIGHT_QUOTES),
         "passages": tuple(passage.text for passage in passages),
         "question": row.question and normalise(row.question).text,
+        "earlier": normalise(row.earlier).text,
     }
     plain = row.model_copy(update=texts)
     result = await detector.check(plain)

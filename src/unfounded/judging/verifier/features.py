@@ -15,10 +15,9 @@ from unfounded.judging.verifier.word_marks import word_marks
 _MOST_TABLES = 2
 
 
-def mark_sentences(layout: Layout) -> list[list[Mark]]:
-    source = layout.source
-    shown = {token.sentence: window.units for window in layout.windows for token in window.tokens}
-    figures = FigureMarker(layout)
+def mark_sentences(layout: Layout, earlier: Layout | None = None) -> list[list[Mark]]:
+    """`earlier` has the replies before this one, on whose results its calculations may build."""
+    source, shown, figures = layout.source, layout.shown, FigureMarker(layout)
     table_at = cache(lambda key: Table([source.units[row] for row in source.tables[key]], source.language))
     found = []
     for place, sentence in enumerate(layout.sentences):
@@ -28,7 +27,7 @@ def mark_sentences(layout: Layout) -> list[list[Mark]]:
         marks = [*word_marks(layout, place, shown[place]), *figures.marks(place, shown[place])]
         context = f"{layout.question} {sentence.lead}"
         found.append(marks + [mark for table in tables for mark in table.marks(sentence.hypothesis, context)])
-    for place, marks in figures.derivations():
+    for place, marks in figures.derivations(earlier):
         found[place] += marks
     return found
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from unfounded.judging.verifier import arithmetic
 from unfounded.judging.verifier.derivations import Fit, Stated, derivation_marks
@@ -19,6 +19,7 @@ _WEIGHT_OF_CONTEXT = 0.4  # the question's and the lead's words, beside those ne
 _LONGEST_RANGE_JOINT = 5
 _CAPTION = 240  # characters at the start of a passage or above a table
 _MOST_BACKERS = 20
+_MOST_RECALLED = 6  # results of earlier replies
 _ON_24_HOURS = re.compile(r"(?<![\d:])(?:0\d|1[3-9]|2[0-3]):\d\d")
 
 
@@ -79,8 +80,17 @@ class FigureMarker:
             marks += marks_on(0, len(sentence.hypothesis), **{f"asked_{name}": value for name, value in bounds.items()})
         return marks + list(self._weekdays(stated, known))
 
-    def derivations(self) -> Iterator[tuple[int, list[Mark]]]:
-        return derivation_marks(self._stated, self._asked, self._language)
+    def derivations(self, earlier: Layout | None) -> Iterator[tuple[int, list[Mark]]]:
+        """An earlier result is worked out again, so what builds on a false one is as doubtful as within one answer."""
+        recalled: list[Stated] = []
+        if earlier and not all(each.is_given for each in self._stated):
+            before = FigureMarker(earlier)
+            for place, shown in earlier.shown.items():
+                before.marks(place, shown)
+            results = [each for each in before._stated if not each.is_given][-_MOST_RECALLED:]
+            recalled = [each._replace(sentence=each.sentence - len(earlier.sentences)) for each in results]
+        found = derivation_marks([*recalled, *self._stated], self._asked, self._language)
+        return islice(found, len(recalled), None)
 
     def _near(self, figure: Figure, place: int, context: Terms) -> Terms:
         sentence = self._layout.sentences[place]

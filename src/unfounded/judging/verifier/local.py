@@ -48,7 +48,7 @@ class NliDetector(Detector):
             return empty
         statements = await asyncio.to_thread(read_row, row, self._language)
         source = await asyncio.to_thread(self._indexed, row.passages)
-        findings = await self._verifier.read(statements, source, row.question or "")
+        findings = await self._verifier.read(statements, source, row.question or "", row.earlier)
         return await asyncio.to_thread(self._result, row, statements, findings, source)
 
     def _result(

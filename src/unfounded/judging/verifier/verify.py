@@ -18,6 +18,7 @@ from unfounded.judging.steps.cases import Case, build_cases
 from unfounded.judging.steps.scores import DEFAULT_THRESHOLD
 from unfounded.judging.steps.spans import words_of
 from unfounded.judging.steps.statement import Statement
+from unfounded.judging.verifier.answer import read_answer
 from unfounded.judging.verifier.encoding import encode
 from unfounded.judging.verifier.features import mark_matrix, mark_sentences
 from unfounded.judging.verifier.marks import Mark
@@ -93,10 +94,12 @@ class LocalVerifier:
             **({"small_talk": self._sorter.signature["weights"]} if self._sorter else {}),
         }
 
-    async def read(self, statements: Sequence[Statement], source: SourceIndex, question: str) -> list[Finding]:
-        """A finding for each statement of one response."""
+    async def read(
+        self, statements: Sequence[Statement], source: SourceIndex, question: str, earlier: str = ""
+    ) -> list[Finding]:
+        """A finding for each statement of one response. `earlier` is as in a `Row`."""
         if self.tagger and isinstance(self.model, DebertaNli):
-            findings = await _tag(statements, source, question, self.model, self.tagger)
+            findings = await _tag(statements, source, question, earlier, self.model, self.tagger)
         else:
             findings = await self._assess_all(statements, source, question)
         if not source.units:
@@ -166,11 +169,12 @@ def _tuning_for(options: DetectorOptions, checkpoint: str, tagger: Tagger | None
 
 
 async def _tag(
-    statements: Sequence[Statement], source: SourceIndex, question: str, model: DebertaNli, tagger: Tagger
+    statements: Sequence[Statement], source: SourceIndex, question: str, earlier: str, model: DebertaNli, tagger: Tagger
 ) -> list[Finding]:
     def prepare() -> tuple[Layout, list[list[Mark]]]:
         layout = Layout(statements, source, question, model.tokenizer)
-        return layout, mark_sentences(layout)
+        said = read_answer(earlier, source.language)
+        return layout, mark_sentences(layout, Layout(said, source, question, model.tokenizer) if said else None)
 
     def tag(window: Window) -> Tags:
         matrix = mark_matrix(window, marks, tagger.about["marks"])

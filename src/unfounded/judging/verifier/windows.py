@@ -79,6 +79,11 @@ class Layout:
         self._whole = whole if len(self._spell(whole)) <= _WHOLE_SOURCE else []
         self.windows = [self._window(tokens) for tokens in self._groups()]
 
+    @property
+    def shown(self) -> dict[int, list[int]]:
+        """For each sentence, the units that its window has."""
+        return {token.sentence: window.units for window in self.windows for token in window.tokens}
+
     def _select(self, place: int) -> Selection:
         sentence = self.sentences[place]
         said = " ".join([sentence.hypothesis, *(column for _, column in sentence.columns)])
