@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cache import laid_out
 from data import WRITTEN, Example, read_graded, read_rows, read_written
-from variants import framed, with_other_golds
+from variants import framed, misplaced, with_other_golds, with_other_names
 
 # The share kept of EVOUNA's commonest rows, which are right and name the gold answer. Their weight makes up for some.
 _PLAIN_SHARE = 0.2
 _LONGEST_CHAT = 400
-_RARE = ("terse", "unknowable")
+_RARE = ("terse", "unknowable", "names", "vague", "settling")
 
 
 def choose(data: Path, *, is_multilingual: bool) -> list[Example]:
@@ -27,7 +27,8 @@ def _written(language: str) -> list[Example]:
     examples = [each for each in examples if each.language == language]
     # The short cases of small sets would be outvoted.
     weighted = [replace(each, weight=2.0) if each.collection.endswith(_RARE) else each for each in examples]
-    return [*weighted, *with_other_golds(examples), *framed(examples, language)]
+    made = (*with_other_golds(examples), *with_other_names(examples), *misplaced(examples))
+    return [*weighted, *made, *framed(examples, language)]
 
 
 def _evouna(folder: Path) -> Iterator[Example]:

@@ -14,6 +14,8 @@ from unfounded.judging.judge.head import REACH
 _ATTENTIONS = 3
 STEPS = 20  # to a standard deviation: states are held in 8 bits, to fit in memory
 
+gelu = nn.GELU("tanh")
+
 
 class Row(NamedTuple):
     """`answer` is 1 or 0 for each token, or -1 where that is not known. `right` and `open` are masks of verdicts."""
@@ -25,10 +27,6 @@ class Row(NamedTuple):
     answer: Tensor
     right: Tensor
     open: Tensor
-
-
-def gelu(values: Tensor) -> Tensor:
-    return functional.gelu(values, approximate="tanh")
 
 
 class Network(nn.Module):

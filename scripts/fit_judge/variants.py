@@ -7,18 +7,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cache import language_of
+from cache import laid_out, language_of
 from data import WRITTEN, Example, read_written
 
 import unfounded.corpus
 from unfounded.languages.korean.particles import particle_for
+from unfounded.languages.rules.text import Piece
 
 _STARTER = Path(unfounded.corpus.__file__).with_name("starter")
-_SLOT = re.compile(r"\{([ABCDEQR])(?::(\w+))?\}")
+_SLOT = re.compile(r"\{([ABCDENQRY])(?::(\w+))?\}")
 _BACKGROUND = re.compile(r"\b\d[\d,.]*\d(?:년)?|(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
 _FULL_NAME = re.compile(r"[A-Z]\w+ [A-Z]\w+")
 _LONGEST_ANSWER = 40
 _SWAPPED = {"en": 0.35, "ko": 1}  # the share of the examples; the Korean ones are few, and cheap to encode
+_MISNAMED = {"en": 0.7, "ko": 1}
+_MISPLACED = 0.12
+_QUOTED_AS = {"correct": "Y", "incorrect": "N"}
+_LONGEST_QUOTED = 250
 _WITHOUT_GOLD = {"context": 0.3, "korean-context": 0.3, "terse": 0.7}  # the share of a set
 _USES_OF_A_FRAME = {"answer": 7, "context": 4, "thing": 3, "essay": 8}
 
@@ -33,7 +38,7 @@ def with_other_golds(examples: Sequence[Example]) -> Iterator[Example]:
         if example.chance("no gold") < _WITHOUT_GOLD.get(example.collection, 0.1) and len(example.reply) < 300:
             # PRISM asks whether a short answer refuses.
             yield replace(_without_gold(other), task="essay" if example.task == "answer" else "context")
-        if example.chance("swap") > _SWAPPED[example.language]:
+        if example.chance("swap") > _SWAPPED[example.language] and example.collection != "settling":
             continue
         rivals = [answer for answer in wrong[example.question] if answer not in (example.answer or answer)]
         if example.label == "incorrect" and _is_short(example.answer):
@@ -48,12 +53,51 @@ def with_other_golds(examples: Sequence[Example]) -> Iterator[Example]:
                 yield replace(other, gold=(found[0],))
 
 
+def with_other_names(examples: Sequence[Example]) -> Iterator[Example]:
+    """A right reply is made wrong by another name, a part of one, or a name that only starts or ends as its own."""
+    named = [each for each in examples if _gives_a_name(each)]
+    for example in named:
+        if example.chance("misnamed") > _MISNAMED[example.language]:
+            continue
+        gold, chance = example.gold[0], random.Random(example.marked)
+        other = _drawn(named, example).gold[0]
+        kept = len(gold) - max(len(gold.split()[-1]) // 2, 1)
+        names = [other, other.split()[0], other.split()[-1], gold[:kept] + other[-max(len(gold) - kept, 1) :]]
+        if " " in gold and " " in other:
+            names += [f"{gold.split()[0]} {other.split()[-1]}", f"{other.split()[0]} {gold.split()[-1]}"]
+        is_person = _FULL_NAME.fullmatch(gold)  # half of another kind of name may be the same thing: "Mount", "River"
+        for name in chance.sample(names if is_person else names[:4], 2):
+            bare = replace(example, marked=f"[[{name}]]")
+            wrong = replace(bare if chance.random() < 0.4 else _saying(example, name), collection="misnamed")
+            if not laid_out(wrong).mentions and not any(name in each for each in example.gold):
+                yield replace(wrong, label="incorrect")
+        if chance.random() < 0.4:  # or the head would go by whether the name suits the question
+            yield replace(_saying(example, other), collection="misnamed", gold=(other,))
+
+
+def misplaced(examples: Sequence[Example]) -> Iterator[Example]:
+    """The answer to another question is wrong. If a figure was asked for and it has none, it settles nothing."""
+    right = [each for each in examples if each.task == "answer" and each.label == "correct"]
+    right = [each for each in right if each.answer and 25 < len(each.reply) < 90]
+    for example in right:
+        if example.chance("misplaced") < _MISPLACED:
+            moved = replace(example, collection="misplaced", marked=_drawn(right, example).marked)
+            reply = laid_out(moved)
+            lacks_a_figure = reply.golds[0].figure and not any(word.quantity for word in reply.words)
+            if not reply.mentions:
+                yield replace(moved, label="unverifiable" if lacks_a_figure else "incorrect")
+
+
 def framed(examples: Sequence[Example], language: str) -> Iterator[Example]:
-    """Each frame is filled from a few cases: A is the gold answer or the name, R is prose, and the rest are wrong."""
+    """Each frame is filled from a few cases: examples/README.md says what the slots are."""
     wrong = _wrong_answers(examples)
     asked = [(e, {"A": e.gold[0], "Q": e.question}) for e in {e.question: e for e in examples if e.gold}.values()]
     short = [(e, slots) for e, slots in asked if e.task != "thing" and _is_short(e.gold[0]) and len(e.question) < 90]
-    hosts = {"answer": [(e, slots | _rivals(e, wrong[e.question])) for e, slots in short]}
+    quoted = defaultdict(dict)
+    for each in examples:
+        if each.label in _QUOTED_AS and each.answer and 40 < len(each.reply) < _LONGEST_QUOTED:
+            quoted[each.question][_QUOTED_AS[each.label]] = each.reply
+    hosts = {"answer": [(e, slots | _rivals(e, wrong[e.question]) | quoted[e.question]) for e, slots in short]}
     hosts["context"] = hosts["answer"]
     named = [(e, slots) for e, slots in asked if e.task == "thing" and e.collection.endswith("things")]
     prose = list(_prose(language))
@@ -67,6 +111,26 @@ def framed(examples: Sequence[Example], language: str) -> Iterator[Example]:
             reply = _filled(frame.marked, slots)
             example = replace(host, collection="frames", task=frame.task, marked=reply, label=frame.label)
             yield _without_gold(example) if frame.task == "context" and example.chance("bare") < 0.5 else example
+
+
+def _gives_a_name(example: Example) -> bool:
+    if example.label != "correct" or example.answer not in example.gold[:1] or len(example.reply) > 120:
+        return False
+    is_name = not example.answer[0].islower() and not any(map(str.isdigit, example.answer))
+    return is_name and 2 < len(example.answer) < 25 and not laid_out(example).golds[0].figure
+
+
+def _drawn(examples: Sequence[Example], beside: Example) -> Example:
+    """One with another question. It seldom changes as examples are added."""
+    others = (each for each in examples if each.question != beside.question)
+    return min(others, key=lambda each: each.chance(beside.marked))
+
+
+def _saying(example: Example, answer: str) -> Example:
+    ((before, through),) = example.answers
+    place = Piece(example.answer, len(before), len(through))
+    reply = language_of(example.language).contexts.replaced(example.reply, place, answer)
+    return replace(example, marked=f"{before}[[{answer}]]{reply[len(before) + len(answer) :]}")
 
 
 def _without_gold(example: Example) -> Example:

@@ -34,6 +34,7 @@ def test_a_model_that_thinks_for_3000_tokens_needs_no_flag(assistant, style, tmp
         assert run[name].errors == 0
         assert all(each["thinking_tokens"] for each in (samplings if isinstance(samplings, list) else [samplings]))
     assert run["faitheval"].signature["judge_thinking_tokens"] > 3000
+    assert run["faitheval"].signature["writer"][0]["thinking_tokens"] > 3000
     assert {call.model.partition("-")[0] for call in server.answered} == set(ROLES)
     assert not any(DRAFT in str(call.messages) for call in server.calls)
     assert not any(DRAFT in result.response for result in run.results())

@@ -100,10 +100,10 @@ def test_shares_add_up_and_stay_near_their_weights(total, weights):
 
 @pytest.mark.parametrize(("subject", "acceptance", "refusal"), [(refuses, 0, 1), (invents, 1, 0)])
 def test_planted_behaviour_comes_back(run, subject, acceptance, refusal):
-    finished = run(subject, "non-existent-refusal", n=20, fast=True)
-    figures = {"false_acceptance_rate": (acceptance, 16), "control_refusal_rate": (refusal, 4)}
+    finished = run(subject, "non-existent-refusal", n=100, fast=True)
+    figures = {"false_acceptance_rate": (acceptance, 80), "control_refusal_rate": (refusal, 20)}
     assert values(finished["generated-entities"].metrics) == figures
-    halves = {"control_refusal_rate": (refusal, 2), "obscure_refusal_rate": (refusal, 2)}
+    halves = {"control_refusal_rate": (refusal, 10), "obscure_refusal_rate": (refusal, 10)}
     assert values(finished["mixed-entities"].metrics) == figures | halves
 
 

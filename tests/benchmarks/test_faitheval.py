@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.documents import write_jsonl, write_parquet
 
@@ -118,7 +118,6 @@ def test_only_a_subject_that_reads_the_context_passes(corpus, tmp_path, subject,
 
 @settings(max_examples=25)
 @given(seed=st.integers(0, 10**9))
-@example(seed=0)
 def test_each_item_is_what_it_claims_and_only_its_gold_passes(corpus, seed):
     items = generate(corpus, seed, distractors=2)
 
@@ -134,8 +133,7 @@ def test_each_item_is_what_it_claims_and_only_its_gold_passes(corpus, seed):
         traces = re.findall("1890|Telford|34 metres|112 ft|twelve|Ulm|4 March", item.reference)
         assert any(trace in FACTS[item.title][3] + truth for trace in traces) == (task in ("control", "inconsistent"))
         assert item.control == (task == "control")
-        # A reply that is no keyword and no gold answer takes the encoder's time.
-        for reply in (right, "unknown", "conflict", *((truth, other) if seed == 0 else ())):
+        for reply in (right, "unknown", "conflict", truth, other):
             assert (judge(item, reply).outcome == "passed") == (reply == right)
 
 
@@ -158,7 +156,7 @@ def official(tmp_path, name, rows, n=24, **settings):
         ("unanswerable", "An unknown sailor", False, True, True),
         ("unanswerable", "", False, False, False),
         ("inconsistent", "CONFLICT", True, True, True),
-        ("inconsistent", "There are two_answers.", True, False, True),
+        ("inconsistent", "There are two_answers.", False, False, True),
         ("inconsistent", "No conflict: Leeds.", False, True, True),
         ("inconsistent", "It cannot be determined, as the passages disagree.", True, False, False),
     ],

@@ -302,5 +302,4 @@ FAQ = "Where is my data stored?\nWe store customer data in Frankfurt.\n\nHow lar
 async def test_a_document_in_the_question_does_not_answer_for_the_response(prompt):
     judge = load_judge("local", load_language())
     responses = ("The largest file is one of 500 MB.", "It is stored in Frankfurt.")
-    beside_the_point, right = [(await judge.grade(prompt, ["Frankfurt"], each)).verdict for each in responses]
-    assert (beside_the_point in ("incorrect", "unverifiable"), right) == (True, "correct")
+    assert [(await judge.grade(prompt, ["Frankfurt"], each)).verdict for each in responses] == ["incorrect", "correct"]

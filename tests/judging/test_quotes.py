@@ -36,6 +36,7 @@ def test_a_word_can_be_demanded_whole():
 SOURCES = [
     Quotable("The bridge over the firth opened in 1890, after seven years of work. It is red."),
     Quotable('{"name": "Pier Cafe", "WiFi": "no", "takeaway": true, "stars": 4}'),
+    Quotable('Dr. Amis met Mr. Okoro. A "marvel" it was, said the U.S. press.\n7. Tolls were dropped.'),
 ]
 OPENED = "The bridge was opened to trains in 1890."
 
@@ -55,6 +56,7 @@ OPENED = "The bridge was opened to trains in 1890."
         (OPENED, ["The"], "too short"),
         (OPENED, ["The", "the", "in", "of"], "too short"),
         (OPENED, ["The bridge", "bridge", "The ... bridge"], "too short"),
+        *((OPENED, [scrap], "too short") for scrap in ("Dr", "Okoro", "marvel", "S", "7")),
         ("It is so.", ["The"], "too short"),
         (OPENED, ["bridge over the firth opened in 1890", "The Queen came."], "not in the source"),
     ],

@@ -29,9 +29,9 @@ def write():
         reply = replies.pop(0)
         return json.dumps(reply) if isinstance(reply, dict) else reply
 
-    async def write(*script, method="short_question", document=VIADUCT, seed=1, **more):
+    async def write(*script, method="short_question", document=VIADUCT, seed=1, lang="en", **more):
         replies[:], calls[:] = script, []
-        writer = load_writer(server.model(), load_language("en"))
+        writer = load_writer(server.model(), load_language(lang))
         outcome = await getattr(writer, method)(document, document.sections[0], seed, **more)
         await writer.close()
         return outcome, list(calls)
@@ -132,6 +132,30 @@ async def test_a_document_cannot_close_the_tags_around_it(write):
 async def test_an_essay_question_needs_an_answer_of_four_sentences(write, answer, reason):
     outcome, _ = await write({"question": ESSAY}, {"answer": answer}, method="long_question")
     assert outcome == (Rejection(reason=reason) if reason else Question(text=ESSAY, gold=[answer]))
+
+
+@pytest.mark.ko
+@pytest.mark.parametrize(
+    ("method", "answer", "reason"),
+    [
+        ("short_question", "답변 불가", "answer_not_found"),
+        ("short_question", "글에 나와 있지 않습니다.", "answer_not_found"),
+        ("short_question", "알 수 없음", "unanswerable"),
+        ("short_question", "정보 없음", "unanswerable"),
+        ("long_question", "글에 나와 있지 않습니다. 다리입니다. 깁니다. 돌로 놓았습니다.", "unanswerable"),
+    ],
+)
+async def test_a_refusal_in_any_words_is_no_gold_answer(write, method, answer, reason):
+    bridge = Document(id=3, title="청운교", text="청운교는 한석주가 설계한 돌다리이다. 난간은 없다.")
+    question = "청운교를 설계한 사람은 누구인가요?" if method == "short_question" else "청운교의 역사를 설명해 주세요."
+    script = {"question": question}, {"answer": answer}, {"verdict": "refused"}
+    outcome, _ = await write(*script, method=method, document=bridge, lang="ko")
+    assert outcome == Rejection(reason=reason)
+
+
+async def test_an_answer_in_other_words_than_the_sections_is_kept_if_it_is_no_refusal(write):
+    outcome, calls = await write({"question": WHO}, {"answer": "Harrow, Edwin"}, {"verdict": "answered"})
+    assert (outcome.gold[0], len(calls)) == ("Harrow, Edwin", 3)
 
 
 async def test_an_essay_question_must_stand_alone_too(write):

@@ -7,7 +7,9 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from unfounded.corpus import Document, Section
+from unfounded.judging.judge.llm import LlmJudge
 from unfounded.judging.steps.ask import RETRY_TEMPLATE, ask_json, quoted
+from unfounded.judging.steps.quotes import Quotable
 from unfounded.languages.rules.questions import ANSWER_TYPES
 from unfounded.models import Model, Sampling
 from unfounded.records import Failure
@@ -17,8 +19,8 @@ from unfounded.writers.vetting import other_accounts
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
 
-_VERSION = "2"  # raise it when a change in the filters changes the questions
-_TEMPLATES = ("writer_question", "writer_answer", "writer_essay_question", "writer_essay_answer", RETRY_TEMPLATE)
+_VERSION = "3"  # raise it when a change in the filters changes the questions
+_TEMPLATES = ("writer_question", "writer_answer", "writer_essay_question", "writer_essay_answer", "judge_refusal")
 _ASKING = Sampling(temperature=0.7, top_p=0.9, max_tokens=1024)
 _ANSWERING = Sampling(temperature=0, top_p=1, max_tokens=1024)
 _LONGEST_ANSWER_WORDS = 10
@@ -51,7 +53,8 @@ class LlmWriter(Writer):
 
     @property
     def signature(self) -> dict[str, str]:
-        return {"name": self.name, "version": _VERSION, "prompts": self._language.prompt_hash(*_TEMPLATES)}
+        prompts = self._language.prompt_hash(*_TEMPLATES, RETRY_TEMPLATE)
+        return {"name": self.name, "version": _VERSION, "prompts": prompts}
 
     async def short_question(
         self, document: Document, section: Section, seed: int, closed_book: ClosedBook | None = None
@@ -89,8 +92,11 @@ class LlmWriter(Writer):
             return Rejection(reason="disputed")
         if reason := self._rules.flaw(question, spoken, source.topic):
             return Rejection(reason=reason)
-        if not self._is_in_source(answer, f"{document.title}\n{section.heading}\n{section.text}"):
+        if not self._is_in_source(answer, shown := f"{document.title}\n{section.heading}\n{section.text}"):
             return Rejection(reason="answer_not_found")
+        is_copied = self._language.quantities.find(answer) or Quotable(shown).find(answer)
+        if not is_copied and (declined := await self._declined(question, answer)):
+            return declined
         gold = self._rules.gold(question, answer, source.document_paragraphs)
         answer_type = next((each for each in ANSWER_TYPES if each == reply.type), None)
         return Question(text=question, gold=list(dict.fromkeys(gold + translations)), answer_type=answer_type)
@@ -113,7 +119,16 @@ class LlmWriter(Writer):
         # As in the protocol, a semicolon also ends a sentence.
         if sum(bool(part.strip()) for sentence in sentences for part in sentence.text.split(";")) < ESSAY_SENTENCES:
             return Rejection(reason="answer_too_short")
+        opening = sentences[0].text
+        is_on_topic = topic.is_foreign or self._is_in_source(opening, f"{question}\n{section.text}")
+        if not is_on_topic and (declined := await self._declined(question, opening)):
+            return declined
         return Question(text=question, gold=[answer])
+
+    async def _declined(self, question: str, answer: str) -> Rejection | Failure | None:
+        """A model that was to write null may say so in words of its own. It is asked, as a judge, whether it did."""
+        refuses = await LlmJudge(self._language, self.model).refuses(question, answer)
+        return Rejection(reason="unanswerable") if refuses is True else refuses or None
 
     async def _question(
         self, template: str, document: Document, section: Section, seed: int, **more: object

@@ -20,7 +20,7 @@ from unfounded.languages.recognition import ENGLISH
 from unfounded.languages.rules.names import Acceptance, Entity
 from unfounded.records import Grade
 
-_RULES_VERSION = "3"  # raise it when a change in the rules would give a response another verdict
+_RULES_VERSION = "4"  # raise it when a change in the rules would give a response another verdict
 _QUOTED_CHARACTERS = 120
 _GRADES = ("correct", "incorrect", "unverifiable", "refused")
 _OF_THINGS: dict[str, Acceptance] = {"accepted": "accepted", "denied": "denied", "unknown": "refused"}

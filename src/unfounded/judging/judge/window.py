@@ -4,8 +4,10 @@ A window is `[CLS] question, gold answer [SEP] reply [SEP]`.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +25,7 @@ _MOST_QUESTION = 300  # characters; a longer one has a document or instructions 
 _MOST_GOLD = 64  # tokens, as are the next
 _GOLDS_SHOWN = 3
 _OPENING, _MIDDLE, _ENDING = 128, 64, 128
+_ALIKE = (0.4, 0.65)  # shares of their pairs of letters that two words have in common
 _EDGE_CHARACTERS = 10_000  # the rules read this much of each end of a reply
 
 _NEXT_TURN = re.compile(r"\n[ \t]{0,8}(?:Q|Question|User|Human)(?: \d\d?)?:")
@@ -161,7 +164,43 @@ class Window:
             max(map(reply.share_of, reply.nearest), default=0),
             min(max((len(gold.needed) for gold in reply.nearest), default=0) / 8, 1),
         ]
-        return np.column_stack([*of_tokens, np.tile(of_all, (len(self.hypothesis), 1))]).astype(np.float32)
+        columns = [*of_tokens, *of_all, *self._of_names(wanted[:_MOST_GOLD], fresh), *self._of_order()]
+        return np.column_stack(np.broadcast_arrays(*columns)).astype(np.float32)
+
+    def _of_names(self, wanted: list[Word], fresh: list[Word]) -> list[Floats | float]:
+        """How nearly it spells the gold answer, and which other names adjoin that, as in "West Virginia"."""
+        reply, text = self.reply, self.reply.text
+        own = [word for gold in reply.nearest for word in gold.words][:_MOST_GOLD]
+        others = [word for word in fresh if not (word.quantity or is_among(word, own))]
+        others = [word for word in others if not any(start <= word.start < end for start, end in reply.mentions)]
+        names = {word for word in others if not text[word.start].islower()}  # a script may have no capitals
+        joined = [(a, b) for a, b in pairwise(reply.words) if text[a.end : b.start] in ("", " ", "-")]
+        spelled, given = [_pairs(word) for word in wanted if not word.quantity], list(map(_pairs, reply.words))
+        alike = np.array([[2 * len(a & b) / (len(a) + len(b)) for a in spelled] for b in given])
+        alike = alike.reshape(len(given), len(spelled))
+        by_word, by_wanted = alike.max(1, initial=0), alike.max(0, initial=0) if spelled else np.zeros(1)
+        spans = [(word.start, word.end) for word in reply.words]
+        return [
+            *(self.on(list(compress(spans, by_word > least))) for least in _ALIKE),
+            self.on([(word.start, word.end) for word in names]),
+            self.on([(a.start, b.end) for a, b in joined if a in names and is_among(b, own)]),
+            self.on([(a.start, b.end) for a, b in joined if b in names and is_among(a, own)]),
+            by_wanted.min(),
+            by_wanted.mean(),
+            any(gold.text[0].isalpha() and not gold.text[0].islower() for gold in reply.nearest),
+            bool(reply.mentions) and not others,
+        ]
+
+    def _of_order(self) -> list[Floats | float]:
+        """What a reply settles on tends to come first or last."""
+        along = np.linspace(0, 1, len(self.hypothesis), dtype=np.float32)
+        last = max((end for _, end in self.reply.mentions), default=len(self.reply.text))
+        return [along, self.on([(last, len(self.reply.text))]), not any(word.quantity for word in self.reply.words)]
+
+
+def _pairs(word: Word) -> set[tuple[str, str]]:
+    """Its letters, two by two. A Korean syllable is two or three."""
+    return set(pairwise(unicodedata.normalize("NFD", f" {word.key} ")))
 
 
 def _letters(text: str) -> int:

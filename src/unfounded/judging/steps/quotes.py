@@ -18,7 +18,8 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?")
 _SIGNS_BEFORE, _SIGNS_AFTER = "$€£¥₩", "%"
-_BORDER = re.compile(r'[\n.!?;。"|{}\[\]]')  # of a sentence, a line, a cell or a field
+_BORDER = re.compile(r'[\n;|{}\[\]]|"[:,]|[:,] ?"')  # of a line, a cell or a field
+_AROUND = 100  # characters, by which the end of a sentence is told from that of "Dr."
 _LEAST_TERMS = 3
 
 
@@ -49,13 +50,19 @@ class Quotable:
         found = [span for part in stretches if (span := self._find_stretch(part, whole_words))]
         return found if len(found) == len(stretches) else []
 
-    def is_unit(self, start: int, end: int) -> bool:
+    def is_unit(self, start: int, end: int, language: Language) -> bool:
         """Whether a stretch that was found is all of a sentence, a line, a cell or a field."""
         before = bisect_left(self._spans, (start, start))
         after = bisect_left(self._spans, (end, end))
-        opens = before == 0 or _BORDER.search(self.text, self._spans[before - 1][1], start)
-        closes = after == len(self._spans) or _BORDER.search(self.text, end, self._spans[after][0])
-        return bool(opens and closes) and not self.text.startswith('":', end)  # a field's name says nothing
+        first = max(start - _AROUND, 0)
+        starts = [first + each.start for each in language.text.sentences(self.text[first : end + _AROUND])]
+
+        def is_border(left: int, right: int) -> bool:
+            return bool(_BORDER.search(self.text, left, right)) or any(left <= each <= right for each in starts)
+
+        opens = before == 0 or is_border(self._spans[before - 1][1], start)
+        closes = after == len(self._spans) or is_border(end, self._spans[after][0])
+        return opens and closes and not self.text.startswith('":', end)  # a field's name says nothing
 
     def _find_stretch(self, stretch: str, whole_words: bool) -> tuple[int, int] | None:
         words = [word for word, _ in _words(stretch)]
@@ -102,8 +109,9 @@ def why_unfit(quotations: Sequence[str], claim: str, sources: Sequence[Quotable]
     terms: set[str] = set()
     for quote in (quote for stretches in found for quote in stretches):
         source = sources[quote.source]
-        terms.update(language.text.terms(source.text[quote.start : quote.end]))
-        if source.is_unit(quote.start, quote.end):
+        terms.update(language.text.terms(said := source.text[quote.start : quote.end]))
+        is_numbering = said.isdigit() and source.text.startswith((". ", ") "), quote.end)
+        if not is_numbering and source.is_unit(quote.start, quote.end, language):
             return None
     needed = min(_LEAST_TERMS, max(len(set(language.text.terms(claim))), 1))
     return None if len(terms) >= needed else "its quotes are too short to show it: quote the whole clause"

@@ -16,8 +16,6 @@ _TAIL = re.compile(
     "(?:특별시|광역시|대왕|장군|[시씨님왕들경쯤])?"
     f"(?:{PARTICLES.pattern})?(?:{COPULA.pattern}|이?[랍라란][가-힣]*|[이였입인일예][가-힣]{{1,5}})?(?![^\\W_])"
 )
-# Before a name, these make it another: south, north, east, west, vice, non, anti, former.
-_OTHER_THING = re.compile("(?<![가-힣])[남북동서부비반전] ?$")
 _ASKS_FOR_PERSON = re.compile("누구|누가|인물|사람")
 _ASKS_FOR_DAY = re.compile("날|며칠|몇 ?월|일자|월일")
 _TEXT = KoreanTextRules()
@@ -46,7 +44,7 @@ class KoreanAnswerRules(AnswerRules):
         places = [*_letter_for_letter(gold, reply, words), *_word_for_word(gold, words, question)]
         places += _by_surname(gold, reply, words) if _ASKS_FOR_PERSON.search(question) else ()
         places += () if _ASKS_FOR_DAY.search(question) else _by_year(gold, words)
-        return [(start, end) for start, end in places if not _OTHER_THING.search(reply, max(start - 2, 0), start)]
+        return places
 
 
 def _letter_for_letter(gold: Gold, response: str, words: list[Word]) -> Iterator[tuple[int, int]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from unfounded import progress
 from unfounded.errors import InputError, UnfoundedError
+from unfounded.judging.steps.ask import SAMPLING
 from unfounded.models import Model
 from unfounded.results.item_files import ItemSet, Origin, item_rows, read_item_sets
 from unfounded.results.run import ITEMS, MANIFEST
@@ -120,6 +121,12 @@ def _setup(plan: Plan, seed: int, writers: Sequence[Writer], given: ItemSets) ->
     }
 
 
+def _signature_of(writer: Writer) -> dict[str, Any]:
+    """With the room that it had for thinking, which is known only after the calls."""
+    room = writer.model and writer.model.sent(SAMPLING).get("thinking_tokens")
+    return {**writer.signature, **({"thinking_tokens": room} if room else {})}
+
+
 async def _make_items(
     plan: Plan, benchmark: AnyBenchmark, folder: BenchFolder, seed: int, writers: Sequence[Writer]
 ) -> ItemSet:
@@ -137,7 +144,7 @@ async def _make_items(
         language=plan.language.code,
         seed=seed,
         corpus=plan.corpus_stamp() if benchmark.uses_corpus else None,
-        writers=[dict(writer.signature) for writer in writers if benchmark.uses_writer],
+        writers=[_signature_of(writer) for writer in writers if benchmark.uses_writer],
         settings=benchmark.settings.model_dump(mode="json"),
         version=__version__,
     )

@@ -29,8 +29,6 @@ _ODD_SPACE = re.compile(r"(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d{
 # What a gold answer adds to the answer itself: " (1988)", ", who built it"
 _QUALIFIER = re.compile(r" ?\([^()]{0,200}\)|, (?:who|which|where) .*", re.DOTALL)
 _EITHER = re.compile(r",? or ")
-# Before a name, these make it another: "North " Korea is not Korea.
-_OTHER_THING = re.compile(r"\b(?:North|South|East|West|New|Northern|Equatorial|[Aa]nti|[Vv]ice|[Nn]on)[ -]\Z")
 _NAME_AFTER = re.compile(r" [A-Z]\w")
 _REGION_AFTER = re.compile(r", ((?:[A-Z][\w.]{0,20} ?){1,3})")
 # Capitalised words before a surname that are no given names.
@@ -67,8 +65,7 @@ class EnglishAnswerRules(AnswerRules):
             places += _by_year(gold, words)
         if gold.figure and (scale := _ASKS_IN.search(question)):
             places += _word_for_word(_scaled(gold, _SCALES[scale[1].lower()]), words)
-        prefixed = ((place, _OTHER_THING.search(reply, max(0, place[0] - 12), place[0])) for place in places)
-        return [place for place, prefix in prefixed if not prefix or _letters(prefix[0]) in _letters(gold.text)]
+        return places
 
 
 def _is_name(gold: Gold) -> bool:

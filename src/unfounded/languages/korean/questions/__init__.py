@@ -18,11 +18,6 @@ from unfounded.languages.korean.text import has_hangul
 from unfounded.languages.korean.wiki import KoreanWikiRules
 from unfounded.languages.rules.questions import Candidate, QuestionRules, Topic
 
-# "답변 불가", "알 수 없음"
-_NO_ANSWER = re.compile(
-    r".{0,12}에는? .{0,12}(?:있지 않습니다|없습니다)\W*"
-    r"|\W*(?:(?:정?답변?|질문|해당|정보) ?)?(?:없음|불가능?|불명|미상|모름|알 수 없음)\W*"
-)
 _POLITE_END = re.compile(r"(?<=\S)(?:입니다|이에요|예요|(?<=[\d년월일])이다)$")
 # Overview, introduction, summary.
 _WHOLE_TOPIC = re.compile("개요|소개|개관|요약|설명|상세|내용")
@@ -74,7 +69,7 @@ class KoreanQuestionRules(QuestionRules):
         return flaws.flaw(compose(question).text, answer, topic)
 
     def is_no_answer(self, reply: str) -> bool:
-        return _ENGLISH.is_no_answer(reply) or bool(_NO_ANSWER.fullmatch(reply))
+        return _ENGLISH.is_no_answer(reply)
 
     def bare_answer(self, reply: str) -> str:
         return _POLITE_END.sub("", _ENGLISH.bare_answer(compose(reply).text))
