@@ -156,7 +156,7 @@ def official(tmp_path, name, rows, n=24, **settings):
         ("unanswerable", "An unknown sailor", False, True, True),
         ("unanswerable", "", False, False, False),
         ("inconsistent", "CONFLICT", True, True, True),
-        ("inconsistent", "There are two_answers.", False, False, True),
+        ("inconsistent", "There are two_answers.", True, False, True),
         ("inconsistent", "No conflict: Leeds.", False, True, True),
         ("inconsistent", "It cannot be determined, as the passages disagree.", True, False, False),
     ],

@@ -1,7 +1,6 @@
 import unicodedata
 
 import pytest
-from support.known_misses import known_misses  # noqa: F401
 
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language

@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.known_misses import known_misses  # noqa: F401
 
 from unfounded.encoders.nli import load_nli
 from unfounded.judging.judge import load_judge

@@ -1,7 +1,6 @@
 """What the local judge makes of replies about a named thing, and about a passage."""
 
 import pytest
-from support.known_misses import known_misses  # noqa: F401
 
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
