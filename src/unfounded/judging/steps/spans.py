@@ -43,7 +43,10 @@ def narrow(
         words.append(_Word(piece, doubt, is_content or bool(quantity), is_content and is_name, quantity))
     share = conflict * _SHARE_IN_CONFLICT + (1 - conflict) * _SHARE_IN_ADDITION
     runs = groupby(zip(words, _choose(words, share), strict=True), lambda pair: pair[1])
-    return [_span(statement, _trimmed([word for word, _ in run])) for is_chosen, run in runs if is_chosen]
+    phrases = [[word for word, _ in run] for is_chosen, run in runs if is_chosen]
+    # The lower share widens a phrase. It does not start another.
+    peak = _SHARE_IN_CONFLICT * max(word.doubt for word in words)
+    return [_span(statement, _trimmed(each)) for each in phrases if any(word.doubt >= peak for word in each)]
 
 
 def narrow_to(statement: Statement, blamed: Sequence[tuple[int, int]], language: Language) -> list[Span]:
