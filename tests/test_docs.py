@@ -29,7 +29,7 @@ MODEL = re.compile(r"MODEL(_\w)?|(local|openai|anthropic|gemini|ollama):.+")
 # What needs a download, an extra, a cluster, a file that is not here or minutes of work is only parsed.
 ONLY_PARSED = re.compile(
     r"^unfounded (serve|tune)|^unfounded rag .*--judge|--(checkpoint|config|data|scheduler|weights|workers)\b"
-    r"|--method (?!llm|nli)|--lang ko|[가-힣]|DATA/|wiki-en|goodwiki|wikipedia-|://|tests/"
+    r"|--method (?!llm|nli)|--lang ko|[가-힣]|DATA/|wiki-en|goodwiki|wikipedia-|://|tests/|scripts/"
 )
 QUICK_BENCHMARKS = {
     "intrinsic",
