@@ -108,10 +108,9 @@ class Givens:
             for found in islice(re.finditer(pattern, words, re.IGNORECASE), _FEW)
         ]
         self._minutes.update(*(minutes for pattern, minutes in rules.minutes.items() if has(pattern, words)))
-        counts = [
-            each.amount or 0 for each in figures if _kind(each) == "count" and has(rules.company, words[:_SAMPLE])
-        ]
-        self._parties |= {count + more for count in (*counts, sum(counts)) for more in (1, 2) if count}
+        if has(rules.company, words[:_SAMPLE]):
+            counts = [each.amount or 0 for each in figures if _kind(each) == "count"]
+            self._parties |= {count + more for count in (*counts, sum(counts)) for more in (1, 2) if count}
         shifts = {day for pattern, days in rules.shifts.items() if has(pattern, words) for day in days}
         for figure in figures[-_RECENT:]:
             is_in_days = re.match(rules.days, words[figure.quantity.end :][:_CUE_REACH], re.IGNORECASE)
