@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from unfounded.encoders.nli import DebertaNli, load_nli
-from unfounded.encoders.runtime import thread_count, use_int8
+from unfounded.encoders.runtime import _multiplies_int8_exactly, thread_count, use_int8
 from unfounded.errors import InputError, ModelError
 from unfounded.hub import fetch
 
@@ -78,6 +78,12 @@ def test_a_result_does_not_depend_on_the_blas_that_built_the_graph(tmp_path):
     environment = os.environ | {"UNFOUNDED_CACHE": str(tmp_path), "OPENBLAS_CORETYPE": "Nehalem"}
     elsewhere = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert elsewhere.strip() == str(load_nli(SMALL).infer(BRIDGE, "It is old."))
+
+
+def test_a_cpu_that_multiplies_8_bits_exactly_is_spared_the_slow_workaround():
+    needs_it = use_int8() and not _multiplies_int8_exactly(unsigned=False)
+    options = load_nli(SMALL)._encoder.session.get_session_options()
+    assert options.get_session_config_entry("session.x64quantprecision") == ("1" if needs_it else "0")
 
 
 def test_a_checkpoint_for_another_task_is_refused():

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from unfounded.encoders.graph import Array, Graph
 
 MAX_TOKENS = 512
-_HEADS_AT_ONCE = 2  # so that their scores stay in the CPU's cache
 
 
 def is_supported(config: dict[str, Any]) -> bool:
@@ -45,7 +44,6 @@ class _Deberta:
         self._ids = graph.input("ids")
         self._length = graph.op("Shape", self._ids)
         self._positions = self._position_embeddings()
-        self._group = math.gcd(self._heads, _HEADS_AT_ONCE)
         self._reach, self._columns = self._lay_out_buckets()
 
     def outputs(self) -> dict[str, str]:
@@ -72,33 +70,36 @@ class _Deberta:
         return graph.layer_norm(states, f"{name}.output.LayerNorm", self._epsilon)
 
     def _attention(self, states: str, name: str, first_token_only: bool) -> str:
-        """Each score is content with content, plus the query with the distance, plus the key with the distance."""
+        """Each score is content with content, plus the query with the distance, plus the key with the distance.
+
+        It goes a head at a time, so that the scores stay in the CPU's cache.
+        """
         graph = self._graph
         asking = graph.slice(states, 0, 1, axis=0) if first_token_only else states
         projected = [
-            graph.split_heads(graph.linear(source, f"{name}.{part}_proj"), self._heads, self._head_size)
+            graph.ops(
+                self._heads, "Split", graph.linear(source, f"{name}.{part}_proj"), axis=1, num_outputs=self._heads
+            )
             for part, source in (("query", asking), ("key", states), ("value", states))
         ]
         scale = 1 / math.sqrt(3 * self._head_size)
         tables = [self._project(self._positions, f"{name}.{part}_proj") * scale for part in ("key", "query")]
         by_query, by_key = self._columns
         if first_token_only:
-            by_query, by_key = graph.slice(by_query, 0, 1, axis=1), graph.slice(by_key, 0, 1, axis=2)
+            by_query, by_key = graph.slice(by_query, 0, 1, axis=0), graph.slice(by_key, 0, 1, axis=1)
         attended = []
-        for first in range(0, self._heads, self._group):
-            last = first + self._group
-            query, key, value = (graph.slice(part, first, last, axis=0) for part in projected)
-            of_query = self._scores_by_distance(query, tables[0][first:last], by_query)
-            of_key = graph.op("Transpose", self._scores_by_distance(key, tables[1][first:last], by_key), perm=[0, 2, 1])
+        for query, key, value, for_query, for_key in zip(*projected, *tables, strict=True):
+            of_query = self._scores_by_distance(query, for_query, by_query)
+            of_key = graph.op("Transpose", self._scores_by_distance(key, for_key, by_key), perm=[1, 0])
             scores = graph.op("Add", graph.op("Add", graph.dot(query, key, scale=scale), of_query), of_key)
             attended.append(graph.op("MatMul", graph.op("Softmax", scores, axis=-1), value))
-        return graph.join_heads(graph.op("Concat", *attended, axis=0), self._width)
+        return graph.op("Concat", *attended, axis=1)
 
     def _scores_by_distance(self, tokens: str, table: "Array", columns: str) -> str:
         """Far distances share a bucket, so each token meets each bucket once, and its scores are looked up."""
         graph = self._graph
-        in_reach = graph.slice(graph.constant(table), *self._reach, axis=2)
-        return graph.op("GatherElements", graph.op("MatMul", tokens, in_reach), columns, axis=2)
+        in_reach = graph.slice(graph.constant(table), *self._reach, axis=1)
+        return graph.op("GatherElements", graph.op("MatMul", tokens, in_reach), columns, axis=1)
 
     def _lay_out_buckets(self) -> tuple[tuple[str, str], tuple[str, str]]:
         """The range of buckets that this many tokens reach, and the place in it of [query, key] and of [key, query]."""
@@ -106,10 +107,9 @@ class _Deberta:
         every = graph.constant(self._buckets(places[:, None] - places[None, :]).astype(np.int32))
         buckets = graph.slice(graph.slice(every, 0, self._length, axis=0), 0, self._length, axis=1)
         first, last = (graph.reshape(graph.op(kind, buckets), 1) for kind in ("ReduceMin", "ReduceMax"))
-        shape = graph.op("Concat", [self._group], self._length, self._length, axis=0)
-        columns = graph.op("Expand", graph.op("Sub", buckets, first), shape)
+        columns = graph.op("Sub", buckets, first)
         start, end = (graph.as_index(edge) for edge in (first, last))
-        return (start, graph.op("Add", end, [1])), (columns, graph.op("Transpose", columns, perm=[0, 2, 1]))
+        return (start, graph.op("Add", end, [1])), (columns, graph.op("Transpose", columns, perm=[1, 0]))
 
     def _project(self, positions: "Array", name: str) -> "Array":
         """[head, channel, bucket]. Done here once; transformers does it again in every layer of every call."""

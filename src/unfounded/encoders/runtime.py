@@ -34,7 +34,7 @@ Value = TypeVar("Value")
 Floats = NDArray[np.float32]
 Build = Callable[["Graph", dict[str, Any]], Mapping[str, str]]
 
-_GRAPH_FORMAT = 3  # raise it when a graph changes, so that cached ones are rebuilt
+_GRAPH_FORMAT = 4  # raise it when a graph changes, so that cached ones are rebuilt
 _HALF_PAIRS = re.compile("[\ud800-\udfff]")
 _starting_workers = threading.Lock()
 
@@ -55,7 +55,8 @@ class Encoder:
         name = f"encoders/{kind}-{checkpoint.edition}-{'int8' if int8 else 'fp32'}-v{_GRAPH_FORMAT}"
         folder = built_once(name, write)
         try:
-            self.session = _open_session(str(folder / "model.onnx"), threads)
+            is_unsigned = int8 and not _multiplies_int8_exactly(unsigned=False)
+            self.session = _open_session(str(folder / "model.onnx"), threads, unsigned=is_unsigned)
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError(f"Cannot load {checkpoint.name}: {error}. Delete {folder} to have it rebuilt.") from error
         if threads > 1 and hasattr(os, "register_at_fork"):
@@ -121,12 +122,15 @@ def use_int8() -> bool:
     wanted = os.environ.get("UNFOUNDED_PRECISION") or "auto"
     if wanted not in ("auto", "fp32", "int8"):
         raise InputError(f"UNFOUNDED_PRECISION is {wanted!r}. Set it to auto, fp32 or int8.")
-    return wanted != "fp32" and _multiplies_int8_exactly()
+    return wanted != "fp32" and any(_multiplies_int8_exactly(unsigned=each) for each in (False, True))
 
 
 @cache
-def _multiplies_int8_exactly() -> bool:
-    """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow unless the runtime works around it."""
+def _multiplies_int8_exactly(*, unsigned: bool) -> bool:
+    """x86 CPUs without VNNI add pairs of products in 16 bits, which overflow unless the weights are made `unsigned`.
+
+    That is only for those CPUs: on the others it gives the same products, and takes three times as long.
+    """
 
     def write(folder: Path) -> None:
         constants: dict[str, NDArray[Any]] = {
@@ -139,7 +143,7 @@ def _multiplies_int8_exactly() -> bool:
         node = onnx_format.node("MatMulIntegerToFloat", ["codes", *constants], ["product"], "com.microsoft")
         (folder / "model.onnx").write_bytes(onnx_format.model([node], tensors, [codes], [product]))
 
-    session = _open_session(str(built_once("encoders/int8-product", write) / "model.onnx"))
+    session = _open_session(str(built_once("encoders/int8-product", write) / "model.onnx"), unsigned=unsigned)
     (product,) = session.run(None, {"codes": np.full((16, 64), 255, np.uint8)})
     return bool((product == 64 * 255 * 127).all())
 
@@ -150,14 +154,14 @@ def _workers(process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_count(), thread_name_prefix="unfounded-encoder")
 
 
-def _open_session(path: str, threads: int = 1) -> Any:
+def _open_session(path: str, threads: int = 1, *, unsigned: bool = False) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; the API's switch comes too late
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.x64quantprecision", "1")  # exact 8-bit products without VNNI
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     options.enable_mem_pattern = False  # it would keep a plan for every length seen
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
