@@ -1,6 +1,8 @@
 """Nothing of the user's is lost: only what we wrote is replaced, and then whole or not at all."""
 
 import json
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -65,8 +67,9 @@ def test_our_own_results_are_known_in_every_format(unfounded, name, flags):
     assert len(list(read_table(name))) == 2
 
 
-def test_results_that_the_user_has_edited_are_theirs(unfounded):
-    command = ["check", write_rows("in.jsonl", app_rows(2)), *WORDS, "--out", "out.csv"]
+@pytest.mark.parametrize("flags", [[], ["--no-run"], ["--run", "elsewhere"]])
+def test_results_that_the_user_has_edited_are_theirs(unfounded, flags):
+    command = ["check", write_rows("in.jsonl", app_rows(2)), *WORDS, "--out", "out.csv", *flags]
     unfounded(*command)
     edited = Path("out.csv").read_bytes().replace(b'"ok"', b'"ok, says Kim"')
     Path("out.csv").write_bytes(edited)
@@ -75,10 +78,46 @@ def test_results_that_the_user_has_edited_are_theirs(unfounded):
     assert Path("out.csv").read_bytes() == edited
 
 
+def test_a_grade_that_the_user_has_corrected_in_a_workbook_is_kept(unfounded):
+    rows = write_rows("in.jsonl", [row | {"gold": "1700"} for row in app_rows(1)])
+    with ChatServer(json.dumps({"reason": "Scripted.", "verdict": "correct"})) as server:
+        command = ["grade", rows, "--judge", server.model(), "--out", "grades.xlsx"]
+        assert [unfounded(*command)[0] for _ in range(2)] == [0, 0]
+        book = openpyxl.load_workbook("grades.xlsx")
+        book.active["B2"] = "incorrect"
+        book.save("grades.xlsx")
+        code, _, errors = unfounded(*command)
+
+        assert (code, "--force" in errors, next(read_table("grades.xlsx")).get("verdict")) == (2, True, "incorrect")
+        assert [unfounded(*command, *flags)[0] for flags in (["--force"], [])] == [0, 0]
+
+
+def test_an_earlier_output_that_was_brought_back_is_ours_and_leaves_only_digests(unfounded):
+    check_app(unfounded, "app", app_rows(1), "--no-run")
+    first = Path("app.jsonl").read_bytes()
+    check_app(unfounded, "app", app_rows(2), "--no-run")
+    Path("app.jsonl").write_bytes(first)
+
+    assert check_app(unfounded, "app", app_rows(2), "--no-run")[0] == 0
+    assert sorted(path.name for path in Path().iterdir()) == ["app-rows.jsonl", "app.jsonl"]
+    (record,) = Path(os.environ["UNFOUNDED_DATA"], "outputs").iterdir()
+    assert list(map(len, record.read_text().split())) == [64, 64]
+
+
+def test_results_are_written_where_no_digest_can_be_kept(unfounded, monkeypatch):
+    Path("a file").touch()
+    monkeypatch.setenv("UNFOUNDED_DATA", "a file")
+    for count in (1, 2):
+        code, _, errors = check_app(unfounded, "app", app_rows(count), "--no-run")
+        assert (code, "UNFOUNDED_DATA" in errors, len(read_rows("app.jsonl"))) == (0, True, count)
+
+
 @pytest.mark.parametrize("command", [["grade"], ["check", *WORDS, "--no-run"]])
-def test_labels_added_to_results_that_have_no_run_folder_are_kept(unfounded, command):
+def test_results_that_have_no_digest_are_replaced_unless_labels_were_added(unfounded, command):
     rows = write_rows("in.jsonl", [row | {"gold": "1700", "error": "none"} for row in app_rows(2)])
-    assert [unfounded(*command, rows, "--out", "out.jsonl")[0] for _ in range(2)] == [0, 0]
+    for _ in range(2):
+        assert unfounded(*command, rows, "--out", "out.jsonl")[0] == 0
+        shutil.rmtree(os.environ["UNFOUNDED_DATA"])
     first, second = read_rows("out.jsonl")
     write_rows("out.jsonl", labelled := [first, second | {"checked by": "Kim"}])
 

@@ -13,8 +13,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from platformdirs import user_data_path
-
 from unfounded import progress
 from unfounded.cache import built_once, cache_folder, draft_folder, locked
 from unfounded.corpus.build import build_corpus, index_again
@@ -28,7 +26,7 @@ from unfounded.corpus.store import FORMAT, Corpus
 from unfounded.errors import InputError, writing
 from unfounded.languages import LANGUAGES, Language, load_language
 from unfounded.languages.recognition import ENGLISH, corpus_language
-from unfounded.paths import user_path
+from unfounded.paths import data_folder, user_path
 from unfounded.storage import make_private
 from unfounded.tables.encoding import known_encoding
 from unfounded.version import __version__
@@ -43,7 +41,7 @@ _PROBLEMS_NOTED_ON_EACH_USE = 5
 
 
 def corpus_folder() -> Path:
-    return user_path(os.environ.get("UNFOUNDED_DATA") or user_data_path("unfounded")) / "corpora"
+    return data_folder() / "corpora"
 
 
 def open_corpus(name_or_path: Place | None = None, language: Language | str | None = None) -> Corpus:

@@ -5,18 +5,18 @@ A file is known by its content, so that one from another machine or an earlier r
 
 import json
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from unfounded import progress
 from unfounded.errors import InputError, writing
-from unfounded.paths import user_path
+from unfounded.paths import data_folder, user_path
 from unfounded.report.comparison import LAST_HEADING
 from unfounded.report.page.leaderboard import MARK
 from unfounded.results.agreement import Agreement
 from unfounded.results.comparison import Answer, Comparison
-from unfounded.results.run import OUTPUT_DIGEST, folder_beside, has_changed
-from unfounded.storage import is_stream, remove_for_now
+from unfounded.results.run import OUTPUT_DIGEST, folder_beside, output_digest
+from unfounded.storage import fingerprint, is_stream, make_private, remove_for_now
 from unfounded.tables import TableRow, read_table, read_text
 from unfounded.tables.writers import output_path
 
@@ -62,15 +62,23 @@ def remove_earlier(path: Path, is_ours: IsOurs) -> None:
 def is_row_results(path: Path, is_written: Callable[[str], bool]) -> bool:
     """Once the user has edited them, as by adding labels, they are the user's.
 
-    Where no run folder has their digest, a column that the new output would lack is the sign of that.
+    Where no digest of them was kept, a column that the new output would lack is the only sign of that.
     """
     names = _columns(path, expected := ["id", "status", "verdict", "reason"])
     if "error" not in names or not any(names[: len(first)] == first for first in _FIRST_COLUMNS_OF_RESULTS):
         return False
-    if (folder_beside(path) / OUTPUT_DIGEST).is_file():
-        return not has_changed(path)
+    if written := _digests_in(_history(path)) + _digests_in(folder_beside(path) / OUTPUT_DIGEST):
+        return output_digest(path) in written
     with closing(read_table(path, expect=expected)) as rows:
         return all(map(is_written, {name for row in rows if isinstance(row, TableRow) for name in row.values}))
+
+
+def remember_results(path: Path, digest: str) -> None:
+    """Earlier digests stay, since git may bring an earlier output back. Raises `OSError`."""
+    if digest not in _digests_in(history := _history(path)):
+        make_private(history.parent)
+        with history.open("a", encoding="ascii") as file:
+            file.write(f"{digest}\n")
 
 
 def is_junit(path: Path) -> bool:
@@ -107,6 +115,17 @@ def is_batch(path: Path) -> bool:
     with path.open("rb") as file:
         first = json.loads(file.readline(1 << 24))
     return isinstance(first, dict) and ("body" in first or "params" in first) and "custom_id" in first
+
+
+def _history(path: Path) -> Path:
+    """Not in the cache, which is safe to delete, and which CI restores beside other files of the same name."""
+    return data_folder() / "outputs" / fingerprint(str(path.resolve()))
+
+
+def _digests_in(record: Path) -> str:
+    with suppress(OSError):
+        return record.read_text(encoding="ascii", errors="replace")
+    return ""
 
 
 def _columns(path: Path, expect: list[str]) -> list[str]:

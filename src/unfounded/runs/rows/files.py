@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from unfounded import progress
 from unfounded.benchmarks.base import Breakdowns
 from unfounded.errors import InputError
 from unfounded.models import Usage
@@ -16,7 +17,7 @@ from unfounded.results.row_metrics import RowMetrics
 from unfounded.results.run import OUTPUT_DIGEST, Run, folder_beside, output_digest
 from unfounded.runs.cluster import Cluster, Workers
 from unfounded.runs.engine import Judging, judge_all
-from unfounded.runs.ownership import claim, is_row_results
+from unfounded.runs.ownership import claim, is_row_results, remember_results
 from unfounded.runs.rows.own_columns import OwnColumns, is_kept
 from unfounded.runs.rows.resume import plain_file, resuming
 from unfounded.runs.rows.run_folder import recording_rows, untie
@@ -87,13 +88,29 @@ def judge_file(task: RowTask, rows: Rows, options: FileOptions, folder: Path | N
             metrics = task.run(judge_all(task, to_judge(), emit, store=store, judging=judging, total=total))
             if out:
                 untie(out)
+        is_tied = bool(out and folder and folder.resolve() == folder_beside(out).resolve())
+        digest = _remembered(out, is_tied=is_tied) if out else ""
         breakdowns, run = slices.breakdowns(), None
         if recorder:
             name = Path(cases.name).name
             run = recorder.finish(metrics.summary(name, judging.signature, breakdowns, **task.thinking))
-        if out and folder and folder.resolve() == folder_beside(out).resolve():
-            write_files({folder / OUTPUT_DIGEST: [output_digest(out), "\n"]})
+        if folder and is_tied:
+            write_files({folder / OUTPUT_DIGEST: [digest, "\n"]})
     return Finished(metrics, breakdowns, judging.signature, judging.usage, run, inputs)
+
+
+def _remembered(out: Path, *, is_tied: bool) -> str:
+    """The output's digest, by which the next command tells whether the user has edited it."""
+    digest = output_digest(out)
+    try:
+        remember_results(out, digest)
+    except OSError as error:  # a read-only home is no reason to fail
+        if not is_tied:
+            progress.note(
+                f"Cannot keep a digest of {out} ({error}), so the next run may overwrite your edits to it. "
+                "Set UNFOUNDED_DATA to a folder that you can write to."
+            )
+    return digest
 
 
 def _loaded(kind: type[RowTask], options: GradeOptions) -> RowTask:
