@@ -1,5 +1,6 @@
 import csv
 import json
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -71,6 +72,34 @@ def test_labels_do_not_outlive_the_sources_that_they_were_given_for(unfounded, s
     assert (code, "80 of the 80 labels are for no answer" in errors) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("bad", "flags", "is_kept"),
+    [(range(60), [], True), (range(60), ["--by", "question"], True), (range(1, 61), [], False)],
+)
+def test_an_audit_stays_for_as_long_as_the_results_are_the_same(unfounded, sheet, bad, flags, is_kept):
+    unfounded("audit", "app.jsonl", "--labels", write_sheet(labelled(sheet, lambda row: False)))
+    audit = open_runs("app.jsonl")[0]["check"].audit
+    code, _, errors = check_app(unfounded, "app", app_rows(200, bad=bad), *flags)
+
+    assert (code, open_runs("app.jsonl")[0]["check"].audit) == (0, audit if is_kept else None)
+    assert ("Hallucination, corrected" in Path("app.jsonl.run/report.html").read_text(encoding="utf-8")) == is_kept
+    assert ("audit is dropped" in " ".join(errors.split())) != is_kept
+
+
+def test_a_finished_bench_keeps_its_audit_until_the_answers_change(unfounded, monkeypatch, tmp_path, caplog):
+    toy_benchmarks.install(monkeypatch, tmp_path)
+    run = partial(bench, only="sums", n=20, seed=1, out="run", quiet=True)
+    run(adder("subject", range(5)))
+    unfounded("audit", "run")
+    unfounded("audit", "run", "--labels", write_sheet(labelled(read_sheet("run/audit.csv"), lambda row: False)))
+    audited = open_runs("run")[0].summary
+
+    assert audited.benchmarks["sums"].audit
+    assert run(adder("subject", range(5))).summary == open_runs("run")[0].summary == audited
+    assert run(adder("subject", range(6)), fresh=True)["sums"].audit is None
+    assert "audit is dropped" in caplog.text
+
+
 def test_a_workbook_can_be_labelled_in_part_and_is_never_overwritten(unfounded, sheet):
     unfounded("audit", "app.jsonl", "--out", "sheet.xlsx")
     book = openpyxl.load_workbook("sheet.xlsx")
@@ -131,14 +160,18 @@ def test_long_answers_are_audited_claim_by_claim(unfounded):
         title="ANAH", items="official", signature={}, total=5, judged=5, errors=0, metrics=metrics
     )
     Path("run").mkdir()
-    with recording(Path("run")) as recorder:
-        for result in results:
-            recorder.add(result)
-        recorder.finish(RunSummary(subject="s", complete=True, benchmarks={"anah": summary}))
 
+    def record():
+        with recording(Path("run")) as recorder:
+            for result in results:
+                recorder.add(result)
+            recorder.finish(RunSummary(subject="s", complete=True, benchmarks={"anah": summary}))
+
+    record()
     unfounded("audit", "run")
     rows = labelled(read_sheet("run/audit.csv"), lambda row: row["claim"] != "True.")
     assert unfounded("audit", "run", "--labels", write_sheet(rows))[0] == 0
+    record()  # the audit's own metric stays with it
     stored = json.loads(Path("run/summary.json").read_text())["benchmarks"]["anah"]
     assert stored["metrics"]["unfounded_claim_rate"]["value"] == pytest.approx(1 / 3)
     assert stored["audit"]["corrected"]["unfounded_claim_rate"]["value"] == pytest.approx(2 / 3)

@@ -12,6 +12,7 @@ from unfounded.report.page import Selection, render_page
 from unfounded.results.item_files import item_fields
 from unfounded.results.records import Result, RunSummary
 from unfounded.results.run import GATE, OUTDATED, REPORT, RESULTS, SUMMARY, Run
+from unfounded.runs.earlier_audits import EarlierAudits
 from unfounded.storage import Draft, json_document, json_line, write_files
 
 _DEFAULT_HOME = Path("unfounded-runs")
@@ -26,17 +27,19 @@ class Recorder:
         self._results = results
         self._inputs = inputs
         self._selection = Selection()
+        self._audits = EarlierAudits(folder)
 
     def add(self, result: Result) -> None:
         """Three fields are in a line even when they are null."""
         if not self._selection.seen:
             keep_out_of_git(self._folder)
         self._selection.add(result)
+        self._audits.add(result)
         fields = item_fields(result)
         self._results.write(json_line(fields | {name: fields.get(name) for name in ("response", "verdict", "error")}))
 
     def finish(self, summary: RunSummary) -> Run:
-        folder = self._folder
+        folder, summary = self._folder, self._audits.kept_in(summary)
         files = {
             folder / REPORT: render_page(summary, self._selection),
             folder / SUMMARY: json_document(summary.model_dump(mode="json")),
