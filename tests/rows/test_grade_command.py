@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from support.chat_server import ChatServer
+from support.documents import binary_workbook
 from support.word_detector import read_rows, write_rows
 
 from unfounded import grade
@@ -34,6 +35,19 @@ def test_an_unreadable_judge_gives_no_verdict(unfounded):
         code, output, _ = unfounded("grade", rows, "--judge", server.model(), "--out", "-")
     result = json.loads(output)
     assert (code, result["id"], result["verdict"], result["error"]["kind"]) == (3, "q", None, "unreadable")
+
+
+def test_a_figure_whose_format_cannot_be_read_gets_no_grade(unfounded):
+    percent, month = (0.19, 9), (32264, 17)
+    pairs = [("19%", "19%"), (percent, "19%"), ("19%", percent), (month, "May 1988")]
+    rows = [[number, "What?", *pair, 0.00001] for number, pair in enumerate(pairs)]
+    Path("in.xlsb").write_bytes(binary_workbook(["id", "question", "gold", "response", "cost"], *rows))
+    with ChatServer(json.dumps({"reason": "Scripted.", "verdict": "correct"})) as server:
+        code, _, _ = unfounded("grade", "in.xlsb", "--judge", server.model(), "--out", OUT)
+    text, *figures = read_rows(OUT)
+
+    assert (code, text["id"], text["verdict"], text["cost"]) == (3, 0, "correct", 0.00001)
+    assert [(row["verdict"], "as .xlsx" in row["error"]["message"]) for row in figures] == [(None, True)] * 3
 
 
 def test_a_judge_is_replayed_with_its_server_gone(unfounded):

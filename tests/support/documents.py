@@ -2,6 +2,7 @@
 
 import io
 import json
+import struct
 import tarfile
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
@@ -50,6 +51,37 @@ def open_document(**sheets):
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
             "content.xml": f"<office:document-content {' '.join(names)}>{body}</office:document-content>",
+        }
+    )
+
+
+def binary_workbook(*rows):
+    """An .xlsb of one sheet. A cell is a text, a number, or a number and its built-in format: 9 is 0%, 17 mmm-yy."""
+
+    def record(kind, body=b""):
+        assert len(body) < 128
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    def cell(column, value, style=0):
+        place = struct.pack("<II", column, style)
+        return record(6, place + text(value)) if isinstance(value, str) else record(5, place + struct.pack("<d", value))
+
+    sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, len(rows[0]) - 1)) + record(145)
+    for number, row in enumerate(rows):
+        sheet += record(0, struct.pack("<I13x", number))
+        sheet += b"".join(cell(at, *(each if isinstance(each, tuple) else [each])) for at, each in enumerate(row))
+    styles = b"".join(record(47, struct.pack("<HH12x", 0, number)) for number in range(18))
+    listed = record(156, struct.pack("<II", 0, 1) + text("rId1") + text("Data"))
+    link = '<Relationship Id="rId1" Target="worksheets/sheet1.bin"/>'
+    return zipped(
+        {
+            "xl/workbook.bin": record(131) + record(143) + listed + record(144) + record(157) + record(132),
+            "xl/_rels/workbook.bin.rels": f"<Relationships>{link}</Relationships>",
+            "xl/styles.bin": record(617, struct.pack("<I", 18)) + styles + record(618),
+            "xl/worksheets/sheet1.bin": sheet + record(146) + record(130),
         }
     )
 

@@ -1,12 +1,16 @@
 """A number means what its user sees."""
 
 import datetime
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 import pytest
-from support.documents import open_document
+from support import toy_benchmarks
+from support.documents import binary_workbook, open_document
 
+from unfounded import bench
+from unfounded.errors import InputError
 from unfounded.tables import as_bool, as_number, as_text
 from unfounded.tables.cells import as_plain
 from unfounded.tables.layouts import GRADING, BadCase, checking
@@ -66,6 +70,18 @@ def test_a_joined_workbook_keeps_its_formats(cases, formatted):
     gold = formatted(id=(7, "000"), gold=(0.19, "0%"))
     (case,) = cases([{"id": "007", "question": "Rate?", "response": "19%"}], GRADING, join=gold)
     assert (case.id, case.gold) == ("007", ["19%"])
+
+
+def test_a_benchmark_takes_no_gold_or_reply_whose_format_cannot_be_read(monkeypatch, tmp_path):
+    toy_benchmarks.install(monkeypatch, tmp_path)
+    for name, gold in (("text.xlsb", "19%"), ("figure.xlsb", (0.19, 9))):
+        Path(name).write_bytes(binary_workbook(["id", "prompt", "gold", "response"], [1, "Rate?", gold, gold]))
+    run = partial(bench, only="sums", quiet=True)
+
+    assert run(items="text.xlsb", responses="text.xlsb")["sums"].judged == 1
+    assert "as .xlsx" in run(items="text.xlsb", responses="figure.xlsb").results()[0].error.message
+    with pytest.raises(InputError, match=r"gold is stored as 0\.19.* as \.xlsx"):
+        run(items="figure.xlsb", responses="text.xlsb")
 
 
 def test_the_old_format_of_excel_shows_its_cells_too(read):

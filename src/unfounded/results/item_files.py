@@ -14,7 +14,7 @@ from unfounded.records import Item, Record
 from unfounded.results.records import ItemSource
 from unfounded.storage import fingerprint, refuse_later_format
 from unfounded.tables import BadRow, TableRow, as_bool, as_list, as_number, as_text, read_table
-from unfounded.tables.cells import as_keyword, as_meant, as_structure, is_missing
+from unfounded.tables.cells import as_keyword, as_meant, as_structure, is_missing, require_shown
 
 FORMAT = 1
 
@@ -113,7 +113,7 @@ def _item(row: TableRow, default_benchmark: str | None, registered: Mapping[str,
     for name, read in readers.items():
         if not is_missing(cell := row.get(name)):
             try:
-                fields[name] = read(cell)
+                fields[name] = read(require_shown(cell) if name in ("prompt", "gold", "reference") else cell)
             except ValueError as error:
                 raise ValueError(f"The field {name} {error}") from error
     if not fields.get("prompt", "").strip():

@@ -53,6 +53,14 @@ class Shown(float):
         return str(self.plain)
 
 
+class _UnshownNumber(Shown):
+    """From a sheet whose formats cannot be read. It will do for an id or a label, but not for a text to judge."""
+
+
+class _UnshownTime(str):
+    """The same for a date, a time or a duration."""
+
+
 class Figure(str):
     """A number as the user wrote it. `meant` has it with a decimal point, or is None if its column does not tell."""
 
@@ -79,6 +87,23 @@ def naming(subject: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{subject} {error}.") from None
+
+
+def unshown(value: Any) -> Any:
+    """Mark a cell that a format may show as something else, for `require_shown`."""
+    if type(value) in (int, float):
+        return _UnshownNumber.of(value, format(Decimal(str(value)), "f"))
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return _UnshownTime(as_text(value))
+    return value
+
+
+def require_shown(value: Any) -> Any:
+    if isinstance(value, _UnshownNumber | _UnshownTime):
+        raise ValueError(
+            f"is stored as {value}, and .xlsb does not tell how that is shown (0.19 may be 19%). Save the file as .xlsx"
+        )
+    return value
 
 
 def is_null(value: Any) -> bool:

@@ -33,10 +33,14 @@ _PLAIN_CODES = ("general", "@", "")
 
 @dataclass
 class Look:
-    """`shows` turns a stored value into what is seen. `merges` is None where calamine knows them."""
+    """`shows` turns a stored value into what is seen. `merges` is None where calamine knows them.
+
+    `otherwise` is for the cells that `shows` does not have.
+    """
 
     shows: dict[Place, Show] = field(default_factory=dict)
     merges: list[tuple[Place, Place]] | None = None
+    otherwise: Show | None = None
 
     @property
     def without_a_value(self) -> list[Place]:

@@ -20,6 +20,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from unfounded import progress
 from unfounded.errors import InputError
 from unfounded.tables import limits
+from unfounded.tables.cells import unshown
 from unfounded.tables.decimal_marks import with_decimal_marks
 from unfounded.tables.grid import HEADER_SEARCH_ROWS, Cells, Note, find_header, grid_rows
 from unfounded.tables.rows import RowSource, count_expected
@@ -48,7 +49,7 @@ def load_sheet(path: Path, name: str, expected: frozenset[str], wanted: str | No
             f"{name} cannot be read as a workbook ({error}). Save it again, or unpack it if it is a zip archive."
         ) from error
     _note_what_is_unread(look, name)
-    look = look or Look()
+    look = look or Look(otherwise=unshown)
     look.merges = sheet.merged_cell_ranges if look.merges is None else look.merges
     header = _header(sheet, look, expected)
     header_line = header.line if header else None
@@ -149,7 +150,8 @@ def _grid(sheet: CalamineSheet, look: Look, header_line: int | None = None) -> I
         if all(value == "" for value in values):
             continue
         cells = [""] * (sheet.end[1] + 1 - len(values)) + [_whole(value) for value in values]  # from column A
-        cells = [show(cell) if (show := look.shows.get((row, at))) else cell for at, cell in enumerate(cells)]
+        shows = (look.shows.get((row, at), look.otherwise) for at in range(len(cells)))
+        cells = [show(cell) if show else cell for show, cell in zip(shows, cells, strict=True)]
         for column, (bottom, value) in from_above.items():
             if row <= bottom:
                 cells[column] = value

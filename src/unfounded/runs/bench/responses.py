@@ -13,6 +13,7 @@ from unfounded.records import Item
 from unfounded.results.item_scores import normalised
 from unfounded.storage import fingerprint
 from unfounded.tables import BadRow, TableRow, as_bool, as_number, as_text, read_table
+from unfounded.tables.cells import require_shown
 from unfounded.tables.layouts.roles import GRADE
 from unfounded.terminal import one_line
 
@@ -145,7 +146,7 @@ def _response_column(file: Path, columns: Iterable[str]) -> str:
 
 def _plain_reply(row: TableRow, column: str) -> Reply:
     try:
-        if not (text := as_text(row.get(column))).strip():
+        if not (text := as_text(require_shown(row.get(column)))).strip():
             cause = one_line(str(row.get("error") or ""), 300)
             return Reply.failed("input", f"The row for this item has no response. {cause}".strip())
         read, written = (row.get(f"{way}_tokens") for way in ("input", "output"))

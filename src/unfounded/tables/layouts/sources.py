@@ -9,7 +9,7 @@ from typing import Any
 
 from unfounded.records import Row
 from unfounded.tables import limits
-from unfounded.tables.cells import NoValue, as_list, as_structure, as_text, is_null, naming
+from unfounded.tables.cells import NoValue, as_list, as_structure, as_text, is_null, naming, require_shown
 from unfounded.tables.rows import column_key
 
 _TEXT_KEYS = {"text", "content", "pagecontent", "documentcontent"}
@@ -115,8 +115,11 @@ def _document_text(record: Mapping[Any, Any]) -> str | None:
 
 
 def _require_a_value(role: str, value: Any) -> None:
-    if any(isinstance(each, NoValue) for each in (value if isinstance(value, list) else [value])):
-        raise ValueError(f"The {role}'s cell has an error, or a formula that was never calculated. Mend it.")
+    for each in value if isinstance(value, list) else [value]:
+        if isinstance(each, NoValue):
+            raise ValueError(f"The {role}'s cell has an error, or a formula that was never calculated. Mend it.")
+        with naming(f"The {role}"):
+            require_shown(each)
 
 
 def refuse_past(role: str, characters: int, limit: int) -> None:
