@@ -47,12 +47,10 @@ class Network(nn.Module):
     def forward(self, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
         """The log-odds of each row's verdicts, and that each of its tokens is in its answer."""
         lengths = [len(row.plain) for row in rows]
-        inputs = torch.cat([row.states for row in rows] + [row.summary for row in rows]).bfloat16()
+        inputs = torch.cat([row.states for row in rows] + [row.summary for row in rows]).float()
         # One mask for a batch, on the weights, costs far less than one for each token.
         weight = self.states.weight * functional.dropout(torch.ones(inputs.shape[1]), self.dropout, self.training)
-        *own, summary = ((inputs @ weight.bfloat16().T).float() / STEPS + self.states.bias).split(
-            [*lengths, 2 * len(rows)]
-        )
+        *own, summary = (inputs @ weight.T / STEPS + self.states.bias).split([*lengths, 2 * len(rows)])
         summary = self._thinned(gelu(summary)).reshape(len(rows), 1, -1)
         plain = pad_sequence([row.plain for row in rows], batch_first=True)
         real = (torch.arange(plain.shape[1]) < torch.tensor(lengths)[:, None])[..., None]

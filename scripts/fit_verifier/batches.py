@@ -65,7 +65,7 @@ class Batch:
         self.states, self.summary, self.plain = (
             torch.cat([getattr(row, name) for row in rows]) for name in ("states", "summary", "plain")
         )
-        self.states, self.summary = (each.bfloat16() * STATE_STEP for each in (self.states, self.summary))
+        self.states, self.summary = (each.float() * STATE_STEP for each in (self.states, self.summary))
         self.window, self.sentence = renumbered("window"), renumbered("sentence")
         self.token_labels, self.token_weights = joined("token_labels"), joined("token_weights")
         self.sentence_labels, self.sentence_weights = joined("sentence_labels"), joined("sentence_weights")

@@ -38,9 +38,7 @@ class Network(nn.Module):
         states = batch.states
         if self.training:  # the same channels for all of a window's tokens, which is much cheaper
             states = states * dropped(torch.ones_like(batch.summary), self.dropout)[batch.window]
-        with torch.autocast("cpu", torch.bfloat16):
-            from_states, summary = self.states(states), self.summary(dropped(batch.summary, 0.5))
-        hidden = from_states.float() + self.window(gelu(summary.float()))[batch.window]
+        hidden = self.states(states) + self.window(gelu(self.summary(dropped(batch.summary, 0.5))))[batch.window]
         hidden = dropped(gelu(hidden + self.rules(gelu(self.marks(batch.plain)))))
         around = [
             hidden.roll(-shift, 0) * (batch.window.roll(-shift) == batch.window)[:, None]
