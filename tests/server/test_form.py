@@ -55,6 +55,29 @@ def test_the_example_is_checked_and_its_result_comes_into_view(page):
         assert 0 <= box["y"] <= 720 - box["height"]
 
 
+def test_a_tap_on_check_shows_the_start_of_a_result_that_is_taller_than_the_screen(page):
+    check(page, source="The mill opened in 1890.", response="It burned.\n" + "The mill opened in 1890.\n" * 40)
+    assert page.locator("#result").bounding_box()["height"] > 720
+    for shown in (page.locator("#verdict"), page.locator("mark").first):
+        box = shown.bounding_box()
+        assert 0 <= box["y"] <= 720 - box["height"]
+
+
+def test_quotations_keep_the_sources_order_so_a_header_stands_above_its_row(page):
+    header, row = "| Plan | Seats |", "| Team | 5 |"
+    source = f"{header}\n|---|---|\n{row}"
+
+    def quote_the_row_first(route):
+        checked = route.fetch().json()
+        quotes = [{"text": text, "passage": 0, "start": source.index(text)} for text in (row, header)]
+        checked["claims"][0]["evidence"] = quotes
+        route.fulfill(json=checked)
+
+    page.route("**/v1/check", quote_the_row_first)
+    check(page, source=source, response="Team 5")
+    assert page.locator(".claims small").all_text_contents() == [f"Source: “{header}”", f"Source: “{row}”"]
+
+
 def test_an_edit_clears_the_verdict_even_one_that_is_on_its_way(page, words):
     check(page, source="a", response="b")
     page.fill("[name=source]", "b")
@@ -80,6 +103,9 @@ def test_it_takes_a_pasted_conversation(page):
         documents="오늘 도착 책 배송",
     )
     assert (marks(page), page.locator(".marked").all_text_contents()) == (["내일"], ["내일 도착", "책\n배송"])
+
+    check(page, messages="시스템: 오늘 도착\n고객: 언제?\n상담원: 오늘 도착", documents="")
+    assert page.locator(".claims small").first.text_content() == "Source: “오늘 도착”"
 
     call = {"id": "1", "function": {"name": "refund", "arguments": '{"order_id": "A-9999"}'}}
     messages = [{"role": "user", "content": "Refund order A-1057."}, {"role": "assistant", "tool_calls": [call]}]

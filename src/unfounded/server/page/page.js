@@ -25,7 +25,7 @@ function conversationOf(text) {
     }
   }
   const [before, ...parts] = text.split(SPEAKER).map((part) => part.trim());
-  const messages = before ? [{ role: "system", content: before.replace(/^system: */i, "") }] : [];
+  const messages = before ? [{ role: "system", content: before.replace(/^(system|시스템) ?[:：] */i, "") }] : [];
   for (let at = 0; at < parts.length; at += 2) {
     const role = Object.keys(SPEAKERS).find((each) => SPEAKERS[each].split("|").includes(parts[at].toLowerCase()));
     messages.push({ role, content: parts[at + 1] });
@@ -69,7 +69,8 @@ function withMarks({ text, spans, claims }) {
 
 function claimItem(claim) {
   const lead = claim.label === "unsupported" ? "Nearest" : "Source";
-  const notes = [claim.reason, ...claim.evidence.map((each) => `${lead}: “${each.text}”`)].filter(Boolean);
+  const quotes = claim.evidence.toSorted((a, b) => a.passage - b.passage || a.start - b.start); // a header above its row
+  const notes = [claim.reason, ...quotes.map((each) => `${lead}: “${each.text}”`)].filter(Boolean);
   return element("li", "", element("span", `badge ${claim.label}`, claim.label), " ",
     claim.path ? claim.statement : claim.text, notes.map((note) => element("small", "", note)));
 }
