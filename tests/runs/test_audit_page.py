@@ -42,6 +42,12 @@ def test_the_page_keeps_labels_and_its_command_reads_what_it_saves(unfounded, sh
     assert program == "unfounded" and "by your labels alone: 30.0%" in unfounded(*arguments)[1]
 
 
+def test_a_phone_shows_the_whole_command(sheet, browse):
+    page = browse(sheet, viewport={"width": 390, "height": 720})
+    assert page.locator("#command").evaluate("(each) => each.scrollWidth <= each.clientWidth")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_a_new_sheet_opens_blank_in_the_same_browser(unfounded, sheet, browse):
     page = browse(sheet)
     label(page, "yn")
