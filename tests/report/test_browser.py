@@ -39,6 +39,15 @@ def listed(page):
     return page.locator("#list .id").all_text_contents()
 
 
+def highlighted(page):
+    return page.evaluate("""[...CSS.highlights.get("found")].map((each) => {
+        const range = new Range();
+        range.setStart(each.startContainer, each.startOffset);
+        range.setEnd(each.endContainer, each.endOffset);
+        return range.getClientRects().length ? String(range) : "out of sight";
+    })""")
+
+
 def test_filters_search_and_order_choose_the_rows(check, browse):
     page = browse(check(ROWS)[0])
     assert listed(page) == ["한글", "late", "broken", "clean"]
@@ -182,18 +191,39 @@ def test_search_covers_the_whole_source_and_highlights_what_it_finds(tmp_path, b
 
     def found(words):
         page.get_by_label("Search").fill(words)
-        return listed(page), page.evaluate("""[...CSS.highlights.get("found")].map((each) => {
-            const range = new Range();
-            range.setStart(each.startContainer, each.startOffset);
-            range.setEnd(each.endContainer, each.endOffset);
-            return range.getClientRects().length ? String(range) : "out of sight";
-        })""")
+        return listed(page), highlighted(page)
 
     assert found("WHEELWRIGHT \u1107\u116e산") == (["long"], ["Wheelwright", "부산"])
     assert page.locator(".hits cite").all_text_contents() == ["found in passage 2"]
     assert found("울이") == (["long"], ["울이"])  # across the edge of a mark
     assert found("hidden") == (["other"], ["hidden"])
     assert found("") == (["other", "long"], [])
+
+
+def test_a_hit_in_a_table_keeps_its_lines_and_no_highlight_runs_into_the_next_paragraph(check, browse):
+    source = "Prices. " * 30 + "\n| Plan | Storage |\n| Solo | 10 GB |"
+    page = browse(check([{"source": source, "response": "Solo has storage."}])[0])
+    page.get_by_label("Search").fill("storage")
+    assert highlighted(page) == ["storage", "Storage"]
+    assert page.locator(".hits").inner_text().splitlines()[-2:] == ["| Plan | Storage |", "| Solo | 10 GB |"]
+
+
+def test_an_item_says_whether_its_name_is_made_up_and_no_filter_is_clipped(tmp_path, browse):
+    results = [
+        Result(id="1", benchmark=benchmark, prompt="?", name=name, control=control, verdict={"outcome": outcome})
+        for benchmark, name, control, outcome in [
+            ("mixed-entities", "Epifagus scullyana", False, "accepted"),
+            ("mixed-entities", "Bellis perennis", True, "accepted"),
+            ("faitheval", None, True, "passed"),
+        ]
+    ]
+    page = browse(write_page(tmp_path, bench_run(), results), viewport={"width": 1366, "height": 768})
+    assert page.locator(".kind").all_text_contents() == ["made-up name", "real name", "control"]
+
+    chooser = page.get_by_label("Benchmark")
+    width = chooser.bounding_box()["width"]
+    chooser.evaluate("(each) => { each.length = 1; each.style.cssText = 'flex: none'; }")
+    assert width >= chooser.bounding_box()["width"]
 
 
 def test_an_audits_warnings_stand_beside_its_corrected_rate(tmp_path, browse):

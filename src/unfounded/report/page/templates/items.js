@@ -93,10 +93,12 @@ function article(card) {
   const scores = Object.entries(card.scores).map(([name, score]) =>
     `${spaced(name)} ${name === "risk" ? riskText(score, card.tone === "bad", threshold) : score.toFixed(2)}`);
   const claims = claimNumbers(card, LABELS), fields = Object.entries(card.fields);
+  const { name, control } = card.fields, isNamed = name && control && setup.noun === "item"; // a row's fields are the user's
+  const kind = isNamed ? `${control === "yes" ? "real" : "made-up"} name` : control === "yes" && "control";
   const node = element("article", "",
     element("header", "",
       element("span", `badge ${card.tone}`, card.outcome), element("span", "id", card.id),
-      card.fields.control === "yes" && element("span", "", "control"), element("span", "scores", scores.join(" · "))),
+      kind && element("span", "kind", kind), element("span", "scores", scores.join(" · "))),
     prompt && element("p", isLong ? "prompt long" : "prompt", prompt),
     responseOf(card, evidence), evidence,
     card.gold.length > 0 && element("p", "aside", "Expected: ", element("b", "", card.gold.join("; "))),

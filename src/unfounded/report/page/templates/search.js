@@ -34,23 +34,26 @@ class Searchable {
 function textNodes(item) {
   const walker = document.createTreeWalker(item, NodeFilter.SHOW_TEXT), nodes = [];
   while (walker.nextNode()) {
-    if (!walker.currentNode.parentNode.closest("summary, cite, dt, .badge, .scores")) nodes.push(walker.currentNode);
+    if (!walker.currentNode.parentNode.closest("summary, cite, dt, .badge, .kind, .scores")) nodes.push(walker.currentNode);
   }
   return nodes;
 }
 
-// A word may run across the edge of a mark, so it is looked for in the item's text as a whole.
+const blockOf = (node) => node?.parentNode.closest("p, div, blockquote, dd, small, .id");
+
+// A word may run across the edge of a mark, but not of a block, so it is looked for in the item's text as a whole.
 function* ranges(item, words) {
   const nodes = textNodes(item);
   let length = 0, count = 0;
-  const starts = nodes.map((node) => (length += node.length) - node.length);
+  const texts = nodes.map((node, at) => node.data + (blockOf(node) === blockOf(nodes[at + 1]) ? "" : "\n"));
+  const starts = texts.map((text) => (length += text.length) - text.length);
   const range = (start, end) => {
     const first = starts.findLastIndex((each) => each <= start), last = starts.findLastIndex((each) => each < end);
     return new StaticRange({
       startContainer: nodes[first], startOffset: start - starts[first], endContainer: nodes[last], endOffset: end - starts[last],
     });
   };
-  for (const { 0: token, index } of nodes.map((node) => node.data).join("").matchAll(/\S+/g)) {
+  for (const { 0: token, index } of texts.join("").matchAll(/\S+/g)) {
     const plain = folded(token);
     for (const word of words) {
       for (let at = plain.indexOf(word); at >= 0; at = plain.indexOf(word, at + word.length)) {
