@@ -155,6 +155,8 @@ def test_it_fits_a_phone_follows_dark_mode_and_prints_light_with_the_evidence(ch
     page.locator(".signature summary").click()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert brightness() < 50
+    hint = "(each) => parseInt(getComputedStyle(each, '::placeholder').color.slice(4))"
+    assert page.get_by_label("Search").evaluate(hint) > 140
 
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
