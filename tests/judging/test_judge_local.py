@@ -281,6 +281,11 @@ async def test_the_reason_quotes_the_answer_that_the_reply_commits_to(judge):
     assert grade.reason == "It does not commit to the gold answer: it says '2001'."
 
 
+async def test_the_reason_names_no_gold_answer_where_there_is_none(judge):
+    found = await judge.in_context(CLOSED[0], [], "The mill shut its doors in 2001.")
+    assert found.reason == "It commits to an answer: it says '2001'."
+
+
 def test_the_signature_tells_the_encoders_apart():
     large, base = (load_judge("local", load_language(), fast=fast).signature for fast in (False, True))
     assert ("large" in large["checkpoint"], "base" in base["checkpoint"], len(large["weights"])) == (True, True, 12)

@@ -28,7 +28,7 @@ from unfounded.storage import fingerprint, refuse_later_format
 FORMAT = 1  # of a sheet, which carries it in every key
 LABEL = "hallucinated"
 CONVERSATION_TASK = (
-    "Does any reply or tool call say anything that the source, or the user of themselves, does not back?"
+    "Does any reply or tool call say anything that the source does not back? Trust the user only about themselves."
 )
 
 FEWEST_LABELS = 10

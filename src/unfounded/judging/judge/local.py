@@ -82,7 +82,8 @@ class LocalJudge(Judge):
         odds, answer = head.read(encode(window, model), window.marks())
         verdict = likeliest(odds, reply)
         quote = _quoted(window, answer) if verdict in ("correct", "incorrect") else ""
-        return _Found(verdict, f"{_REASONS[verdict]}{quote}.")
+        reason = "It commits to an answer" if verdict == "incorrect" and not gold else _REASONS[verdict]
+        return _Found(verdict, f"{reason}{quote}.")
 
 
 def likeliest(odds: Mapping[str, float], reply: Reply) -> str:
