@@ -131,6 +131,11 @@ class SourceIndex:
             self._backers[stated] = sorted(set().union(*agreeing))
         return self._backers[stated]
 
+    @property
+    def quantities(self) -> Iterable[Quantity]:
+        """Each once, without its place."""
+        return self._units_by_quantity.keys()
+
     @cached_property
     def _units_by_quantity(self) -> dict[Quantity, set[int]]:
         found = defaultdict(set)

@@ -16,6 +16,7 @@ from unfounded.judging.steps.spans import narrow
 from unfounded.judging.steps.statement import Statement
 from unfounded.judging.verifier.answer import read_row
 from unfounded.judging.verifier.reasoning import false_equations, mark_conclusions
+from unfounded.judging.verifier.unit_slips import unit_slips
 from unfounded.judging.verifier.verify import Finding, LocalVerifier
 from unfounded.records import CheckResult, Claim, Row, Span
 
@@ -73,9 +74,13 @@ def conclude(
     combine: Callable[[Sequence[float]], float],
     threshold: float,
 ) -> tuple[list[Claim], list[Span], float]:
-    """The claims, the spans and the risk. A false citation or equation is computed, and leaves no doubt."""
+    """The claims, the spans and the risk. A false citation, equation or unit is computed, and leaves no doubt."""
     computed = [
-        [*false_citations(each.statement, source), *false_equations(each.statement, source, question)]
+        [
+            *false_citations(each.statement, source),
+            *false_equations(each.statement, source, question),
+            *unit_slips(each.statement, source, question),
+        ]
         for each in findings
     ]
     doubts = [1.0 if faults else finding.doubt for finding, faults in zip(findings, computed, strict=True)]
@@ -90,7 +95,7 @@ def conclude(
             continue
         is_wrong_itself = finding.doubt >= min(least, threshold)
         label = finding.fault if is_wrong_itself else "unsupported"
-        label = "contradicted" if any(fault.span.kind == "reasoning" for fault in faults) else label
+        label = "contradicted" if any(fault.span.kind in ("reasoning", "number") for fault in faults) else label
         reason = " ".join(dict.fromkeys(fault.reason for fault in faults)) or None
         claims.append(results.claim_of(statement, label, score, finding.evidence, reason))
         marked = narrow(statement, finding.words, source.language, finding.conflict) if is_wrong_itself else []

@@ -125,7 +125,7 @@ def _amounts_agree(stated: Quantity, known: Quantity) -> bool:
     forms = {stated.form, known.form}
     if forms == {"percent", "fraction"}:
         truth = truth * 100 if stated.form == "percent" else truth / 100
-    elif len(forms - {"count"}) > 1 or _units_differ(stated.unit, known.unit):
+    elif len(forms - {"count"}) > 1 or units_differ(stated.unit, known.unit):
         return False
     if value == truth:
         return {stated.slack, known.slack} != {"over", "under"}
@@ -134,7 +134,7 @@ def _amounts_agree(stated: Quantity, known: Quantity) -> bool:
     return _is_rounding(value, step, stated.slack, truth)
 
 
-def _units_differ(one: str | None, other: str | None) -> bool:
+def units_differ(one: str | None, other: str | None) -> bool:
     """A sign that several currencies share has all their names, as in "yen/yuan"."""
     return bool(one and other and set(one.split("/")).isdisjoint(other.split("/")))
 
