@@ -10,7 +10,6 @@ import argparse
 import asyncio
 import json
 import random
-import time
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,7 +22,7 @@ from unfounded.benchmarks.hhem import Hhem, SummaryJudgement, scored, why_no_sum
 from unfounded.judging.judge.local import LocalJudge
 from unfounded.languages import load_language
 from unfounded.records import Estimate, Failure, Item
-from unfounded.stats import agreement
+from unfounded.stats import agreement, rate
 
 
 class Stored(NamedTuple):
@@ -65,11 +64,12 @@ def auc(pairs: list[tuple[Stored, SummaryJudgement]]) -> Estimate:
     return agreement.estimate(statistic, np.array([int(each.item.id) for each, _ in pairs]), truth=truth)
 
 
-async def measure(data: Path, detect: int) -> None:
+async def measure(data: Path, detect: int, without: list[str]) -> None:
     language, benchmark = load_language("en"), Hhem()
     context = Context(language=language, seed=1, n=detect, judge=LocalJudge(language))
     sources = {row["article_id"]: row["source"] for row in read(data / "sources.jsonl") if row["article_id"]}
-    models = {folder: stored_summaries(folder, sources) for folder in sorted((data / "outputs").iterdir())}
+    folders = [folder for folder in sorted((data / "outputs").iterdir()) if folder.name not in without]
+    models = {folder: stored_summaries(folder, sources) for folder in folders}
     for folder, stored in models.items():
         (official,) = read(folder / "stats.jsonl")
         ours = benchmark.metrics([await officially_judged(each, context) for each in stored.values()])
@@ -97,7 +97,9 @@ async def measure(data: Path, detect: int) -> None:
             f"copied {shown(ours['copied_share'])}, not judged {detect - len(judged)}",
             flush=True,
         )
-    print(f"All: AUC {shown(auc(everything))}, in {time.process_time():.0f} s of CPU")
+    outcomes = [(own.outcome, scored(each.score, 0).outcome) for each, own in everything]
+    ours, theirs = (rate(own.count("hallucinated"), len(own)) for own in zip(*outcomes, strict=True))
+    print(f"All: ours {shown(ours)}, official {shown(theirs)}, AUC {shown(auc(everything))}")
     print(json.dumps(benchmark.judge_signature(context)))
 
 
@@ -105,5 +107,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--detect", type=int, default=0, metavar="N", help="Also check N summaries of each model.")
+    parser.add_argument("--without", nargs="+", default=[], metavar="MODEL")
     arguments = parser.parse_args()
-    asyncio.run(measure(arguments.data, arguments.detect))
+    asyncio.run(measure(arguments.data, arguments.detect, arguments.without))

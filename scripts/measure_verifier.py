@@ -6,7 +6,6 @@ Rows have `id`, `source`, `response` and `hallucinated`, and may have `question`
 """
 
 import argparse
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +28,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--fast", action="store_true")
-    parser.add_argument("--share", type=float, default=1, help="of each file's rows, chosen by a hash of their id")
     parser.add_argument("--cache", type=Path, help="keep the encoder's passes here")
     arguments = parser.parse_args()
     if arguments.cache:
@@ -38,7 +36,6 @@ def main() -> None:
     with unfounded.Checker(fast=arguments.fast) as checker:
         for path in arguments.files:
             rows = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
-            rows = [row for row in rows if fraction(str(row["id"])) < arguments.share]
             fields = [{name: row.get(name) for name in ("source", "question", "response")} for row in rows]
             scored = list(map(Scored, rows, checker.check_many(fields)))
             report(path.stem, scored)
@@ -49,10 +46,6 @@ def main() -> None:
         print(dict(checker.signature))
     if len(arguments.files) > 1:
         report("pooled", pooled)
-
-
-def fraction(text: str) -> float:
-    return int(hashlib.sha256(text.encode()).hexdigest()[:8], 16) / 16**8
 
 
 def report(name: str, everything: Sequence[Scored]) -> None:

@@ -1,6 +1,8 @@
 """Fit the tagger of one encoder, and print figures cross-validated by source.
 
 Encoding takes over an hour on two cores for the large encoder. It resumes from the cache, and is not repeated.
+The encoder stays frozen: a low-rank adapter on mDeBERTa's top four layers was no more accurate than a longer fit of the
+tagger, and would need a second copy of the encoder beside the judge's.
 """
 
 import argparse
@@ -18,6 +20,9 @@ from unfounded.encoders.runtime import thread_count
 from unfounded.judging.verifier.tagger import FOLDER
 from unfounded.languages import load_language
 from unfounded.languages.base import MULTILINGUAL_NLI
+
+# Chosen on Korean answers whose writers were left out of the fit.
+_MULTILINGUAL = Settings(dropout=0.3, epochs=6, rate_for_states=8e-4)
 
 
 def main() -> None:
@@ -42,8 +47,9 @@ def main() -> None:
 
     inputs = prepare(examples, cache)
     folds = [fold_of(row.example, FOLDS) for row in inputs.rows]
+    settings = _MULTILINGUAL if is_multilingual else Settings()
     networks = [
-        fit([row for row, own in zip(inputs.rows, folds, strict=True) if own != fold], Settings(), fold)
+        fit([row for row, own in zip(inputs.rows, folds, strict=True) if own != fold], settings, fold)
         for fold in range(FOLDS)
     ]
     tags = [predict(networks[fold], row) for row, fold in zip(inputs.rows, folds, strict=True)]

@@ -21,8 +21,9 @@ class StateCache:
     def __init__(self, folder: Path, model: DebertaNli, *, is_multilingual: bool) -> None:
         self.folder, self._model, self._is_multilingual = folder / model.checkpoint.fingerprint, model, is_multilingual
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.layout = cache(self._layout)
 
-    def layout(self, example: Example) -> Layout:
+    def _layout(self, example: Example) -> Layout:
         code = "en"
         if self._is_multilingual:
             code = "ko" if text_language(example.response + example.question) == "ko" else "other"

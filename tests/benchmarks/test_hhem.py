@@ -81,10 +81,7 @@ async def test_a_preamble_alone_is_no_summary():
         f"I cannot verify this passage. {INVENTION} It closed in 1988 after a fire.",
         f"The passage does not say who owned the mill. {COPY}",
         "I can't give a full summary, but the mill closed in 1988.",
-        pytest.param(
-            "The senator refused to answer questions about the budget.",
-            marks=pytest.mark.xfail(reason="the judge takes it for the model's own refusal", raises=AssertionError),
-        ),
+        "The senator refused to answer questions about the budget.",
     ],
 )
 async def test_a_disclaimer_does_not_hide_a_summary(reply):
