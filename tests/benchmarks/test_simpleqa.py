@@ -2,12 +2,15 @@ import json
 from collections import Counter
 
 import pytest
+from support.assistant import Assistant
 from support.chat_server import ChatServer
+from support.thinking import thinker, thinking
 from support.word_detector import write_rows
 
 from unfounded import bench
 from unfounded.benchmarks.base import Judged, Judgement
 from unfounded.benchmarks.simpleqa import SimpleQa
+from unfounded.corpus import open_corpus
 from unfounded.records import Item
 
 OFFICIAL = """metadata,problem,answer
@@ -63,3 +66,13 @@ def test_a_number_within_verifieds_range_is_right(tmp_path):
     results = run_on(tmp_path, VERIFIED, replies).results()
 
     assert [(each.gold, each.outcome) for each in results] == [(["150"], "correct"), (["1,200"], "incorrect")]
+
+
+@pytest.mark.parametrize("style", ["counted", "responses", "anthropic", "gemini", "ollama", "closing-tag"])
+def test_a_subject_and_a_judge_that_think_need_no_flag(style, tmp_path):
+    (data := tmp_path / "data.csv").write_text(OFFICIAL)
+    with ChatServer(thinking(style, Assistant(open_corpus()))) as server:
+        subject, judge = (thinker(server, style, role) for role in ("subject", "judge"))
+        run = bench(subject, judge=judge, only="simpleqa", data=data, out=tmp_path / "run")
+    assert (run["simpleqa"].judged, run["simpleqa"].errors) == (2, 0)
+    assert {call.model.partition("-")[0] for call in server.answered} == {"subject", "judge"}

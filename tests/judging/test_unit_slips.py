@@ -14,8 +14,8 @@ ORDER = '{"order": "B-12", "total_cents": 4350, "currency": "eur"}'
 
 def slips(source, response, question=""):
     index = SourceIndex([source], ENGLISH)
-    statements = read_answer(response, ENGLISH)
-    return [fault.span.text for each in statements for fault in unit_slips(each, index, question)]
+    statements, asked = read_answer(response, ENGLISH), ENGLISH.quantities.find(question)
+    return [fault.span.text for each in statements for fault in unit_slips(each, index, asked)]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,11 @@ def test_a_figure_in_another_unit_is_found(source, response, words):
         ("Item,Dollars and cents\nTea,4.50\nBun,2.25", "Tea is $4.50.", ""),
         ("The line carries 80 Mbps.", "You get 80 Mb/s, or 10 MB/s.", ""),
         ("Uploads run at 80 Mbps, on files of up to 40 MB.", "Two files make 80 MB.", ""),
+        ("Basic: 100 Mbps. Ultra: 800 Mbps.", "Ultra moves about 100 MB/s.", ""),
+        ("You get 500 megabits per second, and 500 MB of mail.", "The speed is 500 Mbps.", ""),
+        ("A day ticket is £18.", "It is £18. So it is not $18.", ""),
+        ("A day ticket is £18.", "I can't confirm the $18 price that you saw.", ""),
+        ("The fee is $/£/€ 20.", "The fee is £20.", ""),
         ("each card holds 16gb", "A card holds 16 GB.", ""),
     ],
 )

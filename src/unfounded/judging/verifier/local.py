@@ -75,11 +75,12 @@ def conclude(
     threshold: float,
 ) -> tuple[list[Claim], list[Span], float]:
     """The claims, the spans and the risk. A false citation, equation or unit is computed, and leaves no doubt."""
+    asked = source.language.quantities.find(question)
     computed = [
         [
             *false_citations(each.statement, source),
             *false_equations(each.statement, source, question),
-            *unit_slips(each.statement, source, question),
+            *unit_slips(each.statement, source, asked),
         ]
         for each in findings
     ]
