@@ -1,6 +1,7 @@
 """Which files a command may replace: an empty one, or one of the same kind that it wrote itself.
 
-A file is known by its content, so that one from another machine or an earlier release is known too.
+A file is known by its content, so that one from another machine or an earlier release is known too. Results are
+the exception where digests of that path were kept: any others may be the user's edits.
 """
 
 import json
