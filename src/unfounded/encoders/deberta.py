@@ -37,9 +37,8 @@ class _Deberta:
     def __init__(self, graph: "Graph", config: dict[str, Any]) -> None:
         self._graph = graph
         self._config = config
-        self._width: int = config["hidden_size"]
         self._heads: int = config["num_attention_heads"]
-        self._head_size = self._width // self._heads
+        self._head_size: int = config["hidden_size"] // self._heads
         self._epsilon: float = config.get("layer_norm_eps", 1e-7)
         self._ids = graph.input("ids")
         self._length = graph.op("Shape", self._ids)

@@ -40,8 +40,10 @@ def unit_slips(statement: Statement, source: SourceIndex, asked: Sequence[Quanti
 
 def _other_currency(figure: Quantity, sign: str, source: SourceIndex, asked: Sequence[Quantity]) -> str | None:
     """Only a currency that nothing else is given in, or the sum might have been worked out."""
+    if source.backers(figure):
+        return None
     sums = [each for each in (*source.quantities, *asked) if each.form == "money"]
-    if source.backers(figure) or not all(units_differ(each.unit, figure.unit) for each in sums):
+    if not all(units_differ(each.unit, figure.unit) for each in sums):
         return None
     is_copied = any(each.value == figure.value for each in sums) and not any(sign in each for each in source.passages)
     return "The source gives this sum in another currency." if is_copied else None
