@@ -12,6 +12,8 @@ CLOSED = "When did Harrow Mill close?", ["1988"]
 SIGNED = "On what date was the treaty signed?", ["4 July 1776"]
 BRIDGE = "Who designed the Clifton Suspension Bridge?", ["Isambard Kingdom Brunel"]
 CANAL = "How long is the Kiel Canal?", ["98 km"]
+UPLOAD = "How large may an upload be?", ["5 MB"]
+LINE = "How fast is the line?", ["100 Mbps"]
 PEOPLE = "What is the population of Alder?", ["1,234,567"]
 MOONS = "How many moons does Mars have?", ["two"]
 KING = "Which king had six wives?", ["Henry VIII"]
@@ -50,6 +52,11 @@ CORRECT = [
     (CANAL, "98 kilometres"),
     (CANAL, "It is about 61 miles long."),
     (CANAL, "98"),
+    (UPLOAD, "5 mb"),
+    (UPLOAD, "5 megabytes"),
+    (LINE, "100 Mbit/s"),
+    (LINE, "100 megabits per second"),
+    (LINE, "12.5 MB/s"),
     (CANAL, "98 km, or 61 miles"),
     (PEOPLE, "About 1.2 million people."),
     (("What is the population of Alder?", ["1.2 million"]), "1,234,567"),
@@ -127,6 +134,11 @@ INCORRECT = [
     (BRIDGE, "The Clifton Suspension Bridge was designed by William Carrington. He admired Brunel."),
     (CANAL, "98 miles"),
     (CANAL, "89 km"),
+    (UPLOAD, "It is 5 Mb."),
+    (UPLOAD, "5 megabits"),
+    (LINE, "100 MB/s"),
+    (LINE, "100 Gbps"),
+    (("What is the laser's power?", ["5 mW"]), "5 MW"),
     (PEOPLE, "1,234,568"),
     (PEOPLE, "1.2 billion"),
     (MOONS, "Mars has twenty-two moons."),

@@ -50,7 +50,11 @@ class Reply:
     ) -> None:
         self.task, is_about = task, task == "acceptance"
         rules = language.answers
-        self.is_about, self._is_same = is_about, reply.casefold() in map(str.casefold, gold)
+        self.is_about = is_about
+        self._is_same = any(
+            reply.casefold() == each.casefold() and _units(rules.words(reply)) == _units(rules.words(each))
+            for each in gold
+        )
         self.text = plain_reply(_NEXT_TURN.split(reply, 1)[0] if gold and not is_about else reply, question, language)
         self.question = _shortened(encodable(question), language) if len(question) > _MOST_QUESTION else question
         self.asked, self.words = rules.words(encodable(self.question)), rules.words(self.text)
@@ -196,6 +200,10 @@ class Window:
         along = np.linspace(0, 1, len(self.hypothesis), dtype=np.float32)
         last = max((end for _, end in self.reply.mentions), default=len(self.reply.text))
         return [along, self.on([(last, len(self.reply.text))]), not any(word.quantity for word in self.reply.words)]
+
+
+def _units(words: list[Word]) -> list[str | None]:
+    return [word.quantity.unit for word in words if word.quantity]
 
 
 def _pairs(word: Word) -> set[tuple[str, str]]:

@@ -92,7 +92,8 @@ def _respelled(word: str) -> str:
 
 def _figure(text: str, quantity: Quantity) -> Word:
     written = text[quantity.start : quantity.end].lower()
-    return Word(written, written, quantity.start, quantity.end, quantity)
+    stem = f"{written} {quantity.unit}" if quantity.unit else written  # 5 mW is not 5 MW
+    return Word(written, stem, quantity.start, quantity.end, quantity)
 
 
 def _roman_value(numeral: str) -> int:

@@ -2,6 +2,26 @@
 
 from unfounded.languages.rules.units import Units
 
+# Only its case tells a bit from a byte. Rates come first, since they begin like the sizes.
+DATA_UNITS = {
+    "bandwidth": {
+        "125": r"(?-i:[Kk]bps|Kb/s)|kbit/s|kilobits (?:per|a) second",
+        "125e3": r"(?-i:[Mm]bps|MBPS|Mb/s)|mbit/s|megabits (?:per|a) second",
+        "125e6": r"(?-i:[Gg]bps|GBPS|Gb/s)|gbit/s|gigabits (?:per|a) second",
+        "1e3": r"kb(?:ps|/s)|kilobytes (?:per|a) second",
+        "1e6": r"mb(?:ps|/s)|megabytes (?:per|a) second",
+        "1e9": r"gb(?:ps|/s)|gigabytes (?:per|a) second",
+    },
+    "data": {
+        "125e3": "(?-i:Mb)|mbits?|megabits?",
+        "125e6": "(?-i:Gb)|gbits?|gigabits?",
+        "125e9": "(?-i:Tb)|tbits?|terabits?",
+        "1e3": "kb|kilobytes?",
+        "1e6": "mb|megabytes?",
+        "1e9": "gb|gigabytes?",
+        "1e12": "tb|terabytes?",
+    },
+}
 _TABLE = {
     "area": {
         "1e6": r"km2|km²|(?:square|sq\.?) (?:km|kilomet(?:re|er)s?)",
@@ -36,9 +56,9 @@ _TABLE = {
         "1e-3": "ml|millilit(?:re|er)s?",
         "3.78541": "gal|gallons?",
     },
-    "energy": {"1": "wh", "1e3": "kwh", "1e6": "mwh"},
-    "power": {"1": "w|watts?", "1e3": "kw|kilowatts?", "1e6": "mw|megawatts?"},
-    "data": {"1e3": "kb", "1e6": "mb|megabytes?", "1e9": "gb|gigabytes?", "1e12": "tb|terabytes?"},
+    "energy": {"1e-3": "(?-i:mWh)", "1": "wh", "1e3": "kwh", "1e6": "mwh"},
+    "power": {"1e-3": "(?-i:mW)|milliwatts?", "1": "w|watts?", "1e3": "kw|kilowatts?", "1e6": "mw|megawatts?"},
+    **DATA_UNITS,
     "time": {
         "1e-3": "ms|milliseconds?",
         "1": "secs?|seconds?|(?<= )s",

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import chain, groupby
 
 from unfounded.languages.english.quantities import EnglishQuantityRules
+from unfounded.languages.english.quantities.units import DATA_UNITS
 from unfounded.languages.hangul import compose
 from unfounded.languages.korean.morphemes import analyse
 from unfounded.languages.korean.quantities.dates import WEEKDAYS, find_dates, find_weekdays
@@ -45,6 +46,14 @@ _COUNTED = re.compile(rf" ?(?:{_COUNTERS}|째|퍼센트|달러|미터|킬로)")
 # Once, meanwhile, at one time, first: these count nothing.
 _IDIOM = re.compile("한 ?(?:번|편|때|대)(?! ?째)|첫(?! ?번? ?째)")
 _SCALE_NAME = re.compile(r"(?:단위 ?:? ?|\()(천|만|백만|억|십억) ?[원명개달건]")
+_DATA_IN_HANGUL = {
+    "125e3": "메가비트",
+    "125e6": "기가비트",
+    "125e9": "테라비트",
+    "1e3": "킬로바이트",
+    "1e6": "메가바이트",
+}
+_DATA_IN_HANGUL |= {"1e9": "기가(?:바이트)?", "1e12": "테라바이트"}
 _TABLE = {
     "area": {"1e6": "km2|km²|㎢|제곱 ?킬로미터", "1": "m2|m²|㎡|제곱 ?미터", "1e4": "ha|헥타르", "3.305785": "평"},
     "length": {
@@ -58,7 +67,8 @@ _TABLE = {
     },
     "mass": {"1": "kg|㎏|킬로그램", "1e-3": "g|그램", "1e3": "t|톤"},
     "volume": {"1": "l|리터", "1e-3": "ml|밀리리터"},
-    "data": {"1e6": "mb|메가바이트", "1e9": "gb|기가(?:바이트)?", "1e12": "tb|테라바이트"},
+    "bandwidth": DATA_UNITS["bandwidth"],
+    "data": {size: f"{spellings}|{_DATA_IN_HANGUL[size]}" for size, spellings in DATA_UNITS["data"].items()},
     "time": {"1": "초", "60": "분", "3600": "시간", "86400": "일간?", "604800": "주[일간]?"},
     "calendar": {"1": "개월|달", "12": "년간?|해"},
     "people": {"1": "명|사람"},
