@@ -122,3 +122,10 @@ def test_a_file_needs_no_source_and_a_topic_names_the_only_document(unfounded, c
 def test_a_choice_that_would_be_ignored_is_refused(corpus, choice):
     with pytest.raises(InputError, match=f"--{next(iter(choice))}"):
         Checker(corpus=corpus.name, judge=fact_judge.judge, **choice)
+
+
+def test_a_spreadsheet_names_the_document_that_it_quotes(corpus, unfounded):  # noqa: F811
+    write_rows("rows.jsonl", [{"response": "Marie Curie died in 1950."}])
+    unfounded("check", "rows.jsonl", "--corpus", corpus.name, "--out", "out.csv")
+
+    assert "Marie Curie: Marie Curie died in 1934." in Path("out.csv").read_text(encoding="utf-8")

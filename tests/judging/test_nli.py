@@ -266,3 +266,23 @@ def test_true_sentences_do_not_hide_a_false_one(checker):
 def test_a_copied_sentence_is_no_longer_safe_under_another_subject(checker):
     source = f"{MILL} Tan Hall is a manor. It has forty rooms."
     assert labels(checker.check("The mill closed in 1988. It has forty rooms.", source))[1] != "supported"
+
+
+ORDER = '{"order": "P-4471", "status": "shipped", "carrier": "DPD", "eta": "2025-03-13", "items": [{"name": "Helmet"}]}'
+
+
+@pytest.mark.parametrize(
+    ("question", "response", "shown"),
+    [
+        ("Where is my order?", "Your order has shipped with Royal Mail.", '"carrier": "DPD"'),
+        ("Where is my order?", "It should arrive on 11 March.", '"eta": "2025-03-13"'),
+        ("Are tyres covered?", "Yes.", "Tyres are not covered."),
+    ],
+)
+def test_a_contradiction_quotes_what_contradicts_it(checker, question, response, shown):
+    source = ["Today is Monday 10 March 2025. Frames have a warranty. Tyres are not covered.", ORDER]
+    (claim,) = checker.check(response, source, question=question).claims
+
+    assert claim.label == "contradicted"
+    assert sum(shown in each.text for each in claim.evidence) == 1
+    assert all(source[each.passage][each.start : each.end] == each.text for each in claim.evidence)

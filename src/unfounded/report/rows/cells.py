@@ -24,7 +24,7 @@ def check_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
         "response": result.response,
         "unfounded_words": "\n".join(span["text"] for span in spans),
         "unfounded_claims": "\n".join(f"{turn}{claim['label']}: {claim_text(claim)}" for turn, claim in flagged),
-        "evidence": "\n".join(dict.fromkeys(quote["text"] for _, claim in flagged for quote in claim["evidence"])),
+        "evidence": "\n".join(dict.fromkeys(_quoted(quote) for _, claim in flagged for quote in claim["evidence"])),
         "error": result.error and result.error.message,
         **{name: _json(record[name]) for name in ("claims", "spans")},
         "turns": _json(record["turns"]) if record["turns"] else None,
@@ -53,6 +53,11 @@ def rag_cells(record: Mapping[str, Any], result: Result) -> dict[str, Any]:
         "error": result.error and result.error.message,
         **{name: _json(record[name]) for name in ("claims", "spans", "reference_claims", "passages", "questions")},
     }
+
+
+def _quoted(quote: Mapping[str, Any]) -> str:
+    """A quotation from a corpus names its document."""
+    return f"{quote['title']}: {quote['text']}" if quote.get("title") else str(quote["text"])
 
 
 def _json(value: object) -> str:
