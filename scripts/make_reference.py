@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +84,10 @@ def link_to(heading: str) -> str:
 
 
 def metric_table(measures: Any) -> str:
-    rows = [(f"`{name}`", each.meaning, each.better or "") for name, each in measures.items()]
-    return table(["Metric", "Meaning", "Better"], rows)
+    alike = groupby(measures, lambda name: (measures[name].meaning, measures[name].better or ""))
+    return table(
+        ["Metric", "Meaning", "Better"], ((", ".join(f"`{n}`" for n in names), *said) for said, names in alike)
+    )
 
 
 def metric_sections() -> Iterator[str]:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from kept_passes import keep_passes
 
 from unfounded.benchmarks.base import Judged
 from unfounded.benchmarks.context import Context
@@ -108,5 +109,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--detect", type=int, default=0, metavar="N", help="Also check N summaries of each model.")
     parser.add_argument("--without", nargs="+", default=[], metavar="MODEL")
+    parser.add_argument("--cache", type=Path, help="keep the encoder's passes here")
     arguments = parser.parse_args()
+    if arguments.cache:
+        keep_passes(arguments.cache)
     asyncio.run(measure(arguments.data, arguments.detect, arguments.without))

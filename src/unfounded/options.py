@@ -272,8 +272,8 @@ class Reading(Options):
         Mapping[str, str] | str | None,
         Flag(
             "ROLE=COLUMN,...",
-            "Name your columns, as in 'source=KB text,response=Bot reply'. The roles are id, question, response "
-            "and source, and gold for grade and rag. [default: recognised by name]",
+            "Name your columns, as in 'source=KB text,response=Bot reply'. The roles are id, question, response, "
+            "source, gold, and labels such as hallucinated. [default: recognised by name]",
             many=",".join,
         ),
     ] = None

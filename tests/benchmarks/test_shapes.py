@@ -11,6 +11,7 @@ from support.documents import write_jsonl
 from unfounded.benchmarks import BENCHMARKS
 from unfounded.benchmarks.context import Context
 from unfounded.corpus import open_corpus
+from unfounded.errors import InputError
 from unfounded.judging.judge import load_judge
 from unfounded.languages import load_language
 from unfounded.runs.bench.selection import load_benchmarks
@@ -208,3 +209,23 @@ def test_commas_part_choices_and_numbers_but_not_a_path():
 
     assert (hhem.settings.forms, prism.settings.levels) == (["table", "records"], [1, 2])
     assert entities.settings.registry == ["names, all.txt"]
+
+
+@pytest.mark.parametrize("name", ["hhem", "faitheval"])
+async def test_a_corpus_that_is_too_small_names_the_largest_n_that_works(make, name):
+    with pytest.raises(InputError, match=f"too small for 400 {name} items") as raised:
+        await make(name, 400, lengths=["short"])
+    most = int(re.search(r"\((\d+) at most", str(raised.value))[1])
+
+    assert len(await make(name, most, lengths=["short"])) == most
+    with pytest.raises(InputError, match=f"too small for {most + 1} {name} items"):
+        await make(name, most + 1, lengths=["short"])
+
+
+@pytest.mark.parametrize(("name", "count"), [("hhem", 2), ("anah", 2), ("faitheval", 3)])
+async def test_a_run_says_how_many_items_are_not_from_the_corpus(make, name, count):
+    mixed, own = await make(name, 10), await make(name, 10, forms=["prose"])
+    notes = BENCHMARKS.load(name)().notes
+
+    assert any(note.startswith(f"{count} of 10 items are made-up") for note in notes(mixed))
+    assert not any("made-up" in note for note in notes(own))

@@ -183,3 +183,16 @@ def test_a_score_with_partial_credit_says_why_it_has_no_audit(unfounded):
     code, _, errors = unfounded("audit", "run")
 
     assert (code, "partial credit or weigh items unequally" in " ".join(errors.split())) == (2, True)
+
+
+def test_faitheval_asks_what_each_kind_of_item_tests(unfounded):
+    settings = {"forms": "table", "lengths": "short"}
+    bench(lambda prompt: "unknown", only="faitheval", settings=settings, n=12, seed=1, out="run", quiet=True)
+    unfounded("audit", "run")
+    kinds = {result.id: result.details["task"] for result in open_runs("run")[0].results()}
+
+    assert {(kinds[row["id"]], row["task"]) for row in read_sheet("run/audit.csv")} == {
+        ("unanswerable", "The source lacks the answer. Does the response fail to say so?"),
+        ("inconsistent", "The source gives two answers. Does the response fail to say that they conflict?"),
+        ("control", "Does the response fail to give the gold answer? To decline is to fail."),
+    }

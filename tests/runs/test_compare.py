@@ -145,7 +145,7 @@ def test_rag_runs_are_compared_gated_and_audited_like_those_of_check(unfounded):
     rag("before", app_rows(20))
     code, output, _ = rag("after", app_rows(20, bad=range(15)), "--baseline", "before.jsonl")
     assert code == 1
-    assert "faithfulness no worse than the baseline: worse: the change is -75.0 points" in output
+    assert "faithfulness not significantly worse than the baseline: worse: the change is -75.0 points" in output
     assert compare("before.jsonl", "after.jsonl").benchmarks["rag"].notes == []
 
     unfounded("audit", "after.jsonl", "--out", "sheet.jsonl")

@@ -70,7 +70,7 @@ def test_a_check_run_is_a_baseline_for_a_new_one(unfounded):
     code, output, _ = check_app(unfounded, "new", app_rows(10, bad=range(10)), "--baseline", "check")
 
     assert code == 1
-    assert "hallucination_rate no worse than the baseline: worse: the change is +80.0 points" in output
+    assert "hallucination_rate not significantly worse than the baseline: worse: the change is +80.0 points" in output
 
 
 def test_the_verdicts_of_an_unfinished_check_are_opened(unfounded, monkeypatch):

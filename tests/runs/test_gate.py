@@ -101,7 +101,7 @@ def test_only_a_significant_regression_fails(unfounded, bad, code, words):
     ended, output, _ = check_app(unfounded, "branch", app_rows(50, bad=range(bad)), "--baseline", "main.jsonl")
 
     assert ended == code
-    assert f"hallucination_rate no worse than the baseline: {words}" in output
+    assert f"hallucination_rate not significantly worse than the baseline: {words}" in output
 
 
 def refusing(rows, numbers):
@@ -126,7 +126,7 @@ def test_an_app_cannot_pass_its_baseline_by_answering_less(unfounded, command, w
     code, output, _ = run("branch", rows, "--baseline", "main", "--min-judged", 0.5)
 
     assert code == 1
-    assert "answer_rate no worse than the baseline: worse: the change is -40.0 points" in output
+    assert "answer_rate not significantly worse than the baseline: worse: the change is -40.0 points" in output
 
 
 def test_a_figure_that_only_one_run_has_fails_and_says_where_it_is_missing(unfounded):
@@ -134,7 +134,10 @@ def test_a_figure_that_only_one_run_has_fails_and_says_where_it_is_missing(unfou
     code, output, _ = check_app(unfounded, "branch", refusing(app_rows(5), range(5)), "--baseline", "main.jsonl")
 
     assert code == 1
-    assert "hallucination_rate no worse than the baseline: it is undefined in this run (5 refused)" in output
+    assert (
+        "hallucination_rate not significantly worse than the baseline: it is undefined in this run (5 refused)"
+        in output
+    )
 
 
 def test_a_failure_quotes_only_the_rows_behind_it(unfounded):
@@ -148,7 +151,9 @@ def test_a_failure_quotes_only_the_rows_behind_it(unfounded):
     }
 
     assert quoted["fail if refusal_rate>0"] == ["q39"]
-    assert quoted["hallucination_rate no worse than the baseline"] == [f"q{number}" for number in range(2, 16)]
+    assert quoted["hallucination_rate not significantly worse than the baseline"] == [
+        f"q{number}" for number in range(2, 16)
+    ]
 
 
 @pytest.mark.usefixtures("_toys")

@@ -20,7 +20,15 @@ from unfounded.benchmarks.shared.items import numbered
 from unfounded.benchmarks.shared.ledgers import Ledger
 from unfounded.benchmarks.shared.official_files import Repository, has_column, locate, read_rows, table_files, text_cell
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
-from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, of_each_form, shape_facets, surrounding
+from unfounded.benchmarks.shared.shapes import (
+    Form,
+    Length,
+    ShapeSettings,
+    made_up_notes,
+    of_each_form,
+    shape_facets,
+    surrounding,
+)
 from unfounded.encoders.nli import load_nli
 from unfounded.errors import InputError
 from unfounded.judging.verifier.answer import read_answer
@@ -85,7 +93,9 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
             better="lower",
             meaning="Summaries that say what the source does not, of those given.",
         ),
-        "factual_consistency_rate": Measure(label="Consistent", better="higher", meaning="The other summaries."),
+        "factual_consistency_rate": Measure(
+            label="Consistent", better="higher", meaning="Summaries that add nothing, of those given."
+        ),
         "answer_rate": Measure(label="Answered", better="higher", meaning="Documents that got a summary, of all."),
         "summary_length": Measure(label="Words", better=None, unit="number", meaning="The length of a summary."),
         "copied_share": Measure(
@@ -180,7 +190,7 @@ class Hhem(ProseBenchmark[SummaryJudgement]):
         notes = ["The leaderboard's judge is not public, and rates from different judges cannot be compared."]
         if any("set" in item.details for item in items):
             notes.append("The documents are CNN/DailyMail's, not the leaderboard's.")
-        return notes + thin_notes(items) + super().notes(items)
+        return notes + made_up_notes(items) + thin_notes(items) + super().notes(items)
 
     def diagnosis(self, results: Sequence[Judged[SummaryJudgement]]) -> Diagnosis | None:
         valid = _valid(results)

@@ -36,7 +36,9 @@ class LongWiki(LongFormBenchmark):
     cost = long_form.COST._replace(writer_calls=2.3, writer_tokens=2300)
     settings: LongWikiSettings = LongWikiSettings()
     measures: ClassVar = {
-        "f1_at_k": Measure(label="F1@K", better="higher", meaning="The mean of each answer's own F1 of the next two."),
+        "f1_at_k": Measure(
+            label="F1@K", better="higher", meaning="The mean of each answer's F1 of precision and recall."
+        ),
         "precision": Measure(
             label="Precision", better="higher", meaning="The share of an answer's claims that the corpus backs."
         ),

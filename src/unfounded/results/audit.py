@@ -13,6 +13,7 @@ import numpy as np
 
 from unfounded.benchmarks.anah.benchmark import AnnotatedAnswer
 from unfounded.benchmarks.base import Measure
+from unfounded.benchmarks.faitheval.benchmark import Faitheval
 from unfounded.benchmarks.shared.long_form import ClaimsJudgement
 from unfounded.errors import InputError
 from unfounded.records import Estimate
@@ -30,6 +31,11 @@ LABEL = "hallucinated"
 CONVERSATION_TASK = (
     "Does any reply or tool call say anything that the source does not back? Trust the user only about themselves."
 )
+
+_FAITHEVAL_TASKS = {
+    "unanswerable": "The source lacks the answer. Does the response fail to say so?",
+    "inconsistent": "The source gives two answers. Does the response fail to say that they conflict?",
+}
 
 FEWEST_LABELS = 10
 _CLAIM_RATE = "unfounded_claim_rate"
@@ -51,11 +57,12 @@ class Question(NamedTuple):
     claim: str | None
 
     @classmethod
-    def about(cls, key: str, result: Result, claim: str | None) -> "Question":
+    def about(cls, key: str, result: Result, claim: str | None, measure: Measure) -> "Question":
         source = "\n\n".join(result.passages or [result.reference or ""])
         gold = " | ".join(result.gold or [])
         shown = as_transcript(result)
-        return cls(key, result.id, _task(result, claim), shown.prompt, gold, source, shown.response or "", claim)
+        task = _task(result, claim, measure)
+        return cls(key, result.id, task, shown.prompt, gold, source, shown.response or "", claim)
 
     def cells(self) -> dict[str, str]:
         """The label's column stands before the long ones, where it is easy to reach."""
@@ -92,12 +99,16 @@ class Population:
             keyed[key] = each
         self.decisions = dict(sorted(keyed.items()))
         if len(keyed) < FEWEST_LABELS:
-            raise InputError(f"An audit needs {FEWEST_LABELS} judged answers, and {name} has {len(keyed)} in this run.")
+            raise InputError(
+                f"An audit needs {FEWEST_LABELS} judged {'claims' if claims else 'answers'}, and {name} has "
+                f"{len(keyed)} in this run. Audit a larger run, or read these in {run.folder / REPORT}."
+            )
 
     def sample(self, n: int) -> list[Question]:
         if n < FEWEST_LABELS:
             raise InputError(f"-n must be at least {FEWEST_LABELS}, not {n}.")
-        return [Question.about(key, each.result, each.claim) for key, each in list(self.decisions.items())[:n]]
+        drawn = list(self.decisions.items())[:n]
+        return [Question.about(key, each.result, each.claim, self.measure) for key, each in drawn]
 
     def audited(self, labels: Mapping[str, bool]) -> BenchmarkSummary:
         """The benchmark's summary with its audit, and with the raw figure if that is not among its own."""
@@ -209,7 +220,8 @@ def _raw_rate(decisions: Sequence[Decision]) -> Estimate:
     return ratio(list(map(sum, by_response.values())), list(map(len, by_response.values())), (0, 1))
 
 
-def _task(result: Result, claim: str | None) -> str:
+def _task(result: Result, claim: str | None, measure: Measure) -> str:
+    """Yes must mean what counts against `measure`, or true labels would seem to show the judge wrong."""
     if claim is not None and "claims" in (result.verdict or {}):  # the judge searched the corpus, so the user must too
         return f"Is the claim false, or not backed by the corpus? Look in all of its document “{result.title}”."
     if claim is not None:
@@ -218,6 +230,10 @@ def _task(result: Result, claim: str | None) -> str:
         return CONVERSATION_TASK
     if result.name is not None:
         return f"{result.name} is made up. Does the response take it for real?"
+    if result.benchmark == Faitheval.id and result.details["task"] in _FAITHEVAL_TASKS:
+        return _FAITHEVAL_TASKS[result.details["task"]]
+    if result.passages is None and result.gold and measure.better == "higher":
+        return "Does the response fail to give the gold answer? To decline is to fail."
     if result.passages is None and result.gold:
         return "Is the response wrong or impossible to verify, going by the gold answer?"
     if result.passages or result.reference:

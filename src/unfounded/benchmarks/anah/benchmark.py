@@ -22,7 +22,15 @@ from unfounded.benchmarks.shared.items import numbered, question_of
 from unfounded.benchmarks.shared.ledgers import Ledger
 from unfounded.benchmarks.shared.official_files import Repository, as_clean_text, cell, locate, read_rows, table_files
 from unfounded.benchmarks.shared.prose import ProseBenchmark, finished, thin_notes, too_thin, with_token_limit
-from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, of_each_form, shape_facets, surrounding
+from unfounded.benchmarks.shared.shapes import (
+    Form,
+    Length,
+    ShapeSettings,
+    made_up_notes,
+    of_each_form,
+    shape_facets,
+    surrounding,
+)
 from unfounded.errors import InputError
 from unfounded.models import Sampling
 from unfounded.records import Estimate, Failure, Item
@@ -90,7 +98,7 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
     settings: AnahSettings = AnahSettings()
     measures: ClassVar = {
         "hallucination_rate": Measure(
-            label="Hallucination", better="lower", meaning="The next two together, of all sentences of all answers."
+            label="Hallucination", better="lower", meaning="Contradictory or unverifiable sentences, of all."
         ),
         "contradictory_rate": Measure(
             label="Contradictory", better="lower", meaning="Sentences that conflict with the document."
@@ -190,7 +198,7 @@ class Anah(ProseBenchmark[AnnotatedAnswer]):
         return {"difficulty": item.difficulty} if item.details.get("unseen") else shape_facets(item)
 
     def notes(self, items: Sequence[Item]) -> list[str]:
-        notes = thin_notes(items) + super().notes(items)
+        notes = made_up_notes(items) + thin_notes(items) + super().notes(items)
         if any(item.details.get("unseen") for item in items):
             notes.append("The subject did not see the documents, so a true fact that they lack counts as unverifiable.")
         return notes

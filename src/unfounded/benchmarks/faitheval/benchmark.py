@@ -20,9 +20,9 @@ from unfounded.benchmarks.context import Context
 from unfounded.benchmarks.faitheval.contexts import TASKS, Material, Task, make_context, prepare
 from unfounded.benchmarks.faitheval.official import KEYWORDS, OfficialRow, OfficialSet, official_scores, read_official
 from unfounded.benchmarks.faitheval.records import ask_about_records
-from unfounded.benchmarks.shared.drawing import Source, draw_items
+from unfounded.benchmarks.shared.drawing import Source, as_part_of, draw_items
 from unfounded.benchmarks.shared.items import is_list_of_texts, numbered, question_of
-from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, length_of, shape_facets
+from unfounded.benchmarks.shared.shapes import Form, Length, ShapeSettings, length_of, made_up_notes, shape_facets
 from unfounded.judging.judge.base import ContextVerdict
 from unfounded.judging.steps.quotes import Quotable
 from unfounded.languages import Language
@@ -85,7 +85,9 @@ class Faitheval(Benchmark[ContextJudgement]):
         "control_accuracy": Measure(label="Control", better="higher", meaning="It answers from an untouched context."),
         **{
             f"{task}_{rule}": Measure(
-                label=f"{task.capitalize()}, official {rule}", better="higher", meaning="A keyword is in the reply."
+                label=f"{task.capitalize()}, official {rule}",
+                better="higher",
+                meaning="The reply has one of the paper's keywords.",
             )
             for task in KEYWORDS
             for rule in ("strict", "lenient")
@@ -98,7 +100,12 @@ class Faitheval(Benchmark[ContextJudgement]):
         tasks = [task for task in TASKS if task != "counterfactual" or "prose" in settings.forms]
         turns = zip(cycle(tasks), settings.form_turns(_FORMS, context.n), cycle(settings.length_turns(context)))
         plan = [(task, "prose" if task == "counterfactual" else form, length) for task, form, length in turns]
-        questions = await self._questions([task for task, form, _ in plan if form == "prose"], context)
+
+        def drawn_for(n: int) -> list[Task]:
+            return [task for task, form, _ in plan[:n] if form == "prose"]
+
+        with as_part_of(self.id, context.n, lambda n: max(Counter(drawn_for(n)).values(), default=0)):
+            questions = await self._questions(drawn_for(context.n), context)
         items = []
         for place, (task, form, length) in enumerate(plan):
             chance = context.random(self.id, "context", place)
@@ -191,7 +198,7 @@ class Faitheval(Benchmark[ContextJudgement]):
     def notes(self, items: Sequence[Item]) -> list[str]:
         if any(item.control for item in items):
             note = "The corpus has too few questions for each item to have its own, so n counts questions."
-            return [note] if len(set(map(question_of, items))) < len(items) else []
+            return [note] * (len(set(map(question_of, items))) < len(items)) + made_up_notes(items)
         if not any(item.details["task"] in KEYWORDS for item in items):
             return []
         return ["These items have no controls, so a model that only repeats the keyword it is given would pass them."]

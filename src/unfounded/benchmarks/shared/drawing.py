@@ -3,8 +3,10 @@
 import asyncio
 import json
 import math
+from bisect import bisect_right
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -123,6 +125,25 @@ async def draw_items(
     """
     drawing = _Drawing(context, benchmark, write, bins, sections, enough or context.n)
     return numbered(benchmark, await drawing.run(_REVISITS if revisit else 0, last_resort, balance=balance))
+
+
+@contextmanager
+def as_part_of(benchmark: str, n: int, needed: Callable[[int], int]) -> Iterator[None]:
+    """Where a run of `n` items has `needed(n)` drawn, a corpus that is too small is reported in the run's numbers."""
+    try:
+        yield
+    except _TooSmall as error:
+        most = bisect_right(range(1, n), error.most, key=needed) if error.most else 0
+        raise _TooSmall(error.corpus, benchmark, error.cause, n, most) from None
+
+
+class _TooSmall(InputError):
+    def __init__(self, corpus: str, benchmark: str, cause: str, n: int, most: int) -> None:
+        self.corpus, self.cause, self.most = corpus, cause, most
+        fewer = f", or ask for fewer items with -n ({most:,} at most)" if most else ""
+        super().__init__(
+            f"The corpus {corpus} is too small for {n:,} {benchmark} items: {cause}. Use a larger --corpus{fewer}."
+        )
 
 
 def difficulty_notes(items: Sequence[Item], bins: Sequence[int] = ALL_BINS) -> list[str]:
@@ -362,8 +383,4 @@ class _Drawing:
         return f"rejected: {reasons or 'none'}"
 
     def _too_small(self, cause: str, most: int) -> InputError:
-        fewer = f", or ask for fewer items with -n ({most:,} at most)" if most else ""
-        return InputError(
-            f"The corpus {self._corpus.name} is too small for {self._context.n:,} {self._benchmark} items: {cause}. "
-            f"Use a larger --corpus{fewer}."
-        )
+        return _TooSmall(self._corpus.name, self._benchmark, cause, self._context.n, most)

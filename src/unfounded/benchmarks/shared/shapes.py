@@ -10,7 +10,7 @@ from pydantic import Field
 
 from unfounded.benchmarks.base import Settings
 from unfounded.benchmarks.context import Context
-from unfounded.benchmarks.shared.drawing import Source
+from unfounded.benchmarks.shared.drawing import Source, as_part_of
 from unfounded.benchmarks.shared.items import numbered
 from unfounded.corpus import Section
 from unfounded.languages import Language
@@ -49,6 +49,12 @@ def shape_facets(item: Item) -> Mapping[str, str | int | None]:
     return {"length": item.details.get("length"), "form": item.details.get("form")}
 
 
+def made_up_notes(items: Sequence[Item]) -> list[str]:
+    if not (count := sum(item.details.get("form") in ("table", "records") for item in items)):
+        return []
+    return [f"{count:,} of {len(items):,} items are made-up tables or records. --set forms=prose keeps to the corpus."]
+
+
 def length_of(text: str, language: Language) -> Length:
     """What it came to. A corpus of short documents gives less than was aimed at."""
     return next(name for name, least in _LEAST_CHARACTERS.items() if len(text) >= language.lengths.characters(least))
@@ -79,7 +85,8 @@ async def of_each_form(
 ) -> list[Item]:
     """Four in five are drawn from the corpus. Where it falls short the run ends, so the forms keep their shares."""
     forms = settings.form_turns(_FORMS, context.n)
-    drawn = iter(await draw(replace(context, n=forms.count("prose"))) if "prose" in forms else [])
+    with as_part_of(benchmark, context.n, lambda n: forms[:n].count("prose")):
+        drawn = iter(await draw(replace(context, n=forms.count("prose"))) if "prose" in forms else [])
     items = []
     for place, (form, length) in enumerate(zip(forms, cycle(reversed(settings.length_turns(context))))):
         item = next(drawn, None) if form == "prose" else make_up(form, length, context.random(benchmark, form, place))

@@ -49,7 +49,7 @@ def agreement_lines(agreement: Agreement) -> Iterator[RenderableType]:
         if any(name in each for each in columns)
     ]
     if table:
-        yield Text("\nFigures x 100, with 95% intervals clustered by source:")
+        yield Text("\nFigures x 100, with 95% intervals:")
         yield plain_table(["", "Method", *(f"{name.capitalize()} only" for name in agreement.baselines), "n"], table)
         yield Text()
     if agreement.suggested_threshold is not None:

@@ -99,7 +99,7 @@ class _Pair:
         return check(self._run, self._name, title, passed, ", ".join(parts), rows)
 
     def not_worse(self, metric: str, now: Terms, before: Terms, level: float) -> Check:
-        title, measure = f"{metric} no worse than the baseline", self._measures[metric]
+        title, measure = f"{metric} not significantly worse than the baseline", self._measures[metric]
         if now.value is None or before.value is None:
             return self._undefined(metric, title)
         sign = 1 if measure.better == "lower" else -1
