@@ -1,8 +1,9 @@
 """Fit the tagger of one encoder, and print figures cross-validated by source.
 
 Encoding takes over an hour on two cores for the large encoder. It resumes from the cache, and is not repeated.
-The encoder stays frozen: a low-rank adapter on mDeBERTa's top four layers was no more accurate than a longer fit of the
-tagger, and would need a second copy of the encoder beside the judge's.
+The encoder stays frozen: a low-rank adapter, on mDeBERTa's top four layers or on two of the large one's, is no more
+accurate, and would need a second copy of the encoder beside the judge's. Nor does the large tagger gain from more
+layers, a longer fit, or the state of the nearest token of the evidence.
 """
 
 import argparse
