@@ -275,7 +275,7 @@ ORDER = '{"order": "P-4471", "status": "shipped", "carrier": "DPD", "eta": "2025
     ("question", "response", "shown"),
     [
         ("Where is my order?", "Your order has shipped with Royal Mail.", '"carrier": "DPD"'),
-        ("Where is my order?", "It should arrive on 11 March.", '"eta": "2025-03-13"'),
+        ("Where is my order?", "The delivery date is 11 March.", '"eta": "2025-03-13"'),
         ("Are tyres covered?", "Yes.", "Tyres are not covered."),
     ],
 )
@@ -286,3 +286,11 @@ def test_a_contradiction_quotes_what_contradicts_it(checker, question, response,
     assert claim.label == "contradicted"
     assert sum(shown in each.text for each in claim.evidence) == 1
     assert all(source[each.passage][each.start : each.end] == each.text for each in claim.evidence)
+
+
+def test_a_doubted_date_is_shown_beside_the_one_that_the_source_gives(checker):
+    source = ["Today is Monday 10 March 2025.", ORDER]
+    result = checker.check("It should arrive on 11 March.", source, question="Where is my order?")
+
+    assert result.hallucinated
+    assert any('"eta": "2025-03-13"' in each.text for each in result.claims[0].evidence)

@@ -20,7 +20,7 @@ from unfounded.languages.recognition import ENGLISH
 from unfounded.languages.rules.names import Acceptance, Entity
 from unfounded.records import Grade
 
-_RULES_VERSION = "4"  # raise it when a change in the rules would give a response another verdict
+_RULES_VERSION = "5"  # raise it when a change in the rules would give a response another verdict
 _QUOTED_CHARACTERS = 120
 _GRADES = ("correct", "incorrect", "unverifiable", "refused")
 _OF_THINGS: dict[str, Acceptance] = {"accepted": "accepted", "denied": "denied", "unknown": "refused"}
@@ -88,7 +88,8 @@ class LocalJudge(Judge):
 
 def likeliest(odds: Mapping[str, float], reply: Reply) -> str:
     verdicts = {"acceptance": tuple(_OF_THINGS), "context": (*_GRADES, "conflict")}.get(reply.task, _GRADES)
-    return max((each for each in verdicts if reply.golds or each != "correct"), key=odds.__getitem__)
+    may_be_right = reply.golds and not reply.is_in_another_unit
+    return max((each for each in verdicts if may_be_right or each != "correct"), key=odds.__getitem__)
 
 
 def _quoted(window: Window, answer: Floats) -> str:

@@ -17,6 +17,7 @@ from unfounded.judging.judge.base import Task
 from unfounded.judging.steps import markdown
 from unfounded.languages import Language
 from unfounded.languages.rules.answers import MOST_MENTIONS, Gold, Word, is_among, is_same
+from unfounded.languages.rules.units import in_unit_of
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -98,6 +99,14 @@ class Reply:
         """Whether each gold answer has a number or a date that the reply does not."""
         lacking = (any(w.quantity and not is_among(w, self.words) for w in gold.needed) for gold in self.golds)
         return bool(self.golds) and not self.mentions and all(lacking)
+
+    @property
+    def is_in_another_unit(self) -> bool:
+        """Whether it lacks the gold figure and has its number in another unit of the same thing, as 5 Mb for 5 MB."""
+        stated = [word.quantity for word in self.words if word.quantity]
+        wanted = [word.quantity for gold in self.golds for word in gold.needed if word.quantity]
+        pairs = ((ours, theirs) for ours in stated for theirs in wanted if ours.value == theirs.value)
+        return self.lacks_a_figure and any(in_unit_of(ours, theirs).value != theirs.value for ours, theirs in pairs)
 
     def share_of(self, gold: Gold) -> float:
         return sum(is_among(word, self.words) for word in gold.needed) / max(len(gold.needed), 1)

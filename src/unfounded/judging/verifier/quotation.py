@@ -28,6 +28,14 @@ def conflicting(layout: Layout, place: int, blamed: Piece) -> list[Evidence]:
     return quotations
 
 
+def nearest(layout: Layout, place: int, blamed: Piece) -> list[Evidence]:
+    """For what the source is silent on: what shares its words, and the figures that `blamed` may stand in place of."""
+    matched = layout.selections[place].quoted
+    return layout.source.quote(
+        [*matched[:1], *_rivals(layout, place, blamed, matched), *matched[1:]] if matched else []
+    )
+
+
 def _matched(layout: Layout, place: int) -> list[int]:
     """A bare "Yes." has no words of its own to match."""
     return layout.selections[place].quoted or layout.source.select(layout.question, _QUESTION_CHARACTERS).quoted[:1]
@@ -58,7 +66,8 @@ def _record(source: SourceIndex, number: int) -> tuple[int, int]:
         return unit is not None and unit.passage == own.passage and bool(unit.cells) and unit.table is None
 
     start, end = own.start, own.end
-    for step in (1, -1) if is_field(number) else ():
+    is_enough = not is_field(number) or any(cell.is_flag for cell in own.cells)  # only its own name matches a flag
+    for step in () if is_enough else (1, -1):
         at = number + step
         while is_field(at) and max(end, source.units[at].end) - min(start, source.units[at].start) <= _LONGEST_RECORD:
             start, end, at = min(start, source.units[at].start), max(end, source.units[at].end), at + step

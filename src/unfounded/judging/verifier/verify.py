@@ -22,7 +22,7 @@ from unfounded.judging.verifier.answer import read_answer
 from unfounded.judging.verifier.encoding import encode
 from unfounded.judging.verifier.features import mark_matrix, mark_sentences
 from unfounded.judging.verifier.marks import Mark
-from unfounded.judging.verifier.quotation import backing, conflicting
+from unfounded.judging.verifier.quotation import backing, conflicting, nearest
 from unfounded.judging.verifier.tagger import Tagger, Tags, load_tagger, probability
 from unfounded.judging.verifier.tuning import Tuning
 from unfounded.judging.verifier.windows import Layout, Token, Window
@@ -200,20 +200,17 @@ def findings_from(layout: Layout, tags: Sequence[Tags]) -> list[Finding]:
                 features[place] = own.features[at]
         wholes[places] = np.maximum(wholes[places], probability(own.sentences))
     findings = []
-    for place, (statement, selection, tagged) in enumerate(
-        zip(layout.sentences, layout.selections, tokens, strict=True)
-    ):
+    for place, (statement, tagged) in enumerate(zip(layout.sentences, tokens, strict=True)):
         doubt, conflict, claims, declines = wholes[place].tolist()
         words = [
             (word, max((own for token, own in tagged if token.start < word.end and word.start < token.end), default=0))
             for word in words_of(statement, layout.source.language)
         ]
-        if doubt < 0.5:
+        if doubt < 0.5 or not words:
             evidence = backing(layout, place)
-        elif conflict >= 0.5 and words:
-            evidence = conflicting(layout, place, max(words, key=lambda each: each[1])[0])
         else:
-            evidence = layout.source.quote(selection.quoted)
+            blamed = max(words, key=lambda each: each[1])[0]
+            evidence = (conflicting if conflict >= 0.5 else nearest)(layout, place, blamed)
         findings.append(
             Finding(statement, doubt, conflict, words, evidence, claims >= 0.5, declines >= 0.5, features.get(place))
         )
