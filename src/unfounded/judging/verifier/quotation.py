@@ -5,7 +5,6 @@ from unfounded.judging.verifier.windows import Layout
 from unfounded.languages.rules.text import Piece
 from unfounded.records import Evidence
 
-_QUESTION_CHARACTERS = 700
 _MOST_RIVALS = 2  # more would be a list of every figure
 _LONGEST_RECORD = 300
 
@@ -16,8 +15,7 @@ def backing(layout: Layout, place: int) -> list[Evidence]:
 
 def conflicting(layout: Layout, place: int, blamed: Piece) -> list[Evidence]:
     """Also the figures that `blamed` may stand in place of, and the fields beside one that is quoted."""
-    source, matched = layout.source, _matched(layout, place)
-    units = [*matched[:1], *_rivals(layout, place, blamed, matched), *matched[1:]]
+    source, units = layout.source, _with_rivals(layout, place, blamed, _matched(layout, place))
     records = {(source.units[unit].passage, source.units[unit].start): _record(source, unit) for unit in units}
     quotations: list[Evidence] = []
     for each in source.quote(units):
@@ -31,17 +29,15 @@ def conflicting(layout: Layout, place: int, blamed: Piece) -> list[Evidence]:
 def nearest(layout: Layout, place: int, blamed: Piece) -> list[Evidence]:
     """For what the source is silent on: what shares its words, and the figures that `blamed` may stand in place of."""
     matched = layout.selections[place].quoted
-    return layout.source.quote(
-        [*matched[:1], *_rivals(layout, place, blamed, matched), *matched[1:]] if matched else []
-    )
+    return layout.source.quote(_with_rivals(layout, place, blamed, matched)) if matched else []
 
 
 def _matched(layout: Layout, place: int) -> list[int]:
     """A bare "Yes." has no words of its own to match."""
-    return layout.selections[place].quoted or layout.source.select(layout.question, _QUESTION_CHARACTERS).quoted[:1]
+    return layout.selections[place].quoted or layout.question_selection.quoted[:1]
 
 
-def _rivals(layout: Layout, place: int, blamed: Piece, matched: list[int]) -> list[int]:
+def _with_rivals(layout: Layout, place: int, blamed: Piece, matched: list[int]) -> list[int]:
     """Of a table, only the row that matches is at issue."""
     source = layout.source
     find = source.language.quantities.find
@@ -54,7 +50,7 @@ def _rivals(layout: Layout, place: int, blamed: Piece, matched: list[int]) -> li
         and source.units[number].table is None
         and any(each.form in forms for each in find(source.units[number].reading))
     ]
-    return rivals if len(rivals) <= _MOST_RIVALS else []
+    return [*matched[:1], *rivals, *matched[1:]] if len(rivals) <= _MOST_RIVALS else matched
 
 
 def _record(source: SourceIndex, number: int) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -83,6 +83,10 @@ class Layout:
     def shown(self) -> dict[int, list[int]]:
         """For each sentence, the units that its window has."""
         return {token.sentence: window.units for window in self.windows for token in window.tokens}
+
+    @cached_property
+    def question_selection(self) -> Selection:
+        return self.source.select(self.question, 700)
 
     def _select(self, place: int) -> Selection:
         sentence = self.sentences[place]
@@ -160,7 +164,7 @@ class Layout:
         """Each sentence's best units in turn, and while there is little, the next best and the question's."""
         selections = [self.selections[place] for place in places]
         needed = _in_turn([selection.quoted[:_NEEDED_UNITS] for selection in selections])
-        asked = self.source.select(self.question, 700).ranked if self.question else []
+        asked = self.question_selection.ranked if self.question else []
         helpful = _in_turn([asked, *(selection.ranked for selection in selections)])
         chosen: dict[int, None] = {}
         used = 0
